@@ -1,0 +1,78 @@
+"""Every registered game conforms, and the suite catches each kind of broken game."""
+
+import itertools
+from dataclasses import replace
+
+import pytest
+
+from games.rules import IllegalAction, Step, conformance, cucumbers, pig, registry
+
+
+@pytest.mark.parametrize("game", registry.every_version(), ids=lambda game: game.kind)
+def test_the_game_conforms(game):
+    conformance.check(game)
+
+
+def never_ends(state, seat, action, chance):
+    return Step(state)
+
+
+def refuses_holds(state, seat, action, chance):
+    if action == pig.Hold():
+        raise IllegalAction("No.")
+    return pig.apply(state, seat, action, chance)
+
+
+def hides_rolling(state, seat):
+    return [a for a in pig.legal_actions(state, seat) if a != pig.Roll() or not state.round_score]
+
+
+def keeps_a_list(state, seat, action, chance):
+    step = pig.apply(state, seat, action, chance)
+    return replace(step, state=step.state.but(dice=[1, 2]))
+
+
+def reuses_a_label(state, seat, action, chance):
+    chance.draw("again")
+    return pig.apply(state, seat, action, chance)
+
+
+def depends_on_the_outside(state, seat, action, chance, calls=itertools.count()):  # noqa: B008
+    return replace(pig.apply(state, seat, action, chance), events=[pig.FirstTurn(next(calls))])
+
+
+def shows_a_hand(state, seat):
+    return cucumbers.view(state, 0)
+
+
+def announces_the_deal(options, seats, chance):
+    step = cucumbers.start(options, seats, chance)
+    return replace(step, events=[cucumbers.Played(0, step.state.hands[0][-3], False)])
+
+
+def announces_a_card(state, seat, action, chance):
+    step = cucumbers.apply(state, seat, action, chance)
+    return replace(step, events=[cucumbers.Played(seat, state.hands[seat][0], False)])
+
+
+@pytest.mark.parametrize(
+    ("game", "fault", "message"),
+    [
+        (pig, {"apply": never_ends}, "goes on past"),
+        (pig, {"apply": refuses_holds}, "was refused"),
+        (pig, {"legal_actions": hides_rolling}, "not listed"),
+        (pig, {"apply": keeps_a_list}, "JSON changes"),
+        (pig, {"events": []}, "lacks"),
+        (pig, {"apply": depends_on_the_outside}, "does not replay"),
+        (pig, {"apply": reuses_a_label}, "drawn twice"),
+        (pig, {"playthrough": "0"}, "no longer matches"),
+        (cucumbers, {"view": shows_a_hand}, "A view shows a secret"),
+        (cucumbers, {"start": announces_the_deal}, "An event shows a secret"),
+        (cucumbers, {"apply": announces_a_card}, "An event shows a secret"),
+        (cucumbers, {"disguise": None}, "needs a `disguise`"),
+        (cucumbers, {"withdraw": None}, "needs a `withdraw`"),
+    ],
+)
+def test_a_broken_game_is_caught(game, fault, message):
+    with pytest.raises(conformance.Nonconforming, match=message):
+        conformance.check(replace(game.GAME, **fault))

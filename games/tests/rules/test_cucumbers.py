@@ -1,0 +1,86 @@
+import pytest
+
+from games.rules import IllegalAction
+from games.rules.cucumbers import GAME, Play, State, playable
+from games.rules.engine import Match
+from games.tests.rules.helpers import CHANCE, ranks, types
+
+
+def position(*hands, cucumbers=None):
+    """Seat 0 leads. A seat with no cards is out."""
+    out = tuple(not hand for hand in hands)
+    state = State(0, 0, hands, cucumbers or (0,) * len(hands), out)
+    return Match(GAME, len(hands), state, tuple((s,) for s, gone in enumerate(out) if gone))
+
+
+def after(match, *cards):
+    for card in cards:
+        match = match.play(match.state.turn, Play(card), CHANCE).match
+    return match
+
+
+def last_trick(cards, cucumbers=None):
+    match = position(*((card,) if card else () for card in cards), cucumbers=cucumbers)
+    return after(match, *filter(None, cards))
+
+
+@pytest.mark.parametrize(("highest", "expected"), [(0, [2, 5, 9, 12]), (9, [2, 9, 12]), (13, [2])])
+def test_a_seat_matches_the_highest_card_or_gives_up_its_lowest(highest, expected):
+    assert playable((2, 5, 9, 9, 12), highest) == expected
+
+
+@pytest.mark.parametrize(("card", "reason"), [(5, "9 or higher"), (7, "no 7")])
+def test_another_card_is_refused(card, reason):
+    with pytest.raises(IllegalAction, match=reason):
+        after(position((3, 4, 9), (2, 5, 12)), 9, card)
+
+
+def test_of_equal_cards_the_last_takes_the_trick_and_leads():
+    state = after(position((3, 9), (4, 9), (2, 8)), 9, 9, 2).state
+    assert (state.turn, state.trick, state.played) == (1, (), (9, 9, 2))
+
+
+def test_the_seventh_trick_costs_the_cucumbers_on_the_card():
+    costs = [last_trick([card, min(card, 2)]).state.cucumbers for card in range(1, 16)]
+    assert list(map(sum, costs)) == [0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 4, 4, 5]
+
+
+def test_ones_in_the_last_trick_double_the_penalty_once():
+    assert last_trick([12, 1, 1]).state.cucumbers == (8, 0, 0)
+
+
+def test_five_cucumbers_survive_and_the_taker_leads():
+    state = last_trick([2, 15]).state
+    assert (state.out, state.round, state.turn, state.played) == ((False, False), 1, 1, ())
+
+
+def test_the_lead_skips_every_seat_that_is_out():
+    match = last_trick([2, 15, 0, 3], cucumbers=(0, 1, 6, 0))
+    assert match.awaited == [3]
+    assert match.view(None).hand_sizes == (7, 0, 0, 7)
+
+
+def test_seats_rank_by_how_long_they_lasted():
+    match = last_trick([2, 0, 15], cucumbers=(5, 6, 4))
+    assert (match.end_reason, ranks(match)) == ("completed", [1, 3, 2])
+    assert [placing.score for placing in match.placings] == [5, 6, 9]
+
+
+def test_a_withdrawn_hand_plays_its_lowest_card_within_the_move_that_made_it_due():
+    match = position((3, 9), (4, 12), (2, 8)).withdraw([1], "resigned", CHANCE).match
+    match, events = match.play(0, Play(9), CHANCE)
+    assert events[1:] == [{"type": "played", "seat": 1, "card": 4, "automatic": True}]
+    assert match.awaited == [2]
+
+
+def test_nobody_pays_when_a_withdrawn_hand_takes_the_seventh_trick():
+    match, events = position((15,), (2,), (3,)).withdraw([0], "timed_out", CHANCE)
+    assert types(events) == ["withdrew", "played"]
+    state = after(match, 2, 3).state
+    assert (state.cucumbers, state.turn, state.hands[0]) == ((0, 0, 0), 1, ())
+
+
+def test_a_withdrawal_can_complete_the_game():
+    match = after(position((15,), (2,), (3,), cucumbers=(5, 0, 0)), 15, 2)
+    match = match.withdraw([2], "resigned", CHANCE).match
+    assert (match.end_reason, ranks(match)) == ("completed", [2, 1, 3])
