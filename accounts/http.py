@@ -1,0 +1,46 @@
+"""Facts about a request: who sent it, to what address, and with what in it."""
+
+from collections.abc import Mapping
+from ipaddress import ip_address
+from typing import Any, cast
+
+from django.conf import settings
+from django.http import HttpRequest
+from rest_framework.request import Request
+from rest_framework.serializers import Serializer
+from rest_framework.throttling import BaseThrottle
+
+from accounts import names
+from accounts.models import User
+
+
+def caller(request: Request) -> User:
+    """For views that require a token."""
+    return cast(User, request.user)
+
+
+def caller_if_any(request: Request) -> User | None:
+    return request.user if isinstance(request.user, User) else None
+
+
+def parse(serializer: type[Serializer[Any]], data: Mapping[str, Any]) -> dict[str, Any]:
+    parsed = serializer(data=data)
+    parsed.is_valid(raise_exception=True)
+    return dict(parsed.validated_data)
+
+
+def client_address(request: HttpRequest) -> str | None:
+    """Believes X-Forwarded-For only as far as NUM_PROXIES says."""
+    try:
+        return str(ip_address(BaseThrottle().get_ident(cast(Request, request)) or ""))
+    except ValueError:
+        return request.META.get("REMOTE_ADDR")
+
+
+def attempted_name(request: HttpRequest, credentials: Mapping[str, Any] | None) -> str:
+    """Every spelling of a name counts towards the same lockout."""
+    return names.fold((credentials or request.POST).get("username") or "")[:255]
+
+
+def absolute_url(request: HttpRequest, path: str) -> str:
+    return f"{settings.PUBLIC_URL or f'{request.scheme}://{request.get_host()}'}{path}"

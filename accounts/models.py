@@ -1,0 +1,87 @@
+import uuid
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils import timezone
+
+from accounts import names
+
+NAME_TAKEN = "That username is taken."
+
+
+class UserManager(BaseUserManager["User"]):
+    def named(self, username: str) -> models.QuerySet["User"]:
+        return self.filter(username_key=names.fold(username))
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.named(username or "").get()
+
+    def create_user(self, username: str, password: str | None = None, **fields: Any) -> "User":
+        user = self.model(username=username, **fields)
+        user.set_password(password)
+        user.save()
+        return user
+
+    def create_superuser(self, username: str, password: str | None = None, **fields: Any) -> "User":
+        return self.create_user(username, password, is_staff=True, is_superuser=True, **fields)
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    class Kind(models.TextChoices):
+        FULL = "full"
+        GUEST = "guest"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    username = models.CharField(
+        max_length=names.LONGEST_USERNAME,
+        unique=True,
+        validators=[names.validate_username],
+        error_messages={"unique": NAME_TAKEN},
+    )
+    username_key = models.TextField(unique=True, editable=False)
+    display_name = models.CharField(
+        max_length=names.LONGEST_DISPLAY_NAME, blank=True, validators=[names.validate_display_name]
+    )
+    email = models.EmailField(blank=True)
+    kind = models.CharField(max_length=8, choices=Kind, default=Kind.FULL)
+    is_active = models.BooleanField("active", default=True)
+    is_staff = models.BooleanField("staff", default=False)
+    joined_at = models.DateTimeField(default=timezone.now, db_index=True)
+    # Every token carries the epoch that it was issued in, so raising this revokes them all.
+    token_epoch = models.PositiveIntegerField(default=0, editable=False)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    def save(self, **options: Any) -> None:
+        self.username = self.username.strip()
+        self.username_key = names.fold(self.username)
+        super().save(**options)
+
+    def clean(self) -> None:
+        if User.objects.named(self.username or "").exclude(pk=self.pk).exists():
+            raise ValidationError({"username": NAME_TAKEN})
+
+    @property
+    def shown_name(self) -> str:
+        return self.display_name or self.username
+
+    @property
+    def is_guest(self) -> bool:
+        return self.kind == self.Kind.GUEST
+
+
+class Session(models.Model):
+    """One sign-in. Only the refresh token of its current generation works."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    user = models.ForeignKey(User, models.CASCADE, related_name="sessions")
+    generation = models.PositiveIntegerField(default=0)
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"Session of {self.user_id}"

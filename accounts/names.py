@@ -1,0 +1,49 @@
+"""What a name may hold, and when two names are the same."""
+
+import re
+import unicodedata
+
+from django.core.exceptions import ValidationError
+
+LONGEST_USERNAME = 40
+LONGEST_DISPLAY_NAME = 64
+
+# Letters and marks that draw nothing, with which one name could pass for another.
+INVISIBLE = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
+)
+# Characters that reverse the text after them.
+DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+def fold(username: str) -> str:
+    """The key under which a username is unique and is looked up."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", username).casefold())
+    # A page shows a run of spaces as one.
+    return " ".join(folded.split())
+
+
+def is_name_character(character: str) -> bool:
+    # Marks count as letters: Hindi or Thai cannot be written without them.
+    letter_or_digit = unicodedata.category(character)[0] in "LMN"
+    return (letter_or_digit or character in "._-@+ ") and not INVISIBLE.match(character)
+
+
+def validate_username(username: str) -> None:
+    name = unicodedata.normalize("NFKC", username).strip()
+    if not name or len(username) > LONGEST_USERNAME:
+        raise ValidationError(f"A username has 1 to {LONGEST_USERNAME} characters.")
+    if not all(map(is_name_character, name)):
+        raise ValidationError("A username holds only letters, digits, spaces and . _ - @ +")
+    if name in (".", ".."):
+        raise ValidationError("A username cannot be just one or two dots: no URL could name it.")
+
+
+def is_display_character(character: str) -> bool:
+    control = unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
+    return not control and not DIRECTION_OVERRIDES.match(character)
+
+
+def validate_display_name(name: str) -> None:
+    if not all(map(is_display_character, name)):
+        raise ValidationError("A display name is one line, with no control characters.")

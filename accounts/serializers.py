@@ -1,0 +1,125 @@
+from typing import Any
+
+from django.contrib.auth.password_validation import validate_password
+from rest_framework import serializers
+
+from accounts import names
+from accounts.models import User
+
+Serializer = serializers.Serializer[Any]
+
+
+def present_user(user: User) -> dict[str, Any]:
+    return {"id": user.pk, "username": user.username, "display_name": user.shown_name}
+
+
+def present_me(user: User) -> dict[str, Any]:
+    return present_user(user) | {
+        "email": user.email,
+        "guest": user.is_guest,
+        "has_password": user.has_usable_password(),
+    }
+
+
+def new_username(**options: Any) -> serializers.CharField:
+    return serializers.CharField(
+        validators=[names.validate_username],
+        help_text="1 to 40 letters or digits of any script, `. _ - @ +` and inner spaces.",
+        **options,
+    )
+
+
+def password(**options: Any) -> serializers.CharField:
+    return serializers.CharField(trim_whitespace=False, max_length=1024, **options)
+
+
+def new_password() -> serializers.CharField:
+    return password(validators=[validate_password], help_text="8 or more characters, not common.")
+
+
+class OptionalText(serializers.CharField):
+    """Null, like an empty string, means none."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, allow_blank=True, allow_null=True, **options)
+
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        return super().run_validation(data) or ""
+
+
+class OptionalEmail(OptionalText, serializers.EmailField):
+    pass
+
+
+def display_name() -> OptionalText:
+    return OptionalText(
+        max_length=names.LONGEST_DISPLAY_NAME, validators=[names.validate_display_name]
+    )
+
+
+class UserSerializer(Serializer):
+    id = serializers.UUIDField()
+    username = serializers.CharField()
+    display_name = serializers.CharField()
+
+
+class MeSerializer(UserSerializer):
+    email = serializers.CharField(allow_blank=True)
+    guest = serializers.BooleanField()
+    has_password = serializers.BooleanField()
+
+
+class TokensSerializer(Serializer):
+    access = serializers.CharField(help_text="Lasts 15 minutes.")
+    refresh = serializers.CharField(help_text="Lasts 30 days, and works once.")
+
+
+class SignedInSerializer(TokensSerializer):
+    user = UserSerializer()
+
+
+class ClaimSerializer(Serializer):
+    username = new_username()
+    password = new_password()
+
+
+class RegisterSerializer(ClaimSerializer):
+    email = OptionalEmail(max_length=254)
+    display_name = display_name()
+
+
+class LoginSerializer(Serializer):
+    username = serializers.CharField(max_length=200)
+    password = password()
+
+
+class GuestSerializer(Serializer):
+    display_name = display_name()
+
+
+class RefreshSerializer(Serializer):
+    refresh = serializers.CharField()
+
+
+class LogoutSerializer(Serializer):
+    refresh = serializers.CharField(required=False)
+    everywhere = serializers.BooleanField(
+        default=False, help_text="Revoke every token. Needs an access token, or `refresh`."
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "refresh" not in attrs and not attrs["everywhere"]:
+            raise serializers.ValidationError({"refresh": "Give this, or `everywhere: true`."})
+        return attrs
+
+
+class ProfileSerializer(Serializer):
+    display_name = display_name()
+    email = OptionalEmail(max_length=254)
+    password = password(required=False, help_text="Needed to change the email.")
+
+
+class UserQuery(Serializer):
+    search = serializers.CharField(
+        default="", allow_blank=True, max_length=200, help_text="Part of a name."
+    )

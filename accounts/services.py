@@ -1,0 +1,136 @@
+import secrets
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib.auth import authenticate, user_logged_in
+from django.contrib.auth.hashers import make_password
+from django.db import IntegrityError, transaction
+from django.db.models import Q, QuerySet
+from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.request import Request
+
+from accounts import names, tokens
+from accounts.errors import Conflict, LimitReached, Unauthorized
+from accounts.models import NAME_TAKEN, User
+from accounts.signals import user_removed
+
+
+class UsernameTaken(ValidationError):
+    default_detail = {"username": [NAME_TAKEN]}
+
+
+def register(*, username: str, password: str, email: str = "", display_name: str = "") -> User:
+    user = User(username=username, email=email, display_name=display_name)
+    user.set_password(password)
+    _save_under_its_name(user)
+    return user
+
+
+def create_guest(*, display_name: str = "") -> User:
+    tag = secrets.token_hex(6)
+    name = display_name or f"Guest {tag[:4].upper()}"
+    return User.objects.create_user(f"guest-{tag}", kind=User.Kind.GUEST, display_name=name)
+
+
+def claim(*, user: User, username: str, password: str) -> User:
+    # Hashing is slow on purpose, so it stays outside the transaction.
+    hashed = make_password(password)
+    with transaction.atomic():
+        [user] = lock([user.pk])
+        if not user.is_guest:
+            raise Conflict("Only a guest account can be claimed.", "not_a_guest")
+        if user.display_name == f"Guest {user.username.removeprefix('guest-')[:4].upper()}":
+            user.display_name = ""
+        user.username, user.password, user.kind = username, hashed, User.Kind.FULL
+        _save_under_its_name(user)
+    return user
+
+
+def sign_in(*, request: Request, username: str, password: str) -> User:
+    user = _check_password(request, username, password)
+    if user is None:
+        raise Unauthorized("The username or the password is wrong.", "invalid_credentials")
+    user_logged_in.send(User, request=request, user=user)
+    return user
+
+
+def confirm_password(*, request: Request, user: User, password: str | None) -> None:
+    """For changes that a stolen token alone must not be enough for."""
+    if not user.has_usable_password():
+        return
+    if not password:
+        raise ValidationError({"password": "Give your password to confirm this change."})
+    if _check_password(request, user.username, password) != user:
+        raise ValidationError({"password": "The password is wrong."})
+
+
+def update_profile(
+    *,
+    request: Request,
+    user: User,
+    display_name: str | None = None,
+    email: str | None = None,
+    password: str | None = None,
+) -> User:
+    changes = {} if display_name is None else {"display_name": display_name}
+    if email is not None and email != user.email:
+        confirm_password(request=request, user=user, password=password)
+        changes["email"] = email
+    User.objects.filter(pk=user.pk, is_active=True).update(**changes)
+    user.refresh_from_db()
+    return user
+
+
+@transaction.atomic
+def deactivate(*, user: User) -> None:
+    """Ends the user's tokens, invites and games."""
+    User.objects.filter(pk=user.pk).update(is_active=False)
+    tokens.revoke_all(user)
+    user_removed.send(User, user=user, reason="banned")
+
+
+def lock(ids: Iterable[UUID]) -> list[User]:
+    """Holds these users until the transaction ends, so that none is removed in the meantime.
+
+    Locks are always taken in the order users, invite, game, standings; and within each by id.
+    """
+    return list(User.objects.filter(pk__in=ids).order_by("pk").select_for_update(no_key=True))
+
+
+def lock_caller(user: User, *others: User) -> User:
+    locked = next(u for u in lock([user.pk, *(other.pk for other in others)]) if u == user)
+    if not locked.is_active:
+        raise Unauthorized
+    return locked
+
+
+def find(username: str) -> User:
+    user = User.objects.named(username).filter(is_active=True).first()
+    if user is None:
+        raise NotFound(f"There is no user named {username!r}.")
+    return user
+
+
+def search(text: str) -> QuerySet[User]:
+    matching = Q(username_key__contains=names.fold(text)) | Q(display_name__icontains=text)
+    players = User.objects.filter(matching, kind=User.Kind.FULL, is_active=True)
+    return players.order_by("username_key")
+
+
+def _check_password(request: Request, username: str, password: str) -> User | None:
+    user = authenticate(request, username=username, password=password)
+    if getattr(request, "axes_locked_out", False):
+        wait = settings.AXES_COOLOFF_TIME.total_seconds()
+        advice = f"Too many wrong passwords. Try again in {wait / 60:.0f} minutes."
+        raise LimitReached(advice, "locked_out", wait=wait)
+    return user
+
+
+def _save_under_its_name(user: User) -> None:
+    # The database decides, because a check beforehand can lose a race.
+    try:
+        with transaction.atomic():
+            user.save()
+    except IntegrityError:
+        raise UsernameTaken from None

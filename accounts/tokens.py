@@ -1,0 +1,86 @@
+"""Issuing, checking and revoking tokens."""
+
+from datetime import timedelta
+from typing import NamedTuple, TypeVar
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from rest_framework_simplejwt.exceptions import TokenError
+from rest_framework_simplejwt.tokens import Token
+
+from accounts.errors import Unauthorized
+from accounts.models import Session, User
+
+
+class AccessToken(Token):
+    token_type = "access"
+    lifetime = timedelta(minutes=15)
+
+
+class RefreshToken(Token):
+    token_type = "refresh"
+    lifetime = timedelta(days=30)
+
+
+TokenT = TypeVar("TokenT", bound=Token)
+
+
+class Pair(NamedTuple):
+    access: str
+    refresh: str
+
+
+def issue(kind: type[TokenT], user: User, **claims: object) -> TokenT:
+    token = kind()
+    token.payload.update(user_id=str(user.pk), epoch=user.token_epoch, **claims)
+    return token
+
+
+def check(kind: type[TokenT], encoded: str) -> tuple[User, TokenT]:
+    try:
+        token = kind(encoded)  # type: ignore[arg-type]
+        user = User.objects.get(pk=token["user_id"], token_epoch=token["epoch"], is_active=True)
+    except (TokenError, KeyError, User.DoesNotExist):
+        raise Unauthorized from None
+    return user, token
+
+
+def open_session(user: User) -> Pair:
+    session = Session.objects.create(user=user, expires_at=timezone.now() + RefreshToken.lifetime)
+    return _pair(user, str(session.pk), session.generation)
+
+
+def rotate(refresh: str) -> Pair:
+    user, token = check(RefreshToken, refresh)
+    session, generation = token["session"], token["generation"]
+    # Of any number of racing calls, this update succeeds for one.
+    rotated = Session.objects.filter(pk=session, generation=generation).update(
+        generation=generation + 1, expires_at=timezone.now() + RefreshToken.lifetime
+    )
+    if not rotated:
+        raise Unauthorized("This refresh token was already used, or signed out. Sign in again.")
+    return _pair(user, session, generation + 1)
+
+
+def close_session(refresh: str) -> None:
+    Session.objects.filter(pk=check(RefreshToken, refresh)[1]["session"]).delete()
+
+
+def holder_of(refresh: str) -> User:
+    user, token = check(RefreshToken, refresh)
+    if not Session.objects.filter(pk=token["session"], generation=token["generation"]).exists():
+        raise Unauthorized
+    return user
+
+
+@transaction.atomic
+def revoke_all(user: User) -> None:
+    User.objects.filter(pk=user.pk).update(token_epoch=F("token_epoch") + 1)
+    user.sessions.all().delete()
+    user.refresh_from_db(fields=["token_epoch"])
+
+
+def _pair(user: User, session: str, generation: int) -> Pair:
+    refresh = issue(RefreshToken, user, session=session, generation=generation)
+    return Pair(str(issue(AccessToken, user)), str(refresh))

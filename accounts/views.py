@@ -1,0 +1,112 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import GenericViewSet, ViewSet
+
+from accounts import serializers as s
+from accounts import services, tokens
+from accounts.authentication import BearerAuthentication
+from accounts.errors import Unauthorized
+from accounts.http import caller, parse
+from accounts.models import User
+
+TOKEN_IS_OPTIONAL: Any = [{"bearer": []}, {}]
+
+
+def signed_in(user: User, status: int = 200) -> Response:
+    return Response({**tokens.open_session(user)._asdict(), "user": s.present_user(user)}, status)
+
+
+class SignInViewSet(ViewSet):
+    """A base for routes that hand out tokens. A stale token on the request is no obstacle."""
+
+    authentication_classes = ()
+    permission_classes = (AllowAny,)
+    rate: str | None = None
+
+
+@extend_schema(tags=["accounts"])
+class AuthViewSet(SignInViewSet):
+    @extend_schema(request=s.RegisterSerializer, responses={201: s.SignedInSerializer})
+    @action(["POST"], detail=False, rate="sign_up")
+    def register(self, request: Request) -> Response:
+        """Make an account, and sign in."""
+        return signed_in(services.register(**parse(s.RegisterSerializer, request.data)), 201)
+
+    @extend_schema(request=s.LoginSerializer, responses=s.SignedInSerializer)
+    @action(["POST"], detail=False, rate="sign_in")
+    def login(self, request: Request) -> Response:
+        """Sign in. Ten wrong passwords lock that name, from that address, for 15 minutes."""
+        return signed_in(
+            services.sign_in(request=request, **parse(s.LoginSerializer, request.data))
+        )
+
+    @extend_schema(request=s.GuestSerializer, responses={201: s.SignedInSerializer})
+    @action(["POST"], detail=False, rate="sign_up")
+    def guest(self, request: Request) -> Response:
+        """Play without signing up. A guest's games are unranked."""
+        return signed_in(services.create_guest(**parse(s.GuestSerializer, request.data)), 201)
+
+    @extend_schema(request=s.RefreshSerializer, responses=s.TokensSerializer)
+    @action(["POST"], detail=False)
+    def refresh(self, request: Request) -> Response:
+        """Trade a refresh token for a new pair. The old one dies."""
+        return Response(tokens.rotate(**parse(s.RefreshSerializer, request.data))._asdict())
+
+    @extend_schema(request=s.LogoutSerializer, responses={204: None}, auth=TOKEN_IS_OPTIONAL)
+    @action(["POST"], detail=False)
+    def logout(self, request: Request) -> Response:
+        """End one session, or with `everywhere`, every token at once."""
+        body = parse(s.LogoutSerializer, request.data)
+        if not body["everywhere"]:
+            tokens.close_session(body["refresh"])
+        elif "refresh" in body:
+            tokens.revoke_all(tokens.holder_of(body["refresh"]))
+        elif found := BearerAuthentication().authenticate(request):
+            tokens.revoke_all(found[0])
+        else:
+            raise Unauthorized("Send an access token, or `refresh`.", "not_authenticated")
+        return Response(status=204)
+
+
+@extend_schema(tags=["accounts"])
+class MeViewSet(ViewSet):
+    rate: str | None = None
+
+    @extend_schema(responses=s.MeSerializer)
+    def retrieve(self, request: Request) -> Response:
+        """The caller."""
+        return Response(s.present_me(caller(request)))
+
+    @extend_schema(request=s.ProfileSerializer, responses=s.MeSerializer)
+    def partial_update(self, request: Request) -> Response:
+        """Change the display name or the email."""
+        changes = parse(s.ProfileSerializer, request.data)
+        user = services.update_profile(request=request, user=caller(request), **changes)
+        return Response(s.present_me(user))
+
+    @extend_schema(request=s.ClaimSerializer, responses=s.MeSerializer)
+    def claim(self, request: Request) -> Response:
+        """Turn a guest into a full user. Its games and tokens stay."""
+        user = services.claim(user=caller(request), **parse(s.ClaimSerializer, request.data))
+        return Response(s.present_me(user))
+
+
+@extend_schema(tags=["accounts"])
+class UserViewSet(GenericViewSet[User]):
+    serializer_class = s.UserSerializer
+
+    @extend_schema(parameters=[s.UserQuery])
+    def list(self, request: Request) -> Response:
+        """Find people to invite. Guests are not listed."""
+        found = services.search(parse(s.UserQuery, request.query_params)["search"])
+        page = self.paginate_queryset(found) or []
+        return self.get_paginated_response([s.present_user(user) for user in page])
+
+    def retrieve(self, request: Request, username: str) -> Response:
+        """One user, by any spelling of the name."""
+        return Response(s.present_user(services.find(username)))

@@ -1,0 +1,17 @@
+import os
+import sys
+
+from django.conf import settings
+from django.core.management import execute_from_command_line
+
+from config.environment import SettingError
+
+
+def main() -> None:
+    # Not setdefault: a shell that was set up for another Django project must not redirect us.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    try:
+        settings.INSTALLED_APPS  # noqa: B018 - loads the settings, whose errors we shorten
+        execute_from_command_line(sys.argv)
+    except SettingError as error:
+        sys.exit(f"Error: {error}")

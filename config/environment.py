@@ -1,0 +1,157 @@
+"""Reads settings from the environment and `.env`, and says in one line what is wrong with one."""
+
+import codecs
+import io
+import os
+import re
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+
+ROOT = Path(__file__).resolve().parent.parent
+IN_CHECKOUT = (ROOT / "manage.py").exists()
+HOME = ROOT if IN_CHECKOUT else Path.cwd()
+"""Where `.env` is, and what relative paths in settings start from."""
+
+SECONDS_IN = {"s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "hour": 3600, "day": 86400}
+
+
+class SettingError(Exception):
+    pass
+
+
+def load_env_file() -> None:
+    """Real environment variables win over the file. PARLOUR_ENV_FILE names another, or none."""
+    named = os.environ.get("PARLOUR_ENV_FILE")
+    file = HOME / (named or ".env")
+    if named == "" or (named is None and not file.is_file()):
+        return
+    try:
+        raw = file.read_bytes()
+        wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        lines = raw.decode("utf-16" if wide else "utf-8-sig").splitlines()
+    except (OSError, UnicodeDecodeError) as error:
+        raise SettingError(f"Cannot read {file} as UTF-8 text: {error}") from None
+    tidy = []
+    for number, line in enumerate(map(str.strip, lines), start=1):
+        if not line or line.startswith("#"):
+            continue
+        pair = re.fullmatch(
+            r"""(?:export\s+)?(\w+)\s*=\s*?("[^"]*"|'[^']*'|.*?)(?:\s+#.*)?""", line
+        )
+        if not pair or "\0" in line:
+            raise SettingError(f"Line {number} of {file} is not NAME=value.")
+        tidy.append(f"{pair[1]}={pair[2].strip()}")
+    environ.Env.read_env(io.StringIO("\n".join(tidy)))
+
+
+def text(name: str, default: str = "") -> str:
+    # Not Env.str, which takes a secret that starts with `$` for the name of another variable.
+    return os.environ.get(name, "").strip() or default
+
+
+def items(name: str) -> list[str]:
+    return [item for item in re.split(r"[,\s]+", text(name)) if item]
+
+
+def number(name: str, default: int, *, low: int, high: int) -> int:
+    value = text(name, str(default))
+    if not re.fullmatch(r"[0-9]{1,12}", value) or not low <= int(value) <= high:
+        raise SettingError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
+    return int(value)
+
+
+def switch(name: str, default: bool) -> bool:
+    value = text(name, str(default)).lower()
+    if value not in ("on", "true", "yes", "1", "off", "false", "no", "0"):
+        raise SettingError(f"{name} must be on or off, not {value!r}.")
+    return value in ("on", "true", "yes", "1")
+
+
+def rate(name: str, default: str) -> tuple[int, int]:
+    """How many requests, in how many seconds."""
+    value = text(name, default)
+    count, _, unit = (part.strip() for part in value.lower().partition("/"))
+    if not re.fullmatch(r"[1-9][0-9]{0,11}", count) or unit not in SECONDS_IN:
+        raise SettingError(f"{name} must be like 300/minute (or second, hour, day), not {value!r}.")
+    return int(count), SECONDS_IN[unit]
+
+
+def origin(name: str, value: str) -> str:
+    """A scheme and host, as a browser would send them in `Origin`."""
+    with suppress(ValueError):
+        url = urlsplit(value.lower())
+        bare = not (url.path.strip("/") or url.query or url.fragment or url.username)
+        if url.scheme in ("http", "https") and url.hostname and bare and " " not in url.netloc:
+            usual_port = url.port == {"http": 80, "https": 443}[url.scheme]
+            return f"{url.scheme}://{url.netloc.rpartition(':')[0] if usual_port else url.netloc}"
+    raise SettingError(
+        f"{name} must be like https://play.example.org, with no path, not {value!r}."
+    )
+
+
+def path(name: str, default: Path) -> Path:
+    return HOME / Path(text(name)).expanduser() if text(name) else default
+
+
+def folder(name: str, place: Path) -> Path:
+    try:
+        place.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise SettingError(f"{name}: cannot make the folder {place}: {error.strerror}.") from None
+    return place
+
+
+def data_dir() -> Path:
+    usual = ROOT / "data" if IN_CHECKOUT else platformdirs.user_data_path("parlour", False)
+    return folder("PARLOUR_DATA_DIR", path("PARLOUR_DATA_DIR", usual))
+
+
+def kept_secret(file: Path) -> str:
+    try:
+        if not file.exists():
+            # Written whole (mode 0600) and then linked, so that racing servers all get one key.
+            with tempfile.NamedTemporaryFile("w", dir=file.parent) as draft:
+                draft.write(secrets.token_urlsafe(48))
+                draft.flush()
+                os.fsync(draft.fileno())
+                with suppress(FileExistsError):
+                    os.link(draft.name, file)
+        secret = file.read_text(errors="replace").strip()
+    except OSError as error:
+        raise SettingError(f"Cannot keep the secret key in {file}: {error.strerror}.") from None
+    if not secret:
+        raise SettingError(f"{file} is empty. Delete it for a new key; that signs everybody out.")
+    return secret
+
+
+def database(data: Path) -> dict[str, Any]:
+    url = text("DATABASE_URL")
+    if url.startswith("sqlite:///"):
+        return _sqlite("DATABASE_URL", HOME / url.removeprefix("sqlite:///"))
+    if not url:
+        return _sqlite("DB_PATH", path("DB_PATH", data / "parlour.sqlite3"))
+    config: dict[str, Any] = {}
+    if url.startswith(("postgres://", "postgresql://")):
+        with suppress(ValueError):
+            config = environ.Env.db_url_config(url)
+    if not config.get("NAME"):
+        # The value stays out of the message: it may hold a password.
+        raise SettingError("DATABASE_URL must be like postgres://user:password@host:5432/parlour.")
+    # The timeouts turn a database that has vanished into an error, instead of a hang.
+    options = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 5}
+    config["OPTIONS"] = options | config.get("OPTIONS", {})
+    return config | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
+def _sqlite(name: str, file: Path) -> dict[str, Any]:
+    if file.is_dir() or file.name == ":memory:":
+        raise SettingError(f"{name} must name a database file, and {file} is not one.")
+    folder(name, file.parent)
+    return {"ENGINE": "config.sqlite", "NAME": str(file), "CONN_MAX_AGE": None}

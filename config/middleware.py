@@ -1,0 +1,46 @@
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponse
+
+from config.api import errors
+from config.api.problems import Problem
+from config.health import health
+from config.serving.body import BODY_SECONDS, TOO_SLOW
+
+
+class FrontDoor:
+    """Refuses what no view should have to think about, in the caller's own error shape."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if errors.is_api(request.path_info):
+            request.path_info = request.path_info.removesuffix("/")
+        if request.path_info == "/health":
+            # Before the host check, because load balancers call by address.
+            return health(request)
+        if problem := _problem_with(request):
+            return errors.respond(request, problem)
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return errors.database_trouble(request, error)
+
+
+def _problem_with(request: HttpRequest) -> Problem | None:
+    try:
+        request.get_host()
+    except DisallowedHost:
+        advice = "This server does not answer to that host name. Set PUBLIC_URL or ALLOWED_HOSTS."
+        return Problem(400, "unknown_host", advice)
+    if "\0" in request.path_info or "%00" in request.META.get("QUERY_STRING", ""):
+        return Problem(400, "invalid", "A URL cannot hold a NUL character.")
+    limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0
+    if int(request.META.get("CONTENT_LENGTH") or 0) > limit:
+        return Problem(413, "too_large", f"A request's body can be at most {limit:,} bytes.")
+    if request.META.get("asgi.scope", {}).get(TOO_SLOW):
+        return Problem(408, "too_slow", f"The body did not arrive in {BODY_SECONDS} seconds.")
+    return None

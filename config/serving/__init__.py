@@ -1,0 +1,1 @@
+"""The ASGI side of the server: what happens before a request reaches Django."""

@@ -1,0 +1,193 @@
+"""Every setting that an operator may change is listed in `.env.example`."""
+
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+from corsheaders.defaults import default_headers
+
+from config import environment as env
+
+django_stubs_ext.monkeypatch()
+env.load_env_file()
+
+# Where it runs
+
+DEBUG = env.switch("DEBUG", False)
+HOST = env.text("HOST", "127.0.0.1")
+PORT = env.number("PORT", 8000, low=0, high=65535)
+THREADS = env.number("PARLOUR_THREADS", 8, low=1, high=256)
+PUBLIC_URL = env.text("PUBLIC_URL") and env.origin("PUBLIC_URL", env.text("PUBLIC_URL"))
+NUM_PROXIES = env.number("NUM_PROXIES", 0, low=0, high=10)
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", HOST, *env.items("ALLOWED_HOSTS")]
+if PUBLIC_URL:
+    _public_host = urlsplit(PUBLIC_URL).hostname or ""
+    ALLOWED_HOSTS.append(f"[{_public_host}]" if ":" in _public_host else _public_host)
+elif HOST in ("0.0.0.0", "::") and not env.items("ALLOWED_HOSTS"):
+    # Opened to a home network, where friends may come by any address or name.
+    ALLOWED_HOSTS = ["*"]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+
+CORS_ALLOWED_ORIGINS = [
+    env.origin("CORS_ALLOWED_ORIGINS", item)
+    for item in env.items("CORS_ALLOWED_ORIGINS")
+    if item != "*"
+]
+CORS_ALLOW_ALL_ORIGINS = not CORS_ALLOWED_ORIGINS
+CORS_URLS_REGEX = r"^/(api/|_ah/|health)"
+CORS_ALLOW_HEADERS = [*default_headers, "cache-control", "last-event-id"]
+CORS_EXPOSE_HEADERS = ["retry-after"]
+
+# What it stores
+
+DATA_DIR = env.data_dir()
+DATABASES = {"default": env.database(DATA_DIR)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
+    }
+}
+SECRET_KEY = env.text("SECRET_KEY") or env.kept_secret(DATA_DIR / "secret_key")
+JWT_SECRET = env.text("JWT_SECRET", SECRET_KEY)
+PARLOUR_GAMES = env.items("PARLOUR_GAMES")
+
+# Limits
+
+THROTTLE = env.switch("PARLOUR_THROTTLE", True)
+RATES = {
+    "user": env.rate("PARLOUR_RATE_USER", "3000/minute"),
+    "anonymous": env.rate("PARLOUR_RATE_ANONYMOUS", "600/minute"),
+    "sign_up": env.rate("PARLOUR_RATE_SIGN_UP", "60/hour"),
+    "sign_in": env.rate("PARLOUR_RATE_SIGN_IN", "30/minute"),
+}
+CAPS = {"active games": 200, "pending invites": 50, "unused commitments": 100}
+DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+SIMPLE_JWT = {"SIGNING_KEY": JWT_SECRET}
+
+# The lock is on a name and an address together, so a stranger cannot lock a player out.
+AXES_ENABLED = THROTTLE
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True
+AXES_CLIENT_IP_CALLABLE = "accounts.http.client_address"
+AXES_USERNAME_CALLABLE = "accounts.http.attempted_name"
+AXES_SENSITIVE_PARAMETERS = ["password", "new_password"]
+
+# Django
+
+INSTALLED_APPS = [
+    # Top down: config overrides the admin's templates, and a removed user's invites are
+    # cancelled before their games are ended, so that no game can start in between.
+    "config",
+    "invites",
+    "leaderboard",
+    "games",
+    "accounts",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "axes",
+    "corsheaders",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
+]
+MIDDLEWARE = [
+    "corsheaders.middleware.CorsMiddleware",
+    "django.middleware.security.SecurityMiddleware",
+    "config.middleware.FrontDoor",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "config.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [env.ROOT / "templates"] if env.IN_CHECKOUT else [],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+TIME_ZONE = "UTC"
+USE_I18N = False
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        # A refused request is the client's business, and axes would log what people type as names.
+        "django.request": {"level": "ERROR"},
+        "axes": {"level": "ERROR"},
+    },
+}
+
+# The APIs
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.authentication.BearerAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["config.api.codec.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["config.api.codec.JsonRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "config.api.codec.AlwaysJson",
+    "DEFAULT_PAGINATION_CLASS": "config.api.pagination.KeysetPagination",
+    "DEFAULT_THROTTLE_CLASSES": ["config.api.throttling.RateLimit"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "config.api.errors.handle_exception",
+    "NUM_PROXIES": NUM_PROXIES,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Parlour",
+    "DESCRIPTION": (
+        "Turn-based tabletop games over REST. To try a call, get an `access` token from "
+        "`POST /api/v1/auth/guest` and paste it under **Authorize**."
+    ),
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+    "POSTPROCESSING_HOOKS": ["games.openapi.add_rules", "config.api.openapi.add_errors"],
+}

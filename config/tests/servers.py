@@ -1,0 +1,90 @@
+"""Real server processes, on loopback, with a database of their own."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psycopg
+
+MANAGE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
+
+
+def eventually(probe, seconds=20):
+    """The first truthy answer of `probe`. The limit only turns a hang into a failure."""
+    give_up = time.monotonic() + seconds
+    while not (answer := probe()):
+        assert time.monotonic() < give_up, f"{probe} never came true"
+        time.sleep(0.03)
+    return answer
+
+
+class Process:
+    def __init__(self, command, env, log):
+        self.log = log
+        with log.open("w") as out:
+            self.process = subprocess.Popen(
+                command, env=env, stdout=out, stderr=out, start_new_session=True
+            )
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    @property
+    def url(self):
+        def announced():
+            assert self.process.poll() is None, self.output
+            return re.search(r"running at (\S+)\n", self.output)
+
+        return eventually(announced, 60)[1]
+
+    @property
+    def port(self):
+        return str(urlsplit(self.url).port)
+
+    def kill(self):
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+
+class Site:
+    """One installation: a data folder, a database, and any number of processes on them."""
+
+    def __init__(self, folder):
+        self.folder, self.processes = folder, []
+        self.env = {**os.environ, "PARLOUR_DATA_DIR": str(folder / "data"), "PORT": "0"}
+        self.postgres, self.database = os.environ.get("DATABASE_URL"), f"site_{uuid.uuid4().hex}"
+        if self.postgres:
+            self._administer(f"CREATE DATABASE {self.database}")
+            self.env["DATABASE_URL"] = urlsplit(self.postgres)._replace(path=self.database).geturl()
+
+    def spawn(self, *arguments, **env):
+        log = self.folder / f"process-{len(self.processes)}.log"
+        self.processes.append(Process([*MANAGE, *arguments], self.env | env, log))
+        return self.processes[-1]
+
+    def serve(self, *arguments, **env):
+        return self.spawn("serve", *arguments, **env)
+
+    def run(self, *arguments, **env):
+        return subprocess.run(
+            [*MANAGE, *arguments], env=self.env | env, capture_output=True, text=True, timeout=120
+        )
+
+    def close(self):
+        for process in self.processes:
+            process.kill()
+        if self.postgres:
+            self._administer(f"DROP DATABASE {self.database} WITH (FORCE)")
+
+    def _administer(self, statement):
+        with psycopg.connect(self.postgres, autocommit=True) as connection:
+            connection.execute(statement)

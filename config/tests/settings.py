@@ -1,0 +1,28 @@
+"""The real settings, kept away from the developer's own data and `.env`.
+
+DATABASE_URL in the environment runs the tests on that PostgreSQL server.
+"""
+
+import atexit
+import os
+import re
+import shutil
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+_example = (Path(__file__).parents[2] / ".env.example").read_text()
+for _name in set(re.findall(r"^# ?([A-Z_]+)=", _example, re.MULTILINE)) - {"DATABASE_URL"}:
+    os.environ.pop(_name, None)
+_data = tempfile.mkdtemp(prefix="parlour-tests-")
+atexit.register(shutil.rmtree, _data, ignore_errors=True)
+os.environ.update(PARLOUR_DATA_DIR=_data, PARLOUR_ENV_FILE="", PARLOUR_THROTTLE="off")
+
+_real = import_module("config.settings")
+globals().update({name: value for name, value in vars(_real).items() if name.isupper()})
+
+_database = _real.DATABASES["default"]
+# A file, not memory, so that threads race as they do in a server.
+_on_sqlite = _database["ENGINE"] == "config.sqlite"
+_database["TEST"] = {"NAME": f"{_data}/test.sqlite3" if _on_sqlite else f"test_{os.getpid()}"}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher", *_real.PASSWORD_HASHERS]

@@ -1,0 +1,33 @@
+import json
+import re
+
+import pytest
+
+from config.tests.walks import ROOT, run_walk
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_readme_makes_a_first_move(server):
+    [answer] = run_walk("README.md", server.url)
+    assert json.loads(answer)["game"]["state"]["cards"][0]["rolls"] == 1
+
+
+def test_the_api_guide_reaches_the_leaderboard(server):
+    lines = run_walk("docs/api.md", server.url)
+    assert json.loads(lines[2])["boxes"]["chance"] >= 5
+    assert lines[3:] == ['"resigned"', '[1,"one",1138]', '[2,"two",927]']
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_setting_is_in_the_example_file():
+    source = "".join(
+        (ROOT / "config" / name).read_text() for name in ("settings.py", "environment.py")
+    )
+    read = set(re.findall(r'\b(?:text|items|number|switch|rate|path)\(\s*"([A-Z_]+)"', source))
+    assert read == set(re.findall(r"^# ([A-Z_]+)=", (ROOT / ".env.example").read_text(), re.M))

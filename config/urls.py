@@ -1,0 +1,25 @@
+from django.contrib import admin
+from django.urls import include, path
+from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from rest_framework.negotiation import DefaultContentNegotiation
+
+admin.site.site_header = admin.site.site_title = "Parlour"
+
+schema = SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation)
+
+urlpatterns = [
+    path("api/v1/", include("games.urls")),
+    path("api/v1/", include("invites.urls")),
+    path("api/v1/", include("leaderboard.urls")),
+    path("api/v1/", include("accounts.urls")),
+    path("api/schema", schema, name="schema"),
+    path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema")),
+    path("admin/", admin.site.urls),
+    path("", RedirectView.as_view(url="/api/docs")),
+]
+
+handler400 = "config.api.errors.bad_request"
+handler403 = "config.api.errors.forbidden"
+handler404 = "config.api.errors.not_found"
+handler500 = "config.api.errors.server_error"

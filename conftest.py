@@ -1,0 +1,71 @@
+import pytest
+from django.core.cache import cache
+from hypothesis import settings as hypothesis
+
+from accounts.tests.factories import UserFactory
+from config.tests.api import Api
+from config.tests.servers import Site
+from games.services import starting
+
+hypothesis.register_profile("seeded", derandomize=True, database=None, deadline=None)
+hypothesis.load_profile("seeded")
+
+
+@pytest.fixture
+def anyone(db):
+    return Api()
+
+
+@pytest.fixture
+def ana(db):
+    return Api.new_user("ana")
+
+
+@pytest.fixture
+def ben(db):
+    return Api.new_user("ben")
+
+
+@pytest.fixture
+def cleo(db):
+    return Api.new_user("cleo")
+
+
+@pytest.fixture
+def staff(client, db):
+    client.force_login(
+        UserFactory(username="root", is_staff=True, is_superuser=True),
+        "django.contrib.auth.backends.ModelBackend",
+    )
+    return client
+
+
+@pytest.fixture
+def limits(settings):
+    """Turns on the rate limits, caps and lockouts, which other tests run without."""
+    cache.clear()
+    settings.THROTTLE = settings.AXES_ENABLED = True
+    return settings
+
+
+@pytest.fixture
+def known_secret(monkeypatch):
+    """The next game or invite gets the secret of the published vectors."""
+    secrets, real = [bytes(range(32)).hex()], starting.new_secret
+    monkeypatch.setattr(starting, "new_secret", lambda: secrets.pop() if secrets else real())
+    return secrets[0]
+
+
+@pytest.fixture
+def site(tmp_path):
+    installation = Site(tmp_path)
+    yield installation
+    installation.close()
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """One running server for a module's tests."""
+    installation = Site(tmp_path_factory.mktemp("server"))
+    yield installation.serve()
+    installation.close()

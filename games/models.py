@@ -1,0 +1,164 @@
+import uuid
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import get_args
+
+import msgspec
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import User
+from games.rules import Chance, registry
+from games.rules.engine import EndReason, Match
+from games.rules.interface import AnyGame
+
+
+class Place(msgspec.Struct):
+    """What a move needs to know about one seat. It is stored on the game's own row."""
+
+    user: uuid.UUID | None
+    bot: str | None
+    nonce: str
+    moves: int = 0
+    since: float | None = None
+    """When, by `Game.clock()`, the wait for this seat began. None if it is not awaited."""
+
+
+class Game(models.Model):
+    class Status(models.TextChoices):
+        ACTIVE = "active"
+        FINISHED = "finished"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    kind = models.CharField(max_length=40)
+    rules_version = models.PositiveSmallIntegerField()
+    options = models.JSONField()
+    ranked = models.BooleanField()
+    public = models.BooleanField(default=False)
+    secret = models.CharField(max_length=64)
+    commitment = models.CharField(max_length=64, unique=True)
+    turn_seconds = models.PositiveIntegerField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    status = models.CharField(max_length=8, choices=Status, default=Status.ACTIVE)
+    end_reason = models.CharField(  # noqa: DJ001 - null while active, as in the API
+        max_length=12, null=True, choices=[(r, r.replace("_", " ")) for r in get_args(EndReason)]
+    )
+    finished_at = models.DateTimeField(null=True)
+
+    seq = models.IntegerField("last entry", default=-1)
+    stored_match = models.JSONField(default=dict)
+    stored_places = models.JSONField(default=list)
+    awaiting = models.IntegerField(default=0, help_text="Bit n is set while seat n is awaited.")
+    deadline = models.DateTimeField(null=True, help_text="The earliest of the seats' deadlines.")
+    paused = models.FloatField(default=0, help_text="Seconds during which no server was running.")
+    updated_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["created_at", "id"], name="game_by_age"),
+            models.Index(
+                fields=["deadline"], name="game_due", condition=models.Q(deadline__isnull=False)
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {str(self.id)[:8]}"
+
+    @property
+    def rules(self) -> AnyGame:
+        return registry.get(self.kind, self.rules_version)
+
+    @cached_property
+    def match(self) -> Match:
+        return Match.load(self.rules, self.stored_match)
+
+    @cached_property
+    def places(self) -> list[Place]:
+        return msgspec.convert(self.stored_places, list[Place])
+
+    @property
+    def chance(self) -> Chance:
+        return Chance(self.secret, [place.nonce for place in self.places])
+
+    @property
+    def over(self) -> bool:
+        return self.status == self.Status.FINISHED
+
+    @property
+    def revealed_secret(self) -> str | None:
+        return self.secret if self.over else None
+
+    def seats_of(self, user: User | None) -> list[int]:
+        return [seat for seat, place in enumerate(self.places) if user and place.user == user.pk]
+
+    def seat_of(self, user: User | None) -> int | None:
+        """Somebody who holds several seats is at the one that is awaited."""
+        seats = self.seats_of(user)
+        return min(seats, key=lambda seat: self.places[seat].since is None, default=None)
+
+    def moves_by(self, seat: int) -> int:
+        """Seats with one owner share a count; else a retry could pass for the next seat's move."""
+        own = self.places[seat]
+        return sum(p.moves for p in self.places if p is own or (own.user and p.user == own.user))
+
+    def clock(self, now: datetime) -> float:
+        """The time in seconds, on a clock that stands still while no server runs."""
+        return now.timestamp() - self.paused
+
+    def deadline_of(self, seat: int) -> datetime | None:
+        place = self.places[seat]
+        if place.since is None or self.turn_seconds is None or place.bot:
+            return None
+        return datetime.fromtimestamp(place.since + self.paused + self.turn_seconds, UTC)
+
+
+class Seat(models.Model):
+    """Serves "my games". A move never writes here."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
+    index = models.PositiveSmallIntegerField("seat")
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="seats", db_index=False)
+    bot = models.CharField(max_length=16, blank=True)
+    chose = models.BooleanField(help_text="The user asked to sit here, and was not just put here.")
+    live = models.BooleanField(default=True)
+    rank = models.PositiveSmallIntegerField(null=True)
+    score = models.IntegerField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "index"], name="one_row_per_seat")]
+        indexes = [models.Index(fields=["user", "live"], name="seats_of_user")]
+
+    def __str__(self) -> str:
+        return f"Seat {self.index}"
+
+
+class Entry(models.Model):
+    """One step of a game's log. Entries are only ever added."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="log", db_index=False)
+    seq = models.PositiveIntegerField()
+    seat = models.PositiveSmallIntegerField(null=True)
+    move = models.PositiveIntegerField(null=True, help_text="The mover's count of earlier moves.")
+    action = models.JSONField(null=True)
+    events = models.JSONField()
+    at = models.DateTimeField()
+
+    class Meta:
+        verbose_name_plural = "log"
+        constraints = [models.UniqueConstraint(fields=["game", "seq"], name="one_entry_per_seq")]
+
+    def __str__(self) -> str:
+        return f"Entry {self.seq}"
+
+
+class Commitment(models.Model):
+    """A secret that no game has yet. Using it deletes the row."""
+
+    commitment = models.CharField(max_length=64, primary_key=True)
+    secret = models.CharField(max_length=64)
+    user = models.ForeignKey(User, models.CASCADE, related_name="commitments")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.commitment

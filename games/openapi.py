@@ -1,0 +1,143 @@
+"""Describes the game routes' answers. Options, actions, states and events come from the rules."""
+
+from collections.abc import Iterable
+from typing import Any, get_args, get_type_hints
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers as f
+
+from accounts.serializers import Serializer, UserSerializer
+from games.models import Game
+from games.rules import Data, registry, wire
+from games.rules.engine import SHARED_EVENTS, EndReason
+
+
+def ref(name: str) -> dict[str, Any]:
+    return {"$ref": f"#/components/schemas/{name}"}
+
+
+@extend_schema_field(ref("Options"))
+class OptionsField(f.JSONField):
+    pass
+
+
+@extend_schema_field(ref("Action"))
+class ActionField(f.JSONField):
+    pass
+
+
+@extend_schema_field(ref("State"))
+class StateField(f.JSONField):
+    pass
+
+
+@extend_schema_field(ref("Event"))
+class EventField(f.JSONField):
+    pass
+
+
+class SeatSerializer(Serializer):
+    seat = f.IntegerField()
+    user = UserSerializer(allow_null=True)
+    bot = f.CharField(allow_null=True, help_text="The bot's level.")
+    awaiting = f.BooleanField()
+    out = f.BooleanField(help_text="It withdrew, or was knocked out.")
+    deadline = f.DateTimeField(allow_null=True)
+    rank = f.IntegerField(allow_null=True)
+    score = f.IntegerField(allow_null=True)
+
+
+class YouSerializer(Serializer):
+    seat = f.IntegerField()
+    moves = f.IntegerField(help_text="Send this as `move`.")
+    legal_actions = f.ListField(child=ActionField())
+
+
+class FairnessSerializer(Serializer):
+    commitment = f.CharField()
+    nonces = f.ListField(child=f.CharField(allow_blank=True))
+    secret = f.CharField(allow_null=True, help_text="Null until the game is over.")
+
+
+class GameSerializer(Serializer):
+    id = f.UUIDField()
+    kind = f.CharField()
+    options = OptionsField()
+    status = f.ChoiceField(Game.Status.values)
+    end_reason = f.ChoiceField(get_args(EndReason), allow_null=True)
+    ranked = f.BooleanField()
+    public = f.BooleanField()
+    seq = f.IntegerField(help_text="The last entry of the log.")
+    turn_seconds = f.IntegerField(allow_null=True)
+    created_at = f.DateTimeField()
+    updated_at = f.DateTimeField()
+    seats = SeatSerializer(many=True)
+    you = YouSerializer(allow_null=True)
+    state = StateField()
+    fairness = FairnessSerializer()
+
+
+class EntrySerializer(Serializer):
+    seq = f.IntegerField()
+    seat = f.IntegerField(allow_null=True)
+    action = ActionField(allow_null=True)
+    events = f.ListField(child=EventField())
+    at = f.DateTimeField()
+
+
+class PlayedSerializer(Serializer):
+    game = GameSerializer()
+    entry = EntrySerializer()
+
+
+class RecordSerializer(Serializer):
+    format = f.IntegerField()
+    id = f.UUIDField()
+    kind = f.CharField()
+    rules_version = f.IntegerField()
+    options = OptionsField()
+    seats = SeatSerializer(many=True)
+    fairness = FairnessSerializer()
+    log = EntrySerializer(many=True)
+
+
+class RulesSerializer(Serializer):
+    kind = f.CharField()
+    name = f.CharField()
+    summary = f.CharField()
+    rules_version = f.IntegerField()
+    min_seats = f.IntegerField()
+    max_seats = f.IntegerField()
+    options_schema = f.DictField(help_text="JSON Schema.")
+    actions_schema = f.DictField(help_text="JSON Schema.")
+    high_scores = f.BooleanField(help_text="Whether the kind has a high-score board.")
+    bot_levels = f.ListField(child=f.CharField())
+
+
+class RulesListSerializer(Serializer):
+    results = RulesSerializer(many=True)
+    next = f.URLField(allow_null=True)
+
+
+class CommitmentSerializer(Serializer):
+    commitment = f.CharField()
+
+
+def add_rules(result: dict[str, Any], **_: object) -> dict[str, Any]:
+    schemas = result["components"]["schemas"]
+
+    def add(union: str, prefix: str, types: Iterable[type[Data]], name: str = "") -> None:
+        for data in types:
+            title = f"{prefix}{name or data.__name__ + union}"
+            schemas[title] = wire.json_schema(data) | {"title": title}
+            schemas.setdefault(union, {"anyOf": []})["anyOf"].append(ref(title))
+
+    add("Event", "", SHARED_EVENTS)
+    for rules in registry.current().values():
+        prefix = rules.kind.title().replace("_", "").replace("-", "")
+        add("Options", prefix, [rules.options], "Options")
+        add("State", prefix, [get_type_hints(rules.view).get("return", rules.state)], "State")
+        add("Action", prefix, rules.actions)
+        add("Event", prefix, rules.events)
+    schemas["Kind"] = {"type": "string", "enum": list(registry.current())}
+    return result

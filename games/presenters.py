@@ -1,0 +1,112 @@
+"""Games and entries as `/api/v1` shows them. Plain functions, because every move passes here."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+from uuid import UUID
+
+from accounts.models import User
+from accounts.serializers import present_user
+from games.models import Entry, Game
+from games.rules import record, wire
+from games.rules.interface import AnyGame
+from games.rules.wire import Json
+from games.services.reading import players_in
+
+
+def present_games(games: Sequence[Game], viewer: User | None) -> list[Json]:
+    players = players_in(games)
+    return [_game(game, game.seat_of(viewer), players) for game in games]
+
+
+def present_game(game: Game, viewer: User | None) -> Json:
+    return present_games([game], viewer)[0]
+
+
+def present_entry(entry: Entry, seat: int | None) -> Json:
+    return _entry(entry, wire.visible(entry.events, seat))
+
+
+def present_record(game: Game) -> Json:
+    """Every event is here, private ones too: the revealed secret shows them anyway."""
+    return {
+        "format": record.FORMAT,
+        "id": game.pk,
+        "kind": game.kind,
+        "rules_version": game.rules_version,
+        "options": game.options,
+        "seats": _seats(game, players_in([game])),
+        "fairness": _fairness(game),
+        "log": [_entry(entry, entry.events) for entry in game.log.order_by("seq")],
+    }
+
+
+def present_rules(rules: AnyGame) -> Json:
+    return {
+        "kind": rules.kind,
+        "name": rules.name,
+        "summary": rules.summary,
+        "rules_version": rules.version,
+        "min_seats": rules.seats[0],
+        "max_seats": rules.seats[-1],
+        "options_schema": wire.json_schema(rules.options),
+        "actions_schema": wire.json_schema(*rules.actions),
+        "high_scores": rules.high_scores,
+        "bot_levels": [],
+    }
+
+
+def _game(game: Game, seat: int | None, players: Mapping[UUID, User]) -> Json:
+    return {
+        "id": game.pk,
+        "kind": game.kind,
+        "options": game.options,
+        "status": game.status,
+        "end_reason": game.end_reason,
+        "ranked": game.ranked,
+        "public": game.public,
+        "seq": game.seq,
+        "turn_seconds": game.turn_seconds,
+        "created_at": game.created_at,
+        "updated_at": game.updated_at,
+        "seats": _seats(game, players),
+        "you": None if seat is None else _you(game, seat),
+        "state": wire.dump(game.match.view(seat)),
+        "fairness": _fairness(game),
+    }
+
+
+def _you(game: Game, seat: int) -> Json:
+    actions = [wire.dump(action) for action in game.match.legal_actions(seat)]
+    return {"seat": seat, "moves": game.moves_by(seat), "legal_actions": actions}
+
+
+def _seats(game: Game, players: Mapping[UUID, User]) -> list[Json]:
+    placings = game.match.placings
+    return [
+        {
+            "seat": seat,
+            "user": present_user(players[place.user]) if place.user else None,
+            "bot": place.bot,
+            "awaiting": place.since is not None,
+            "out": seat not in game.match.still_in,
+            "deadline": game.deadline_of(seat),
+            "rank": placings[seat].rank if placings else None,
+            "score": placings[seat].score if placings else None,
+        }
+        for seat, place in enumerate(game.places)
+    ]
+
+
+def _fairness(game: Game) -> Json:
+    nonces = [place.nonce for place in game.places]
+    return {"commitment": game.commitment, "nonces": nonces, "secret": game.revealed_secret}
+
+
+def _entry(entry: Entry, events: list[Any]) -> Json:
+    return {
+        "seq": entry.seq,
+        "seat": entry.seat,
+        "action": entry.action,
+        "events": events,
+        "at": entry.at,
+    }

@@ -1,0 +1,81 @@
+"""What the game routes accept. What they answer is in `presenters` and `openapi`."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from accounts.serializers import OptionalText, Serializer
+from games.models import Game
+from games.openapi import ActionField, OptionsField
+from games.rules import registry, wire
+from games.rules.chance import NONCE_PATTERN
+
+LARGEST_COUNT = 2**31 - 1
+
+
+@extend_schema_field({"$ref": "#/components/schemas/Kind"})
+class KindField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        try:
+            return registry.get(super().to_internal_value(data)).kind
+        except registry.UnknownGame as error:
+            raise serializers.ValidationError(str(error)) from None
+
+
+class NonceField(OptionalText, serializers.RegexField):
+    def __init__(self) -> None:
+        super().__init__(
+            regex=NONCE_PATTERN,
+            error_messages={"invalid": "A nonce is up to 64 of A-Z, a-z, 0-9, _ and -."},
+            help_text="Your own share of the game's randomness. See the manual on fairness.",
+        )
+
+
+class RulesChoice(Serializer):
+    """Turns `kind` and `options` into the `rules` and their parsed `options`."""
+
+    kind = KindField()
+    options = OptionsField(required=False, allow_null=True)
+    nonce = NonceField()
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        rules = registry.get(attrs.pop("kind"))
+        try:
+            options = wire.parse_options(rules, attrs.get("options"))
+        except wire.Malformed as error:
+            raise serializers.ValidationError({"options": str(error)}) from None
+        return attrs | {"rules": rules, "options": options}
+
+
+class NewGameSerializer(RulesChoice):
+    public = serializers.BooleanField(required=False, help_text="Anyone may watch.")
+    commitment = OptionalText(help_text="From `POST /commitments`.")
+
+
+class MoveSerializer(Serializer):
+    action = ActionField()
+    move = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        min_value=0,
+        max_value=LARGEST_COUNT,
+        help_text="The `you.moves` that you last saw. With it, repeating the request is safe.",
+    )
+
+
+class GameQuery(Serializer):
+    status = serializers.ChoiceField(Game.Status.values, required=False)
+    kind = KindField(required=False)
+    awaiting = serializers.BooleanField(
+        default=None, allow_null=True, help_text="Whether it is your turn."
+    )
+
+
+class LogQuery(Serializer):
+    after = serializers.IntegerField(
+        default=-1,
+        min_value=-1,
+        max_value=LARGEST_COUNT,
+        help_text="Only entries after this `seq`.",
+    )

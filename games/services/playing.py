@@ -1,0 +1,176 @@
+"""The one write path: lock, check, apply, append, save, commit."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+from uuid import UUID
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+from rest_framework.exceptions import APIException, PermissionDenied, ValidationError
+
+from accounts.errors import Conflict
+from accounts.models import User
+from games.models import Entry, Game, Seat
+from games.rules import Action, IllegalAction, wire
+from games.rules.engine import Departure, Halt, Progress
+from games.rules.record import sole
+from games.services.reading import NoSuchGame
+from games.signals import game_finished
+
+CHANGED_BY_A_MOVE = ("seq", "stored_match", "stored_places", "awaiting", "deadline", "updated_at")
+
+
+class AgainstTheRules(APIException):
+    status_code = 422
+    default_code = "illegal_action"
+
+
+class GameOver(Conflict):
+    default_code = "game_over"
+    default_detail = "The game is over."
+
+
+class NotYourTurn(Conflict):
+    default_code = "not_your_turn"
+    default_detail = "It is not your turn."
+
+
+class Played(NamedTuple):
+    game: Game
+    entry: Entry
+
+
+@contextmanager
+def locked(game_id: UUID | str) -> Iterator[Game]:
+    """The game, for this block alone. Leaving the block commits."""
+    with transaction.atomic():
+        try:
+            game = Game.objects.select_for_update(no_key=True).get(pk=game_id)
+        except Game.DoesNotExist:
+            raise NoSuchGame from None
+        yield game
+
+
+def play(*, game_id: UUID, user: User, action: object, move: int | None = None) -> Played:
+    with locked(game_id) as game:
+        seat = own_seat(game, user)
+        try:
+            parsed = wire.parse_action(game.rules, action)
+        except wire.Malformed as error:
+            raise ValidationError({"action": str(error)}) from None
+        if move is not None and move != game.moves_by(seat):
+            return Played(game, _already_made(game, game.seats_of(user), parsed, move))
+        return Played(game, make_move(game, seat, parsed))
+
+
+def resign(*, game_id: UUID, user: User) -> Game:
+    with locked(game_id) as game:
+        withdraw(game, [own_seat(game, user)], "resigned")
+    return game
+
+
+def withdraw_everywhere(*, user: User, reason: Departure) -> None:
+    live = Seat.objects.filter(user=user, live=True).values("game")
+    with transaction.atomic():
+        # All the games before any standings, which is the order that a move takes them in.
+        games = list(Game.objects.filter(pk__in=live).order_by("pk").select_for_update(no_key=True))
+        for game in games:
+            seats = [seat for seat in game.seats_of(user) if seat in game.match.still_in]
+            if seats and not game.over:
+                withdraw(game, seats, reason)
+
+
+def own_seat(game: Game, user: User) -> int:
+    seat = game.seat_of(user)
+    if seat is None:
+        raise (
+            PermissionDenied("You are only watching.", "not_a_player")
+            if game.public
+            else NoSuchGame
+        )
+    return seat
+
+
+# The functions below take a game that is locked.
+
+
+def require_turn(game: Game, seat: int) -> None:
+    if game.over:
+        raise GameOver
+    if seat not in game.match.still_in:
+        raise NotYourTurn("You are out of this game.")
+    if seat not in game.match.awaited:
+        raise NotYourTurn
+
+
+def make_move(game: Game, seat: int, action: Action) -> Entry:
+    require_turn(game, seat)
+    try:
+        progress = game.match.play(seat, action, game.chance)
+    except IllegalAction as refusal:
+        raise AgainstTheRules(str(refusal)) from None
+    return append(game, progress, seat, action.canonical())
+
+
+def withdraw(game: Game, seats: Sequence[int], reason: Departure) -> Entry:
+    if game.over:
+        raise GameOver
+    if not set(seats) <= set(game.match.still_in):
+        raise Conflict("That seat is already out of the game.", "already_out")
+    return append(game, game.match.withdraw(seats, reason, game.chance), sole(seats))
+
+
+def halt(game: Game, reason: Halt) -> Entry:
+    try:
+        return append(game, game.match.halt(reason))
+    except IllegalAction:
+        raise GameOver from None
+
+
+def append(
+    game: Game, progress: Progress, seat: int | None = None, action: Action | None = None
+) -> Entry:
+    now = timezone.now()
+    entry = Entry(game=game, seq=game.seq + 1, seat=seat, events=progress.events, at=now)
+    if seat is not None and action is not None:
+        entry.action, entry.move = wire.dump(action), game.moves_by(seat)
+        game.places[seat].moves += 1
+        game.places[seat].since = None
+
+    game.match, game.seq, game.updated_at = progress.match, entry.seq, now
+    awaited = game.match.awaited
+    for index, place in enumerate(game.places):
+        place.since = (place.since or game.clock(now)) if index in awaited else None
+    game.awaiting = sum(1 << index for index in awaited)
+    game.deadline = min(filter(None, map(game.deadline_of, awaited)), default=None)
+    game.stored_match, game.stored_places = game.match.dump(), msgspec.to_builtins(game.places)
+
+    entry.save(force_insert=True)
+    game.save(update_fields=CHANGED_BY_A_MOVE)
+    if game.match.over:
+        _finish(game)
+    return entry
+
+
+def _finish(game: Game) -> None:
+    """The one way to finish. Results and ratings are recorded in the same transaction."""
+    game.status, game.end_reason = Game.Status.FINISHED, game.match.end_reason
+    game.finished_at = game.finished_at or game.updated_at
+    game.save(update_fields=["status", "end_reason", "finished_at"])
+    game.seats.update(live=False, rank=None, score=None)
+    for index, placing in enumerate(game.match.placings):
+        game.seats.filter(index=index).update(rank=placing.rank, score=placing.score)
+    game_finished.send(Game, game=game)
+
+
+def _already_made(game: Game, seats: Sequence[int], action: Action, move: int) -> Entry:
+    current = game.moves_by(seats[0])
+    if move < current:
+        # From the end, where a retried move nearly always is.
+        entry = game.log.filter(seat__in=seats, move=move).order_by("-seq").first()
+        if entry and entry.action == wire.dump(action):
+            return entry
+    advice = f"Your next move is number {current}, not {move}. Fetch the game, and choose again."
+    raise Conflict(advice, "stale_move")

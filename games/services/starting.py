@@ -1,0 +1,126 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db import transaction
+from rest_framework.exceptions import ValidationError
+
+from accounts import services as accounts
+from accounts.errors import require_room
+from accounts.models import User
+from games.models import Commitment, Game, Place, Seat
+from games.rules import Options, wire
+from games.rules.chance import commitment_to, new_secret
+from games.rules.engine import Match
+from games.rules.interface import AnyGame
+from games.services import playing
+
+
+@dataclass(frozen=True)
+class Sitter:
+    user: User | None = None
+    bot: str | None = None
+    nonce: str = ""
+    chose: bool = True
+
+
+def new_commitment(*, user: User) -> str:
+    secret = new_secret()
+    with transaction.atomic():
+        made = Commitment.objects.create(commitment=commitment_to(secret), secret=secret, user=user)
+        if settings.THROTTLE:
+            # The oldest make way: an unused commitment cannot be ended, so a refusal would stick.
+            newest_first = user.commitments.order_by("-created_at").values_list("pk", flat=True)
+            surplus = list(newest_first[settings.CAPS["unused commitments"] :])
+            Commitment.objects.filter(pk__in=surplus).delete()
+    return made.commitment
+
+
+def take_secret(*, user: User, commitment: str | None) -> str:
+    """The secret behind the user's commitment, which is now used up; or else a new one."""
+    if not commitment:
+        return new_secret()
+    held = user.commitments.filter(pk=commitment.lower())
+    row = held.first()
+    if row is None or not held.delete()[0]:
+        raise ValidationError({"commitment": "This commitment is not yours, or was already used."})
+    return row.secret
+
+
+def require_room_for_a_game(user: User) -> None:
+    require_room("active games", Seat.objects.filter(user=user, live=True, chose=True))
+
+
+def require_seat_count(rules: AnyGame, seats: int, *, field: str) -> None:
+    if seats not in rules.seats:
+        fewest, most = rules.seats[0], rules.seats[-1]
+        needed = str(most) if fewest == most else f"{fewest} to {most}"
+        raise ValidationError(
+            {field: f"{rules.name} needs {needed} seats, and this makes {seats}."}
+        )
+
+
+def would_be_ranked(rules: AnyGame, options: Options, sitters: Sequence[Sitter]) -> bool:
+    """A sitter with neither a user nor a bot is an open seat, and is given the benefit."""
+    users = [sitter.user for sitter in sitters if sitter.user]
+    return (
+        len(sitters) >= 2
+        and all(sitter.chose and not sitter.bot for sitter in sitters)
+        and all(user.kind == User.Kind.FULL for user in users)
+        and len(set(users)) == len(users)
+        and rules.rankable(options)
+    )
+
+
+@transaction.atomic
+def start_alone(
+    *,
+    user: User,
+    rules: AnyGame,
+    options: Options,
+    bots: Sequence[str] = (),
+    public: bool = False,
+    commitment: str | None = None,
+    nonce: str = "",
+) -> Game:
+    require_seat_count(rules, 1 + len(bots), field="bots")
+    user = accounts.lock_caller(user)
+    require_room_for_a_game(user)
+    return start(
+        rules=rules,
+        options=options,
+        sitters=[Sitter(user, nonce=nonce), *(Sitter(bot=level) for level in bots)],
+        secret=take_secret(user=user, commitment=commitment),
+        public=public,
+    )
+
+
+@transaction.atomic
+def start(
+    *,
+    rules: AnyGame,
+    options: Options,
+    sitters: Sequence[Sitter],
+    secret: str | None = None,
+    public: bool = False,
+    turn_seconds: int | None = None,
+) -> Game:
+    secret = secret or new_secret()
+    game = Game(
+        kind=rules.kind,
+        rules_version=rules.version,
+        options=wire.dump(options),
+        ranked=would_be_ranked(rules, options, sitters),
+        public=public,
+        secret=secret,
+        commitment=commitment_to(secret),
+        turn_seconds=turn_seconds,
+    )
+    game.places = [Place(s.user.pk if s.user else None, s.bot, s.nonce) for s in sitters]
+    game.save(force_insert=True)
+    Seat.objects.bulk_create(
+        Seat(game=game, index=index, user=sitter.user, bot=sitter.bot or "", chose=sitter.chose)
+        for index, sitter in enumerate(sitters)
+    )
+    playing.append(game, Match.start(rules, options, len(sitters), game.chance))
+    return game

@@ -1,0 +1,41 @@
+"""Runs the very code that docs/new-game.md shows."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from config.tests.api import Api, play_to_the_end, start_game
+from games.rules import record, registry
+
+EXAMPLE = re.search(
+    r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/new-game.md").read_text(), re.DOTALL
+)[1]
+
+
+@pytest.fixture
+def example(tmp_path, monkeypatch):
+    (tmp_path / "ladder.py").write_text(EXAMPLE)
+    monkeypatch.syspath_prepend(tmp_path)
+    game = registry.register_module("ladder")
+    yield {"PYTHONPATH": str(tmp_path), "PARLOUR_GAMES": "ladder"}
+    registry.unregister(game)
+
+
+def test_the_example_is_under_100_lines():
+    assert len(EXAMPLE.splitlines()) < 100
+
+
+def test_the_example_conforms(site, example):
+    checked = site.run("check_game", "ladder", **example)
+    assert (checked.stdout, checked.stderr) == ("ladder, version 1: conforms\n", "")
+
+
+def test_the_example_is_played_ranked_and_documented(site, example):
+    url = site.serve(**example).url
+    players = [Api.register(url, name, checked=False) for name in ("ana", "ben", "cleo")]
+    game = play_to_the_end(start_game("ladder", *players, options={"top": 10}), *players)
+    ana = players[0]
+    assert record.verify(ana.fetch(f"/games/{game['id']}/record")).end_reason == "completed"
+    assert len(ana.everything("/leaderboards/ladder")) == 3
+    assert "LadderClimbAction" in ana.get(f"{url}/api/schema").text

@@ -1,0 +1,14 @@
+from django.urls import path
+
+from games.views import CommitmentViewSet, PlayerViewSet, RulesViewSet, WatcherViewSet
+
+urlpatterns = [
+    path("games/<uuid:id>/moves", PlayerViewSet.as_view({"post": "move"})),
+    path("games/<uuid:id>/resign", PlayerViewSet.as_view({"post": "resign"})),
+    path("games/<uuid:id>/log", WatcherViewSet.as_view({"get": "log"})),
+    path("games/<uuid:id>/record", WatcherViewSet.as_view({"get": "record"})),
+    path("games/<uuid:id>", WatcherViewSet.as_view({"get": "retrieve"})),
+    path("games", PlayerViewSet.as_view({"get": "list", "post": "create"})),
+    path("commitments", CommitmentViewSet.as_view({"post": "create"})),
+    path("rules", RulesViewSet.as_view({"get": "retrieve"})),
+]

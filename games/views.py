@@ -1,0 +1,108 @@
+from typing import Any
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import GenericViewSet, ViewSet
+
+from accounts.http import caller, caller_if_any, parse
+from games import openapi as docs
+from games import serializers as s
+from games.models import Game
+from games.presenters import (
+    present_entry,
+    present_game,
+    present_games,
+    present_record,
+    present_rules,
+)
+from games.rules import registry
+from games.services import playing, reading, starting
+
+
+@extend_schema(tags=["games"])
+class RulesViewSet(ViewSet):
+    permission_classes = (AllowAny,)
+
+    @extend_schema(operation_id="rules_list", responses=docs.RulesListSerializer)
+    def retrieve(self, request: Request) -> Response:
+        """Every kind of game, with JSON Schemas of its options and actions."""
+        kinds = [present_rules(rules) for rules in registry.current().values()]
+        return Response({"results": kinds, "next": None})
+
+
+@extend_schema(tags=["games"])
+class CommitmentViewSet(ViewSet):
+    @extend_schema(request=None, responses={201: docs.CommitmentSerializer})
+    def create(self, request: Request) -> Response:
+        """Have the server commit to a secret before you choose a nonce. It can be used once."""
+        return Response({"commitment": starting.new_commitment(user=caller(request))}, 201)
+
+
+@extend_schema(tags=["games"])
+class PlayerViewSet(GenericViewSet[Game]):
+    serializer_class = docs.GameSerializer
+
+    @extend_schema(parameters=[s.GameQuery])
+    def list(self, request: Request) -> Response:
+        """The caller's games, newest first."""
+        games = reading.games_of(user=caller(request), **parse(s.GameQuery, request.query_params))
+        page = self.paginate_queryset(games) or []
+        return self.get_paginated_response(present_games(page, caller(request)))
+
+    @extend_schema(request=s.NewGameSerializer, responses={201: docs.GameSerializer})
+    def create(self, request: Request) -> Response:
+        """Start a game with the caller in seat 0. To play other people, make an invite."""
+        game = starting.start_alone(
+            user=caller(request), **parse(s.NewGameSerializer, request.data)
+        )
+        return Response(present_game(game, caller(request)), 201)
+
+    @extend_schema(request=s.MoveSerializer, responses=docs.PlayedSerializer)
+    def move(self, request: Request, id: UUID) -> Response:
+        """Make a move. It is on disk before the answer leaves.
+
+        Repeating a request that has `move` gives the original entry, and changes nothing.
+        Refusals: 409 `stale_move`, `game_over` and `not_your_turn`; 422 `illegal_action`.
+        """
+        user = caller(request)
+        game, entry = playing.play(game_id=id, user=user, **parse(s.MoveSerializer, request.data))
+        return Response(
+            {"game": present_game(game, user), "entry": present_entry(entry, entry.seat)}
+        )
+
+    @extend_schema(request=None)
+    def resign(self, request: Request, id: UUID) -> Response:
+        """Withdraw from the game, below every seat that is still in."""
+        game = playing.resign(game_id=id, user=caller(request))
+        return Response(present_game(game, caller(request)))
+
+
+@extend_schema(tags=["games"])
+class WatcherViewSet(GenericViewSet[Any]):
+    """What players see of their game, and anybody of a public one."""
+
+    permission_classes = (AllowAny,)
+    serializer_class = docs.GameSerializer
+
+    def retrieve(self, request: Request, id: UUID) -> Response:
+        """The game as the caller may see it."""
+        user = caller_if_any(request)
+        return Response(present_game(reading.visible_game(game_id=id, user=user), user))
+
+    @extend_schema(parameters=[s.LogQuery], responses=docs.EntrySerializer(many=True))
+    def log(self, request: Request, id: UUID) -> Response:
+        """Every entry, oldest first, with the events that the caller may see."""
+        user = caller_if_any(request)
+        game = reading.visible_game(game_id=id, user=user)
+        after = parse(s.LogQuery, request.query_params)["after"]
+        page = self.paginate_queryset(game.log.filter(seq__gt=after).order_by("seq")) or []
+        return self.get_paginated_response([present_entry(e, game.seat_of(user)) for e in page])
+
+    @extend_schema(responses=docs.RecordSerializer)
+    def record(self, request: Request, id: UUID) -> Response:
+        """All of a finished game, which `verify_game` can check offline."""
+        game = reading.finished_game(game_id=id, user=caller_if_any(request))
+        return Response(present_record(game))

@@ -1,0 +1,25 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from accounts.admin_base import ListAdmin, ReadOnly
+from invites.models import Invite, InviteSeat
+
+
+class SeatInline(ReadOnly, admin.TabularInline[InviteSeat, Invite]):
+    model = InviteSeat
+    fields = ("index", "user", "bot", "status")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[InviteSeat]:
+        return super().get_queryset(request).select_related("user")
+
+
+@admin.register(Invite)
+class InviteAdmin(ReadOnly, ListAdmin[Invite]):
+    list_display = ("__str__", "host", "status", "game", "created_at", "expires_at")
+    list_filter = ("status", "kind", "public")
+    list_select_related = ("host", "game")
+    search_fields = ("=id", "seats__user__username")
+    ordering = ("-created_at",)
+    inlines = (SeatInline,)
+    exclude = ("secret",)

@@ -1,0 +1,102 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import User
+from games.models import Game
+from games.rules import Options, registry, wire
+from games.rules.interface import AnyGame
+from games.services.starting import Sitter, would_be_ranked
+
+
+class InviteQuerySet(models.QuerySet["Invite"]):
+    def waiting(self) -> "InviteQuerySet":
+        return self.filter(status=Invite.Status.PENDING, expires_at__gt=timezone.now())
+
+    def with_seats(self) -> "InviteQuerySet":
+        seats = InviteSeat.objects.select_related("user")
+        return self.select_related("host", "game").prefetch_related(models.Prefetch("seats", seats))
+
+
+class Invite(models.Model):
+    """A table that is still filling."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        STARTED = "started"
+        DECLINED = "declined"
+        CANCELLED = "cancelled"
+        EXPIRED = "expired"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    host = models.ForeignKey(User, models.PROTECT, related_name="hosted_invites")
+    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
+    kind = models.CharField(max_length=40)
+    options = models.JSONField()
+    turn_seconds = models.PositiveIntegerField(null=True)
+    public = models.BooleanField(default=False)
+    commitment = models.CharField(max_length=64, unique=True)
+    secret = models.CharField(max_length=64, help_text="Blank once the invite is settled.")
+    game = models.OneToOneField(Game, models.SET_NULL, null=True, related_name="invite")
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    expires_at = models.DateTimeField()
+
+    objects = InviteQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["status", "expires_at"], name="invite_due")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} invite {str(self.id)[:8]}"
+
+    @property
+    def current_status(self) -> str:
+        """An invite is expired from its time on, whether or not its row says so yet."""
+        lapsed = self.status == self.Status.PENDING and self.expires_at <= timezone.now()
+        return self.Status.EXPIRED if lapsed else self.status
+
+    @property
+    def rules(self) -> AnyGame:
+        return registry.get(self.kind)
+
+    @property
+    def parsed_options(self) -> Options:
+        return wire.parse_options(self.rules, self.options)
+
+    @property
+    def sitters(self) -> list[Sitter]:
+        return [Sitter(seat.user, seat.bot or None, seat.nonce) for seat in self.seats.all()]
+
+    @property
+    def ranked(self) -> bool:
+        return would_be_ranked(self.rules, self.parsed_options, self.sitters)
+
+    def seat_of(self, user: User | None) -> "InviteSeat | None":
+        return next((s for s in self.seats.all() if user and s.user_id == user.pk), None)
+
+
+class InviteSeat(models.Model):
+    class Status(models.TextChoices):
+        OPEN = "open"
+        INVITED = "invited"
+        ACCEPTED = "accepted"
+        DECLINED = "declined"
+
+    invite = models.ForeignKey(Invite, models.CASCADE, related_name="seats", db_index=False)
+    index = models.PositiveSmallIntegerField("seat")
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="invite_seats")
+    bot = models.CharField(max_length=16, blank=True)
+    status = models.CharField(max_length=8, choices=Status)
+    for_anyone = models.BooleanField(default=False, help_text="An open seat, taken or not.")
+    nonce = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        ordering = ("index",)
+        constraints = [
+            models.UniqueConstraint(fields=["invite", "index"], name="one_row_per_invite_seat"),
+            models.UniqueConstraint(fields=["invite", "user"], name="one_seat_per_invitee"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Seat {self.index}"

@@ -1,0 +1,10 @@
+from django.dispatch import receiver
+
+from accounts.models import User
+from accounts.signals import user_removed
+from invites import services
+
+
+@receiver(user_removed)
+def leave_invites(user: User, **_: object) -> None:
+    services.leave_all(user=user)

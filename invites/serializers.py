@@ -1,0 +1,103 @@
+from typing import Any
+
+from rest_framework import serializers as f
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+
+from accounts import services as accounts
+from accounts.http import absolute_url
+from accounts.models import User
+from accounts.serializers import Serializer, UserSerializer, present_user
+from games.openapi import OptionsField
+from games.serializers import KindField, NewGameSerializer, NonceField
+from invites.models import Invite, InviteSeat
+
+LONGEST_TURN = 14 * 24 * 3600
+LARGEST_TABLE = 30
+
+
+class NewInviteSerializer(NewGameSerializer):
+    to = f.ListField(
+        child=f.CharField(), required=False, max_length=LARGEST_TABLE, help_text="Usernames."
+    )
+    open_seats = f.IntegerField(
+        required=False,
+        min_value=0,
+        max_value=LARGEST_TABLE,
+        help_text="Seats for anyone who has the invite's `url`.",
+    )
+    turn_seconds = f.IntegerField(
+        required=False, min_value=5, max_value=LONGEST_TURN, help_text="The default is 3 days."
+    )
+
+    def validate_to(self, usernames: list[str]) -> list[User]:
+        try:
+            return [accounts.find(username) for username in usernames]
+        except NotFound as error:
+            raise f.ValidationError(str(error.detail)) from None
+
+
+class AcceptSerializer(Serializer):
+    nonce = NonceField()
+
+
+class InviteQuery(Serializer):
+    box = f.ChoiceField(
+        ["received", "sent", "open"],
+        required=False,
+        help_text="`open` is public tables with a free seat. Left out: received and sent.",
+    )
+    status = f.ChoiceField(Invite.Status.values, required=False)
+    kind = KindField(required=False)
+
+
+class InviteSeatSerializer(Serializer):
+    seat = f.IntegerField()
+    user = UserSerializer(allow_null=True)
+    bot = f.CharField(allow_null=True)
+    status = f.ChoiceField(InviteSeat.Status.values)
+
+
+class InviteSerializer(Serializer):
+    id = f.UUIDField()
+    status = f.ChoiceField(Invite.Status.values)
+    host = UserSerializer()
+    kind = f.CharField()
+    options = OptionsField()
+    turn_seconds = f.IntegerField(allow_null=True)
+    ranked = f.BooleanField(help_text="As the table stands: a guest in an open seat unranks it.")
+    public = f.BooleanField()
+    seats = InviteSeatSerializer(many=True)
+    commitment = f.CharField()
+    url = f.URLField()
+    created_at = f.DateTimeField()
+    expires_at = f.DateTimeField()
+    game = f.UUIDField(allow_null=True)
+
+
+def present_invite(invite: Invite, request: Request) -> dict[str, Any]:
+    """Nonces stay out: they are hidden until the game starts."""
+    return {
+        "id": invite.pk,
+        "status": invite.current_status,
+        "host": present_user(invite.host),
+        "kind": invite.kind,
+        "options": invite.options,
+        "turn_seconds": invite.turn_seconds,
+        "ranked": invite.game.ranked if invite.game else invite.ranked,
+        "public": invite.public,
+        "seats": [
+            {
+                "seat": seat.index,
+                "user": present_user(seat.user) if seat.user else None,
+                "bot": seat.bot or None,
+                "status": seat.status,
+            }
+            for seat in invite.seats.all()
+        ],
+        "commitment": invite.commitment,
+        "url": absolute_url(request, f"/invites/{invite.pk}"),
+        "created_at": invite.created_at,
+        "expires_at": invite.expires_at,
+        "game": invite.game_id,
+    }

@@ -1,0 +1,224 @@
+from collections.abc import Sequence
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+from rest_framework.exceptions import NotFound, ValidationError
+
+from accounts import services as accounts
+from accounts.errors import Conflict, require_room
+from accounts.models import User
+from games.rules import Options, wire
+from games.rules.chance import commitment_to
+from games.rules.interface import AnyGame
+from games.services import starting
+from invites.models import Invite, InviteQuerySet, InviteSeat
+
+LIFETIME = timedelta(days=7)
+DEFAULT_TURN_SECONDS = 3 * 24 * 3600
+
+Status, SeatStatus = Invite.Status, InviteSeat.Status
+
+
+class NoSuchInvite(NotFound):
+    default_detail = "There is no such invite, or it is not for you."
+
+
+@transaction.atomic
+def create(
+    *,
+    host: User,
+    rules: AnyGame,
+    options: Options,
+    to: Sequence[User] = (),
+    open_seats: int = 0,
+    bots: Sequence[str] = (),
+    public: bool = False,
+    turn_seconds: int | None = DEFAULT_TURN_SECONDS,
+    commitment: str | None = None,
+    nonce: str = "",
+) -> Invite:
+    """If the one guest has already asked the host to this very game, this accepts that instead."""
+    _require_sound_table(host, rules, to, open_seats, bots)
+    # Locking the guests too makes two people who invite each other at once take turns.
+    host = accounts.lock_caller(host, *to)
+    terms = {
+        "kind": rules.kind,
+        "options": wire.dump(options),
+        "turn_seconds": turn_seconds,
+        "public": public,
+    }
+    if len(to) == 1 and not open_seats and not bots:
+        theirs = between(host=to[0], guest=host).filter(**terms).select_for_update(no_key=True)
+        if crossing := theirs.first():
+            if commitment:
+                advice = f"{to[0]} has just invited you to the same game. Accept that invite."
+                raise Conflict(advice, "already_invited")
+            return accept(invite_id=crossing.pk, user=host, nonce=nonce)
+
+    require_room("pending invites", Invite.objects.waiting().filter(host=host))
+    starting.require_room_for_a_game(host)
+    secret = starting.take_secret(user=host, commitment=commitment)
+    invite = Invite.objects.create(
+        host=host,
+        secret=secret,
+        commitment=commitment_to(secret),
+        expires_at=timezone.now() + LIFETIME,
+        **terms,
+    )
+    seats = [
+        InviteSeat(user=host, status=SeatStatus.ACCEPTED, nonce=nonce),
+        *(InviteSeat(user=guest, status=SeatStatus.INVITED) for guest in to),
+        *(InviteSeat(status=SeatStatus.OPEN, for_anyone=True) for _ in range(open_seats)),
+        *(InviteSeat(bot=level, status=SeatStatus.ACCEPTED) for level in bots),
+    ]
+    for index, seat in enumerate(seats):
+        seat.invite, seat.index = invite, index
+    InviteSeat.objects.bulk_create(seats)
+    return _start_if_full(_lock(invite.pk, host))
+
+
+@transaction.atomic
+def accept(*, invite_id: UUID, user: User, nonce: str = "") -> Invite:
+    user = accounts.lock_caller(user)
+    invite = _lock(invite_id, user)
+    seat = invite.seat_of(user)
+    if user == invite.host and invite.current_status == Status.PENDING:
+        raise Conflict("This is your own invite. The others have to accept it.", "own_invite")
+    seated = seat is not None and seat.status == SeatStatus.ACCEPTED
+    if seated and invite.current_status in (Status.PENDING, Status.STARTED):
+        return invite
+    seat = seat or next((s for s in invite.seats.all() if s.status == SeatStatus.OPEN), None)
+    if seat is None and invite.current_status in (Status.PENDING, Status.STARTED):
+        raise Conflict("Somebody else took the last open seat.", "table_full")
+    if seat is None or invite.current_status != Status.PENDING:
+        raise _settled(invite)
+    starting.require_room_for_a_game(user)
+    seat.user, seat.status, seat.nonce = user, SeatStatus.ACCEPTED, nonce
+    seat.save()
+    return _start_if_full(invite)
+
+
+@transaction.atomic
+def leave(*, invite_id: UUID, user: User) -> Invite:
+    """The host cancels, a named guest declines, and anybody else frees their open seat."""
+    invite = _lock(invite_id, user)
+    seat = invite.seat_of(user)
+    if seat is None:
+        raise Conflict("You have no seat at this table.", "not_seated")
+    cancelled_already = user == invite.host and invite.status == Status.CANCELLED
+    if cancelled_already or seat.status == SeatStatus.DECLINED:
+        return invite
+    if invite.current_status != Status.PENDING:
+        raise _settled(invite)
+    _vacate(invite, seat)
+    return invite
+
+
+def leave_all(*, user: User) -> None:
+    seated = InviteSeat.objects.filter(user=user).values("invite")
+    pending = Invite.objects.filter(pk__in=seated, status=Status.PENDING)
+    for invite in pending.order_by("pk").select_for_update(no_key=True):
+        if seat := invite.seat_of(user):
+            _vacate(invite, seat)
+
+
+def visible_invite(*, invite_id: UUID, user: User | None) -> Invite:
+    """The id is unguessable, so having it is what lets a stranger see an open table."""
+    invite = Invite.objects.with_seats().filter(pk=invite_id).first()
+    if invite and (invite.seat_of(user) or any(seat.for_anyone for seat in invite.seats.all())):
+        return invite
+    raise NoSuchInvite
+
+
+def invites_for(
+    *, user: User, box: str | None = None, status: str | None = None, kind: str | None = None
+) -> InviteQuerySet:
+    """Newest first."""
+    invites = Invite.objects.filter(pk__in=InviteSeat.objects.filter(user=user).values("invite"))
+    if box == "sent":
+        invites = Invite.objects.filter(host=user)
+    elif box == "received":
+        invites = invites.exclude(host=user)
+    elif box == "open":
+        free = InviteSeat.objects.filter(status=SeatStatus.OPEN).values("invite")
+        invites = Invite.objects.waiting().filter(public=True, pk__in=free)
+    if status == Status.PENDING:
+        invites = invites.waiting()
+    elif status == Status.EXPIRED:
+        unsettled = [Status.PENDING, Status.EXPIRED]
+        invites = invites.filter(status__in=unsettled, expires_at__lte=timezone.now())
+    elif status:
+        invites = invites.filter(status=status)
+    if kind:
+        invites = invites.filter(kind=kind)
+    return invites.with_seats().order_by("-created_at", "-id")
+
+
+def two_seaters_for(guest: User) -> InviteQuerySet:
+    """Pending invites that ask this guest, and nobody else, to play the host."""
+    asked = InviteSeat.objects.filter(user=guest, index=1, status=SeatStatus.INVITED)
+    return Invite.objects.waiting().filter(pk__in=asked.values("invite")).exclude(seats__index=2)
+
+
+def between(*, host: User, guest: User) -> InviteQuerySet:
+    return two_seaters_for(guest).filter(host=host).order_by("created_at")
+
+
+def _require_sound_table(
+    host: User, rules: AnyGame, to: Sequence[User], open_seats: int, bots: Sequence[str]
+) -> None:
+    if host in to:
+        raise ValidationError({"to": "You cannot invite yourself."})
+    if len(set(to)) < len(to):
+        raise ValidationError({"to": "Name each person once."})
+    if not (to or open_seats or bots):
+        raise ValidationError({"to": "Name somebody to invite, or set `open_seats`."})
+    starting.require_seat_count(rules, 1 + len(to) + open_seats + len(bots), field="to")
+
+
+def _lock(invite_id: UUID, user: User) -> Invite:
+    # Two queries, so that the seats are read only after the lock is held.
+    Invite.objects.select_for_update(no_key=True).filter(pk=invite_id).exists()
+    return visible_invite(invite_id=invite_id, user=user)
+
+
+def _start_if_full(invite: Invite) -> Invite:
+    if all(seat.status == SeatStatus.ACCEPTED for seat in invite.seats.all()):
+        invite.game = starting.start(
+            rules=invite.rules,
+            options=invite.parsed_options,
+            sitters=invite.sitters,
+            secret=invite.secret,
+            public=invite.public,
+            turn_seconds=invite.turn_seconds,
+        )
+        settle(invite, Status.STARTED)
+    return invite
+
+
+def _vacate(invite: Invite, seat: InviteSeat) -> None:
+    if seat.user_id == invite.host_id:
+        settle(invite, Status.CANCELLED)
+    elif seat.for_anyone:
+        seat.user, seat.status, seat.nonce = None, SeatStatus.OPEN, ""
+        seat.save()
+    else:
+        seat.status = SeatStatus.DECLINED
+        seat.save()
+        settle(invite, Status.DECLINED)
+
+
+def settle(invite: Invite, status: str) -> None:
+    """Ends a locked invite. Its secret now lives in its game, or nowhere."""
+    invite.status, invite.secret = status, ""
+    invite.save()
+
+
+def _settled(invite: Invite) -> Conflict:
+    what = {
+        Status.STARTED.value: "The game has already started.",
+        Status.EXPIRED.value: "The invite has expired.",
+    }.get(invite.current_status, f"The invite was {invite.status}.")
+    return Conflict(what, "invite_closed")

@@ -1,0 +1,10 @@
+from django.urls import path
+
+from invites.views import InviteViewSet
+
+urlpatterns = [
+    path("invites", InviteViewSet.as_view({"get": "list", "post": "create"})),
+    path("invites/<uuid:id>", InviteViewSet.as_view({"get": "retrieve", "delete": "destroy"})),
+    path("invites/<uuid:id>/accept", InviteViewSet.as_view({"post": "accept"})),
+    path("invites/<uuid:id>/decline", InviteViewSet.as_view({"post": "decline"})),
+]

@@ -1,0 +1,62 @@
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import GenericViewSet
+
+from accounts.http import caller, caller_if_any, parse
+from invites import serializers as s
+from invites import services
+from invites.models import Invite
+
+
+@extend_schema(tags=["invites"])
+class InviteViewSet(GenericViewSet[Invite]):
+    serializer_class = s.InviteSerializer
+
+    def get_permissions(self) -> Sequence[Any]:
+        # Whoever follows a link sees the table before they have to sign in.
+        return [] if self.action == "retrieve" else super().get_permissions()
+
+    @extend_schema(parameters=[s.InviteQuery])
+    def list(self, request: Request) -> Response:
+        """Invites, newest first."""
+        query = parse(s.InviteQuery, request.query_params)
+        page = self.paginate_queryset(services.invites_for(user=caller(request), **query)) or []
+        return self.get_paginated_response([s.present_invite(invite, request) for invite in page])
+
+    @extend_schema(request=s.NewInviteSerializer, responses={201: s.InviteSerializer})
+    def create(self, request: Request) -> Response:
+        """Open a table. Seats go to the host, then `to`, then open seats, then bots.
+
+        If the one person invited has already invited the caller to the same game, that invite is
+        accepted and returned instead.
+        """
+        invite = services.create(host=caller(request), **parse(s.NewInviteSerializer, request.data))
+        return Response(s.present_invite(invite, request), 201)
+
+    def retrieve(self, request: Request, id: UUID) -> Response:
+        """One invite: the caller's own, or a table with open seats."""
+        invite = services.visible_invite(invite_id=id, user=caller_if_any(request))
+        return Response(s.present_invite(invite, request))
+
+    @extend_schema(request=s.AcceptSerializer)
+    def accept(self, request: Request, id: UUID) -> Response:
+        """Take your seat, or an open one. The last to sit starts the game. Safe to repeat."""
+        body = parse(s.AcceptSerializer, request.data)
+        invite = services.accept(invite_id=id, user=caller(request), **body)
+        return Response(s.present_invite(invite, request))
+
+    @extend_schema(request=None)
+    def decline(self, request: Request, id: UUID) -> Response:
+        """A named guest declines, which ends the invite. An open seat is freed again."""
+        invite = services.leave(invite_id=id, user=caller(request))
+        return Response(s.present_invite(invite, request))
+
+    def destroy(self, request: Request, id: UUID) -> Response:
+        """The host cancels, or a guest leaves."""
+        services.leave(invite_id=id, user=caller(request))
+        return Response(status=204)

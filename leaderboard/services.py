@@ -1,0 +1,63 @@
+"""Reading the boards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from leaderboard import periods
+from leaderboard.models import Result, Standing
+
+MEASURES = ("rating", "wins", "high_score")
+HISTORY_LENGTH = 100
+
+
+class Row(NamedTuple):
+    rank: int
+    user: User
+    value: int
+
+
+@dataclass(frozen=True)
+class Board:
+    kind: str
+    by: str = "rating"
+    period: str = periods.ALL_TIME
+
+    @property
+    def standings(self) -> QuerySet[Standing]:
+        """Best first; among equals, whoever has been on the board longest."""
+        period = periods.keys_at(timezone.now())[self.period]
+        rows = Standing.objects.filter(kind=self.kind, period=period, user__is_active=True)
+        rows = rows.filter(**{f"{self.by}__isnull": False})
+        return rows.select_related("user").order_by(f"-{self.by}", "id")
+
+    def ranked(self, page: Sequence[Standing]) -> list[Row]:
+        """Ranks a run of neighbouring standings. Ties share a rank, also across pages."""
+        values = [getattr(standing, self.by) for standing in page]
+        if not values:
+            return []
+        top, tied = values[0], values.count(values[0])
+        ranks = {top: 1 + self._count(top, "gt")}
+        above = self._count(top, "gte") if tied < len(values) else 0
+        for position, value in enumerate(values[tied:], start=above + 1):
+            ranks.setdefault(value, position)
+        return [Row(ranks[v], standing.user, v) for standing, v in zip(page, values, strict=True)]
+
+    def row_of(self, user: User) -> Row | None:
+        return next(iter(self.ranked(list(self.standings.filter(user=user)))), None)
+
+    def _count(self, value: int, comparison: str) -> int:
+        return self.standings.filter(**{f"{self.by}__{comparison}": value}).count()
+
+
+def overall_standings(user: User) -> dict[str, Standing]:
+    return {row.kind: row for row in user.standings.filter(period=periods.ALL_TIME)}
+
+
+def latest_results(user: User, kind: str) -> list[Result]:
+    """Oldest first."""
+    return list(user.results.filter(kind=kind).order_by("-id")[:HISTORY_LENGTH])[::-1]

@@ -1,0 +1,42 @@
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import GenericViewSet
+
+from accounts import services as accounts
+from accounts.http import caller_if_any, parse
+from games.rules import registry
+from leaderboard import serializers as s
+from leaderboard.models import Standing
+from leaderboard.services import Board
+
+PAGING = [OpenApiParameter("limit", int), OpenApiParameter("cursor", str)]
+
+
+@extend_schema(tags=["leaderboards"])
+class LeaderboardViewSet(GenericViewSet[Standing]):
+    permission_classes = (AllowAny,)
+
+    @extend_schema(parameters=[s.BoardQuery, *PAGING], responses=s.BoardSerializer)
+    def board(self, request: Request, kind: str) -> Response:
+        """The best players of a kind, by ranked games only. Ties share a rank: 1, 1, 3."""
+        try:
+            rules = registry.get(kind)
+        except registry.UnknownGame as error:
+            raise NotFound(str(error)) from None
+        board = Board(kind, **parse(s.BoardQuery, request.query_params))
+        if board.by == "high_score" and not rules.high_scores:
+            raise ValidationError({"by": f"In {rules.name} a higher score is not better."})
+        rows = board.ranked(self.paginate_queryset(board.standings) or [])
+        user = caller_if_any(request)
+        own = board.row_of(user) if user else None
+        response = self.get_paginated_response([s.present_row(row) for row in rows])
+        response.data["me"] = s.present_row(own) if own else None
+        return response
+
+    @extend_schema(responses=s.StatsSerializer)
+    def stats(self, request: Request, username: str) -> Response:
+        """A player's ranked games, by kind."""
+        return Response(s.present_stats(accounts.find(username)))
