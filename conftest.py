@@ -3,6 +3,7 @@ from django.core.cache import cache
 from hypothesis import settings as hypothesis
 
 from accounts.tests.factories import UserFactory
+from accounts.tests.openid import Provider
 from config.tests.api import Api
 from config.tests.servers import Site
 from games.services import starting
@@ -69,3 +70,14 @@ def server(tmp_path_factory):
     installation = Site(tmp_path_factory.mktemp("server"))
     yield installation.serve()
     installation.close()
+
+
+@pytest.fixture
+def provider(settings, monkeypatch):
+    """Stands in for Google."""
+    monkeypatch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
+    stand_in = Provider()
+    for name, value in stand_in.settings.items():
+        setattr(settings, name, value)
+    yield stand_in
+    stand_in.stop()

@@ -75,6 +75,20 @@ class User(AbstractBaseUser, PermissionsMixin):
         return self.kind == self.Kind.GUEST
 
 
+class Identity(models.Model):
+    """Who a user is at an outside provider."""
+
+    provider = models.CharField(max_length=16)
+    subject = models.TextField()
+    user = models.ForeignKey(User, models.CASCADE, related_name="identities")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["provider", "subject"], name="one_identity")]
+
+    def __str__(self) -> str:
+        return f"{self.provider} identity of {self.user_id}"
+
+
 class Session(models.Model):
     """One sign-in. Only the refresh token of its current generation works."""
 

@@ -97,6 +97,10 @@ class GuestSerializer(Serializer):
     display_name = display_name()
 
 
+class GoogleSerializer(Serializer):
+    code = serializers.CharField(max_length=2048, help_text="An authorization code from Google.")
+
+
 class RefreshSerializer(Serializer):
     refresh = serializers.CharField()
 

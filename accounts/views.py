@@ -7,8 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet, ViewSet
 
+from accounts import google, services, tokens
 from accounts import serializers as s
-from accounts import services, tokens
 from accounts.authentication import BearerAuthentication
 from accounts.errors import Unauthorized
 from accounts.http import caller, parse
@@ -50,6 +50,12 @@ class AuthViewSet(SignInViewSet):
     def guest(self, request: Request) -> Response:
         """Play without signing up. A guest's games are unranked."""
         return signed_in(services.create_guest(**parse(s.GuestSerializer, request.data)), 201)
+
+    @extend_schema(request=s.GoogleSerializer, responses=s.SignedInSerializer)
+    @action(["POST"], detail=False, rate="sign_in")
+    def google(self, request: Request) -> Response:
+        """Sign in with Google. The first time makes an account. 503 if it is not set up."""
+        return signed_in(google.sign_in(**parse(s.GoogleSerializer, request.data)))
 
     @extend_schema(request=s.RefreshSerializer, responses=s.TokensSerializer)
     @action(["POST"], detail=False)

@@ -86,14 +86,24 @@ def rate(name: str, default: str) -> tuple[int, int]:
 def origin(name: str, value: str) -> str:
     """A scheme and host, as a browser would send them in `Origin`."""
     with suppress(ValueError):
-        url = urlsplit(value.lower())
-        bare = not (url.path.strip("/") or url.query or url.fragment or url.username)
-        if url.scheme in ("http", "https") and url.hostname and bare and " " not in url.netloc:
-            usual_port = url.port == {"http": 80, "https": 443}[url.scheme]
-            return f"{url.scheme}://{url.netloc.rpartition(':')[0] if usual_port else url.netloc}"
-    raise SettingError(
-        f"{name} must be like https://play.example.org, with no path, not {value!r}."
-    )
+        parts = urlsplit(value.lower())
+        bare = not (parts.path.strip("/") or parts.query or parts.fragment or parts.username)
+        if (
+            parts.scheme in ("http", "https")
+            and parts.hostname
+            and bare
+            and " " not in parts.netloc
+        ):
+            usual_port = parts.port == {"http": 80, "https": 443}[parts.scheme]
+            return f"{parts.scheme}://{parts.netloc.rpartition(':')[0] if usual_port else parts.netloc}"
+    raise SettingError(f"{name} must be like https://example.org, with no path, not {value!r}.")
+
+
+def url(name: str, default: str = "") -> str:
+    value = text(name, default)
+    if value and not re.fullmatch(r"https?://[^\s/]+\S*", value):
+        raise SettingError(f"{name} must be a URL that starts with https://, not {value!r}.")
+    return value
 
 
 def path(name: str, default: Path) -> Path:
@@ -132,15 +142,15 @@ def kept_secret(file: Path) -> str:
 
 
 def database(data: Path) -> dict[str, Any]:
-    url = text("DATABASE_URL")
-    if url.startswith("sqlite:///"):
-        return _sqlite("DATABASE_URL", HOME / url.removeprefix("sqlite:///"))
-    if not url:
+    address = text("DATABASE_URL")
+    if address.startswith("sqlite:///"):
+        return _sqlite("DATABASE_URL", HOME / address.removeprefix("sqlite:///"))
+    if not address:
         return _sqlite("DB_PATH", path("DB_PATH", data / "parlour.sqlite3"))
     config: dict[str, Any] = {}
-    if url.startswith(("postgres://", "postgresql://")):
+    if address.startswith(("postgres://", "postgresql://")):
         with suppress(ValueError):
-            config = environ.Env.db_url_config(url)
+            config = environ.Env.db_url_config(address)
     if not config.get("NAME"):
         # The value stays out of the message: it may hold a password.
         raise SettingError("DATABASE_URL must be like postgres://user:password@host:5432/parlour.")

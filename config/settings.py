@@ -36,7 +36,7 @@ CORS_ALLOWED_ORIGINS = [
     if item != "*"
 ]
 CORS_ALLOW_ALL_ORIGINS = not CORS_ALLOWED_ORIGINS
-CORS_URLS_REGEX = r"^/(api/|_ah/|health)"
+CORS_URLS_REGEX = r"^/(api\b|_ah/|health)"
 CORS_ALLOW_HEADERS = [*default_headers, "cache-control", "last-event-id"]
 CORS_EXPOSE_HEADERS = ["retry-after"]
 
@@ -81,6 +81,16 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 SIMPLE_JWT = {"SIGNING_KEY": JWT_SECRET}
 
+GOOGLE_CLIENT_ID = env.text("GOOGLE_CLIENT_ID")
+GOOGLE_CLIENT_SECRET = env.text("GOOGLE_CLIENT_SECRET")
+GOOGLE_REDIRECT_URI = env.text("GOOGLE_REDIRECT_URI", "postmessage")
+GOOGLE_DISCOVERY_URL = env.url(
+    "GOOGLE_DISCOVERY_URL", "https://accounts.google.com/.well-known/openid-configuration"
+)
+# Google's sign-in popup has to answer the page that opened it.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin-allow-popups"
+SECURE_REFERRER_POLICY = "strict-origin"
+
 # The lock is on a name and an address together, so a stranger cannot lock a player out.
 AXES_ENABLED = THROTTLE
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
@@ -99,6 +109,7 @@ INSTALLED_APPS = [
     # Top down: config overrides the admin's templates, and a removed user's invites are
     # cancelled before their games are ended, so that no game can start in between.
     "config",
+    "config.compat.dice",
     "invites",
     "leaderboard",
     "games",

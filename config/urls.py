@@ -4,6 +4,8 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.negotiation import DefaultContentNegotiation
 
+from config.compat.yahtzee.views import login_example
+
 admin.site.site_header = admin.site.site_title = "Parlour"
 
 schema = SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation)
@@ -15,6 +17,9 @@ urlpatterns = [
     path("api/v1/", include("accounts.urls")),
     path("api/schema", schema, name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema")),
+    path("api/", include("config.compat.dice.urls")),
+    path("_ah/api/yahtzee/v1/", include("config.compat.yahtzee.urls")),
+    path("login_example.html", login_example),
     path("admin/", admin.site.urls),
     path("", RedirectView.as_view(url="/api/docs")),
 ]

@@ -1,6 +1,7 @@
 """Turns every failure into the error shape of the wire format that was called."""
 
 import logging
+from types import ModuleType
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -10,11 +11,12 @@ from django.shortcuts import render
 from rest_framework import exceptions
 
 from config.api.codec import dumps
-from config.api.problems import Problem
+from config.api.problems import NO_ROUTE, Problem
+from config.compat.dice import errors as dice_errors
+from config.compat.yahtzee import errors as yahtzee_errors
 
 logger = logging.getLogger(__name__)
 
-NO_ROUTE = Problem(404, "not_found", "There is no such route. /api/docs lists them all.")
 CRASH = Problem(500, "server_error", "The server hit a bug, and has logged it.")
 NO_DATABASE = Problem(
     503, "unavailable", "The database cannot be used just now. Try again shortly.", retry_after=2
@@ -22,15 +24,25 @@ NO_DATABASE = Problem(
 
 
 def is_api(path: str) -> bool:
-    return path.startswith(("/api/", "/health"))
+    return f"{path}/".startswith(("/api/", "/_ah/", "/health/"))
+
+
+def compat_errors(path: str) -> ModuleType | None:
+    """The error module of the outside wire format that owns this path, if one does."""
+    if f"{path}/".startswith(("/api/v1/", "/api/schema/", "/api/docs/")):
+        return None
+    return {"api": dice_errors, "_ah": yahtzee_errors}.get(path.removeprefix("/").partition("/")[0])
 
 
 def respond(request: HttpRequest, problem: Problem) -> HttpResponse:
-    if is_api(request.path_info):
-        response = HttpResponse(dumps(problem.rfc_9457()), "application/problem+json")
+    if compat := compat_errors(request.path_info):
+        status, body = compat.shape(problem)
+        response = HttpResponse(dumps(body), "application/json", status)
+    elif is_api(request.path_info):
+        body = problem.rfc_9457()
+        response = HttpResponse(dumps(body), "application/problem+json", problem.status)
     else:
-        response = render(request, "error.html", problem.rfc_9457())
-    response.status_code = problem.status
+        response = render(request, "error.html", problem.rfc_9457(), status=problem.status)
     if problem.status == 401:
         response["WWW-Authenticate"] = "Bearer"
     if problem.retry_after:

@@ -2,7 +2,11 @@
 
 from typing import Any
 
-PROBLEM = {
+from config.api.errors import compat_errors
+from games.openapi import ref
+
+PROBLEM: dict[str, Any] = {
+    "title": "Problem",
     "type": "object",
     "description": "RFC 9457. Programs branch on `code`; `detail` is a sentence for people.",
     "required": ["status", "title", "detail", "code"],
@@ -21,9 +25,12 @@ PROBLEM = {
 
 
 def add_errors(result: dict[str, Any], **_: object) -> dict[str, Any]:
-    result["components"]["schemas"]["Problem"] = PROBLEM
-    content = {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Problem"}}}
-    for operations in result["paths"].values():
+    for path, operations in result["paths"].items():
+        compat = compat_errors(path)
+        schema = compat.SCHEMA if compat else PROBLEM
+        result["components"]["schemas"][schema["title"]] = schema
+        media_type = "application/json" if compat else "application/problem+json"
+        content = {media_type: {"schema": ref(schema["title"])}}
         for operation in operations.values():
             operation["responses"]["4XX"] = {"description": "Refused.", "content": content}
             operation["responses"]["5XX"] = {"description": "Failed.", "content": content}

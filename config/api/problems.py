@@ -47,6 +47,9 @@ class Problem:
         return {**body, "errors": self.errors} if self.errors else body
 
 
+NO_ROUTE = Problem(404, "not_found", "There is no such route. /api/docs lists them all.")
+
+
 def _sentences(detail: object) -> Iterator[str]:
     if isinstance(detail, dict | list):
         for part in detail.values() if isinstance(detail, dict) else detail:

@@ -19,10 +19,11 @@ from games.rules import (
 )
 
 Bust = Literal["double_six", "any_one"]
+TOP_TARGET = 10_000
 
 
 class PigOptions(Options, frozen=True):
-    winning_score: Annotated[int, Meta(ge=1, le=10_000)] = 100
+    winning_score: Annotated[int, Meta(ge=1, le=TOP_TARGET)] = 100
     bust: Bust = "double_six"
     casual: bool = False
 

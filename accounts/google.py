@@ -1,0 +1,109 @@
+"""Sign-in with Google, by OpenID Connect's authorization code."""
+
+import logging
+import secrets
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import jwt
+from django.conf import settings
+from django.db import IntegrityError, transaction
+
+from accounts import names, outside
+from accounts.errors import Unauthorized, Unavailable
+from accounts.jwks import KEEP_SECONDS, key_set
+from accounts.models import Identity, User
+
+logger = logging.getLogger(__name__)
+
+PROVIDER = "google"
+_discovered: dict[str, tuple[float, outside.Answer]] = {}
+
+
+def client_id() -> str:
+    """Empty unless sign-in with Google is set up."""
+    return settings.GOOGLE_CLIENT_ID if settings.GOOGLE_CLIENT_SECRET else ""
+
+
+def sign_in(*, code: str) -> User:
+    if not client_id():
+        advice = "Set GOOGLE_CLIENT_ID and GOOGLE_CLIENT_SECRET to allow sign-in with Google."
+        raise Unavailable(advice, "not_configured")
+    try:
+        claims = _exchange(code, outside.deadline())
+    except outside.Unreachable as trouble:
+        logger.warning("Google cannot be used: %s", trouble)
+        raise Unavailable(f"Google cannot be used just now: {trouble}.", wait=5) from None
+    except jwt.PyJWTError as error:
+        raise Unauthorized(f"Google's ID token was refused: {error}.", "invalid_code") from None
+    user = _user_for(claims)
+    if not user.is_active:
+        raise Unauthorized("This account can no longer sign in.", "invalid_credentials")
+    return user
+
+
+def _exchange(code: str, until: float) -> dict[str, Any]:
+    provider = _discover(until)
+    form = {
+        "code": code,
+        "client_id": settings.GOOGLE_CLIENT_ID,
+        "client_secret": settings.GOOGLE_CLIENT_SECRET,
+        "redirect_uri": settings.GOOGLE_REDIRECT_URI,
+        "grant_type": "authorization_code",
+    }
+    answer = outside.call("POST", provider.field("token_endpoint"), data=form, until=until)
+    error, token = answer.field("error"), answer.field("id_token")
+    if error in ("invalid_client", "unauthorized_client", "redirect_uri_mismatch"):
+        advice = "Check GOOGLE_CLIENT_ID, GOOGLE_CLIENT_SECRET and GOOGLE_REDIRECT_URI."
+        raise Unavailable(f"Google refused this server: {error}. {advice}", "not_configured")
+    if answer.status in (400, 401):
+        raise Unauthorized("Google refused the code. It works once, and briefly.", "invalid_code")
+    if answer.body is None or answer.status != 200:
+        raise outside.Unreachable(f"it answered {answer.status} with no token")
+    if not isinstance(token, str):
+        raise Unauthorized("Ask Google for a code with the scope `openid email`.", "invalid_code")
+    issuer = provider.field("issuer")
+    return key_set(provider.field("jwks_uri")).verify(
+        token,
+        audience=settings.GOOGLE_CLIENT_ID,
+        # Google writes its issuer both with and without the scheme.
+        issuers=[issuer, issuer.removeprefix("https://")],
+        until=until,
+    )
+
+
+def _discover(until: float) -> outside.Answer:
+    url = settings.GOOGLE_DISCOVERY_URL
+    if url not in _discovered or _discovered[url][0] < time.monotonic():
+        answer = outside.call("GET", url, until=until)
+        needed = ("issuer", "token_endpoint", "jwks_uri")
+        if not all(isinstance(answer.field(name), str) for name in needed):
+            raise outside.Unreachable("GOOGLE_DISCOVERY_URL gave no OpenID configuration")
+        _discovered[url] = time.monotonic() + KEEP_SECONDS, answer
+    return _discovered[url][1]
+
+
+def _user_for(claims: dict[str, Any]) -> User:
+    """Found by subject alone. An email can change hands, so it never leads to an account."""
+    email = str(claims.get("email") or "")
+    kept_email = email if claims.get("email_verified") is True and len(email) <= 254 else ""
+    known = User.objects.filter(identities__provider=PROVIDER, identities__subject=claims["sub"])
+    candidates = _usernames_for(email)
+    while (user := known.first()) is None:
+        try:
+            with transaction.atomic():
+                user = User.objects.create_user(next(candidates), email=kept_email)
+                Identity.objects.create(provider=PROVIDER, subject=claims["sub"], user=user)
+        except IntegrityError:
+            continue  # The name is taken, or another request has just made this very user.
+    return user
+
+
+def _usernames_for(email: str) -> Iterator[str]:
+    stem = "".join(filter(names.is_name_character, email.partition("@")[0]))[:32].strip(". ")
+    stem = stem or "player"
+    yield stem
+    yield from (f"{stem}{number}" for number in range(2, 10))
+    while True:
+        yield f"{stem}{secrets.randbelow(10**8)}"

@@ -1,0 +1,63 @@
+"""Calls to other services, in bounded time."""
+
+import asyncio
+import ssl
+import time
+from contextvars import ContextVar
+from functools import cache
+from typing import Any, NamedTuple
+
+import httpx
+
+SECONDS = 6.0
+
+arrived: ContextVar[float] = ContextVar("arrived")
+"""When the request came in. Time spent queueing for a thread counts against its calls."""
+
+
+class Unreachable(Exception):
+    """The service is down, slow, or talking nonsense."""
+
+
+class Answer(NamedTuple):
+    status: int
+    body: Any
+    """The parsed JSON, or None."""
+
+    def field(self, name: str) -> Any:
+        return self.body.get(name) if isinstance(self.body, dict) else None
+
+
+def deadline() -> float:
+    """One deadline for all the calls that a piece of work makes."""
+    return arrived.get(time.monotonic()) + SECONDS
+
+
+def call(method: str, url: str, *, until: float, **options: Any) -> Answer:
+    # httpx's own timeouts are for each read, so a service that drips bytes would never hit them.
+    loop = asyncio.new_event_loop()
+    try:
+        request = asyncio.wait_for(_send(method, url, options), until - time.monotonic())
+        response = loop.run_until_complete(request)
+    except TimeoutError:
+        raise Unreachable("it did not answer in time") from None
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise Unreachable(f"it could not be reached ({type(error).__name__})") from None
+    finally:
+        loop.close()
+    if response.status_code >= 500 or response.status_code == 429:
+        raise Unreachable(f"it answered {response.status_code}")
+    try:
+        return Answer(response.status_code, response.json())
+    except ValueError:
+        return Answer(response.status_code, None)
+
+
+async def _send(method: str, url: str, options: dict[str, Any]) -> httpx.Response:
+    async with httpx.AsyncClient(verify=_trust(), timeout=None) as client:
+        return await client.request(method, url, **options)
+
+
+@cache
+def _trust() -> ssl.SSLContext:
+    return httpx.create_ssl_context()

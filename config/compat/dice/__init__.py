@@ -1,0 +1,1 @@
+"""The Dice API: casual Pig under /api. See docs/dice-api.md."""

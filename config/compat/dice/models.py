@@ -1,0 +1,14 @@
+from django.db import models
+
+from games.models import Game
+
+
+class Table(models.Model):
+    """What this API calls a game. It keeps its id when `new-game` puts a fresh game on it."""
+
+    id = models.UUIDField(primary_key=True)
+    game = models.OneToOneField(Game, models.CASCADE, related_name="dice_table")
+    created_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return str(self.id)

@@ -1,0 +1,93 @@
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import QuerySet
+from rest_framework.exceptions import NotFound, PermissionDenied, ValidationError
+
+from accounts import services as accounts
+from accounts.models import User
+from config.compat.dice.models import Table
+from config.compat.ids import as_uuid
+from games.models import Entry, Game, Seat
+from games.rules import Action, pig, registry
+from games.services import playing, starting
+
+
+@transaction.atomic
+def create(*, user: User, players: Sequence[User], winning_score: int) -> Table:
+    if user not in players:
+        raise PermissionDenied("You must be one of the players")
+    game = _start(user, _lock_players(players), winning_score)
+    return Table.objects.create(id=game.pk, game=game, created_at=game.created_at)
+
+
+def table_of(*, key: str, user: User) -> Table:
+    return _own(Table.objects.select_related("game").filter(pk=as_uuid(key)).first(), user)
+
+
+def tables_of(user: User) -> QuerySet[Table]:
+    tables = Table.objects.filter(game__in=Seat.objects.filter(user=user).values("game"))
+    return tables.select_related("game").order_by("-created_at", "-id")
+
+
+def play(*, key: str, user: User, action: Action) -> tuple[Table, Entry]:
+    with _locked(key, user) as table:
+        return table, playing.make_move(table.game, playing.own_seat(table.game, user), action)
+
+
+@transaction.atomic
+def restart(*, key: str, user: User, winning_score: int | None) -> Table:
+    seats = table_of(key=key, user=user).game.seats.select_related("user").order_by("index")
+    players = _lock_players([seat.user for seat in seats if seat.user])
+    with _locked(key, user) as table:
+        _abandon(table.game)
+        table.game = _start(user, players, winning_score or table.game.options["winning_score"])
+        table.save()
+    return table
+
+
+def delete(*, key: str, user: User) -> None:
+    """The game underneath stays, for staff and for /api/v1."""
+    with _locked(key, user) as table:
+        _abandon(table.game)
+        table.delete()
+
+
+@contextmanager
+def _locked(key: str, user: User) -> Iterator[Table]:
+    # The table first, so that a move cannot land on a game that `new-game` has just replaced.
+    with transaction.atomic():
+        table = _own(Table.objects.select_for_update().filter(pk=as_uuid(key)).first(), user)
+        with playing.locked(table.game_id) as table.game:
+            yield table
+
+
+def _own(table: Table | None, user: User) -> Table:
+    if table is None:
+        raise NotFound("Game not found")
+    if not table.game.seats_of(user):
+        raise PermissionDenied("You are not part of this game")
+    return table
+
+
+def _lock_players(players: Sequence[User]) -> Sequence[User]:
+    for player in accounts.lock(player.pk for player in players):
+        if not player.is_active:
+            raise ValidationError(f"User {player} does not exist")
+    return players
+
+
+def _start(user: User, players: Sequence[User], winning_score: int) -> Game:
+    starting.require_room_for_a_game(user)
+    own_seat = players.index(user)
+    return starting.start(
+        rules=registry.get("pig"),
+        options=pig.PigOptions(winning_score=winning_score, casual=True),
+        sitters=[starting.Sitter(p, chose=seat == own_seat) for seat, p in enumerate(players)],
+    )
+
+
+def _abandon(game: Game) -> None:
+    if not game.over:
+        playing.halt(game, "abandoned")

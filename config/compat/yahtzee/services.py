@@ -1,0 +1,133 @@
+"""This API's words for invites and turns, translated into calls on the shared services."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from rest_framework.exceptions import NotFound, PermissionDenied, ValidationError
+
+from accounts import services as accounts
+from accounts.models import User
+from config.compat.ids import as_uuid
+from games.models import Game
+from games.rules import registry, yahtzee
+from games.services import playing, reading
+from invites import services as invites
+from invites.models import InviteQuerySet
+
+KIND = "yahtzee"
+
+
+def user_by_key(key: str) -> User:
+    user = User.objects.filter(pk=as_uuid(key), is_active=True).first()
+    if user is None:
+        raise NotFound("There is no such user.")
+    return user
+
+
+def invites_for(user: User) -> InviteQuerySet:
+    """These clients can show neither a clock nor another joker rule."""
+    unhurried = Q(turn_seconds=None) | Q(turn_seconds__gte=invites.DEFAULT_TURN_SECONDS)
+    shown = invites.two_seaters_for(user).filter(unhurried, kind=KIND, options__joker="any_box")
+    return shown.select_related("host").order_by("-created_at", "-id")
+
+
+def games_of(user: User, status: str) -> QuerySet[Game]:
+    return _for_two_people(reading.games_of(user=user, status=status))
+
+
+@transaction.atomic
+def invite(*, user: User, other: User) -> Game | None:
+    """The new game, if the other had already asked."""
+    if other == user:
+        raise ValidationError("You cannot invite yourself.")
+    accounts.lock_caller(user, other)
+    if games_of(user, Game.Status.ACTIVE).filter(seats__user=other).exists():
+        raise ValidationError(f"You already have a game in progress with {other}.")
+    if theirs := invites_for(user).filter(host=other).last():
+        return invites.accept(invite_id=theirs.pk, user=user).game
+    if invites_for(other).filter(host=user).exists():
+        raise ValidationError(f"You have already invited {other}.")
+    options = yahtzee.YahtzeeOptions(joker="any_box")
+    invites.create(
+        host=user, rules=registry.get(KIND), options=options, to=[other], turn_seconds=None
+    )
+    return None
+
+
+@transaction.atomic
+def cancel(*, user: User, other: User) -> None:
+    accounts.lock_caller(user, other)
+    between = [*invites_for(user).filter(host=other), *invites_for(other).filter(host=user)]
+    if not between:
+        raise ValidationError(f"There is no invite between you and {other}.")
+    for pending in between:
+        invites.leave(invite_id=pending.pk, user=user)
+
+
+def game_by_key(key: str, user: User) -> Game:
+    game = _for_two_people(Game.objects.filter(pk=as_uuid(key))).first()
+    if game is None:
+        raise NotFound("There is no such game.")
+    if not game.seats_of(user):
+        raise PermissionDenied("You are not a player in this game.")
+    return game
+
+
+def card_of(game: Game, seat: int) -> yahtzee.Card:
+    card: yahtzee.Card = game.match.state.cards[seat]
+    return card
+
+
+def turn_key(game: Game, seat: int) -> str:
+    return f"{game.pk}.{seat}.{card_of(game, seat).turn}"
+
+
+def open_turn(*, game_key: str, user: User) -> tuple[Game, int]:
+    with _own_turn(game_key, user) as (game, seat):
+        if card_of(game, seat).dice:
+            raise ValidationError("You have a turn open. Complete it before you start another.")
+        playing.make_move(game, seat, yahtzee.Roll())
+    return game, seat
+
+
+def reroll(*, game_key: str, user: User, key: str, faces: Sequence[int] | None) -> tuple[Game, int]:
+    with _own_turn(game_key, user) as (game, seat):
+        dice = card_of(game, seat).dice
+        if not dice or key != turn_key(game, seat):
+            raise ValidationError("This turn_key names no open turn. Start one with /turn/new.")
+        playing.make_move(game, seat, yahtzee.Roll(() if faces is None else _kept(dice, faces)))
+    return game, seat
+
+
+def complete(*, game_key: str, user: User, box: yahtzee.Box) -> None:
+    with _own_turn(game_key, user) as (game, seat):
+        playing.make_move(game, seat, yahtzee.Score(box))
+
+
+def _for_two_people(games: QuerySet[Game]) -> QuerySet[Game]:
+    return games.filter(kind=KIND, seats__index=1, seats__bot="").exclude(seats__index=2)
+
+
+@contextmanager
+def _own_turn(game_key: str, user: User) -> Iterator[tuple[Game, int]]:
+    with playing.locked(game_by_key(game_key, user).pk) as game:
+        seat = playing.own_seat(game, user)
+        if card_of(game, seat).full:
+            raise ValidationError("You have played all 13 turns.")
+        playing.require_turn(game, seat)
+        yield game, seat
+
+
+def _kept(dice: yahtzee.Dice, faces: Sequence[int]) -> tuple[int, ...]:
+    kept = list(range(len(dice)))
+    for face in faces:
+        position = next((i for i in kept if dice[i] == face), None)
+        if position is None:
+            raise ValidationError(
+                "dice_to_roll lists face values, one entry for each die, and not positions. "
+                f"The dice show {list(dice)}, so {list(faces)} cannot be rerolled."
+            )
+        kept.remove(position)
+    return tuple(kept)
