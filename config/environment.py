@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 
 import environ
 import platformdirs
+import redis
 
 ROOT = Path(__file__).resolve().parent.parent
 IN_CHECKOUT = (ROOT / "manage.py").exists()
@@ -95,7 +96,8 @@ def origin(name: str, value: str) -> str:
             and " " not in parts.netloc
         ):
             usual_port = parts.port == {"http": 80, "https": 443}[parts.scheme]
-            return f"{parts.scheme}://{parts.netloc.rpartition(':')[0] if usual_port else parts.netloc}"
+            host = parts.netloc.rpartition(":")[0] if usual_port else parts.netloc
+            return f"{parts.scheme}://{host}"
     raise SettingError(f"{name} must be like https://example.org, with no path, not {value!r}.")
 
 
@@ -158,6 +160,21 @@ def database(data: Path) -> dict[str, Any]:
     options = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 5}
     config["OPTIONS"] = options | config.get("OPTIONS", {})
     return config | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
+def caches() -> dict[str, dict[str, Any]]:
+    backends = "django.core.cache.backends"
+    local = {"BACKEND": f"{backends}.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 50_000}}
+    address = text("CACHE_URL")
+    if not address:
+        return {"default": local, "local": local}
+    try:
+        redis.ConnectionPool.from_url(address)
+    except ValueError:
+        raise SettingError("CACHE_URL must be like redis://127.0.0.1:6379/0.") from None
+    quick = {"socket_connect_timeout": 0.5, "socket_timeout": 0.5}
+    shared = {"BACKEND": f"{backends}.redis.RedisCache", "LOCATION": address, "OPTIONS": quick}
+    return {"default": shared | {"KEY_PREFIX": "parlour"}, "local": local}
 
 
 def _sqlite(name: str, file: Path) -> dict[str, Any]:

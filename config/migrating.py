@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.core.management import call_command
-from django.db import connection
+from django.core.management import CommandError, call_command
+from django.db import DatabaseError, connection
 from filelock import FileLock
 
 ADVISORY_LOCK = 0x7061726C
@@ -10,8 +10,19 @@ ADVISORY_LOCK = 0x7061726C
 
 def migrate() -> None:
     """Brings the database up to date. Servers that start together take turns."""
-    with _alone():
-        call_command("migrate", interactive=False, verbosity=0)
+    try:
+        with _alone():
+            call_command("migrate", interactive=False, verbosity=0)
+    except DatabaseError as error:
+        problem = " ".join(str(error).split())
+        raise CommandError(f"Cannot use {database_name()}: {problem}") from None
+
+
+def database_name() -> str:
+    config = connection.settings_dict
+    if connection.vendor == "sqlite":
+        return str(config["NAME"])
+    return f"the PostgreSQL database {config['NAME']} on {config['HOST'] or 'this machine'}"
 
 
 @contextmanager

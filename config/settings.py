@@ -27,6 +27,8 @@ if PUBLIC_URL:
 elif HOST in ("0.0.0.0", "::") and not env.items("ALLOWED_HOSTS"):
     # Opened to a home network, where friends may come by any address or name.
     ALLOWED_HOSTS = ["*"]
+if NUM_PROXIES:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 
@@ -45,12 +47,7 @@ CORS_EXPOSE_HEADERS = ["retry-after"]
 DATA_DIR = env.data_dir()
 DATABASES = {"default": env.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CACHES = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 50_000},
-    }
-}
+CACHES = env.caches()
 SECRET_KEY = env.text("SECRET_KEY") or env.kept_secret(DATA_DIR / "secret_key")
 JWT_SECRET = env.text("JWT_SECRET", SECRET_KEY)
 PARLOUR_GAMES = env.items("PARLOUR_GAMES")
@@ -64,7 +61,7 @@ RATES = {
     "sign_up": env.rate("PARLOUR_RATE_SIGN_UP", "60/hour"),
     "sign_in": env.rate("PARLOUR_RATE_SIGN_IN", "30/minute"),
 }
-CAPS = {"active games": 200, "pending invites": 50, "unused commitments": 100}
+CAPS = {"active games": 200, "pending invites": 50, "unused commitments": 100, "open streams": 50}
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 
 # Accounts

@@ -5,6 +5,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from rest_framework.negotiation import DefaultContentNegotiation
 
 from config.compat.yahtzee.views import login_example
+from config.live.views import UserStreamViewSet
 
 admin.site.site_header = admin.site.site_title = "Parlour"
 
@@ -15,6 +16,7 @@ urlpatterns = [
     path("api/v1/", include("invites.urls")),
     path("api/v1/", include("leaderboard.urls")),
     path("api/v1/", include("accounts.urls")),
+    path("api/v1/me/stream", UserStreamViewSet.as_view({"get": "retrieve"})),
     path("api/schema", schema, name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema")),
     path("api/", include("config.compat.dice.urls")),

@@ -22,6 +22,8 @@ class Place(msgspec.Struct):
     moves: int = 0
     since: float | None = None
     """When, by `Game.clock()`, the wait for this seat began. None if it is not awaited."""
+    turns: int = 0
+    """How many times the game has come to wait for this seat."""
 
 
 class Game(models.Model):
@@ -50,13 +52,16 @@ class Game(models.Model):
     stored_match = models.JSONField(default=dict)
     stored_places = models.JSONField(default=list)
     awaiting = models.IntegerField(default=0, help_text="Bit n is set while seat n is awaited.")
-    deadline = models.DateTimeField(null=True, help_text="The earliest of the seats' deadlines.")
+    deadline = models.DateTimeField(
+        null=True, help_text="When the worker next looks at the clocks."
+    )
     paused = models.FloatField(default=0, help_text="Seconds during which no server was running.")
     updated_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         indexes = [
             models.Index(fields=["created_at", "id"], name="game_by_age"),
+            models.Index(fields=["status", "created_at", "id"], name="game_by_status"),
             models.Index(
                 fields=["deadline"], name="game_due", condition=models.Q(deadline__isnull=False)
             ),
@@ -112,6 +117,10 @@ class Game(models.Model):
             return None
         return datetime.fromtimestamp(place.since + self.paused + self.turn_seconds, UTC)
 
+    @property
+    def first_deadline(self) -> datetime | None:
+        return min(filter(None, map(self.deadline_of, range(len(self.places)))), default=None)
+
 
 class Seat(models.Model):
     """Serves "my games". A move never writes here."""
@@ -150,6 +159,15 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"Entry {self.seq}"
+
+
+class Pulse(models.Model):
+    """One row, which says when a server was last known to be running."""
+
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Pulse at {self.at}"
 
 
 class Commitment(models.Model):

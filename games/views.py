@@ -1,7 +1,8 @@
 from typing import Any
 from uuid import UUID
 
-from drf_spectacular.utils import extend_schema
+from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -10,6 +11,8 @@ from rest_framework.viewsets import GenericViewSet, ViewSet
 from accounts.http import caller, caller_if_any, parse
 from games import openapi as docs
 from games import serializers as s
+from games.live import hub
+from games.live.feeds import GameFeed
 from games.models import Game
 from games.presenters import (
     present_entry,
@@ -100,6 +103,21 @@ class WatcherViewSet(GenericViewSet[Any]):
         after = parse(s.LogQuery, request.query_params)["after"]
         page = self.paginate_queryset(game.log.filter(seq__gt=after).order_by("seq")) or []
         return self.get_paginated_response([present_entry(e, game.seat_of(user)) for e in page])
+
+    @extend_schema(
+        parameters=[s.LogQuery, OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER)],
+        responses={(200, "text/event-stream"): docs.EntrySerializer},
+    )
+    def stream(self, request: Request, id: UUID) -> HttpResponse:
+        """The log as Server-Sent Events: one entry in each, with its `seq` as the `id`.
+
+        It starts after `Last-Event-ID` or `after`, and misses and repeats nothing. It closes after
+        the game's last entry, or when its token expires or is revoked.
+        """
+        game = reading.visible_game(game_id=id, user=caller_if_any(request))
+        resumed = request.headers.get("Last-Event-ID")
+        after = parse(s.LogQuery, {"after": resumed} if resumed else request.query_params)["after"]
+        return hub.stream(request, GameFeed(request, game, after))
 
     @extend_schema(responses=docs.RecordSerializer)
     def record(self, request: Request, id: UUID) -> Response:

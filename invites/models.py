@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import User
+from games.live.hints import Hint
 from games.models import Game
 from games.rules import Options, registry, wire
 from games.rules.interface import AnyGame
@@ -39,6 +40,9 @@ class Invite(models.Model):
     commitment = models.CharField(max_length=64, unique=True)
     secret = models.CharField(max_length=64, help_text="Blank once the invite is settled.")
     game = models.OneToOneField(Game, models.SET_NULL, null=True, related_name="invite")
+    quick = models.BooleanField(default=False)
+    rematch_of = models.ForeignKey(Game, models.SET_NULL, null=True, related_name="rematches")
+    updated_at = models.DateTimeField(auto_now=True, db_index=True)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     expires_at = models.DateTimeField()
 
@@ -72,8 +76,21 @@ class Invite(models.Model):
     def ranked(self) -> bool:
         return would_be_ranked(self.rules, self.parsed_options, self.sitters)
 
+    @property
+    def hint(self) -> Hint:
+        return Hint("invite", str(self.pk), [str(s.user_id) for s in self.seats.all() if s.user_id])
+
     def seat_of(self, user: User | None) -> "InviteSeat | None":
         return next((s for s in self.seats.all() if user and s.user_id == user.pk), None)
+
+
+class QuickQueue(models.Model):
+    """One row for each kind, which a quick match locks."""
+
+    kind = models.CharField(max_length=40, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.kind
 
 
 class InviteSeat(models.Model):

@@ -2,12 +2,10 @@ from typing import Any
 
 from rest_framework import serializers as f
 from rest_framework.exceptions import NotFound
-from rest_framework.request import Request
 
 from accounts import services as accounts
-from accounts.http import absolute_url
 from accounts.models import User
-from accounts.serializers import Serializer, UserSerializer, present_user
+from accounts.serializers import OptionalText, Serializer, UserSerializer, present_user
 from games.openapi import OptionsField
 from games.serializers import KindField, NewGameSerializer, NonceField
 from invites.models import Invite, InviteSeat
@@ -35,6 +33,12 @@ class NewInviteSerializer(NewGameSerializer):
             return [accounts.find(username) for username in usernames]
         except NotFound as error:
             raise f.ValidationError(str(error.detail)) from None
+
+
+class RematchSerializer(Serializer):
+    rematch_of = f.UUIDField(help_text="A finished game of the caller's.")
+    commitment = OptionalText()
+    nonce = NonceField()
 
 
 class AcceptSerializer(Serializer):
@@ -67,6 +71,8 @@ class InviteSerializer(Serializer):
     turn_seconds = f.IntegerField(allow_null=True)
     ranked = f.BooleanField(help_text="As the table stands: a guest in an open seat unranks it.")
     public = f.BooleanField()
+    quick = f.BooleanField()
+    rematch_of = f.UUIDField(allow_null=True)
     seats = InviteSeatSerializer(many=True)
     commitment = f.CharField()
     url = f.URLField()
@@ -75,7 +81,7 @@ class InviteSerializer(Serializer):
     game = f.UUIDField(allow_null=True)
 
 
-def present_invite(invite: Invite, request: Request) -> dict[str, Any]:
+def present_invite(invite: Invite, site: str) -> dict[str, Any]:
     """Nonces stay out: they are hidden until the game starts."""
     return {
         "id": invite.pk,
@@ -86,6 +92,8 @@ def present_invite(invite: Invite, request: Request) -> dict[str, Any]:
         "turn_seconds": invite.turn_seconds,
         "ranked": invite.game.ranked if invite.game else invite.ranked,
         "public": invite.public,
+        "quick": invite.quick,
+        "rematch_of": invite.rematch_of_id,
         "seats": [
             {
                 "seat": seat.index,
@@ -96,7 +104,7 @@ def present_invite(invite: Invite, request: Request) -> dict[str, Any]:
             for seat in invite.seats.all()
         ],
         "commitment": invite.commitment,
-        "url": absolute_url(request, f"/invites/{invite.pk}"),
+        "url": f"{site}/invites/{invite.pk}",
         "created_at": invite.created_at,
         "expires_at": invite.expires_at,
         "game": invite.game_id,

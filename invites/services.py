@@ -9,6 +9,8 @@ from rest_framework.exceptions import NotFound, ValidationError
 from accounts import services as accounts
 from accounts.errors import Conflict, require_room
 from accounts.models import User
+from games.live.hints import announce
+from games.models import Game
 from games.rules import Options, wire
 from games.rules.chance import commitment_to
 from games.rules.interface import AnyGame
@@ -38,8 +40,13 @@ def create(
     turn_seconds: int | None = DEFAULT_TURN_SECONDS,
     commitment: str | None = None,
     nonce: str = "",
+    quick: bool = False,
+    rematch_of: Game | None = None,
+    lifetime: timedelta = LIFETIME,
 ) -> Invite:
     """If the one guest has already asked the host to this very game, this accepts that instead."""
+    if not (to or open_seats or bots or rematch_of):
+        raise ValidationError({"to": "Name somebody to invite, or set `open_seats`."})
     _require_sound_table(host, rules, to, open_seats, bots)
     # Locking the guests too makes two people who invite each other at once take turns.
     host = accounts.lock_caller(host, *to)
@@ -64,7 +71,9 @@ def create(
         host=host,
         secret=secret,
         commitment=commitment_to(secret),
-        expires_at=timezone.now() + LIFETIME,
+        expires_at=timezone.now() + lifetime,
+        quick=quick,
+        rematch_of=rematch_of,
         **terms,
     )
     seats = [
@@ -119,9 +128,22 @@ def leave(*, invite_id: UUID, user: User) -> Invite:
 def leave_all(*, user: User) -> None:
     seated = InviteSeat.objects.filter(user=user).values("invite")
     pending = Invite.objects.filter(pk__in=seated, status=Status.PENDING)
-    for invite in pending.order_by("pk").select_for_update(no_key=True):
+    for invite in pending.order_by("pk").select_for_update(no_key=True).prefetch_related("seats"):
         if seat := invite.seat_of(user):
             _vacate(invite, seat)
+
+
+def lapsed(limit: int) -> list[UUID]:
+    due = Invite.objects.filter(status=Status.PENDING, expires_at__lte=timezone.now())
+    return list(due.order_by("expires_at").values_list("pk", flat=True)[:limit])
+
+
+@transaction.atomic
+def expire(invite_id: UUID) -> None:
+    pending = Invite.objects.filter(pk=invite_id, status=Status.PENDING)
+    invite = pending.select_for_update(no_key=True, skip_locked=True).first()
+    if invite and invite.current_status == Status.EXPIRED:
+        _settle(invite, Status.EXPIRED)
 
 
 def visible_invite(*, invite_id: UUID, user: User | None) -> Invite:
@@ -173,8 +195,6 @@ def _require_sound_table(
         raise ValidationError({"to": "You cannot invite yourself."})
     if len(set(to)) < len(to):
         raise ValidationError({"to": "Name each person once."})
-    if not (to or open_seats or bots):
-        raise ValidationError({"to": "Name somebody to invite, or set `open_seats`."})
     starting.require_seat_count(rules, 1 + len(to) + open_seats + len(bots), field="to")
 
 
@@ -194,26 +214,34 @@ def _start_if_full(invite: Invite) -> Invite:
             public=invite.public,
             turn_seconds=invite.turn_seconds,
         )
-        settle(invite, Status.STARTED)
+        _settle(invite, Status.STARTED)
+    else:
+        _changed(invite)
     return invite
 
 
 def _vacate(invite: Invite, seat: InviteSeat) -> None:
     if seat.user_id == invite.host_id:
-        settle(invite, Status.CANCELLED)
+        _settle(invite, Status.CANCELLED)
     elif seat.for_anyone:
         seat.user, seat.status, seat.nonce = None, SeatStatus.OPEN, ""
         seat.save()
+        _changed(invite)
     else:
         seat.status = SeatStatus.DECLINED
         seat.save()
-        settle(invite, Status.DECLINED)
+        _settle(invite, Status.DECLINED)
 
 
-def settle(invite: Invite, status: str) -> None:
+def _settle(invite: Invite, status: str) -> None:
     """Ends a locked invite. Its secret now lives in its game, or nowhere."""
     invite.status, invite.secret = status, ""
+    _changed(invite)
+
+
+def _changed(invite: Invite) -> None:
     invite.save()
+    announce(invite.hint)
 
 
 def _settled(invite: Invite) -> Conflict:

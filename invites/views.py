@@ -2,15 +2,24 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
-from accounts.http import caller, caller_if_any, parse
+from accounts.http import absolute_url, caller, caller_if_any, parse
+from games.serializers import RulesChoice
+from invites import pairing, services
 from invites import serializers as s
-from invites import services
 from invites.models import Invite
+
+NEW_INVITE = PolymorphicProxySerializer(
+    "InviteRequest", [s.NewInviteSerializer, s.RematchSerializer], resource_type_field_name=None
+)
+
+
+def present(invite: Invite, request: Request) -> dict[str, Any]:
+    return s.present_invite(invite, absolute_url(request, ""))
 
 
 @extend_schema(tags=["invites"])
@@ -26,35 +35,49 @@ class InviteViewSet(GenericViewSet[Invite]):
         """Invites, newest first."""
         query = parse(s.InviteQuery, request.query_params)
         page = self.paginate_queryset(services.invites_for(user=caller(request), **query)) or []
-        return self.get_paginated_response([s.present_invite(invite, request) for invite in page])
+        return self.get_paginated_response([present(invite, request) for invite in page])
 
-    @extend_schema(request=s.NewInviteSerializer, responses={201: s.InviteSerializer})
+    @extend_schema(request=NEW_INVITE, responses={201: s.InviteSerializer})
     def create(self, request: Request) -> Response:
         """Open a table. Seats go to the host, then `to`, then open seats, then bots.
 
         If the one person invited has already invited the caller to the same game, that invite is
-        accepted and returned instead.
+        accepted and returned instead. So is a rematch that another player has already asked for.
         """
+        if request.data.get("rematch_of"):
+            invite = pairing.rematch(
+                user=caller(request), **parse(s.RematchSerializer, request.data)
+            )
+            return Response(present(invite, request), 201)
         invite = services.create(host=caller(request), **parse(s.NewInviteSerializer, request.data))
-        return Response(s.present_invite(invite, request), 201)
+        return Response(present(invite, request), 201)
+
+    @extend_schema(request=RulesChoice)
+    def quick(self, request: Request) -> Response:
+        """Join the waiting table nearest in rating, or open one. Safe to repeat.
+
+        A table waits until a minute after its host last made this call or had a stream open.
+        """
+        invite = pairing.quick_match(user=caller(request), **parse(RulesChoice, request.data))
+        return Response(present(invite, request))
 
     def retrieve(self, request: Request, id: UUID) -> Response:
         """One invite: the caller's own, or a table with open seats."""
         invite = services.visible_invite(invite_id=id, user=caller_if_any(request))
-        return Response(s.present_invite(invite, request))
+        return Response(present(invite, request))
 
     @extend_schema(request=s.AcceptSerializer)
     def accept(self, request: Request, id: UUID) -> Response:
         """Take your seat, or an open one. The last to sit starts the game. Safe to repeat."""
         body = parse(s.AcceptSerializer, request.data)
         invite = services.accept(invite_id=id, user=caller(request), **body)
-        return Response(s.present_invite(invite, request))
+        return Response(present(invite, request))
 
     @extend_schema(request=None)
     def decline(self, request: Request, id: UUID) -> Response:
         """A named guest declines, which ends the invite. An open seat is freed again."""
         invite = services.leave(invite_id=id, user=caller(request))
-        return Response(s.present_invite(invite, request))
+        return Response(present(invite, request))
 
     def destroy(self, request: Request, id: UUID) -> Response:
         """The host cancels, or a guest leaves."""

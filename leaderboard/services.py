@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -10,6 +11,7 @@ from django.utils import timezone
 from accounts.models import User
 from leaderboard import periods
 from leaderboard.models import Result, Standing
+from leaderboard.ratings import NEWCOMER
 
 MEASURES = ("rating", "wins", "high_score")
 HISTORY_LENGTH = 100
@@ -52,6 +54,11 @@ class Board:
 
     def _count(self, value: int, comparison: str) -> int:
         return self.standings.filter(**{f"{self.by}__{comparison}": value}).count()
+
+
+def ratings_of(users: Sequence[UUID], kind: str) -> dict[UUID, int]:
+    rows = Standing.objects.filter(user__in=users, kind=kind, period=periods.ALL_TIME)
+    return dict.fromkeys(users, NEWCOMER.rating) | {row.user_id: row.skill.rating for row in rows}
 
 
 def overall_standings(user: User) -> dict[str, Standing]:

@@ -12,6 +12,7 @@ from rest_framework.exceptions import APIException, PermissionDenied, Validation
 
 from accounts.errors import Conflict
 from accounts.models import User
+from games.live.hints import Hint, announce
 from games.models import Entry, Game, Seat
 from games.rules import Action, IllegalAction, wire
 from games.rules.engine import Departure, Halt, Progress
@@ -141,16 +142,21 @@ def append(
 
     game.match, game.seq, game.updated_at = progress.match, entry.seq, now
     awaited = game.match.awaited
+    newly_awaited = [index for index in awaited if not game.awaiting >> index & 1]
     for index, place in enumerate(game.places):
+        place.turns += index in newly_awaited
         place.since = (place.since or game.clock(now)) if index in awaited else None
     game.awaiting = sum(1 << index for index in awaited)
-    game.deadline = min(filter(None, map(game.deadline_of, awaited)), default=None)
+    game.deadline = game.first_deadline
     game.stored_match, game.stored_places = game.match.dump(), msgspec.to_builtins(game.places)
 
     entry.save(force_insert=True)
     game.save(update_fields=CHANGED_BY_A_MOVE)
     if game.match.over:
         _finish(game)
+    everybody = entry.seq == 0 or game.over
+    told = game.places if everybody else [game.places[index] for index in newly_awaited]
+    announce(Hint("game", str(game.pk), [str(p.user) for p in told if p.user], entry.seq, entry))
     return entry
 
 

@@ -1,0 +1,54 @@
+"""Hears what other processes commit, and wakes this one's streams."""
+
+import threading
+
+import psycopg
+from django.db import connection
+from django.db.models import Max
+from django.utils import timezone
+
+from games.live import hints
+from games.live.hints import Hint
+from games.live.hub import hub
+from games.models import Entry
+from invites.models import Invite
+
+POLL_SECONDS = 0.02
+
+
+def listen(stop: threading.Event) -> None:
+    """Runs until stopped, or until the database fails; the caller then starts it again."""
+    (_listen_to_postgres if connection.vendor == "postgresql" else _poll_sqlite)(stop)
+
+
+def _listen_to_postgres(stop: threading.Event) -> None:
+    with psycopg.connect(**connection.get_connection_params(), autocommit=True) as link:
+        link.execute(f"LISTEN {hints.CHANNEL}")
+        # Whatever was sent while nobody listened is lost.
+        hub.deliver(None)
+        while not stop.is_set():
+            for notification in link.notifies(timeout=0.5):
+                if hint := hints.from_another_process(notification.payload):
+                    hub.deliver(hint)
+
+
+def _poll_sqlite(stop: threading.Event) -> None:
+    """SQLite has one writer at a time, so ids and times rise in the order of the commits."""
+    last_entry = Entry.objects.aggregate(last=Max("id", default=0))["last"]
+    last_change, version = timezone.now(), None
+    hub.deliver(None)
+    while not stop.wait(POLL_SECONDS):
+        before, version = version, connection.cursor().execute("PRAGMA data_version").fetchone()
+        if version == before:
+            continue
+        entries = Entry.objects.filter(pk__gt=last_entry).order_by("pk")
+        for pk, game, seq, places in entries.values_list(
+            "pk", "game", "seq", "game__stored_places"
+        ):
+            users = [place["user"] for place in places if place["user"]]
+            hub.deliver(Hint("game", str(game), users, seq))
+            last_entry = pk
+        invites = Invite.objects.filter(updated_at__gt=last_change).order_by("updated_at")
+        for invite in invites.prefetch_related("seats"):
+            hub.deliver(invite.hint)
+            last_change = invite.updated_at

@@ -1,0 +1,41 @@
+"""Sends each request to the threads that suit it."""
+
+import time
+from functools import partial
+from typing import Any
+
+from a2wsgi import WSGIMiddleware
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+
+from accounts import outside
+from config.serving import streams
+from config.serving.body import Receive, Scope, Send, read_body
+from config.serving.lifespan import lifespan
+
+HASHES_A_PASSWORD = ("/auth/login", "/auth/register", "/me/claim", "/admin/login")
+CALLS_OUT = ("/auth/google", "/auth/user")
+
+
+class Application:
+    def __init__(self) -> None:
+        django: Any = WSGIHandler()
+        # Slow work has threads of its own, so that no amount of it keeps a move waiting.
+        self._usual: Any = WSGIMiddleware(django, workers=settings.THREADS)
+        self._hashing: Any = WSGIMiddleware(django, workers=2)
+        self._calling_out: Any = WSGIMiddleware(django, workers=4)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await lifespan(receive, send)
+        elif body := await read_body(scope, receive):
+            path = scope["path"].removesuffix("/")
+            if path.endswith("/stream"):
+                await streams.serve(scope, receive, send, partial(self._usual, scope, body))
+            elif path.endswith(CALLS_OUT):
+                outside.arrived.set(time.monotonic())
+                await self._calling_out(scope, body, send)
+            elif path.endswith(HASHES_A_PASSWORD):
+                await self._hashing(scope, body, send)
+            else:
+                await self._usual(scope, body, send)

@@ -1,0 +1,142 @@
+"""Real processes that start, stop and fail."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import time
+from datetime import datetime
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from config.tests import postgres
+from config.tests.api import Api, expect, refusal, start_game
+from config.tests.servers import eventually
+from config.tests.streams import Stream
+
+needs_proc = pytest.mark.skipif(not Path("/proc/self").exists(), reason="finds processes in /proc")
+
+
+def workers_of(server):
+    tasks = Path(f"/proc/{server.process.pid}/task").iterdir()
+    children = [pid for task in tasks for pid in (task / "children").read_text().split()]
+    return [
+        int(pid) for pid in children if b"--attached" in Path(f"/proc/{pid}/cmdline").read_bytes()
+    ]
+
+
+def has_ended(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().split()[2] == "Z"
+    except OSError:
+        return True
+
+
+def pair(url):
+    return Api.register(url, "ana"), Api.register(url, "ben")
+
+
+def test_a_clock_runs_out_once_with_no_request_and_several_workers(site):
+    server = site.serve()
+    for worker in [site.spawn("worker") for _ in range(2)]:
+        eventually(lambda worker=worker: "running" in worker.output, 60)
+    ana, ben = pair(server.url)
+    game = start_game("pig", ana, ben, turn_seconds=5)
+    start, end = Stream(ana, f"/games/{game}/stream")
+    assert [event["reason"] for event in end["events"]] == ["timed_out", "timed_out"]
+    assert (datetime.fromisoformat(end["at"]) - datetime.fromisoformat(start["at"])).seconds >= 5
+    assert ana.fetch("/users/ana/stats")["kinds"]["pig"]["played"] == 1
+
+
+def test_time_without_a_server_is_given_back_even_if_a_worker_ran(site):
+    server = site.serve()
+    ana, ben = pair(server.url)
+    site.spawn("worker")
+    game = ana.game(start_game("yahtzee", ana, ben, turn_seconds=5))
+    server.kill()
+    time.sleep(6)
+    later = ana.at(site.serve().url).game(game["id"])
+    before, after = (datetime.fromisoformat(g["seats"][0]["deadline"]) for g in (game, later))
+    assert later["status"] == "active"
+    assert (after - before).seconds >= 6
+
+
+@needs_proc
+def test_the_worker_is_replaced_if_it_dies_and_ends_with_serve(site):
+    server = site.serve()
+    [first] = eventually(lambda: server.url and workers_of(server))
+    os.kill(first, signal.SIGKILL)
+    eventually(lambda: "Starting another" in server.output)
+    [second] = eventually(lambda: workers_of(server))
+    server.process.kill()
+    eventually(lambda: has_ended(second))
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_sigterm_finishes_requests_and_closes_streams(site, workers):
+    server = site.serve("--workers", workers)
+    stream = Stream(Api.register(server.url, "ana"), "/me/stream")
+    with socket.create_connection(("127.0.0.1", int(server.port)), 30) as slow:
+        slow.sendall(
+            b"POST /api/v1/auth/guest HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\n"
+            b"Content-Type: application/json\r\nContent-Length: 2\r\n\r\n"
+        )
+        assert b"100" in slow.recv(100)
+        server.process.terminate()
+        assert list(stream) == []
+        slow.sendall(b"{}")
+        assert slow.recv(100).startswith(b"HTTP/1.1 201")
+    assert server.process.wait(30) == 0
+    assert "ERROR" not in server.output
+
+
+@pytest.fixture
+def cluster():
+    if not postgres.PROGRAMS:
+        pytest.skip("PostgreSQL is not installed")
+    own = postgres.Cluster.create()
+    yield own
+    own.destroy()
+
+
+def test_servers_and_streams_recover_from_postgres_restarting(site, cluster):
+    # Separate data folders, as on separate machines.
+    shared = {"DATABASE_URL": cluster.url, "SECRET_KEY": "k" * 40}
+    one, two = (site.serve(PARLOUR_DATA_DIR=str(site.folder / name), **shared) for name in "ab")
+    ana = Api.register(one.url, "ana")
+    game = ana.send_json("/games", 201, kind="yahtzee")["id"]
+    stream = Stream(ana.at(two.url), f"/games/{game}/stream")
+    assert next(stream)["seq"] == 0
+
+    with psycopg.connect(cluster.url, autocommit=True) as link:
+        drop = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE query ^@ 'LIS'"
+        eventually(lambda: link.execute(drop).fetchall())
+    expect(200, ana.move(game, "roll", move=0))
+    assert next(stream)["seq"] == 1
+
+    cluster.stop()
+    refused = ana.move(game, "roll", move=1)
+    assert (refusal(refused), refused.headers["retry-after"]) == ((503, "unavailable"), "2")
+    ana.fetch(f"{one.url}/health")
+    cluster.start()
+    expect(200, ana.move(game, "roll", move=1))
+    assert next(stream)["seq"] == 2
+
+
+@pytest.mark.skipif(not shutil.which("redis-server"), reason="Redis is not installed")
+def test_redis_shares_rate_limits_and_play_goes_on_without_it(site):
+    place = site.folder / "redis.sock"
+    command = ["redis-server", "--port", "0", "--unixsocket", place, "--save", ""]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=site.folder) as redis:
+        try:
+            eventually(place.exists)
+            limits = {"PARLOUR_THROTTLE": "on", "PARLOUR_RATE_SIGN_UP": "3/day"}
+            servers = [site.serve(CACHE_URL=f"unix://{place}", **limits) for _ in range(2)]
+            answers = [Api(server.url).post("/auth/guest") for server in servers * 2]
+            assert [answer.status_code for answer in answers] == [201, 201, 201, 429]
+        finally:
+            redis.terminate()
+    Api(servers[0].url, token=answers[0].json()["access"]).fetch("/me")

@@ -1,0 +1,82 @@
+"""Runs the nginx configuration that docs/deployment.md shows."""
+
+import re
+import shutil
+import socket
+import ssl
+import subprocess
+
+import httpx
+import pytest
+
+from config.tests.postgres import free_port
+from config.tests.servers import Process, eventually
+from config.tests.walks import ROOT
+
+NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
+pytestmark = pytest.mark.skipif(not NGINX or not shutil.which("openssl"), reason="needs nginx")
+
+
+def accepts(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def start_nginx(site, port, upstream):
+    folder = site.folder
+    certify = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout privkey.pem"
+    subprocess.run(
+        [*certify.split(), "-out", "fullchain.pem"], cwd=folder, check=True, capture_output=True
+    )
+    block = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/deployment.md").read_text(), re.DOTALL)[
+        1
+    ]
+    for shown, ours in {
+        "listen 443": f"listen 127.0.0.1:{port}",
+        "listen 80": f"listen 127.0.0.1:{free_port()}",
+        "127.0.0.1:8000": f"127.0.0.1:{upstream}",
+        "/etc/letsencrypt/live/play.example.org": str(folder),
+    }.items():
+        assert shown in block
+        block = block.replace(shown, ours)
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    scratch = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
+    (folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}"
+        f"http {{ access_log off; {scratch} {block} }}"
+    )
+    site.processes.append(
+        Process([NGINX, "-p", folder, "-c", "nginx.conf"], site.env, folder / "nginx.log")
+    )
+    eventually(lambda: accepts(port))
+    return ssl.create_default_context(cafile=folder / "fullchain.pem")
+
+
+def test_the_manuals_proxy_serves_tls_streams_and_the_admin(site):
+    port = free_port()
+    public = f"https://localhost:{port}"
+    limits = {"PARLOUR_THROTTLE": "on", "PARLOUR_RATE_SIGN_UP": "1/day"}
+    trust = start_nginx(site, port, site.serve(PUBLIC_URL=public, NUM_PROXIES="1", **limits).port)
+
+    def browser(address):
+        transport = httpx.HTTPTransport(verify=trust, local_address=address)
+        return httpx.Client(base_url=public, transport=transport, timeout=30, trust_env=False)
+
+    ana = browser("127.0.0.1")
+    ana.headers["Authorization"] = f"Bearer {ana.post('/api/v1/auth/guest').json()['access']}"
+    assert (
+        ana.post("/api/v1/auth/guest", headers={"X-Forwarded-For": "192.0.2.1"}).status_code == 429
+    )
+    assert browser("127.0.0.2").post("/api/v1/auth/guest").status_code == 201
+
+    with ana.stream("GET", "/api/v1/me/stream") as stream:
+        invite = ana.post("/api/v1/invites", json={"kind": "pig", "open_seats": 1}).json()
+        assert f"{public}/invites/{invite['id']}" in next(
+            x for x in stream.iter_lines() if "data" in x
+        )
+
+    ana.get("/admin/login/")
+    form = {"csrfmiddlewaretoken": ana.cookies["csrftoken"], "username": "x", "password": "y"}
+    assert (
+        "correct username" in ana.post("/admin/login/", data=form, headers={"Origin": public}).text
+    )

@@ -1,0 +1,62 @@
+"""Work that no request asks for. The database is the queue, so any number of workers may run."""
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.utils import timezone
+
+from config.repeating import DATABASE_TROUBLE, repeat
+from games.services import clocks
+from invites import services as invites
+
+logger = logging.getLogger(__name__)
+
+BATCH = 100
+POSTPONEMENT = timedelta(seconds=30)
+
+
+@dataclass(frozen=True)
+class Queue:
+    name: str
+    due: Callable[[int], list[UUID]]
+    handle: Callable[[UUID], object]
+    postpone: Callable[[UUID, datetime], None] | None = None
+    every: float = 0.2
+    _failed: dict[UUID, datetime] = field(default_factory=dict)
+
+    def drain(self) -> bool:
+        """Handles one batch, and says whether more may be waiting."""
+        now = timezone.now()
+        for row in [row for row, until in self._failed.items() if until <= now]:
+            del self._failed[row]
+        rows = [row for row in self.due(BATCH + len(self._failed)) if row not in self._failed]
+        for row in rows:
+            try:
+                self.handle(row)
+            except DATABASE_TROUBLE:
+                raise
+            except Exception:
+                logger.exception("%s: %s failed, and is postponed.", self.name, row)
+                self._failed[row] = now + POSTPONEMENT
+                if self.postpone:
+                    self.postpone(row, now + POSTPONEMENT)
+        return len(rows) >= BATCH
+
+
+def queues() -> dict[str, Queue]:
+    found = [
+        Queue("clocks", clocks.overdue, clocks.enforce, clocks.postpone),
+        Queue("invites", invites.lapsed, invites.expire, every=1),
+    ]
+    return {queue.name: queue for queue in found}
+
+
+def run(stop: threading.Event) -> None:
+    """Each queue has a thread, so that a slow one never delays a clock."""
+    threads = [repeat(q.name, q.drain, every=q.every, stop=stop) for q in queues().values()]
+    for thread in threads:
+        thread.join()

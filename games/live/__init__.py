@@ -1,0 +1,1 @@
+"""Streams: who is listening, what wakes them, and what they are sent."""

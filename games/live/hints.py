@@ -1,0 +1,42 @@
+"""Wake-ups for streams. A hint only says where to look: the database is the truth."""
+
+import uuid
+from collections.abc import Sequence
+from functools import partial
+from typing import Literal, NamedTuple
+
+import orjson
+from django.db import connection, transaction
+from django.dispatch import Signal
+
+from games.models import Entry
+
+CHANNEL = "parlour"
+THIS_PROCESS = uuid.uuid4().hex
+
+committed = Signal()
+"""Sent with a `hint`, in the process that made the change."""
+
+
+class Hint(NamedTuple):
+    about: Literal["game", "invite"]
+    id: str
+    users: Sequence[str]
+    """Those whose own streams should look."""
+    seq: int = 0
+    entry: Entry | None = None
+    """Only within a process, where it saves each stream a query."""
+
+
+def announce(hint: Hint) -> None:
+    """Wakes streams in every process, if and when the current transaction commits."""
+    transaction.on_commit(partial(committed.send_robust, None, hint=hint))
+    if connection.vendor == "postgresql":
+        payload = orjson.dumps([THIS_PROCESS, hint.about, hint.id, hint.users, hint.seq]).decode()
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, payload])
+
+
+def from_another_process(payload: str) -> Hint | None:
+    sender, *fields = orjson.loads(payload)
+    return None if sender == THIS_PROCESS else Hint(*fields)

@@ -1,0 +1,59 @@
+"""Deadlines, and the pulse that keeps an outage from counting against anybody."""
+
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from games.models import Game, Pulse
+from games.services import playing
+
+BEAT = timedelta(seconds=1)
+
+
+def beat(*, starting: bool = False) -> None:
+    """Records that a server is up, and gives every live game back the time that none was."""
+    with transaction.atomic():
+        pulse, _ = Pulse.objects.select_for_update().get_or_create(pk=1)
+        now = timezone.now()
+        gap = now - pulse.at
+        if gap > BEAT * (1.2 if starting else 3):
+            Game.objects.filter(status=Game.Status.ACTIVE).update(
+                paused=F("paused") + gap.total_seconds(), deadline=F("deadline") + gap
+            )
+        pulse.at = max(now, pulse.at)
+        pulse.save()
+
+
+def last_playable_moment() -> datetime:
+    """Clocks are read at the last pulse, because after it there may have been no server."""
+    now = timezone.now()
+    return min(now, Pulse.objects.values_list("at", flat=True).first() or now)
+
+
+def overdue(limit: int) -> list[UUID]:
+    due = Game.objects.filter(deadline__lte=last_playable_moment()).order_by("deadline")
+    return list(due.values_list("pk", flat=True)[:limit])
+
+
+def enforce(game_id: UUID) -> None:
+    """Withdraws the seats that ran out first. A row that somebody else holds is left for now."""
+    now = last_playable_moment()
+    with transaction.atomic():
+        due = Game.objects.filter(pk=game_id, deadline__lte=now)
+        game = due.select_for_update(no_key=True, skip_locked=True).first()
+        if game is None:
+            return
+        first = game.first_deadline
+        if first and first <= now:
+            late = [seat for seat in game.match.awaited if game.deadline_of(seat) == first]
+            playing.withdraw(game, late, "timed_out")
+        else:
+            due.update(deadline=first)
+
+
+def postpone(game_id: UUID, until: datetime) -> None:
+    """Moves only the worker's reminder. The seats' own deadlines stay."""
+    Game.objects.filter(pk=game_id, deadline__isnull=False).update(deadline=until)

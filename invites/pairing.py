@@ -1,0 +1,94 @@
+"""Invites that the server fills in: quick match and rematch."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+from rest_framework.exceptions import ValidationError
+
+from accounts import services as accounts
+from accounts.errors import Conflict
+from accounts.models import User
+from games.rules import Options, registry, wire
+from games.rules.interface import AnyGame
+from games.services import playing, reading
+from invites import services
+from invites.models import Invite, QuickQueue
+from leaderboard.services import ratings_of
+
+QUICK_TURN_SECONDS = 60
+QUICK_PATIENCE = timedelta(minutes=1)
+
+
+@transaction.atomic
+def quick_match(*, user: User, rules: AnyGame, options: Options, nonce: str = "") -> Invite:
+    user = accounts.lock_caller(user)
+    # Callers take turns; else two who came together would each open a table, and both wait.
+    QuickQueue.objects.select_for_update().get_or_create(kind=rules.kind)
+    tables = Invite.objects.filter(quick=True, kind=rules.kind, options=wire.dump(options))
+
+    waiting = list(tables.waiting().order_by("created_at").select_for_update(no_key=True))
+    # The host of a table learns that it has filled by asking again, as does one who lost an answer.
+    for own in tables.filter(game__seats__user=user, game__seats__live=True).with_seats():
+        if own.game and own.game.moves_by(playing.own_seat(own.game, user)) == 0:
+            return own
+    if own_table := next((table for table in waiting if table.seat_of(user)), None):
+        keep_quick_tables([user.pk])
+        return services.visible_invite(invite_id=own_table.pk, user=user)
+    if waiting:
+        ratings = ratings_of([user.pk, *(table.host_id for table in waiting)], rules.kind)
+        nearest = min(waiting, key=lambda table: abs(ratings[table.host_id] - ratings[user.pk]))
+        return services.accept(invite_id=nearest.pk, user=user, nonce=nonce)
+    return services.create(
+        host=user,
+        rules=rules,
+        options=options,
+        open_seats=max(2, rules.seats[0]) - 1,
+        turn_seconds=QUICK_TURN_SECONDS,
+        nonce=nonce,
+        quick=True,
+        lifetime=QUICK_PATIENCE,
+    )
+
+
+def keep_quick_tables(hosts: list[UUID]) -> None:
+    """These users are still here, so their quick tables wait another minute."""
+    waiting = Invite.objects.waiting().filter(quick=True)
+    present = set(hosts)
+    if kept := [pk for pk, host in waiting.values_list("pk", "host") if host in present]:
+        waiting.filter(pk__in=kept).update(expires_at=timezone.now() + QUICK_PATIENCE)
+
+
+@transaction.atomic
+def rematch(
+    *, user: User, rematch_of: UUID, commitment: str | None = None, nonce: str = ""
+) -> Invite:
+    """The same game with the same people. Whoever asks after the first is accepting."""
+    game = reading.finished_game(game_id=rematch_of, user=user)
+    playing.own_seat(game, user)
+    players = {player.pk: player for player in accounts.lock(p.user for p in game.places if p.user)}
+    if gone := [player.shown_name for player in players.values() if not player.is_active]:
+        raise ValidationError({"rematch_of": f"{gone[0]} can no longer play."})
+
+    offers = Invite.objects.filter(rematch_of=game)
+    if offer := (offers.waiting() | offers.filter(game__status="active")).first():
+        if offer.host_id == user.pk:
+            return services.visible_invite(invite_id=offer.pk, user=user)
+        if commitment and offer.game_id is None:
+            advice = f"{offer.host} has just asked for this rematch. Accept that invite."
+            raise Conflict(advice, "already_invited")
+        return services.accept(invite_id=offer.pk, user=user, nonce=nonce)
+    rules = registry.get(game.kind)
+    return services.create(
+        host=user,
+        rules=rules,
+        options=wire.parse_options(rules, game.options),
+        to=[players[place.user] for place in game.places if place.user and place.user != user.pk],
+        bots=[place.bot for place in game.places if place.bot],
+        public=game.public,
+        turn_seconds=game.turn_seconds,
+        commitment=commitment,
+        nonce=nonce,
+        rematch_of=game,
+    )
