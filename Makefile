@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint pins
+.PHONY: run test bench-bots lint pins
 
 run: .venv/requirements.done
 	$(BIN)/python manage.py serve
 
 test: .venv/requirements.done
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 $(ARGS)
+
+bench-bots: .venv/requirements.done
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.bots
 
 lint: .venv/requirements.done .venv/requirements-lint.done
 	$(BIN)/ruff check .

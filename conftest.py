@@ -6,7 +6,9 @@ from accounts.tests.factories import UserFactory
 from accounts.tests.openid import Provider
 from config.tests.api import Api
 from config.tests.servers import Site
-from games.services import starting
+from games.bots import roster
+from games.rules import registry, wire
+from games.services import advice, starting
 
 hypothesis.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis.load_profile("seeded")
@@ -81,3 +83,15 @@ def provider(settings, monkeypatch):
         setattr(settings, name, value)
     yield stand_in
     stand_in.stop()
+
+
+@pytest.fixture
+def solved():
+    """Gives the table for a kind and its options, building it the first time."""
+
+    def table(kind, **options):
+        recipe = roster.recipe_for(kind, wire.parse_options(registry.get(kind), options))
+        advice.tables().build(recipe)
+        return advice.tables().get(recipe)
+
+    return table

@@ -10,6 +10,8 @@ from config.environment import SettingError
 def main() -> None:
     # Not setdefault: a shell that was set up for another Django project must not redirect us.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    # The bots' arrays are small, and a team of threads only takes cores from the players.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         settings.INSTALLED_APPS  # noqa: B018 - loads the settings, whose errors we shorten
         execute_from_command_line(sys.argv)

@@ -10,7 +10,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from config.repeating import DATABASE_TROUBLE, repeat
-from games.services import clocks
+from games.services import bots, clocks
 from invites import services as invites
 
 logger = logging.getLogger(__name__)
@@ -24,6 +24,7 @@ class Queue:
     name: str
     due: Callable[[int], list[UUID]]
     handle: Callable[[UUID], object]
+    """Returns true if handling the row may have made more work due."""
     postpone: Callable[[UUID, datetime], None] | None = None
     every: float = 0.2
     _failed: dict[UUID, datetime] = field(default_factory=dict)
@@ -34,9 +35,10 @@ class Queue:
         for row in [row for row, until in self._failed.items() if until <= now]:
             del self._failed[row]
         rows = [row for row in self.due(BATCH + len(self._failed)) if row not in self._failed]
+        more = False
         for row in rows:
             try:
-                self.handle(row)
+                more |= bool(self.handle(row))
             except DATABASE_TROUBLE:
                 raise
             except Exception:
@@ -44,12 +46,13 @@ class Queue:
                 self._failed[row] = now + POSTPONEMENT
                 if self.postpone:
                     self.postpone(row, now + POSTPONEMENT)
-        return len(rows) >= BATCH
+        return more or len(rows) >= BATCH
 
 
 def queues() -> dict[str, Queue]:
     found = [
         Queue("clocks", clocks.overdue, clocks.enforce, clocks.postpone),
+        Queue("bots", bots.due, bots.move, bots.postpone, every=0.1),
         Queue("invites", invites.lapsed, invites.expire, every=1),
     ]
     return {queue.name: queue for queue in found}

@@ -8,7 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import User
-from games.rules import Chance, registry
+from games.rules import Chance, Options, registry, wire
 from games.rules.engine import EndReason, Match
 from games.rules.interface import AnyGame
 
@@ -55,6 +55,7 @@ class Game(models.Model):
     deadline = models.DateTimeField(
         null=True, help_text="When the worker next looks at the clocks."
     )
+    bot_due = models.DateTimeField(null=True, help_text="When the worker next moves a bot.")
     paused = models.FloatField(default=0, help_text="Seconds during which no server was running.")
     updated_at = models.DateTimeField(default=timezone.now)
 
@@ -65,6 +66,9 @@ class Game(models.Model):
             models.Index(
                 fields=["deadline"], name="game_due", condition=models.Q(deadline__isnull=False)
             ),
+            models.Index(
+                fields=["bot_due"], name="bot_due", condition=models.Q(bot_due__isnull=False)
+            ),
         ]
 
     def __str__(self) -> str:
@@ -73,6 +77,10 @@ class Game(models.Model):
     @property
     def rules(self) -> AnyGame:
         return registry.get(self.kind, self.rules_version)
+
+    @property
+    def parsed_options(self) -> Options:
+        return wire.parse_options(self.rules, self.options)
 
     @cached_property
     def match(self) -> Match:
@@ -93,6 +101,10 @@ class Game(models.Model):
     @property
     def revealed_secret(self) -> str | None:
         return self.secret if self.over else None
+
+    @property
+    def awaited_bots(self) -> list[int]:
+        return [seat for seat, place in enumerate(self.places) if place.bot and place.since]
 
     def seats_of(self, user: User | None) -> list[int]:
         return [seat for seat, place in enumerate(self.places) if user and place.user == user.pk]

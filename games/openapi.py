@@ -119,6 +119,31 @@ class RulesListSerializer(Serializer):
     next = f.URLField(allow_null=True)
 
 
+class HintSerializer(Serializer):
+    action = ActionField()
+    value = f.FloatField(allow_null=True, help_text="The expected total, or the chance to win.")
+
+
+class DecisionSerializer(Serializer):
+    seq = f.IntegerField()
+    chosen = ActionField()
+    best = ActionField()
+    loss = f.FloatField()
+
+
+class SeatReportSerializer(Serializer):
+    seat = f.IntegerField()
+    expected = f.FloatField(help_text="Before the first move, with best play.")
+    luck = f.FloatField(help_text="What the seat's own dice added to that.")
+    loss = f.FloatField(help_text="What its decisions gave away.")
+    decisions = DecisionSerializer(many=True)
+
+
+class AnalysisSerializer(Serializer):
+    unit = f.ChoiceField(["points", "chance_to_win"])
+    seats = SeatReportSerializer(many=True)
+
+
 class CommitmentSerializer(Serializer):
     commitment = f.CharField()
 

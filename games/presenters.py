@@ -6,6 +6,8 @@ from uuid import UUID
 
 from accounts.models import User
 from accounts.serializers import present_user
+from games.bots import roster
+from games.bots.analysis import SeatReport
 from games.models import Entry, Game
 from games.rules import record, wire
 from games.rules.interface import AnyGame
@@ -40,6 +42,28 @@ def present_record(game: Game) -> Json:
     }
 
 
+def present_analysis(game: Game, reports: Sequence[SeatReport]) -> Json:
+    seats = [
+        {
+            "seat": report.seat,
+            "expected": report.expected,
+            "luck": report.luck,
+            "loss": report.loss,
+            "decisions": [
+                {
+                    "seq": d.seq,
+                    "chosen": wire.dump(d.chosen),
+                    "best": wire.dump(d.best),
+                    "loss": d.loss,
+                }
+                for d in report.decisions
+            ],
+        }
+        for report in reports
+    ]
+    return {"unit": roster.bots_of(game.kind).unit, "seats": seats}
+
+
 def present_rules(rules: AnyGame) -> Json:
     return {
         "kind": rules.kind,
@@ -51,7 +75,7 @@ def present_rules(rules: AnyGame) -> Json:
         "options_schema": wire.json_schema(rules.options),
         "actions_schema": wire.json_schema(*rules.actions),
         "high_scores": rules.high_scores,
-        "bot_levels": [],
+        "bot_levels": roster.levels_of(rules.kind),
     }
 
 

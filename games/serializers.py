@@ -6,12 +6,14 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from accounts.serializers import OptionalText, Serializer
+from games.bots import roster
 from games.models import Game
 from games.openapi import ActionField, OptionsField
 from games.rules import registry, wire
 from games.rules.chance import NONCE_PATTERN
 
 LARGEST_COUNT = 2**31 - 1
+LARGEST_TABLE = 30
 
 
 @extend_schema_field({"$ref": "#/components/schemas/Kind"})
@@ -51,6 +53,18 @@ class RulesChoice(Serializer):
 class NewGameSerializer(RulesChoice):
     public = serializers.BooleanField(required=False, help_text="Anyone may watch.")
     commitment = OptionalText(help_text="From `POST /commitments`.")
+    bots = serializers.ListField(
+        child=serializers.ChoiceField(roster.LEVELS),
+        required=False,
+        max_length=LARGEST_TABLE,
+        help_text="A level for each bot. They take the last seats.",
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        levels = roster.levels_of(attrs["kind"])
+        if not set(attrs.get("bots", ())) <= set(levels):
+            raise serializers.ValidationError({"bots": f"This game has only: {', '.join(levels)}."})
+        return super().validate(attrs)
 
 
 class MoveSerializer(Serializer):

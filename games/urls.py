@@ -7,6 +7,8 @@ urlpatterns = [
     path("games/<uuid:id>/resign", PlayerViewSet.as_view({"post": "resign"})),
     path("games/<uuid:id>/log", WatcherViewSet.as_view({"get": "log"})),
     path("games/<uuid:id>/stream", WatcherViewSet.as_view({"get": "stream"})),
+    path("games/<uuid:id>/hint", PlayerViewSet.as_view({"get": "hint"})),
+    path("games/<uuid:id>/analysis", WatcherViewSet.as_view({"get": "analysis"})),
     path("games/<uuid:id>/record", WatcherViewSet.as_view({"get": "record"})),
     path("games/<uuid:id>", WatcherViewSet.as_view({"get": "retrieve"})),
     path("games", PlayerViewSet.as_view({"get": "list", "post": "create"})),

@@ -15,14 +15,15 @@ from games.live import hub
 from games.live.feeds import GameFeed
 from games.models import Game
 from games.presenters import (
+    present_analysis,
     present_entry,
     present_game,
     present_games,
     present_record,
     present_rules,
 )
-from games.rules import registry
-from games.services import playing, reading, starting
+from games.rules import registry, wire
+from games.services import advice, playing, reading, starting
 
 
 @extend_schema(tags=["games"])
@@ -57,7 +58,7 @@ class PlayerViewSet(GenericViewSet[Game]):
 
     @extend_schema(request=s.NewGameSerializer, responses={201: docs.GameSerializer})
     def create(self, request: Request) -> Response:
-        """Start a game with the caller in seat 0. To play other people, make an invite."""
+        """Start a game with the caller in seat 0, alone or against bots."""
         game = starting.start_alone(
             user=caller(request), **parse(s.NewGameSerializer, request.data)
         )
@@ -75,6 +76,12 @@ class PlayerViewSet(GenericViewSet[Game]):
         return Response(
             {"game": present_game(game, user), "entry": present_entry(entry, entry.seat)}
         )
+
+    @extend_schema(responses=docs.HintSerializer)
+    def hint(self, request: Request, id: UUID) -> Response:
+        """The expert's move. 403 in a ranked game, and 503 while its table is being built."""
+        action, value = advice.hint(game_id=id, user=caller(request))
+        return Response({"action": wire.dump(action), "value": value})
 
     @extend_schema(request=None)
     def resign(self, request: Request, id: UUID) -> Response:
@@ -118,6 +125,12 @@ class WatcherViewSet(GenericViewSet[Any]):
         resumed = request.headers.get("Last-Event-ID")
         after = parse(s.LogQuery, {"after": resumed} if resumed else request.query_params)["after"]
         return hub.stream(request, GameFeed(request, game, after))
+
+    @extend_schema(responses=docs.AnalysisSerializer)
+    def analysis(self, request: Request, id: UUID) -> Response:
+        """Luck against skill in a finished game. 422 `no_analysis` where the game is not solved."""
+        game = reading.finished_game(game_id=id, user=caller_if_any(request))
+        return Response(present_analysis(game, advice.analyse(game)))
 
     @extend_schema(responses=docs.RecordSerializer)
     def record(self, request: Request, id: UUID) -> Response:

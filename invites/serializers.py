@@ -7,11 +7,10 @@ from accounts import services as accounts
 from accounts.models import User
 from accounts.serializers import OptionalText, Serializer, UserSerializer, present_user
 from games.openapi import OptionsField
-from games.serializers import KindField, NewGameSerializer, NonceField
+from games.serializers import LARGEST_TABLE, KindField, NewGameSerializer, NonceField
 from invites.models import Invite, InviteSeat
 
 LONGEST_TURN = 14 * 24 * 3600
-LARGEST_TABLE = 30
 
 
 class NewInviteSerializer(NewGameSerializer):

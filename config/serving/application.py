@@ -15,6 +15,7 @@ from config.serving.lifespan import lifespan
 
 HASHES_A_PASSWORD = ("/auth/login", "/auth/register", "/me/claim", "/admin/login")
 CALLS_OUT = ("/auth/google", "/auth/user")
+THINKS = ("/hint", "/analysis")
 
 
 class Application:
@@ -24,6 +25,7 @@ class Application:
         self._usual: Any = WSGIMiddleware(django, workers=settings.THREADS)
         self._hashing: Any = WSGIMiddleware(django, workers=2)
         self._calling_out: Any = WSGIMiddleware(django, workers=4)
+        self._thinking: Any = WSGIMiddleware(django, workers=1)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -37,5 +39,7 @@ class Application:
                 await self._calling_out(scope, body, send)
             elif path.endswith(HASHES_A_PASSWORD):
                 await self._hashing(scope, body, send)
+            elif path.endswith(THINKS):
+                await self._thinking(scope, body, send)
             else:
                 await self._usual(scope, body, send)

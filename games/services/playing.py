@@ -20,7 +20,15 @@ from games.rules.record import sole
 from games.services.reading import NoSuchGame
 from games.signals import game_finished
 
-CHANGED_BY_A_MOVE = ("seq", "stored_match", "stored_places", "awaiting", "deadline", "updated_at")
+CHANGED_BY_A_MOVE = (
+    "seq",
+    "stored_match",
+    "stored_places",
+    "awaiting",
+    "deadline",
+    "bot_due",
+    "updated_at",
+)
 
 
 class AgainstTheRules(APIException):
@@ -148,6 +156,7 @@ def append(
         place.since = (place.since or game.clock(now)) if index in awaited else None
     game.awaiting = sum(1 << index for index in awaited)
     game.deadline = game.first_deadline
+    game.bot_due = now if game.awaited_bots else None
     game.stored_match, game.stored_places = game.match.dump(), msgspec.to_builtins(game.places)
 
     entry.save(force_insert=True)

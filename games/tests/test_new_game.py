@@ -38,4 +38,7 @@ def test_the_example_is_played_ranked_and_documented(site, example):
     ana = players[0]
     assert record.verify(ana.fetch(f"/games/{game['id']}/record")).end_reason == "completed"
     assert len(ana.everything("/leaderboards/ladder")) == 3
+    against_bot = ana.send_json("/games", 201, kind="ladder", bots=["easy"])["id"]
+    assert play_to_the_end(against_bot, ana)["end_reason"] == "completed"
+    assert "only: easy" in ana.send_json("/games", 400, kind="ladder", bots=["expert"])["detail"]
     assert "LadderClimbAction" in ana.get(f"{url}/api/schema").text

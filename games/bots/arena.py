@@ -1,0 +1,42 @@
+"""Plays strategies against each other, with no server."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from games.bots.interface import Situation, Strategy
+from games.rules import Options
+from games.rules.conformance import SeededChance
+from games.rules.engine import Match
+from games.rules.interface import AnyGame
+
+
+@dataclass
+class Tally:
+    """How the first strategy did. A shared first place counts as that share of a win."""
+
+    wins: list[float] = field(default_factory=list)
+    scores: list[int] = field(default_factory=list)
+    seconds: list[float] = field(default_factory=list)
+
+
+def contest(
+    game: AnyGame, options: Options, strategies: Sequence[Strategy], games: int, seed: int = 0
+) -> Tally:
+    tally, rng = Tally(), np.random.default_rng(seed)
+    for number in range(games):
+        chance = SeededChance((seed, number))
+        match = Match.start(game, options, len(strategies), chance).match
+        while not match.over:
+            seat = match.awaited[0]
+            situation, began = Situation.of(match, options, seat), time.process_time()
+            action = strategies[seat](situation, rng)
+            if seat == 0:
+                tally.seconds.append(time.process_time() - began)
+            match = match.play(seat, action, chance).match
+        firsts = [placing.rank == 1 for placing in match.placings]
+        tally.wins.append(firsts[0] / sum(firsts))
+        tally.scores.append(match.placings[0].score)
+    return tally

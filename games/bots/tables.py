@@ -1,0 +1,92 @@
+"""Solved tables: built once, in a process of their own, and kept in a folder."""
+
+import io
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from filelock import FileLock
+
+from games.bots.interface import Floats, Report
+
+FORMAT = 1
+DIGEST_BYTES = 32
+RETRY_SECONDS = 5
+
+
+class NotReady(Exception):
+    """The table is being built."""
+
+
+class Recipe(NamedTuple):
+    kind: str
+    name: str
+    solve: Callable[[str, Report], Floats]
+
+    def __str__(self) -> str:
+        return f"{self.kind}-{self.name}"
+
+
+class Tables:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._loaded: dict[str, Floats] = {}
+        self._builder: subprocess.Popen[bytes] | None = None
+        self._started: dict[str, float] = {}
+        self._lock = threading.Lock()
+
+    def get(self, recipe: Recipe) -> Floats:
+        """Never waits. A table that is missing or damaged is started, and raises NotReady."""
+        table = self._load(recipe)
+        if table is None:
+            self._build_in_background(recipe)
+            raise NotReady(str(recipe))
+        return table
+
+    def build(self, recipe: Recipe, report: Report = lambda done: None) -> bool:
+        """Waits until the table exists, and says whether this call was the one to build it."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        file = self.file_of(recipe)
+        with FileLock(file.with_suffix(".lock")):
+            if self._load(recipe) is not None:
+                return False
+            content = io.BytesIO()
+            np.save(content, recipe.solve(recipe.name, report))
+            draft = file.with_suffix(".draft")
+            draft.write_bytes(sha256(content.getbuffer()).digest() + content.getbuffer())
+            draft.replace(file)
+        return True
+
+    def file_of(self, recipe: Recipe) -> Path:
+        return self.folder / f"{recipe}.v{FORMAT}.table"
+
+    def _load(self, recipe: Recipe) -> Floats | None:
+        if str(recipe) not in self._loaded:
+            with suppress(OSError):
+                stored = memoryview(self.file_of(recipe).read_bytes())
+                if sha256(stored[DIGEST_BYTES:]).digest() == stored[:DIGEST_BYTES]:
+                    self._loaded[str(recipe)] = np.load(io.BytesIO(stored[DIGEST_BYTES:]))
+        return self._loaded.get(str(recipe))
+
+    def _build_in_background(self, recipe: Recipe) -> None:
+        """One at a time, so that asking for a hundred tables cannot start a hundred processes."""
+        with self._lock:
+            busy = self._builder is not None and self._builder.poll() is None
+            if busy or time.monotonic() < self._started.get(str(recipe), 0) + RETRY_SECONDS:
+                return
+            self._started[str(recipe)] = time.monotonic()
+            arguments = [str(self.folder), recipe.kind, recipe.name]
+            self._builder = subprocess.Popen(
+                [sys.executable, "-m", "games.bots.builder", *arguments],
+                cwd=Path(__file__).parents[2],
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+                stdin=subprocess.DEVNULL,
+            )

@@ -1,0 +1,68 @@
+"""Hints during a game, and the analysis after it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from uuid import UUID
+
+import numpy as np
+from django.conf import settings
+from rest_framework.exceptions import APIException, PermissionDenied
+
+from accounts.errors import Unavailable
+from accounts.models import User
+from games.bots import analysis, roster
+from games.bots.interface import Advice, Situation
+from games.bots.tables import NotReady, Tables
+from games.models import Game
+from games.rules import record
+from games.services import playing, reading
+
+_tables_in = cache(Tables)
+
+
+class NotSolved(APIException):
+    status_code = 422
+
+
+def tables() -> Tables:
+    return _tables_in(Path(settings.DATA_DIR) / "tables")
+
+
+def hint(*, game_id: UUID, user: User) -> Advice:
+    game = reading.visible_game(game_id=game_id, user=user)
+    seat = playing.own_seat(game, user)
+    if game.ranked:
+        raise PermissionDenied("There are no hints in a ranked game.", "ranked_game")
+    playing.require_turn(game, seat)
+    if "expert" not in roster.levels_of(game.kind):
+        raise NotSolved(f"{game.rules.name} has no expert to ask.", "no_hint")
+    # Seeded from what the player knows, so that asking again gives the same hint.
+    rng = np.random.default_rng([game.pk.int, game.seq])
+    with _once_solved():
+        return roster.advise(
+            game.kind, Situation.of(game.match, game.parsed_options, seat), tables(), rng
+        )
+
+
+def analyse(game: Game) -> list[analysis.SeatReport]:
+    options, solution = game.parsed_options, roster.bots_of(game.kind).solution
+    recipe = roster.recipe_for(game.kind, options)
+    if solution is None or recipe is None:
+        reason = "it is not solved for these options" if solution else "nobody has solved it"
+        raise NotSolved(f"{game.rules.name} has no exact analysis: {reason}.", "no_analysis")
+    with _once_solved():
+        table = tables().get(recipe)
+    log = list(game.log.order_by("seq").values("seq", "seat", "action", "events"))
+    history = record.replay(game.rules, options, len(game.places), game.chance, log)
+    return analysis.analyse(solution, table, options, history)
+
+
+@contextmanager
+def _once_solved() -> Iterator[None]:
+    try:
+        yield
+    except NotReady:
+        advice = "The expert is still working this game out. Try again in a few seconds."
+        raise Unavailable(advice, "solving", wait=2) from None
