@@ -5,6 +5,7 @@ from hypothesis import settings as hypothesis
 from accounts.tests.factories import UserFactory
 from accounts.tests.openid import Provider
 from config.tests.api import Api
+from config.tests.browser import launched
 from config.tests.servers import Site
 from games.bots import roster
 from games.rules import registry, wire
@@ -95,3 +96,9 @@ def solved():
         return advice.tables().get(recipe)
 
     return table
+
+
+@pytest.fixture
+def browser():
+    with launched() as running:
+        yield running

@@ -34,7 +34,9 @@ def validate_username(username: str) -> None:
     if not name or len(username) > LONGEST_USERNAME:
         raise ValidationError(f"A username has 1 to {LONGEST_USERNAME} characters.")
     if not all(map(is_name_character, name)):
-        raise ValidationError("A username holds only letters, digits, spaces and . _ - @ +")
+        raise ValidationError(
+            "A username holds only letters, digits, spaces and the signs . _ - @ and +."
+        )
     if name in (".", ".."):
         raise ValidationError("A username cannot be just one or two dots: no URL could name it.")
 

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib.auth.password_validation import validate_password
@@ -45,6 +46,12 @@ class OptionalText(serializers.CharField):
 
     def run_validation(self, data: Any = serializers.empty) -> Any:
         return super().run_validation(data) or ""
+
+
+class Choice(serializers.ChoiceField):
+    def __init__(self, choices: Sequence[str], **options: Any) -> None:
+        advice: dict[str, Any] = {"invalid_choice": f"Choose from: {', '.join(choices)}."}
+        super().__init__(choices, error_messages=advice, **options)
 
 
 class OptionalEmail(OptionalText, serializers.EmailField):

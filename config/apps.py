@@ -17,6 +17,10 @@ class Config(AppConfig):
         warnings.filterwarnings("ignore", "No directory at")
         # `serve` says once that JWT_SECRET is short.
         warnings.filterwarnings("ignore", category=InsecureKeyLengthWarning)
+        try:
+            registry.current()
+        except Exception as error:
+            raise SettingError(f"A file in games/rules cannot be loaded: {error!r}") from None
         for module in settings.PARLOUR_GAMES:
             try:
                 registry.register_module(module)

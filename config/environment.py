@@ -61,6 +61,13 @@ def items(name: str) -> list[str]:
     return [item for item in re.split(r"[,\s]+", text(name)) if item]
 
 
+def host_names(name: str) -> list[str]:
+    for host in items(name):
+        if not re.fullmatch(r"\*|[\w.-]+|\[[0-9a-fA-F:]+\]", host):
+            raise SettingError(f"{name} takes names with no scheme or port, not {host!r}.")
+    return items(name)
+
+
 def number(name: str, default: int, *, low: int, high: int) -> int:
     value = text(name, str(default))
     if not re.fullmatch(r"[0-9]{1,12}", value) or not low <= int(value) <= high:

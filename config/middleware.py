@@ -17,7 +17,7 @@ class FrontDoor:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if errors.is_api(request.path_info):
+        if request.path_info != "/" and not request.path_info.startswith("/admin/"):
             request.path_info = request.path_info.removesuffix("/")
         if request.path_info == "/health":
             # Before the host check, because load balancers call by address.

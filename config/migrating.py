@@ -5,6 +5,9 @@ from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
 from filelock import FileLock
 
+from games.models import Game
+from games.rules import registry
+
 ADVISORY_LOCK = 0x7061726C
 
 
@@ -13,6 +16,7 @@ def migrate() -> None:
     try:
         with _alone():
             call_command("migrate", interactive=False, verbosity=0)
+            _require_rules_for_stored_games()
     except DatabaseError as error:
         problem = " ".join(str(error).split())
         raise CommandError(f"Cannot use {database_name()}: {problem}") from None
@@ -23,6 +27,15 @@ def database_name() -> str:
     if connection.vendor == "sqlite":
         return str(config["NAME"])
     return f"the PostgreSQL database {config['NAME']} on {config['HOST'] or 'this machine'}"
+
+
+def _require_rules_for_stored_games() -> None:
+    known = {(game.kind, game.version) for game in registry.every_version()}
+    for kind, version in set(Game.objects.values_list("kind", "rules_version").distinct()) - known:
+        raise CommandError(
+            f"The database holds games of {kind}, version {version}, but those rules are gone. "
+            "Put their file back in games/rules, or name it in PARLOUR_GAMES."
+        )
 
 
 @contextmanager

@@ -20,7 +20,7 @@ THREADS = env.number("PARLOUR_THREADS", 8, low=1, high=256)
 PUBLIC_URL = env.text("PUBLIC_URL") and env.origin("PUBLIC_URL", env.text("PUBLIC_URL"))
 NUM_PROXIES = env.number("NUM_PROXIES", 0, low=0, high=10)
 
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", HOST, *env.items("ALLOWED_HOSTS")]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", HOST, *env.host_names("ALLOWED_HOSTS")]
 if PUBLIC_URL:
     _public_host = urlsplit(PUBLIC_URL).hostname or ""
     ALLOWED_HOSTS.append(f"[{_public_host}]" if ":" in _public_host else _public_host)
@@ -88,6 +88,19 @@ GOOGLE_DISCOVERY_URL = env.url(
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin-allow-popups"
 SECURE_REFERRER_POLICY = "strict-origin"
 
+_google = ["https://accounts.google.com/gsi/"] if GOOGLE_CLIENT_ID else []
+CONTENT_SECURITY_POLICY = {
+    # The API's answers are not pages, and its docs need inline styles.
+    "EXCLUDE_URL_PREFIXES": ["/api/", "/_ah/"],
+    "DIRECTIVES": {
+        "default-src": ["'self'", *_google],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+        "object-src": ["'none'"],
+    },
+}
+
 # The lock is on a name and an address together, so a stranger cannot lock a player out.
 AXES_ENABLED = THROTTLE
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
@@ -126,6 +139,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "corsheaders.middleware.CorsMiddleware",
     "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
     "config.middleware.FrontDoor",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -153,6 +167,8 @@ TEMPLATES = [
 ]
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
+# Browsers ask before they reuse a script, so an upgrade never mixes old modules with new.
+WHITENOISE_MAX_AGE = 0
 TIME_ZONE = "UTC"
 USE_I18N = False
 LOGGING = {
@@ -181,6 +197,7 @@ REST_FRAMEWORK = {
     "DEFAULT_THROTTLE_CLASSES": ["config.api.throttling.RateLimit"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "config.api.errors.handle_exception",
+    "DEFAULT_METADATA_CLASS": None,
     "NUM_PROXIES": NUM_PROXIES,
 }
 SPECTACULAR_SETTINGS = {
@@ -190,6 +207,14 @@ SPECTACULAR_SETTINGS = {
         "`POST /api/v1/auth/guest` and paste it under **Authorize**."
     ),
     "VERSION": "1",
+    "TAGS": [
+        {"name": "accounts", "description": "Signing in, and the caller's own account."},
+        {"name": "games", "description": "Starting, playing, watching and checking games."},
+        {"name": "invites", "description": "Tables that are still filling."},
+        {"name": "leaderboards", "description": "Ratings, wins and high scores."},
+        {"name": "Dice API", "description": "Casual Pig, for clients of that format."},
+        {"name": "Yahtzee API", "description": "Two-person Yahtzee, for clients of that format."},
+    ],
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,

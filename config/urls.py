@@ -1,6 +1,5 @@
 from django.contrib import admin
 from django.urls import include, path
-from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.negotiation import DefaultContentNegotiation
 
@@ -23,7 +22,7 @@ urlpatterns = [
     path("_ah/api/yahtzee/v1/", include("config.compat.yahtzee.urls")),
     path("login_example.html", login_example),
     path("admin/", admin.site.urls),
-    path("", RedirectView.as_view(url="/api/docs")),
+    path("", include("games.pages")),
 ]
 
 handler400 = "config.api.errors.bad_request"

@@ -39,6 +39,7 @@ class Game(models.Model):
     public = models.BooleanField(default=False)
     secret = models.CharField(max_length=64)
     commitment = models.CharField(max_length=64, unique=True)
+    invite_key = models.UUIDField("invite", null=True, help_text="The invite that it came from.")
     turn_seconds = models.PositiveIntegerField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -68,6 +68,7 @@ class GameSerializer(Serializer):
     ranked = f.BooleanField()
     public = f.BooleanField()
     seq = f.IntegerField(help_text="The last entry of the log.")
+    invite = f.UUIDField(allow_null=True, help_text="The invite that it came from.")
     turn_seconds = f.IntegerField(allow_null=True)
     created_at = f.DateTimeField()
     updated_at = f.DateTimeField()

@@ -89,6 +89,7 @@ def _game(game: Game, seat: int | None, players: Mapping[UUID, User]) -> Json:
         "ranked": game.ranked,
         "public": game.public,
         "seq": game.seq,
+        "invite": game.invite_key,
         "turn_seconds": game.turn_seconds,
         "created_at": game.created_at,
         "updated_at": game.updated_at,

@@ -5,7 +5,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from accounts.serializers import OptionalText, Serializer
+from accounts.serializers import Choice, OptionalText, Serializer
 from games.bots import roster
 from games.models import Game
 from games.openapi import ActionField, OptionsField
@@ -54,7 +54,7 @@ class NewGameSerializer(RulesChoice):
     public = serializers.BooleanField(required=False, help_text="Anyone may watch.")
     commitment = OptionalText(help_text="From `POST /commitments`.")
     bots = serializers.ListField(
-        child=serializers.ChoiceField(roster.LEVELS),
+        child=Choice(roster.LEVELS),
         required=False,
         max_length=LARGEST_TABLE,
         help_text="A level for each bot. They take the last seats.",
@@ -79,7 +79,7 @@ class MoveSerializer(Serializer):
 
 
 class GameQuery(Serializer):
-    status = serializers.ChoiceField(Game.Status.values, required=False)
+    status = Choice(Game.Status.values, required=False)
     kind = KindField(required=False)
     awaiting = serializers.BooleanField(
         default=None, allow_null=True, help_text="Whether it is your turn."

@@ -5,7 +5,7 @@ from rest_framework.exceptions import NotFound
 
 from accounts import services as accounts
 from accounts.models import User
-from accounts.serializers import OptionalText, Serializer, UserSerializer, present_user
+from accounts.serializers import Choice, OptionalText, Serializer, UserSerializer, present_user
 from games.openapi import OptionsField
 from games.serializers import LARGEST_TABLE, KindField, NewGameSerializer, NonceField
 from invites.models import Invite, InviteSeat
@@ -45,12 +45,12 @@ class AcceptSerializer(Serializer):
 
 
 class InviteQuery(Serializer):
-    box = f.ChoiceField(
+    box = Choice(
         ["received", "sent", "open"],
         required=False,
         help_text="`open` is public tables with a free seat. Left out: received and sent.",
     )
-    status = f.ChoiceField(Invite.Status.values, required=False)
+    status = Choice(Invite.Status.values, required=False)
     kind = KindField(required=False)
 
 

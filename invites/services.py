@@ -155,7 +155,7 @@ def visible_invite(*, invite_id: UUID, user: User | None) -> Invite:
 
 
 def invites_for(
-    *, user: User, box: str | None = None, status: str | None = None, kind: str | None = None
+    *, user: User | None, box: str | None = None, status: str | None = None, kind: str | None = None
 ) -> InviteQuerySet:
     """Newest first."""
     invites = Invite.objects.filter(pk__in=InviteSeat.objects.filter(user=user).values("invite"))
@@ -195,7 +195,8 @@ def _require_sound_table(
         raise ValidationError({"to": "You cannot invite yourself."})
     if len(set(to)) < len(to):
         raise ValidationError({"to": "Name each person once."})
-    starting.require_seat_count(rules, 1 + len(to) + open_seats + len(bots), field="to")
+    field = "open_seats" if open_seats else "bots" if bots else "to"
+    starting.require_seat_count(rules, 1 + len(to) + open_seats + len(bots), field=field)
 
 
 def _lock(invite_id: UUID, user: User) -> Invite:
@@ -213,6 +214,7 @@ def _start_if_full(invite: Invite) -> Invite:
             secret=invite.secret,
             public=invite.public,
             turn_seconds=invite.turn_seconds,
+            invite_key=invite.pk,
         )
         _settle(invite, Status.STARTED)
     else:

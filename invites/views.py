@@ -27,14 +27,17 @@ class InviteViewSet(GenericViewSet[Invite]):
     serializer_class = s.InviteSerializer
 
     def get_permissions(self) -> Sequence[Any]:
-        # Whoever follows a link sees the table before they have to sign in.
-        return [] if self.action == "retrieve" else super().get_permissions()
+        # An open table can be seen before signing in.
+        public = self.action == "retrieve" or self.request.query_params.get("box") == "open"
+        return [] if public and self.request.method == "GET" else super().get_permissions()
 
     @extend_schema(parameters=[s.InviteQuery])
     def list(self, request: Request) -> Response:
-        """Invites, newest first."""
+        """Invites, newest first. `box=open` needs no token."""
         query = parse(s.InviteQuery, request.query_params)
-        page = self.paginate_queryset(services.invites_for(user=caller(request), **query)) or []
+        page = (
+            self.paginate_queryset(services.invites_for(user=caller_if_any(request), **query)) or []
+        )
         return self.get_paginated_response([present(invite, request) for invite in page])
 
     @extend_schema(request=NEW_INVITE, responses={201: s.InviteSerializer})

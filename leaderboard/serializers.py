@@ -3,15 +3,15 @@ from typing import Any
 from rest_framework import serializers as f
 
 from accounts.models import User
-from accounts.serializers import Serializer, UserSerializer, present_user
+from accounts.serializers import Choice, Serializer, UserSerializer, present_user
 from games.rules import registry
 from leaderboard import periods, services
 from leaderboard.models import Standing
 
 
 class BoardQuery(Serializer):
-    by = f.ChoiceField(services.MEASURES, default="rating")
-    period = f.ChoiceField(periods.NAMES, default=periods.ALL_TIME, help_text="Not for `rating`.")
+    by = Choice(services.MEASURES, default="rating")
+    period = Choice(periods.NAMES, default=periods.ALL_TIME, help_text="Not for `rating`.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if attrs["by"] == "rating" and attrs["period"] != periods.ALL_TIME:

@@ -1,4 +1,4 @@
-"""Adds the error answers, which every operation shares, to the OpenAPI document."""
+"""Adds what every operation shares to the OpenAPI document: error answers, and a summary."""
 
 from typing import Any
 
@@ -32,6 +32,7 @@ def add_errors(result: dict[str, Any], **_: object) -> dict[str, Any]:
         media_type = "application/json" if compat else "application/problem+json"
         content = {media_type: {"schema": ref(schema["title"])}}
         for operation in operations.values():
+            operation["summary"] = operation.get("description", "").partition(".")[0]
             operation["responses"]["4XX"] = {"description": "Refused.", "content": content}
             operation["responses"]["5XX"] = {"description": "Failed.", "content": content}
     return result

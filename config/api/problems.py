@@ -47,7 +47,7 @@ class Problem:
         return {**body, "errors": self.errors} if self.errors else body
 
 
-NO_ROUTE = Problem(404, "not_found", "There is no such route. /api/docs lists them all.")
+NO_ROUTE = Problem(404, "not_found", "There is no such route, or its id is no UUID. See /api/docs.")
 
 
 def _sentences(detail: object) -> Iterator[str]:

@@ -34,8 +34,12 @@ def _keep_running(stop: threading.Event) -> None:
     command = [sys.executable, "-P", "-m", "config", "worker", "--attached"]
     path = os.pathsep.join(filter(None, [str(environment.ROOT), os.environ.get("PYTHONPATH")]))
     while not stop.is_set():
+        # In a session of its own, so that Ctrl-C reaches only us, and we end it in good order.
         worker = subprocess.Popen(
-            command, stdin=subprocess.PIPE, env=os.environ | {"PYTHONPATH": path}
+            command,
+            start_new_session=True,
+            stdin=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": path},
         )
         while worker.poll() is None and not stop.wait(0.2):
             pass
@@ -43,6 +47,5 @@ def _keep_running(stop: threading.Event) -> None:
             worker.communicate(timeout=5)
         except subprocess.TimeoutExpired:
             worker.kill()
-        # Ctrl-C reaches the worker first, and is no reason to start another.
         if not stop.wait(1):
             logger.error("The worker ended with code %s. Starting another.", worker.returncode)

@@ -98,6 +98,7 @@ def test_a_taken_port_gets_one_line(site):
     [
         ("PORT", "eighty"),
         ("PORT", "70000"),
+        ("ALLOWED_HOSTS", "http://a.lan"),
         ("PUBLIC_URL", "play.example.org"),
         ("DATABASE_URL", "mysql://user:hunter2@localhost/db"),
         ("PARLOUR_THROTTLE", "maybe"),

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
+from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
@@ -104,6 +105,7 @@ def start(
     secret: str | None = None,
     public: bool = False,
     turn_seconds: int | None = None,
+    invite_key: UUID | None = None,
 ) -> Game:
     secret = secret or new_secret()
     game = Game(
@@ -115,6 +117,7 @@ def start(
         secret=secret,
         commitment=commitment_to(secret),
         turn_seconds=turn_seconds,
+        invite_key=invite_key,
     )
     game.places = [Place(s.user.pk if s.user else None, s.bot, s.nonce) for s in sitters]
     game.save(force_insert=True)

@@ -129,7 +129,7 @@ def test_pigs_luck_and_losses_add_up_to_who_won(ana, ben, solved):
     game = play_to_the_end(start_game("pig", ana, ben, options={"bust": "any_one"}), ana, ben)
     own, other = ana.fetch(f"/games/{game['id']}/analysis")["seats"]
     chance = own["expected"] + own["luck"] - own["loss"] - other["luck"] + other["loss"]
-    assert chance == pytest.approx(game["seats"][0]["rank"] == 1, abs=1e-6)
+    assert chance == pytest.approx(2 - game["seats"][0]["rank"], abs=1e-6)
     assert own["expected"] + other["expected"] == pytest.approx(1)
 
 

@@ -36,8 +36,8 @@ class Command(BaseCommand):
         self.stdout.write(f"  API docs  {url}/api/docs")
         self.stdout.write(f"  Data      {settings.DATA_DIR}")
         self.stdout.write(f"  Database  {database_name()}")
-        if len(settings.JWT_SECRET) < 32:
-            self.stderr.write("Warning: JWT_SECRET is under 32 characters, and could be guessed.")
+        if min(len(settings.JWT_SECRET), len(settings.SECRET_KEY)) < 32:
+            self.stderr.write("Warning: JWT_SECRET or SECRET_KEY is too short. Use 32 characters.")
         sys.stdout.flush()
 
 

@@ -1,0 +1,102 @@
+"""Real Chromium. Set PARLOUR_SCREENSHOTS to a folder to get a picture of each screen."""
+
+import json
+import os
+import re
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+NAMES = ("chromium", "chromium-browser", "google-chrome")
+CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
+# Pauses that let people follow a game run 20 times as fast; longer timers are left alone.
+HURRY = """{
+  const real = setTimeout;
+  window.setTimeout = (job, ms, ...rest) => real(job, ms <= 2000 ? ms / 20 : ms, ...rest);
+}"""
+
+expect.set_options(timeout=30_000)
+
+
+class Browser:
+    """Each `person` has storage of their own. A script error or a CSP refusal fails the test."""
+
+    def __init__(self, chromium):
+        self.chromium, self.contexts, self.faults = chromium, [], []
+
+    def person(self, url, *, hurry=True, session=None, **options):
+        context = self.chromium.new_context(base_url=url, **options)
+        context.set_default_timeout(30_000)
+        context.on("weberror", lambda fault: self.faults.append(fault.error.stack))
+        context.on("console", lambda m: "Security Policy" in m.text and self.faults.append(m.text))
+        # Nothing may leave this machine.
+        outside = re.compile(r"^https?://(?!127\.0\.0\.1:|localhost:)")
+        context.route(outside, lambda route: (self.faults.append(route.request.url), route.abort()))
+        if hurry:
+            context.add_init_script(HURRY)
+        self.contexts.append(context)
+        page = context.new_page()
+        if session:
+            page.goto("/health")
+            page.evaluate(
+                "text => localStorage.setItem('parlour.session', text)", json.dumps(session)
+            )
+        return page
+
+
+@contextmanager
+def launched(*arguments):
+    if not CHROMIUM:
+        (pytest.fail if os.environ.get("PARLOUR_NEED_BROWSER") else pytest.skip)("needs Chromium")
+    with sync_playwright() as playwright:
+        only_loopback = (
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+        )
+        chromium = playwright.chromium.launch(
+            executable_path=CHROMIUM, args=[only_loopback, *arguments]
+        )
+        browser = Browser(chromium)
+        yield browser
+        chromium.close()
+    assert browser.faults == []
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=isinstance(name, str)).first.click()
+
+
+def screen(page, name):
+    """Checks that the screen fits a phone, and photographs it if asked to."""
+    for width, scheme in [(360, "dark"), (1200, "light")]:
+        page.set_viewport_size({"width": width, "height": 760})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        if folder := os.environ.get("PARLOUR_SCREENSHOTS"):
+            page.emulate_media(color_scheme=scheme)
+            page.screenshot(
+                path=Path(folder, f"{name}-{width}.png"), full_page=True, animations="disabled"
+            )
+
+
+def take_a_turn(page):
+    """Makes one move if there is one to make, and says whether the game goes on."""
+    return page.evaluate("""async () => {
+      const live = (selector) => [...document.querySelectorAll(`${selector}[aria-disabled=false]`)];
+      const round = Number(document.querySelector(".round .figure")?.textContent);
+      const [roll, hold] = live(".pig button");
+      const cards = live(".held");
+      const choice = (round >= 40 ? hold : roll) ?? live(".offer")[0] ?? live(".tray .large")[0]
+        ?? cards.at(-1) ?? live(".felt button")[0];
+      choice?.click();
+      await new Promise((resolve) => setTimeout(resolve, 400));
+      return !document.querySelector("[aria-label=Result]");
+    }""")
+
+
+def play_out(*pages):
+    for _ in range(6000):
+        if not any([take_a_turn(page) for page in pages]):  # noqa: C419 - everybody gets a turn
+            return
+    raise AssertionError("The game did not end.")

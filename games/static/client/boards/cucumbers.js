@@ -1,0 +1,98 @@
+import { card, cucumber } from "../lib/art.js";
+import { h } from "../lib/dom.js";
+import { button } from "../lib/ui.js";
+import { plural } from "../lib/words.js";
+
+const PRINTED = [null, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 4, 4, 5];
+const face = (number) => card(number, PRINTED[number]);
+
+function fold(state, event, viewer) {
+  const { seat } = event;
+  switch (event.type) {
+    case "round_started":
+      return { ...state, round: event.round, turn: event.leader, tricks: 0, trick: [], taker: null, hand: [], dealtIn: state.out.map((out) => !out) };
+    case "dealt":
+      return seat === viewer ? { ...state, hand: event.hand.toSorted((a, b) => a - b) } : state;
+    case "played": {
+      // A finished trick stays on the table until the next card is led.
+      const trick = [...(state.taker === null ? state.trick : []), event];
+      const hand = seat === viewer ? state.hand.toSpliced(state.hand.indexOf(event.card), 1) : state.hand;
+      const later = state.dealtIn.map((_, step) => (seat + step) % state.dealtIn.length);
+      const turn = later.find((other) => state.dealtIn[other] && !trick.some((laid) => laid.seat === other));
+      return { ...state, trick, hand, turn, taker: null };
+    }
+    case "trick_taken":
+      return { ...state, taker: seat, turn: seat, tricks: state.tricks + 1 };
+    case "cucumbers_taken":
+      return { ...state, cucumbers: state.cucumbers.with(seat, event.total) };
+    case "knocked_out":
+    case "withdrew":
+      return { ...state, out: state.out.with(seat, true) };
+    case "finished":
+      return { ...state, turn: null };
+    default:
+      return state;
+  }
+}
+
+function tell(event, names) {
+  const name = names[event.seat];
+  return {
+    round_started: () => `Round ${event.round + 1}. ${names[event.leader]} leads.`,
+    dealt: () => `Your cards are ${event.hand.toSorted((a, b) => a - b).join(", ")}.`,
+    played: () => `${name}${event.automatic ? "'s hand" : ""} played ${event.card}.`,
+    trick_taken: () => `${name} took the trick.`,
+    cucumbers_taken: () => `${name} took ${plural(event.cucumbers, "cucumber")}${event.doubled ? " (doubled by a 1)" : ""}, and has ${event.total}.`,
+    knocked_out: () => `${name} is out.`,
+  }[event.type]();
+}
+
+function draw({ state, seat, names, actions, play }) {
+  const player = (count, index) => {
+    const laid = state.trick.find((played) => played.seat === index);
+    return h(
+      "div.player",
+      { class: { active: state.turn === index, out: state.out[index] } },
+      h("span.name", null, names[index]),
+      h("span.jar", { role: "img", "aria-label": plural(count, "cucumber") }, [1, 2, 3, 4, 5].map((n) => cucumber(n <= count)), h("b", null, count)),
+      h("span.spot", { "data-key": laid?.card, class: { taken: state.taker === index } }, laid ? face(laid.card) : state.out[index] && "Out"),
+    );
+  };
+  const inHand = (number) => {
+    const action = actions.find((legal) => legal.card === number);
+    return button(".held", action && (() => play(action)), { "aria-label": `Play ${number}` }, face(number));
+  };
+  const trick = state.taker === null ? state.tricks + 1 : state.tricks;
+  const caption = state.taker === null ? `trick ${trick} of 7` : `${names[state.taker]} took trick ${trick} of 7`;
+  return h(
+    "div.felt.stack.cucumbers",
+    null,
+    h("div.players", null, state.cucumbers.map(player)),
+    h("p", null, `Round ${state.round + 1} · ${caption}`),
+    seat !== null && h("div.hand", { role: "group", "aria-label": "Your hand", class: { choosing: actions.length } }, state.hand.map(inHand)),
+  );
+}
+
+async function* draws(events, chance, { seats }) {
+  let deck;
+  let round = 0;
+  for (const event of events) {
+    if (event.type === "round_started") {
+      if (round === 0) yield [event, event.leader, await chance("first").below(seats.length)];
+      deck = await chance(`deal/${round++}`).shuffled(Array.from({ length: 60 }, (_, i) => 1 + Math.floor(i / 4)));
+    }
+    if (event.type === "dealt") yield [event, event.hand, deck.slice(7 * event.seat, 7 * event.seat + 7)];
+  }
+}
+
+export default {
+  bots: 2,
+  art: () => [1, 9, 15].map(face),
+  start: ({ seats }) => ({ round: 0, turn: null, tricks: 0, trick: [], taker: null, hand: [], dealtIn: [], cucumbers: seats.map(() => 0), out: seats.map(() => false) }),
+  pause: (event) => ({ played: 450, trick_taken: 900, cucumbers_taken: 1800, knocked_out: 900 })[event.type] ?? 0,
+  describe: (action) => `Play the ${action.card}`,
+  fold,
+  tell,
+  draw,
+  draws,
+};

@@ -1,0 +1,91 @@
+import { die } from "../lib/art.js";
+import { h } from "../lib/dom.js";
+import { button } from "../lib/ui.js";
+import { capital } from "../lib/words.js";
+
+const BUSTS = {
+  double_six: "Two sixes bust.",
+  any_one: "A 1 on either die busts, and two 1s also empty your bank.",
+};
+
+function fold(state, event) {
+  const passed = () => ({ turn: 1 - event.seat, round: 0, scores: state.scores.with(event.seat, event.score) });
+  switch (event.type) {
+    case "first_turn":
+      return { ...state, turn: event.seat };
+    case "rolled":
+      return { ...state, dice: event.dice, rolls: state.rolls + 1, round: event.round_score, bust: false };
+    case "busted":
+      return { ...state, ...passed(), bust: true };
+    case "held":
+      return { ...state, ...passed(), dice: [0, 0], bust: false };
+    case "finished":
+      return { ...state, turn: null };
+    default:
+      return state;
+  }
+}
+
+function tell(event, names) {
+  const name = names[event.seat];
+  return {
+    first_turn: () => `${name} starts.`,
+    rolled: () => `${name} rolled ${event.dice.join(" and ")}${event.round_score ? `, for ${event.round_score}` : ""}.`,
+    busted: () => `${name} bust, and lost ${event.lost}.`,
+    held: () => `${name} banked ${event.points}, and has ${event.score}.`,
+  }[event.type]();
+}
+
+function draw({ game, state, names, actions, play, playing }) {
+  const target = game.options.winning_score;
+  const offer = (type) => actions.some((action) => action.type === type) && (() => play({ type }));
+  const player = (score, seat) =>
+    h(
+      "div.player",
+      { class: { active: state.turn === seat } },
+      h("span.name", null, names[seat]),
+      h("b.figure", null, score, h("small", null, ` / ${target}`)),
+      h(
+        "svg.track",
+        { role: "img", "aria-label": `${score} of ${target}` },
+        h("rect.at-stake", { height: "100%", width: `${(100 * (score + (state.turn === seat ? state.round : 0))) / target}%` }),
+        h("rect.banked", { height: "100%", width: `${(100 * score) / target}%` }),
+      ),
+    );
+  return h(
+    "div.felt.stack.pig",
+    null,
+    h("div.players", null, state.scores.map(player)),
+    h("div.dice", null, state.dice.map((face) => die(face, state.rolls))),
+    h("p.round", null, state.bust ? h("b.figure", null, "Bust!") : ["Round score ", h("b.figure", null, state.round)]),
+    playing &&
+      h(
+        "div.row.centred",
+        null,
+        button(".primary.large", offer("roll"), null, "Roll"),
+        button(".large", offer("hold"), null, "Hold"),
+        game.options.casual && button(".large", offer("end"), null, "End"),
+      ),
+  );
+}
+
+async function* draws(events, chance, { options }) {
+  const rolls = [0, 0];
+  for (const event of events) {
+    if (event.type === "first_turn" && !options.casual) yield [event, event.seat, await chance("first").below(2)];
+    if (event.type === "rolled") yield [event, event.dice, await chance(`roll/${event.seat}/${rolls[event.seat]++}`).dice(2)];
+  }
+}
+
+export default {
+  art: () => [die(6), die(3)],
+  terms: (options) => [`The target is ${options.winning_score}.`, BUSTS[options.bust]],
+  start: () => ({ scores: [0, 0], round: 0, turn: null, dice: [0, 0], rolls: 0, bust: false }),
+  pause: (event, mine) => ({ rolled: mine ? 0 : 550, busted: 900, held: 300 })[event.type] ?? 0,
+  describe: (action) => capital(action.type),
+  outlook: (value) => `Your chance to win is ${(100 * value).toFixed(1)}%.`,
+  fold,
+  tell,
+  draw,
+  draws,
+};

@@ -1,0 +1,37 @@
+// The board for a game that has none, and the defaults for those that do.
+
+import { die } from "../lib/art.js";
+import { h } from "../lib/dom.js";
+import { button } from "../lib/ui.js";
+import { capital, plainly, spaced } from "../lib/words.js";
+
+const describe = (action) => capital(plainly(action));
+
+export default {
+  bots: 1,
+  simultaneous: false,
+  draws: null,
+  art: () => die(5),
+  terms: (options) => Object.entries(options).map(([key, value]) => `${capital(spaced(key))}: ${spaced(value)}.`),
+  start: () => null,
+  fold: (state) => state,
+  pause: () => 0,
+  tell: (event, names) => `${names[event.seat] ?? "Game"}: ${plainly(event)}.`,
+  describe,
+  outlook: (value) => `That is worth ${value.toFixed(2)}.`,
+  suggest: () => {},
+
+  draw({ game, names, actions, play }) {
+    const facts = Object.entries(game.state).map(([key, value]) => [
+      h("dt", null, capital(spaced(key))),
+      h("dd", null, JSON.stringify(value)),
+    ]);
+    return h(
+      "div.felt.stack",
+      null,
+      h("p", null, names.map((name, seat) => `Seat ${seat}: ${name}`).join(" · ")),
+      h("dl.facts", null, facts),
+      h("div.row.centred", null, actions.map((action) => button(".primary", () => play(action), null, describe(action)))),
+    );
+  },
+};

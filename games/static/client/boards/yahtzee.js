@@ -1,0 +1,134 @@
+import { die } from "../lib/art.js";
+import { h } from "../lib/dom.js";
+import { button } from "../lib/ui.js";
+import { capital, spaced } from "../lib/words.js";
+
+const UPPER = ["ones", "twos", "threes", "fours", "fives", "sixes"];
+const LOWER = ["three_of_a_kind", "four_of_a_kind", "full_house", "small_straight", "large_straight", "yahtzee", "chance"];
+const JOKERS = {
+  any_box: "Five alike is a joker once your Yahtzee box holds 50.",
+  free_choice: "Five alike is a joker once your Yahtzee box and its own upper box are filled.",
+  forced: "Five alike is a joker once your Yahtzee box is filled, and goes in its own upper box if it can.",
+};
+const NO_DICE = { dice: [0, 0, 0, 0, 0], thrown: [], kept: [], rolls: 0 };
+
+function fold(state, event) {
+  const card = state.cards[event.seat];
+  const changed = (changes) => ({ mover: event.seat, cards: state.cards.with(event.seat, { ...card, ...changes }) });
+  if (event.type === "rolled") {
+    const thrown = event.dice.map((_, i) => (event.kept.includes(i) ? card.thrown[i] : `${event.seat}.${event.turn}.${event.roll}`));
+    return changed({ dice: event.dice, thrown, kept: event.kept, rolls: event.roll + 1 });
+  }
+  if (event.type !== "scored") return state;
+  return changed({
+    ...NO_DICE,
+    boxes: { ...card.boxes, [event.box]: event.points },
+    latest: event.box,
+    upperBonus: card.upperBonus + event.upper_bonus,
+    yahtzeeBonus: card.yahtzeeBonus + event.yahtzee_bonus,
+    total: event.total,
+  });
+}
+
+function tell(event, names) {
+  if (event.type === "rolled") return `${names[event.seat]} rolled ${event.dice.join(" ")}.`;
+  const bonus = event.upper_bonus + event.yahtzee_bonus;
+  return `${names[event.seat]} scored ${event.points} in ${spaced(event.box)}${bonus ? `, and a bonus of ${bonus}` : ""}.`;
+}
+
+function describe(action, state, seat) {
+  if (action.type === "score") return `Score ${spaced(action.box)}`;
+  const { dice, rolls } = state.cards[seat];
+  if (!action.keep) return rolls ? "Roll all five again" : "Roll";
+  return `Keep ${action.keep.map((position) => dice[position]).sort().join(" ")}`;
+}
+
+/** The dice that the player has marked. They start as those kept for the last roll. */
+function marked(scratch, card) {
+  if (scratch.dice !== card.dice) Object.assign(scratch, { dice: card.dice, keep: new Set(card.kept) });
+  return scratch.keep;
+}
+
+function tray({ state, seat, names, actions, play, playing, scratch, redraw, next }) {
+  const holder = playing ? seat : next?.event.type === "scored" ? next.mover : state.mover;
+  const card = state.cards[holder];
+  const keep = playing ? marked(scratch, card) : new Set(card.kept);
+  const canRoll = actions.some((action) => action.type === "roll");
+  const canKeep = canRoll && card.rolls > 0;
+  const keeper = (face, position) => {
+    const onclick = () => canKeep && (keep.delete(position) || keep.add(position), redraw());
+    const label = face ? `Keep die ${position + 1}, showing ${face}` : `Die ${position + 1}, not rolled`;
+    const attributes = { onclick, "aria-disabled": !canKeep, "aria-pressed": keep.has(position), "aria-label": label };
+    return h("button.keeper", attributes, die(face, card.thrown[position]));
+  };
+  const advice = ["Roll to start your turn.", "Tap dice to keep them, or choose a box.", "One roll left.", "Choose a box."];
+  const full = Object.keys(card.boxes).length === 13;
+  return h(
+    "div.felt.stack.tray",
+    null,
+    h("div.dice", null, card.dice.map(keeper)),
+    h("p", null, playing ? (full ? "Your card is full." : advice[card.rolls]) : `${names[holder]}'s dice`),
+    playing && button(".primary.large", canRoll && (() => play({ type: "roll", keep: [...keep] })), null, `Roll (${3 - card.rolls} left)`),
+  );
+}
+
+function sheet({ state, seat, names, actions, play }) {
+  const order = [...state.cards.keys()].sort((a, b) => (b === seat) - (a === seat));
+  const row = (style, label, cell) =>
+    h(`tr${style}`, null, h("th", { scope: "row" }, label), order.map((s) => h("td", null, cell(state.cards[s], s))));
+  const boxRow = (box) =>
+    row("", capital(spaced(box)), (card, column) => {
+      const action = column === seat && actions.find((legal) => legal.box === box);
+      if (!action) return box in card.boxes && h("span", { class: { latest: card.latest === box } }, card.boxes[box]);
+      const attributes = { "aria-label": `Score ${action.points} in ${spaced(box)}`, class: { zero: !action.points } };
+      return button(".offer", () => play(action), attributes, action.points);
+    });
+  const bonus = (card) => {
+    const sum = UPPER.reduce((total, box) => total + (card.boxes[box] ?? 0), 0);
+    return [card.upperBonus ? "+35" : `${sum} / 63`, h("progress", { max: 63, value: sum, "aria-label": "Towards the bonus" })];
+  };
+  return h(
+    "div.panel.sheet",
+    { tabindex: 0, role: "region", "aria-label": "Score cards" },
+    h(
+      "table",
+      null,
+      h("thead", null, h("tr", null, h("td"), order.map((s) => h("th", { scope: "col" }, h("span.name", null, names[s]))))),
+      h(
+        "tbody",
+        null,
+        UPPER.map(boxRow),
+        row(".sum", "Bonus", bonus),
+        LOWER.map(boxRow),
+        state.cards.some((card) => card.yahtzeeBonus) && row("", "Yahtzee bonus", (card) => card.yahtzeeBonus),
+        row(".sum.total", "Total", (card) => card.total),
+      ),
+    ),
+  );
+}
+
+async function* draws(events, chance, { seats }) {
+  const cards = seats.map(() => ({ turn: 0, roll: 0, dice: [] }));
+  for (const event of events) {
+    const card = cards[event.seat];
+    if (event.type === "scored") cards[event.seat] = { turn: card.turn + 1, roll: 0, dice: [] };
+    if (event.type !== "rolled") continue;
+    const fresh = await chance(`roll/${event.seat}/${card.turn}/${card.roll++}`).dice(5);
+    card.dice = fresh.map((face, position) => (event.kept.includes(position) ? card.dice[position] : face));
+    yield [event, event.dice, card.dice];
+  }
+}
+
+export default {
+  simultaneous: true,
+  art: () => [5, 5, 2, 5, 5].map((face) => die(face)),
+  terms: (options) => [JOKERS[options.joker]],
+  start: (game) => ({ mover: 0, cards: game.seats.map(() => ({ ...NO_DICE, boxes: {}, upperBonus: 0, yahtzeeBonus: 0, total: 0 })) }),
+  suggest: (action, scratch) => action.type === "roll" && (scratch.keep = new Set(action.keep)),
+  draw: (scene) => h("div.yahtzee", null, tray(scene), sheet(scene)),
+  outlook: (value) => `You can expect ${value.toFixed(1)} in all.`,
+  fold,
+  tell,
+  describe,
+  draws,
+};

@@ -1,0 +1,101 @@
+// What a finished game adds to its page: the result, the replay, the analysis and the dice check.
+
+import { get, persist, session } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { noteFor, rematch } from "../lib/tables.js";
+import { button, panel } from "../lib/ui.js";
+import { ordinal, playerPath, signed } from "../lib/words.js";
+import { drawAnalysis } from "./analysis.js";
+import { verify } from "./verify.js";
+
+const MARKS = { passed: "✓", failed: "✗", unknown: "?" };
+
+export class After {
+  /** The moment that the replay is at, or null at the end. */
+  position = null;
+  #ratings = {};
+  #analysis = {};
+  #findings = [];
+
+  constructor(game, story, redraw) {
+    Object.assign(this, { game, story, redraw });
+    if (game.ranked) game.seats.forEach((seat) => this.#loadRating(seat));
+    persist(() => get(`/games/${game.id}/analysis`))
+      .then((analysis) => (this.#analysis = analysis))
+      .catch((error) => (this.#analysis = error))
+      .then(redraw);
+  }
+
+  async #loadRating({ seat, user }) {
+    // A player who has since left the server has no stats, and then no change is shown.
+    const stats = await get(`/users/${encodeURIComponent(user.username)}/stats`).catch(() => null);
+    this.#ratings[seat] = stats?.kinds[this.game.kind].history.find((point) => point.game === this.game.id);
+    this.redraw();
+  }
+
+  #seek(position) {
+    this.position = position;
+    this.redraw();
+  }
+
+  result() {
+    const { game, story } = this;
+    const line = ({ seat, user, rank, score }) => {
+      const rating = this.#ratings[seat];
+      return h(
+        "li",
+        null,
+        h("span.rank", null, ordinal(rank)),
+        h(game.ranked ? "a.name.grow" : "span.name.grow", { href: game.ranked && playerPath(user) }, story.names[seat]),
+        rating && h("span.quiet", null, `rating ${rating.rating} (${signed(rating.change)})`),
+        h("b", null, score),
+      );
+    };
+    const placed = game.seats.filter((seat) => seat.rank).sort((a, b) => a.rank - b.rank);
+    const again = game.you && session.user() && button(".primary", () => rematch(game, session.user()), null, "Rematch");
+    return panel("Result", h("ol.rows", null, placed.map(line)), again && h("div.row", null, again));
+  }
+
+  replay() {
+    const last = this.story.moments.length - 1;
+    const at = this.position ?? last;
+    const step = (label, text, to) =>
+      h("button", { "aria-label": label, "aria-disabled": to < 0 || to > last, onclick: () => to >= 0 && to <= last && this.#seek(to) }, text);
+    const { text } = this.story.moments[at];
+    const oninput = (event) => this.#seek(Number(event.target.value));
+    return panel(
+      "Replay",
+      h("div.row.replay", null, step("Step back", "‹", at - 1), h("input.grow", { type: "range", max: last, value: at, "aria-label": "Moment", "aria-valuetext": text, oninput }), step("Step forward", "›", at + 1)),
+      h("p", { "aria-live": "polite" }, text),
+    );
+  }
+
+  analysis() {
+    const jumpTo = (index) => {
+      this.#seek(index);
+      scrollTo({ top: 0 });
+    };
+    const found = this.#analysis;
+    return panel("Luck and skill", found.seats ? drawAnalysis(found, this.story, jumpTo) : h("p.quiet", null, found.message ?? "Working it out…"));
+  }
+
+  fairness() {
+    const check = async () => {
+      this.#findings = await verify(this.game, this.story, noteFor(this.game));
+      this.redraw();
+    };
+    const line = ([verdict, text]) => h(`li.${verdict}`, null, h("b", { role: "img", "aria-label": verdict }, MARKS[verdict]), text);
+    return panel(
+      "Fair dice",
+      h("div.row", null, button("", check, null, "Verify the dice"), button("", () => this.#download(), null, "Download the record")),
+      h("ul.findings", { "aria-live": "polite" }, this.#findings.map(line)),
+    );
+  }
+
+  async #download() {
+    const record = await get(`/games/${this.game.id}/record`);
+    const href = URL.createObjectURL(new Blob([JSON.stringify(record)], { type: "application/json" }));
+    h("a", { href, download: `${record.kind}-${record.id}.json` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 10_000);
+  }
+}

@@ -1,0 +1,54 @@
+// Luck against skill: a bar for each, and the costliest mistakes.
+
+import { h } from "../lib/dom.js";
+import { button } from "../lib/ui.js";
+import { signed } from "../lib/words.js";
+
+const MISTAKES_SHOWN = 3;
+const SMALLEST_MISTAKE = 0.05;
+
+export function drawAnalysis({ unit, seats }, story, jumpTo) {
+  const [scale, suffix] = unit === "points" ? [1, ""] : [100, "%"];
+  const amount = (value) => `${signed(value * scale, 1)}${suffix}`;
+  const widest = Math.max(...seats.flatMap((seat) => [Math.abs(seat.luck), seat.loss]), 1e-9);
+
+  function bar(label, style, value) {
+    const width = (50 * Math.abs(value)) / widest;
+    return [
+      h("span", null, label),
+      h(
+        "svg.bar",
+        { "aria-hidden": true },
+        h(`rect.${style}`, { x: `${value < 0 ? 50 - width : 50}%`, y: "15%", width: `${width}%`, height: "70%", rx: 3 }),
+        h("line", { x1: "50%", x2: "50%", y2: "100%" }),
+      ),
+      h("b", null, amount(value)),
+    ];
+  }
+
+  function mistake(decision, seat) {
+    const index = story.before(decision.seq);
+    const [chosen, best] = [decision.chosen, decision.best].map((a) => story.board.describe(a, story.moments[index].state, seat));
+    return h(
+      "li",
+      null,
+      h("span", null, h("b", null, amount(-decision.loss)), ` ${chosen}. Better: ${best.toLowerCase()}.`),
+      button(".small", () => jumpTo(index), { "aria-label": `Show move ${decision.seq}` }, "Show"),
+    );
+  }
+
+  function report({ seat, luck, loss, decisions }) {
+    const costly = decisions.filter((decision) => decision.loss * scale >= SMALLEST_MISTAKE);
+    const worst = costly.sort((a, b) => b.loss - a.loss).slice(0, MISTAKES_SHOWN);
+    return h(
+      "div.stack.tight",
+      null,
+      h("h3.name", null, story.names[seat]),
+      h("div.bars", null, bar("Luck", "luck", luck), bar("Mistakes", "loss", -loss)),
+      worst.length ? h("ul.rows", null, worst.map((decision) => mistake(decision, seat))) : h("p.quiet", null, "No mistakes."),
+    );
+  }
+
+  const measure = unit === "points" ? `In points. Perfect play averages ${seats[0].expected.toFixed(1)}.` : "In chance to win.";
+  return [h("p.quiet", null, measure), seats.map(report)];
+}

@@ -1,0 +1,46 @@
+// A game's log as a list of moments: each has one event, its sentence, and the board after it.
+
+import { listed } from "../lib/words.js";
+
+const LEAVING = { resigned: "resigned", timed_out: "ran out of time" };
+
+export function verdict({ reason, ranks }, names) {
+  if (!ranks) return reason === "voided" ? "Staff voided this game." : "The game ended with no result.";
+  const winners = names.filter((_, seat) => ranks[seat] === 1);
+  return names.length === 1 ? "The game is complete." : `${listed(winners)} ${winners.length > 1 ? "tie" : "wins"}.`;
+}
+
+export class Story {
+  entries = [];
+  moments = [];
+
+  constructor(board, game, names) {
+    Object.assign(this, { board, names, viewer: game.you?.seat ?? null, opening: board.start(game) });
+  }
+
+  /** Takes an entry from the stream or from a move's answer, whichever brings it first. */
+  add(entry) {
+    if (entry.seq !== this.entries.length) return;
+    this.entries.push(entry);
+    for (const event of entry.events) {
+      const state = this.board.fold(this.moments.at(-1)?.state ?? this.opening, event, this.viewer);
+      this.moments.push({ seq: entry.seq, mover: entry.seat, event, state, text: this.#tell(event) });
+    }
+  }
+
+  get ending() {
+    const last = this.moments.at(-1)?.event;
+    return last?.type === "finished" ? last : null;
+  }
+
+  /** The index of the moment just before this entry. */
+  before(seq) {
+    return this.moments.findLastIndex((moment) => moment.seq < seq);
+  }
+
+  #tell(event) {
+    if (event.type === "started") return "The game begins.";
+    if (event.type === "withdrew") return `${this.names[event.seat]} ${LEAVING[event.reason] ?? "left the game"}.`;
+    return event.type === "finished" ? verdict(event, this.names) : this.board.tell(event, this.names);
+  }
+}

@@ -1,0 +1,125 @@
+// Calls to /api/v1, and the session that they are made in.
+
+import { recall, remember } from "./storage.js";
+
+const TIMEOUT_MS = 15_000;
+let serverAhead = 0;
+
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const serverNow = () => Date.now() + serverAhead;
+
+export class ApiError extends Error {
+  constructor(status, { code, detail, errors } = {}) {
+    const sentences = Object.values(errors ?? {}).flat().join(" ");
+    super(sentences || detail || "The server could not be reached.");
+    Object.assign(this, { status, code });
+  }
+
+  /** Trying again later may work. */
+  get passing() {
+    return this.status === 0 || this.status > 500 || this.code === "rate_limited";
+  }
+}
+
+export async function send(url, { method = "GET", body, token, signal } = {}) {
+  const headers = { "Content-Type": "application/json" };
+  if (token) headers.Authorization = `Bearer ${token}`;
+  signal ??= AbortSignal.timeout(TIMEOUT_MS);
+  const response = await fetch(url, { method, headers, body: JSON.stringify(body), signal }).catch(lost);
+  const gap = Date.parse(response.headers.get("Date")) - Date.now();
+  serverAhead = Math.abs(gap) > 3000 ? gap : 0;
+  if (response.ok) return response;
+  throw new ApiError(response.status, await response.json().catch(() => ({})));
+}
+
+function lost() {
+  throw new ApiError(0);
+}
+
+/** Where tokens come from. All tabs share them through storage. */
+export const session = {
+  token: () => recall("session")?.access,
+  user: () => recall("session")?.user ?? null,
+
+  async renew(spent) {
+    // A refresh token works once, so tabs take turns, and the later one finds the work done.
+    const renew = () => session.token() === spent && refresh();
+    await (navigator.locks ? navigator.locks.request("parlour.refresh", renew) : renew());
+  },
+};
+
+async function refresh() {
+  const before = recall("session");
+  try {
+    const response = await send("/api/v1/auth/refresh", { method: "POST", body: { refresh: before.refresh } });
+    remember("session", { ...before, ...(await response.json()) });
+  } catch (error) {
+    if (error.status !== 401) throw error;
+    // Plain HTTP has no locks, so another tab may be just about to store the successor.
+    if (!navigator.locks) await sleep(1000);
+    if (recall("session")?.refresh !== before.refresh) return;
+    remember("session", null);
+    location.reload();
+  }
+}
+
+/** The response, with an expired token renewed on the way. */
+export async function request(path, options) {
+  const token = session.token();
+  try {
+    return await send(`/api/v1${path}`, { ...options, token });
+  } catch (error) {
+    if (error.code !== "invalid_token" || !token) throw error;
+    await session.renew(token);
+    return send(`/api/v1${path}`, { ...options, token: session.token() });
+  }
+}
+
+export async function call(method, path, body) {
+  const response = await request(path, { method, body });
+  return response.status === 204 ? null : response.json().catch(lost);
+}
+
+export const get = (path) => call("GET", path);
+export const post = (path, body) => call("POST", path, body);
+export const nextPage = (page) => get(`/${page.next.split("/api/v1/")[1]}`);
+
+export async function everything(path) {
+  let page = await get(`${path}${path.includes("?") ? "&" : "?"}limit=100`);
+  const rows = page.results;
+  while (page.next) rows.push(...(page = await nextPage(page)).results);
+  return rows;
+}
+
+/** Repeats a call that is safe to repeat, until the server gives it an answer. */
+export async function persist(attempt, onTrouble) {
+  for (let pause = 400; ; pause = Math.min(pause * 2, 3000)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!error.passing) throw error;
+      onTrouble?.(error);
+      await sleep(pause);
+    }
+  }
+}
+
+export async function signIn(how, body) {
+  const signedIn = await post(`/auth/${how}`, body);
+  remember("session", { ...signedIn, user: { ...signedIn.user, guest: how === "guest" } });
+}
+
+export const updateUser = (user) => remember("session", { ...recall("session"), user });
+export const forgetSession = () => remember("session", null);
+
+export async function signOut(everywhere = false) {
+  await post("/auth/logout", { refresh: recall("session").refresh, everywhere }).catch((error) => {
+    if (error.status !== 401) throw error;
+  });
+  forgetSession();
+}
+
+/** Nobody has to sign up to play. */
+export async function beSomebody(displayName) {
+  if (!session.token()) await signIn("guest", { display_name: displayName });
+}

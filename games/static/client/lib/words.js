@@ -1,0 +1,30 @@
+export const capital = (text) => text[0].toUpperCase() + text.slice(1);
+export const spaced = (name) => String(name).replaceAll("_", " ");
+export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const listed = (items) => new Intl.ListFormat("en").format(items.map(String));
+export const ordinal = (rank) => `${rank}${["st", "nd", "rd"][rank - 1] ?? "th"}`;
+export const signed = (value, digits = 0) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(digits)}`;
+export const playerPath = (user) => `/players/${encodeURIComponent(user.username)}`;
+
+export function duration(seconds) {
+  if (seconds >= 36 * 3600) return plural(Math.round(seconds / 86400), "day");
+  if (seconds >= 3600) return plural(Math.round(seconds / 3600), "hour");
+  const whole = Math.max(0, Math.ceil(seconds));
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+/** A name for each seat of a game or an invite. Seats that would share one are numbered. */
+export function seatNames(seats) {
+  const names = seats.map((s) => s.user?.display_name ?? (s.bot ? `${capital(s.bot)} bot` : "Open seat"));
+  const count = (name, among) => among.filter((other) => other === name).length;
+  return names.map((name, index) =>
+    count(name, names) > 1 ? `${name} (${count(name, names.slice(0, index + 1))})` : name,
+  );
+}
+
+/** Any action or event, for a game that has no words of its own. */
+export function plainly({ type, seat, visible_to, ...details }) {
+  const parts = Object.entries(details).filter(([, value]) => value !== null);
+  const text = parts.map(([key, value]) => `${spaced(key)} ${JSON.stringify(value)}`).join(", ");
+  return text ? `${spaced(type)}: ${text}` : spaced(type);
+}

@@ -1,0 +1,27 @@
+// Starts the page that the server named. Everything on it comes from /api/v1.
+
+import { persist, session } from "./lib/api.js";
+import { h, show } from "./lib/dom.js";
+import { showConnection } from "./lib/ui.js";
+
+const main = document.querySelector("main");
+const { page, ...parameters } = main.dataset;
+
+const account = document.querySelector("#account");
+if (account) {
+  const user = session.user();
+  account.textContent = user ? user.display_name : "Sign in";
+  if (page !== "account" && (!user || user.guest)) account.search = new URLSearchParams({ next: location.pathname });
+}
+
+// A page that the back button restores has old data, and no stream.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+try {
+  const { default: start } = await import(`./pages/${page}.js`);
+  await persist(() => start(main, parameters), () => showConnection(false));
+} catch (error) {
+  const advice = error.status === 404 && account && !session.user() && h("a", { href: account.href }, "Sign in, if it is yours");
+  show(main, h("div.narrow.panel.stack", null, h("h1", null, "That did not work"), h("p", { role: "alert" }, error.message), advice));
+}
+showConnection(true);

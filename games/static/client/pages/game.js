@@ -1,0 +1,127 @@
+import { boardFor } from "../boards/index.js";
+import { After } from "../game/after.js";
+import { Live } from "../game/live.js";
+import { Story, verdict } from "../game/story.js";
+import { get, persist, serverNow } from "../lib/api.js";
+import { h, show } from "../lib/dom.js";
+import { noteFirstSight } from "../lib/tables.js";
+import { announce, button, confirmThen, panel, setTitle } from "../lib/ui.js";
+import { duration, listed, seatNames } from "../lib/words.js";
+
+const LINES_OF_LOG = 7;
+const HURRY_SECONDS = 15;
+
+export default async function gamePage(main, { id }) {
+  const [first, kinds] = await Promise.all([get(`/games/${id}`), get("/rules")]);
+  const rules = kinds.results.find((item) => item.kind === first.kind);
+  const board = boardFor(first.kind);
+  const names = seatNames(first.seats);
+  const story = new Story(board, first, names);
+  const live = new Live(first, story, redraw);
+  const scratch = {};
+  let after = null;
+  let hint = null;
+  let wasYours = false;
+
+  function status() {
+    const { game } = live;
+    const winners = game.seats.filter(({ rank }) => rank === 1).map(({ seat }) => seat);
+    const won = names.length > 1 && winners.length === 1 && winners[0] === game.you?.seat;
+    if (live.over) return won ? "You win!" : verdict(story.ending, names);
+    if (!live.caughtUp || game.status === "finished") return story.moments[live.shown]?.text ?? "Loading…";
+    if (game.you?.legal_actions.length) return "Your turn";
+    return `Waiting for ${listed(names.filter((_, seat) => game.seats[seat].awaiting))}`;
+  }
+
+  function clock() {
+    const { seats, you } = live.game;
+    const deadline = seats[you?.seat]?.deadline ?? seats.map((seat) => seat.deadline).filter(Boolean).sort()[0];
+    if (!deadline) return null;
+    const seconds = (Date.parse(deadline) - serverNow()) / 1000;
+    return h("span.tag.clock", { role: "timer", class: { urgent: seconds < HURRY_SECONDS } }, `${duration(seconds)} left`);
+  }
+
+  async function askForHint() {
+    const { seat, moves } = live.game.you;
+    const say = (text) => ((hint = { moves, text }), redraw());
+    const { action, value } = await persist(() => get(`/games/${id}/hint`), (error) => say(error.message));
+    if (live.game.you.moves !== moves) return;
+    const outlook = value === null ? "" : ` ${board.outlook(value)}`;
+    board.suggest(action, scratch);
+    say(`${board.describe(action, story.moments.at(-1).state, seat)}.${outlook}`);
+  }
+
+  function controls() {
+    const { game } = live;
+    const resign = () => confirmThen("Resign this game?", "You will place below everybody who is still in it.", "Resign", () => live.resign());
+    const hints = !game.ranked && rules.bot_levels.includes("expert");
+    return h(
+      "div.row",
+      null,
+      hints && button("", live.actions.length && askForHint, null, "Hint"),
+      h("p.grow.hint", { "aria-live": "polite" }, hint?.moves === game.you.moves && hint.text),
+      button(".subtle", resign, null, "Resign"),
+    );
+  }
+
+  function redraw() {
+    const { game } = live;
+    if (live.over) after ??= new After(game, story, redraw);
+    const at = after?.position ?? live.shown;
+    const playing = Boolean(game.you) && !live.over && !game.seats[game.you.seat].out;
+    const scene = {
+      game,
+      names,
+      playing,
+      scratch,
+      redraw,
+      seat: game.you?.seat ?? null,
+      state: story.moments[at]?.state ?? story.opening,
+      next: story.moments[at + 1],
+      actions: live.actions,
+      play: (action) => live.play(action),
+    };
+    const yours = live.actions.length > 0;
+    if (yours && !wasYours && story.moments[at]?.mover !== scene.seat) announce("Your turn.");
+    wasYours = yours;
+    const lines = story.moments.slice(Math.max(0, at + 1 - LINES_OF_LOG), at + 1).reverse();
+    const hadFocus = main.contains(document.activeElement);
+    setTitle(game.you?.legal_actions.length ? `● Your turn · ${rules.name}` : rules.name);
+    show(
+      main,
+      h(
+        "div.row.heading",
+        null,
+        h("h1", null, rules.name),
+        h("span.tag", null, game.ranked ? "Ranked" : "Unranked"),
+        !game.you && h("span.tag", null, "Watching"),
+      ),
+      h(
+        "div.game",
+        null,
+        h(
+          "div.stack",
+          null,
+          h("div.row.status", null, h("h2.grow", { id: "status", tabindex: -1 }, status()), clock()),
+          board.draw(scene),
+          after ? after.replay() : playing && controls(),
+        ),
+        h(
+          "div.stack",
+          null,
+          after
+            ? [after.result(), after.analysis(), after.fairness()]
+            : panel("Moves", h("ol.log", null, lines.map(({ text }) => h("li", null, text)))),
+          h("details.panel", { open: !after }, h("summary", null, "Rules"), h("p", null, [rules.summary, ...board.terms(game.options)].join(" "))),
+        ),
+      ),
+    );
+    // The control that had the focus is gone: start again from just above the board.
+    if (hadFocus && document.activeElement === document.body) main.querySelector("#status").focus({ preventScroll: true });
+  }
+
+  if (first.status === "active") noteFirstSight(first);
+  redraw();
+  setInterval(() => live.game.turn_seconds && !live.over && redraw(), 1000);
+  live.connect();
+}

@@ -1,0 +1,96 @@
+import { boardFor } from "../boards/index.js";
+import { call, everything, get, session } from "../lib/api.js";
+import { h, show } from "../lib/dom.js";
+import { coalesced, follow } from "../lib/stream.js";
+import { accept, enter, quickMatch, startGame } from "../lib/tables.js";
+import { button, panel, setTitle } from "../lib/ui.js";
+import { listed, ordinal, plural, seatNames } from "../lib/words.js";
+import { newTable } from "./new-table.js";
+
+const OPEN_TABLES_MS = 20_000;
+
+function kindCard(rules) {
+  const { kind, name, summary, bot_levels: levels } = rules;
+  const board = boardFor(kind);
+  const playBots = (level) => () => startGame({ kind, bots: Array(Math.max(board.bots, rules.min_seats - 1)).fill(level) });
+  return h(
+    "section.panel.kind",
+    { "aria-label": name },
+    h("div.felt.art", { "aria-hidden": true }, board.art()),
+    h("h2", null, name),
+    h("p.quiet", null, summary),
+    h(
+      "div.fields",
+      null,
+      button(".primary", playBots("easy"), null, "Play a bot"),
+      levels.includes("expert") && button("", playBots("expert"), null, "Play the expert"),
+      button("", () => quickMatch({ kind }), null, "Quick match"),
+      button("", () => newTable(rules), null, "Invite…"),
+    ),
+  );
+}
+
+export default async function homePage(main) {
+  const kinds = (await get("/rules")).results.reverse();
+  const nameOf = (kind) => kinds.find((rules) => rules.kind === kind)?.name ?? kind;
+  const lists = h("div.columns");
+  const me = session.user();
+
+  function others(seats) {
+    const names = seatNames(seats).filter((_, index) => !me || seats[index].user?.id !== me.id);
+    return names.length ? `with ${listed(names)}` : "alone";
+  }
+
+  const about = (item, detail) => h("span.grow", null, h("b", null, nameOf(item.kind)), ` ${detail}`);
+
+  function gameRow(game) {
+    const { rank } = game.seats[game.you.seat];
+    const yours = game.you.legal_actions.length > 0;
+    const label = yours ? "Your turn" : game.status === "active" ? "Waiting" : rank ? ordinal(rank) : "No result";
+    return h("li", null, h("a.row.grow", { href: `/games/${game.id}` }, about(game, others(game.seats)), h("span.tag", { class: { lit: yours } }, label)));
+  }
+
+  function inviteRow(invite) {
+    const mine = invite.seats.find((seat) => seat.user?.id === me.id);
+    const link = h("a.grow", { href: `/invites/${invite.id}` }, about(invite, invite.host.id === me.id ? others(invite.seats) : `from ${invite.host.display_name}`));
+    if (mine.status !== "invited") return h("li", null, link, h("span.tag", null, "Filling"));
+    const decline = () => call("DELETE", `/invites/${invite.id}`).then(refresh);
+    return h("li", null, link, button(".small.primary", async () => enter(await accept(invite)), null, "Accept"), button(".small", decline, null, "Decline"));
+  }
+
+  function tableRow(invite) {
+    const free = plural(invite.seats.filter((seat) => seat.status === "open").length, "free seat");
+    const link = h("a.grow", { href: `/invites/${invite.id}` }, about(invite, `at ${invite.host.display_name}'s table, ${free}`));
+    return h("li", null, link, button(".small", async () => enter(await accept(invite)), null, "Join"));
+  }
+
+  const list = (title, rows, empty) =>
+    (rows.length || empty) && panel(title, rows.length ? h("ul.rows", null, rows) : h("p.quiet", null, empty));
+
+  const refresh = coalesced(async () => {
+    const [open, active, finished, invites] = await Promise.all([
+      get("/invites?box=open&limit=20").then((page) => page.results),
+      me ? everything("/games?status=active") : [],
+      me ? get("/games?status=finished&limit=5").then((page) => page.results) : [],
+      me ? everything("/invites?status=pending") : [],
+    ]);
+    const yours = active.filter((game) => game.you.legal_actions.length);
+    const games = [...yours, ...active.filter((game) => !yours.includes(game)), ...finished];
+    const joinable = open.filter((table) => !invites.some((own) => own.id === table.id));
+    setTitle(yours.length ? `● Your turn (${yours.length})` : "Play");
+    show(
+      lists,
+      list("Invites", invites.map(inviteRow), null),
+      list("My games", games.map(gameRow), "Your games will appear here."),
+      list("Open tables", joinable.map(tableRow), "Nobody is waiting at a public table."),
+    );
+  });
+
+  await refresh();
+  const welcome = h("div.hero", null, h("h1", null, "Pull up a chair"), h("p.quiet", null, "Play a bot, a friend or a stranger. No sign-up, and dice that you can check."));
+  const cards = h("div.columns", null, kinds.map(kindCard));
+  // Somebody with games going wants those first.
+  show(main, lists.querySelector(".lit, .primary") ? [h("h1", null, "Welcome back"), lists, cards] : [welcome, cards, lists]);
+  setInterval(() => document.hidden || refresh(), OPEN_TABLES_MS);
+  if (me) follow({ path: () => "/me/stream", onOpen: refresh, onMessages: refresh });
+}

@@ -1,0 +1,75 @@
+import { boardFor } from "../boards/index.js";
+import { call, get, session } from "../lib/api.js";
+import { h, show } from "../lib/dom.js";
+import { coalesced, follow } from "../lib/stream.js";
+import { accept, enter } from "../lib/tables.js";
+import { button, field, form, go, panel, setTitle, toast } from "../lib/ui.js";
+import { duration, seatNames } from "../lib/words.js";
+
+const SEAT_LABELS = { open: "Free", invited: "Invited", accepted: "Seated", declined: "Declined" };
+const ENDINGS = {
+  started: "This table is full, and its game has started.",
+  declined: "Somebody declined, so this game will not start.",
+  cancelled: "The host cancelled this table.",
+  expired: "This invite has expired.",
+};
+
+export default async function invitePage(main, { id }) {
+  const path = `/invites/${id}`;
+  const [first, kinds] = await Promise.all([get(path), get("/rules")]);
+  const rules = kinds.results.find((item) => item.kind === first.kind);
+  const board = boardFor(first.kind);
+
+  async function copy(url) {
+    main.querySelector("input[readonly]").select();
+    await navigator.clipboard?.writeText(url);
+    toast(navigator.clipboard ? "The link is copied." : "The link is selected. Copy it from there.");
+  }
+
+  function choices(invite, mine) {
+    const hosting = invite.host.id === session.user()?.id;
+    const leave = (label) => button("", () => call("DELETE", path).then(() => go("/")), null, label);
+    const free = invite.seats.some((seat) => seat.status === "open");
+    if (mine?.status === "accepted") {
+      const link = h("div.row", null, h("input.grow", { readonly: true, value: invite.url, "aria-label": "Invite link" }), button(".primary", () => copy(invite.url), null, "Copy link"));
+      return [
+        h("p.waiting", { role: "status" }, invite.quick ? "Looking for an opponent…" : "The game starts when every seat is taken."),
+        invite.quick ? h("p.quiet", null, "In quick match you add no nonce of your own to the dice.") : free && link,
+        h("div.row", null, leave(hosting ? "Cancel" : "Leave")),
+      ];
+    }
+    if (!mine && !free) return h("p", null, "There is no free seat at this table.");
+    return form(
+      async ({ name }) => enter(await accept(invite, name), { replace: true }),
+      !session.user() && field("Your name", h("input", { name: "name", maxlength: 64 }), "Optional. You will play as a guest."),
+      h("div.row", null, h("button.primary", null, "Take a seat"), mine && leave("Decline")),
+    );
+  }
+
+  function draw(invite) {
+    const mine = invite.seats.find((seat) => seat.user && seat.user.id === session.user()?.id);
+    if (invite.game && (mine || invite.public)) return enter(invite, { replace: true });
+    const names = seatNames(invite.seats);
+    const clock = invite.turn_seconds ? `Time for a move: ${duration(invite.turn_seconds)}.` : "There is no clock.";
+    show(
+      main,
+      h(
+        "div.narrow.stack",
+        null,
+        h("div.felt.art", { "aria-hidden": true }, board.art()),
+        h("h1", null, invite.quick ? `Quick match: ${rules.name}` : `${rules.name} at ${invite.host.display_name}'s table`),
+        h("p.quiet", null, [...board.terms(invite.options), clock, invite.ranked ? "Ranked, unless a guest sits down." : "Unranked."].join(" ")),
+        panel(
+          "Seats",
+          h("ol.rows", null, invite.seats.map((seat) => h("li", null, h("span.name.grow", null, names[seat.seat]), h("span.tag", { class: { lit: seat.status === "accepted" } }, SEAT_LABELS[seat.status])))),
+          invite.status === "pending" ? choices(invite, mine) : h("p", { role: "status" }, ENDINGS[invite.status]),
+        ),
+      ),
+    );
+  }
+
+  setTitle(`${rules.name} table`);
+  await draw(first);
+  const refresh = coalesced(async () => draw(await get(path)));
+  if (session.user()) follow({ path: () => "/me/stream", onOpen: refresh, onMessages: refresh });
+}

@@ -1,0 +1,68 @@
+// The dialog that sets a table: who plays, and by what options.
+
+import { boardFor } from "../boards/index.js";
+import { h } from "../lib/dom.js";
+import { openTable, startGame } from "../lib/tables.js";
+import { button, dialog, field, form, select } from "../lib/ui.js";
+import { capital, spaced } from "../lib/words.js";
+
+const CLOCKS = [[60, "1 minute"], [600, "10 minutes"], [86400, "1 day"], [259200, "3 days"], [1209600, "14 days"]];
+
+const checkbox = (name, label, checked) => h("label.row", null, h("input", { type: "checkbox", name, checked }), label);
+
+function optionField([key, schema]) {
+  const [name, label] = [`option.${key}`, capital(spaced(key))];
+  if (schema.type === "boolean") return checkbox(name, label, schema.default);
+  if (schema.enum) return field(label, select({ name }, schema.enum.map((value) => [value, capital(spaced(value))]), schema.default));
+  const type = schema.type === "integer" ? "number" : "text";
+  return field(label, h("input", { name, type, value: schema.default, min: schema.minimum, max: schema.maximum, required: true }));
+}
+
+export function newTable(rules) {
+  const options = Object.entries(rules.options_schema.properties ?? {});
+  const chosen = (values) =>
+    Object.fromEntries(options.map(([key, { type }]) => [key, type === "boolean" ? `option.${key}` in values : values[`option.${key}`]]));
+  const explain = (values) => boardFor(rules.kind).terms(chosen(values)).join(" ");
+  const defaults = Object.fromEntries(options.map(([key, schema]) => [`option.${key}`, schema.default]));
+  const explanation = h("p.quiet", null, explain(defaults));
+
+  function submit(values) {
+    const to = values.to.split(",").map((name) => name.trim()).filter(Boolean);
+    const terms = { kind: rules.kind, options: chosen(values), bots: Array(Number(values.bots)).fill(values.level), public: "public" in values };
+    if (!to.length && !Number(values.open_seats)) return startGame(terms);
+    return openTable({ ...terms, to, open_seats: values.open_seats, turn_seconds: values.turn_seconds });
+  }
+
+  // The seat by link is only a default, which gives way once other opponents are chosen.
+  let seatsChosen = false;
+  function oninput({ target }) {
+    const { elements } = target.form;
+    seatsChosen ||= target.name === "open_seats";
+    if (!seatsChosen) elements.open_seats.value = elements.to.value.trim() || Number(elements.bots.value) ? 0 : 1;
+    explanation.textContent = explain(Object.fromEntries(new FormData(target.form)));
+  }
+
+  const count = (name, value) => h("input", { name, type: "number", value, min: 0, max: rules.max_seats - 1, required: true });
+  dialog(`A table for ${rules.name}`, (close) =>
+    h(
+      "div",
+      { oninput },
+      form(
+        submit,
+        field("Invite by name", h("input", { name: "to", autocapitalize: "none" }), "Usernames, with commas between them."),
+        h(
+          "div.fields",
+          null,
+          field("Seats by link", count("open_seats", 1)),
+          field("Time for a move", select({ name: "turn_seconds" }, CLOCKS, 259200)),
+          field("Bots", count("bots", 0)),
+          field("Bot level", select({ name: "level" }, rules.bot_levels.map((level) => [level, capital(level)]))),
+          options.map(optionField),
+        ),
+        explanation,
+        checkbox("public", "List the table, and let anyone watch"),
+        h("div.row", null, button("", close, null, "Cancel"), h("button.primary", null, "Create")),
+      ),
+    ),
+  );
+}

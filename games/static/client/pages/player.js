@@ -1,0 +1,48 @@
+import { get } from "../lib/api.js";
+import { h, show } from "../lib/dom.js";
+import { panel, setTitle } from "../lib/ui.js";
+import { plural } from "../lib/words.js";
+
+const [WIDTH, HEIGHT, LEFT, MARGIN] = [320, 140, 40, 12];
+
+function ratingChart(history) {
+  const ratings = [history[0].rating - history[0].change, ...history.map((point) => point.rating)];
+  const low = Math.floor(Math.min(...ratings) / 50) * 50;
+  const high = Math.max(low + 50, Math.ceil(Math.max(...ratings) / 50) * 50);
+  const x = (index) => LEFT + ((WIDTH - LEFT - MARGIN) * index) / history.length;
+  const y = (rating) => HEIGHT - MARGIN - ((HEIGHT - 2 * MARGIN) * (rating - low)) / (high - low);
+  const gridLine = (rating) => [
+    h("line", { x1: LEFT, x2: WIDTH - MARGIN, y1: y(rating), y2: y(rating) }),
+    h("text", { x: LEFT - 6, y: y(rating) + 4 }, rating),
+  ];
+  const label = `Rating over the last ${plural(history.length, "game")}, from ${ratings[0]} to ${ratings.at(-1)}`;
+  return [
+    h(
+      "svg.chart",
+      { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
+      [low, (low + high) / 2, high].map(gridLine),
+      h("polyline", { points: ratings.map((rating, index) => `${x(index)},${y(rating)}`).join(" ") }),
+      h("circle", { cx: x(history.length), cy: y(ratings.at(-1)), r: 4 }),
+    ),
+    h("p.quiet", null, `${label}.`),
+  ];
+}
+
+export default async function playerPage(main, { username }) {
+  const [{ user, kinds }, rules] = await Promise.all([get(`/users/${encodeURIComponent(username)}/stats`), get("/rules")]);
+
+  function record({ kind, name }) {
+    const { played, wins, best_score: best, rating, history } = kinds[kind];
+    if (!played) return panel(name, h("p.quiet", null, "No ranked games yet."));
+    const figures = Object.entries({ Rating: rating, Played: played, Wins: wins, Best: best }).filter(([, value]) => value !== null);
+    const tiles = figures.map(([label, value]) => h("div", null, h("dt.quiet", null, label), h("dd.figure", null, value)));
+    return panel(name, h("dl.tiles", null, tiles), ratingChart(history));
+  }
+
+  setTitle(user.display_name);
+  show(
+    main,
+    h("div.row.heading", null, h("h1", null, user.display_name), user.display_name !== user.username && h("span.tag", null, user.username)),
+    h("div.columns", null, rules.results.reverse().map(record)),
+  );
+}

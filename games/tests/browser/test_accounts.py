@@ -1,0 +1,76 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from accounts.tests.factories import PASSWORD
+from config.tests.api import start_game
+from config.tests.browser import press, screen
+from games.tests.browser.people import member, region
+
+
+def fill_in(scope, username, password, button):
+    scope.get_by_label("Username").fill(username)
+    scope.get_by_label("Password").fill(password)
+    press(scope, button)
+
+
+def test_a_guest_claims_an_account_signs_out_and_signs_in(browser, server):
+    page = browser.person(server.url)
+    page.goto("/")
+    press(region(page, "Pig"), "Play a bot")
+    page.wait_for_url("**/games/*")
+    game = page.url
+    page.get_by_role("link", name="Guest").click()
+    fill_in(region(page, "Keep your games"), "dora", "short", "Create my account")
+    expect(region(page, "Keep your games")).to_contain_text("This password is too short.")
+    screen(page, "account-guest")
+    fill_in(region(page, "Keep your games"), "dora", PASSWORD, "Create my account")
+    page.wait_for_url(game)
+    page.get_by_role("link", name="dora").click()
+    expect(region(page, "Profile")).to_be_visible()
+    screen(page, "account-member")
+    press(page, "Sign out")
+    page.wait_for_url(f"{server.url}/")
+
+    page.goto(game)
+    page.get_by_role("link", name="Sign in, if it is yours").click()
+    expect(region(page, "Sign in")).to_be_visible()
+    screen(page, "account")
+    fill_in(region(page, "Sign in"), "Dora", PASSWORD, "Sign in")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Pig")
+
+
+def test_home_shows_invites_open_tables_and_my_turn_first(browser, server):
+    page, ana = member(browser, server.url)
+    ben = member(browser, server.url, "Ben")[1]
+    start_game("yahtzee", ana, ben)
+    start_game("pig", ben, ana, options={"casual": True})
+    ben.send_json("/invites", 201, kind="pig", open_seats=1, public=True)
+    page.goto("/")
+    expect(region(page, "My games").locator(".tag")).to_have_text(["Your turn", "Waiting"])
+    expect(region(page, "Open tables")).to_contain_text("Pig at Ben's table, 1 free seat")
+    ben.send_json("/invites", 201, kind="cucumbers", to=[ana.name])
+    expect(region(page, "Invites")).to_contain_text("Five Cucumbers from Ben")
+    screen(page, "home-member")
+    press(page, "Accept")
+    expect(page.locator(".hand .card")).to_have_count(7)
+
+
+@pytest.mark.parametrize("path", ["/account", "/login_example.html"])
+def test_signing_in_with_google(browser, site, provider, path):
+    page = browser.person(site.serve(**provider.settings).url)
+    code = json.dumps({"code": provider.code_for("1")})
+    # Stands in for Google's script, which would open a popup.
+    client = f"({{ callback }}) => ({{ requestCode: () => callback({code}) }})"
+    script = f"window.google = {{ accounts: {{ oauth2: {{ initCodeClient: {client} }} }} }}"
+    page.route(
+        "https://accounts.google.com/gsi/client",
+        lambda r: r.fulfill(body=script, content_type="text/javascript"),
+    )
+    page.goto(path)
+    page.wait_for_function("() => window.google")
+    press(page, "Sign in with Google")
+    expect(page.locator("#account" if path == "/account" else "#result")).to_contain_text(
+        "ana" if path == "/account" else "jwt_token: ey"
+    )
