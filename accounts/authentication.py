@@ -7,6 +7,8 @@ from rest_framework.request import Request
 from accounts import tokens
 from accounts.models import User
 
+GAME_ROUTES = "api/v1/games/<uuid:id>"
+
 
 def bearer_token(request: Request) -> str | None:
     scheme, _, token = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
@@ -16,7 +18,9 @@ def bearer_token(request: Request) -> str | None:
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, tokens.AccessToken] | None:
         token = bearer_token(request)
-        return tokens.check(tokens.AccessToken, token) if token else None
+        route = request.resolver_match
+        game = route.kwargs["id"] if route and route.route.startswith(GAME_ROUTES) else ""
+        return tokens.check(tokens.AccessToken, token, game=str(game)) if token else None
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

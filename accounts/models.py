@@ -33,6 +33,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     class Kind(models.TextChoices):
         FULL = "full"
         GUEST = "guest"
+        LOBBY = "lobby"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     username = models.CharField(

@@ -105,8 +105,13 @@ def lock_caller(user: User, *others: User) -> User:
     return locked
 
 
+def reachable() -> QuerySet[User]:
+    """Those who can be named or invited. Lobby players only ever see their own room's game."""
+    return User.objects.filter(is_active=True).exclude(kind=User.Kind.LOBBY)
+
+
 def find(username: str) -> User:
-    user = User.objects.named(username).filter(is_active=True).first()
+    user = reachable().filter(username_key=names.fold(username)).first()
     if user is None:
         raise NotFound(f"There is no user named {username!r}.")
     return user

@@ -37,12 +37,15 @@ def issue(kind: type[TokenT], user: User, **claims: object) -> TokenT:
     return token
 
 
-def check(kind: type[TokenT], encoded: str) -> tuple[User, TokenT]:
+def check(kind: type[TokenT], encoded: str, *, game: str = "") -> tuple[User, TokenT]:
+    """A token that was issued for one game is refused unless that is the `game` being asked for."""
     try:
         token = kind(encoded)  # type: ignore[arg-type]
         user = User.objects.get(pk=token["user_id"], token_epoch=token["epoch"], is_active=True)
     except (TokenError, KeyError, User.DoesNotExist):
         raise Unauthorized from None
+    if token.get("game", game) != game:
+        raise Unauthorized("This token opens only its own game.")
     return user, token
 
 

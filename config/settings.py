@@ -88,6 +88,11 @@ GOOGLE_DISCOVERY_URL = env.url(
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin-allow-popups"
 SECURE_REFERRER_POLICY = "strict-origin"
 
+GAAS_API_URL = env.url("GAAS_API_URL")
+GAAS_ISSUER = env.url("GAAS_ISSUER")
+GAAS_AUDIENCE = env.text("GAAS_AUDIENCE")
+GAAS_ORIGIN = env.text("GAAS_ORIGIN") and env.origin("GAAS_ORIGIN", env.text("GAAS_ORIGIN"))
+
 _google = ["https://accounts.google.com/gsi/"] if GOOGLE_CLIENT_ID else []
 CONTENT_SECURITY_POLICY = {
     # The API's answers are not pages, and its docs need inline styles.
@@ -120,6 +125,7 @@ INSTALLED_APPS = [
     # cancelled before their games are ended, so that no game can start in between.
     "config",
     "config.compat.dice",
+    "config.compat.gaas",
     "invites",
     "leaderboard",
     "games",
@@ -214,6 +220,7 @@ SPECTACULAR_SETTINGS = {
         {"name": "leaderboards", "description": "Ratings, wins and high scores."},
         {"name": "Dice API", "description": "Casual Pig, for clients of that format."},
         {"name": "Yahtzee API", "description": "Two-person Yahtzee, for clients of that format."},
+        {"name": "GaaS lobby", "description": "What the lobby and its frame call."},
     ],
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",

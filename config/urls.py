@@ -22,6 +22,7 @@ urlpatterns = [
     path("_ah/api/yahtzee/v1/", include("config.compat.yahtzee.urls")),
     path("login_example.html", login_example),
     path("admin/", admin.site.urls),
+    path("", include("config.compat.gaas.urls")),
     path("", include("games.pages")),
 ]
 

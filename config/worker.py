@@ -9,6 +9,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from config.compat.gaas import ending
 from config.repeating import DATABASE_TROUBLE, repeat
 from games.services import bots, clocks
 from invites import services as invites
@@ -54,6 +55,7 @@ def queues() -> dict[str, Queue]:
         Queue("clocks", clocks.overdue, clocks.enforce, clocks.postpone),
         Queue("bots", bots.due, bots.move, bots.postpone, every=0.1),
         Queue("invites", invites.lapsed, invites.expire, every=1),
+        Queue("lobby", ending.due, ending.make_call, ending.postpone, every=0.5),
     ]
     return {queue.name: queue for queue in found}
 

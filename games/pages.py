@@ -15,10 +15,10 @@ def shell(request: HttpRequest, **data: object) -> HttpResponse:
     )
 
 
+# A game's own page is routed with the lobby, which decides who may frame it.
 urlpatterns = [
     path("", shell, {"page": "home"}),
     path("account", shell, {"page": "account"}),
-    path("games/<uuid:id>", shell, {"page": "game"}),
     path("invites/<uuid:id>", shell, {"page": "invite"}),
     path("leaderboards", shell, {"page": "leaderboards"}),
     path("players/<str:username>", shell, {"page": "player"}),

@@ -28,6 +28,7 @@ from games.services import advice, playing, reading, starting
 
 @extend_schema(tags=["games"])
 class RulesViewSet(ViewSet):
+    authentication_classes = ()
     permission_classes = (AllowAny,)
 
     @extend_schema(operation_id="rules_list", responses=docs.RulesListSerializer)

@@ -14,7 +14,7 @@ from config.serving.body import Receive, Scope, Send, read_body
 from config.serving.lifespan import lifespan
 
 HASHES_A_PASSWORD = ("/auth/login", "/auth/register", "/me/claim", "/admin/login")
-CALLS_OUT = ("/auth/google", "/auth/user")
+CALLS_OUT = ("/auth/google", "/auth/user", "/gaas/games", "/token")
 THINKS = ("/hint", "/analysis")
 
 

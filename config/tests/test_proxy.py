@@ -34,6 +34,7 @@ def start_nginx(site, port, upstream):
     for shown, ours in {
         "listen 443": f"listen 127.0.0.1:{port}",
         "listen 80": f"listen 127.0.0.1:{free_port()}",
+        "/var/log/nginx": str(folder),
         "127.0.0.1:8000": f"127.0.0.1:{upstream}",
         "/etc/letsencrypt/live/play.example.org": str(folder),
     }.items():

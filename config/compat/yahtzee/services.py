@@ -20,7 +20,7 @@ KIND = "yahtzee"
 
 
 def user_by_key(key: str) -> User:
-    user = User.objects.filter(pk=as_uuid(key), is_active=True).first()
+    user = accounts.reachable().filter(pk=as_uuid(key)).first()
     if user is None:
         raise NotFound("There is no such user.")
     return user

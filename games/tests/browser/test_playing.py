@@ -156,7 +156,7 @@ def test_dice_that_do_not_follow_from_the_secret_are_caught(browser, server):
         )
         route.fulfill(body=text, content_type="text/event-stream")
 
-    page.route("**/stream*", load_one_die)
+    page.route(re.compile("/stream[?]"), load_one_die)
     page.goto(f"/games/{game}")
     assert findings(page) == ["passed", "unknown", "failed"]
     expect(page.locator(".failed")).to_contain_text("Move 1 showed")

@@ -69,7 +69,7 @@ function draw({ state, seat, names, actions, play }) {
     null,
     h("div.players", null, state.cucumbers.map(player)),
     h("p", null, `Round ${state.round + 1} · ${caption}`),
-    seat !== null && h("div.hand", { role: "group", "aria-label": "Your hand", class: { choosing: actions.length } }, state.hand.map(inHand)),
+    seat !== null && state.turn !== null && h("div.hand", { role: "group", "aria-label": "Your hand", class: { choosing: actions.length } }, state.hand.map(inHand)),
   );
 }
 

@@ -13,8 +13,9 @@ export class Live {
   #sending = false;
   #pausing = false;
 
-  constructor(game, story, redraw) {
-    Object.assign(this, { game, story, redraw, path: `/games/${game.id}`, ownSeq: game.seq });
+  /** `hurryEnding` is for a page that will be taken away soon after the game ends. */
+  constructor(game, story, redraw, { hurryEnding }) {
+    Object.assign(this, { game, story, redraw, hurryEnding, path: `/games/${game.id}`, ownSeq: game.seq });
     // What happened before the page opened is not played out again.
     this.loadedSeq = game.seq;
   }
@@ -88,7 +89,8 @@ export class Live {
       if (seq <= this.loadedSeq) continue;
       if (!board.simultaneous || mover === viewer || moments.length - this.shown < 4) announce(text);
       const waiting = moments.length - 1 - this.shown;
-      const pause = document.hidden || waiting > LONGEST_BACKLOG ? 0 : board.pause(event, mover === viewer);
+      const skip = document.hidden || waiting > LONGEST_BACKLOG || (this.hurryEnding && this.story.ending);
+      const pause = skip ? 0 : board.pause(event, mover === viewer);
       if (!pause) continue;
       this.#pausing = true;
       this.redraw();

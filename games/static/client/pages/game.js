@@ -11,13 +11,13 @@ import { duration, listed, seatNames } from "../lib/words.js";
 const LINES_OF_LOG = 7;
 const HURRY_SECONDS = 15;
 
-export default async function gamePage(main, { id }) {
+export default async function gamePage(main, { id, framed = false }) {
   const [first, kinds] = await Promise.all([get(`/games/${id}`), get("/rules")]);
   const rules = kinds.results.find((item) => item.kind === first.kind);
   const board = boardFor(first.kind);
   const names = seatNames(first.seats);
   const story = new Story(board, first, names);
-  const live = new Live(first, story, redraw);
+  const live = new Live(first, story, redraw, { hurryEnding: framed });
   const scratch = {};
   let after = null;
   let hint = null;
@@ -55,13 +55,7 @@ export default async function gamePage(main, { id }) {
     const { game } = live;
     const resign = () => confirmThen("Resign this game?", "You will place below everybody who is still in it.", "Resign", () => live.resign());
     const hints = !game.ranked && rules.bot_levels.includes("expert");
-    return h(
-      "div.row",
-      null,
-      hints && button("", live.actions.length && askForHint, null, "Hint"),
-      h("p.grow.hint", { "aria-live": "polite" }, hint?.moves === game.you.moves && hint.text),
-      button(".subtle", resign, null, "Resign"),
-    );
+    return h("div.row.controls", null, hints && button(".small", live.actions.length && askForHint, null, "Hint"), button(".small.subtle", resign, null, "Resign"));
   }
 
   function redraw() {
@@ -95,6 +89,7 @@ export default async function gamePage(main, { id }) {
         h("h1", null, rules.name),
         h("span.tag", null, game.ranked ? "Ranked" : "Unranked"),
         !game.you && h("span.tag", null, "Watching"),
+        playing && controls(),
       ),
       h(
         "div.game",
@@ -103,8 +98,9 @@ export default async function gamePage(main, { id }) {
           "div.stack",
           null,
           h("div.row.status", null, h("h2.grow", { id: "status", tabindex: -1 }, status()), clock()),
+          h("p.hint", { "aria-live": "polite" }, playing && hint?.moves === game.you.moves && hint.text),
           board.draw(scene),
-          after ? after.replay() : playing && controls(),
+          after?.replay(),
         ),
         h(
           "div.stack",

@@ -23,7 +23,7 @@ function kindCard(rules) {
       "div.fields",
       null,
       button(".primary", playBots("easy"), null, "Play a bot"),
-      levels.includes("expert") && button("", playBots("expert"), null, "Play the expert"),
+      levels.includes("expert") && button("", playBots("expert"), null, "Expert bot"),
       button("", () => quickMatch({ kind }), null, "Quick match"),
       button("", () => newTable(rules), null, "Invite…"),
     ),
@@ -87,7 +87,7 @@ export default async function homePage(main) {
   });
 
   await refresh();
-  const welcome = h("div.hero", null, h("h1", null, "Pull up a chair"), h("p.quiet", null, "Play a bot, a friend or a stranger. No sign-up, and dice that you can check."));
+  const welcome = h("div.hero", null, h("h1", null, "Pull up a chair"), h("p.quiet", null, "Play a bot, a friend or a stranger. You need no account, and you can check the dice."));
   const cards = h("div.columns", null, kinds.map(kindCard));
   // Somebody with games going wants those first.
   show(main, lists.querySelector(".lit, .primary") ? [h("h1", null, "Welcome back"), lists, cards] : [welcome, cards, lists]);

@@ -1,0 +1,1 @@
+"""Five Cucumbers for the Game as a Service lobby, under /gaas. See docs/lobby.md."""

@@ -1,0 +1,64 @@
+from django.db import models
+
+from accounts.models import User
+from games.models import Game
+
+LONGEST_ID = 200
+
+
+class Binding(models.Model):
+    """The player id behind a JWT's `sub`. The lobby is asked once."""
+
+    subject = models.TextField(primary_key=True)
+    player_id = models.TextField()
+
+    def __str__(self) -> str:
+        return self.player_id
+
+
+class Room(models.Model):
+    """A start locks this row, so that two copies of it make one game."""
+
+    id = models.CharField(max_length=LONGEST_ID, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class LobbyGame(models.Model):
+    """A game that the lobby started, and the call that tells the lobby of its end."""
+
+    class EndCall(models.TextChoices):
+        NOT_DUE = "not_due"
+        DUE = "due"
+        MADE = "made"
+        CANCELLED = "cancelled"
+        FAILED = "failed"
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="lobby_game")
+    room = models.ForeignKey(Room, models.CASCADE, related_name="games")
+    end_call = models.CharField(
+        max_length=10, choices=EndCall, default=EndCall.NOT_DUE, db_index=True
+    )
+    due_at = models.DateTimeField("next try", null=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    last_error = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Room {self.room_id}"
+
+
+class HeldToken(models.Model):
+    """A player's lobby JWT, kept only until the end call is settled."""
+
+    lobby_game = models.ForeignKey(LobbyGame, models.CASCADE, related_name="tokens", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="lobby_tokens")
+    jwt = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["lobby_game", "user"], name="one_held_token")
+        ]
+
+    def __str__(self) -> str:
+        return f"Token of {self.user_id}"

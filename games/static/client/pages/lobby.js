@@ -1,0 +1,20 @@
+// A game inside the lobby's frame. It uses no cookies and no storage, since a frame may get neither.
+
+import { send, session } from "../lib/api.js";
+import gamePage from "./game.js";
+
+export default async function lobbyPage(main, { id }) {
+  const query = new URLSearchParams(location.search);
+  const jwt = query.get("token") ?? query.get("jwt") ?? history.state?.jwt;
+  if (!jwt) throw new Error("Open this game from the lobby.");
+  // The token leaves the address, but a reload of the frame still finds it.
+  history.replaceState({ jwt }, "", location.pathname);
+
+  let access;
+  async function renew() {
+    ({ access } = await (await send(`/gaas/games/${id}/token`, { method: "POST", token: jwt })).json());
+  }
+  Object.assign(session, { token: () => access, user: () => null, renew });
+  await renew();
+  return gamePage(main, { id, framed: true });
+}
