@@ -1,38 +1,116 @@
+from datetime import timedelta
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
 from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html
 
-from accounts import names, services, tokens
-from accounts.admin_base import ListAdmin
-from accounts.models import User
+from accounts import names, removal, services, tokens
+from accounts.admin_base import Act, ListAdmin, ReadOnly, ReasonForm
+from accounts.models import Report, User
+
+
+class BanForm(ReasonForm):
+    days = forms.IntegerField(
+        required=False, min_value=1, max_value=3650, help_text="Empty: for good."
+    )
+
+
+class RenameForm(ReasonForm):
+    username = forms.CharField(validators=[names.validate_username])
+
+
+def ban(user: User, days: int | None, **_: object) -> None:
+    removal.ban(user=user, until=timezone.now() + timedelta(days=days) if days else None)
+
+
+def user_act(name: str, label: str, consequence: str, run: Any, **options: Any) -> Act:
+    return Act(
+        name, label, consequence, "accounts.moderate_user", run, lambda user: [user], **options
+    )
 
 
 @admin.register(User)
 class UserAdmin(ListAdmin[User], DjangoUserAdmin[Any]):
-    list_display = ("username", "display_name", "kind", "is_active", "is_staff", "joined_at")
-    list_filter = ("kind", "is_active", "is_staff")
+    list_display = ("username", "display_name", "kind", "standing", "is_staff", "joined_at")
+    list_filter = ("kind", "is_active", "is_staff", "joined_at")
     search_fields = ("username", "display_name", "email", "=id")
     ordering = ("-joined_at",)
-    readonly_fields = ("id", "kind", "joined_at", "last_login")
-    fieldsets = (
-        (None, {"fields": ("id", "username", "display_name", "email", "password", "kind")}),
-        ("Rights", {"fields": ("is_active", "is_staff", "is_superuser", "groups")}),
-        ("Dates", {"fields": ("joined_at", "last_login")}),
+    readonly_fields = ("id", "kind", "standing", "joined_at", "last_login")
+    acts = (
+        user_act(
+            "ban",
+            "Ban",
+            "This ends their tokens and invites, withdraws them from their games, and takes them "
+            "off the boards.",
+            ban,
+            form=BanForm,
+            applies=lambda user: user.is_active,
+            never_on_oneself=True,
+        ),
+        user_act(
+            "unban",
+            "Unban",
+            "They can sign in again and return to the boards. Games that they lost stay lost.",
+            lambda user, **_: removal.unban(user=user),
+            applies=lambda user: not user.is_active and not user.deleted_at,
+        ),
+        user_act(
+            "rename",
+            "Rename",
+            "They will sign in by the new name. Their display name is cleared.",
+            lambda user, username, **_: services.rename(user=user, username=username),
+            form=RenameForm,
+        ),
+        user_act(
+            "sign-out",
+            "Sign out everywhere",
+            "Every token of theirs stops working.",
+            lambda user, **_: tokens.revoke_all(user),
+        ),
     )
+
+    def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
+        if obj is None:
+            return self.add_fieldsets
+        facts = [
+            "id",
+            "username",
+            "display_name",
+            "email",
+            "kind",
+            "standing",
+            "joined_at",
+            "last_login",
+        ]
+        rights = ("Rights", {"fields": ("password", "is_staff", "is_superuser", "groups")})
+        return [
+            (None, {"fields": facts}),
+            *([rights] if self.has_change_permission(request) else []),
+        ]
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         # Opponents' games refer to the row.
         return False
 
+    def standing(self, user: User) -> str:
+        if user.is_active or user.deleted_at:
+            return "Active" if user.is_active else "Deleted"
+        return f"Banned until {user.banned_until:%Y-%m-%d %H:%M}" if user.banned_until else "Banned"
+
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[User], search_term: str
     ) -> tuple[QuerySet[User], bool]:
         found, repeats = super().get_search_results(request, queryset, search_term)
-        return found | queryset.filter(username_key__contains=names.fold(search_term)), repeats
+        if search_term:
+            found |= queryset.filter(username_key__contains=names.fold(search_term))
+        return found, repeats
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         try:
@@ -42,14 +120,10 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[Any]):
             return super().changeform_view(request, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        if not change:
-            obj.save()
-            return
-        # Only what was edited, so that a sign-out made in the meantime is not undone.
+        # Only what was edited, so that a sign-out or a ban made in the meantime is not undone.
         edited = [name for name in form.changed_data if name != "groups"]
-        obj.save(update_fields=[*edited, "username_key"] if "username" in edited else edited)
-        if "is_active" in edited and not obj.is_active:
-            services.deactivate(user=obj)
+        edited += ["username_key"] if "username" in edited else []
+        obj.save(update_fields=edited if change else None)
 
     def user_change_password(
         self, request: HttpRequest, id: str, form_url: str = ""
@@ -58,3 +132,43 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[Any]):
         if request.method == "POST" and response.status_code == 302:
             tokens.revoke_all(User.objects.get(pk=id))
         return response
+
+
+def resolve(report: Report, reason: str, **_: object) -> None:
+    Report.objects.filter(pk=report.pk).update(status=Report.Status.RESOLVED, resolution=reason)
+
+
+@admin.register(Report)
+class ReportAdmin(ReadOnly, ListAdmin[Report]):
+    """Open reports come first, and the oldest of them at the top."""
+
+    list_display = ("__str__", "reporter", "summary", "status", "created_at")
+    list_filter = ("status",)
+    list_select_related = ("user", "reporter")
+    search_fields = ("user__username", "reporter__username")
+    ordering = ("status", "created_at")
+    fields = ("user", "reporter", "reason", "game_page", "created_at", "status", "resolution")
+    acts = (
+        Act(
+            "resolve",
+            "Resolve",
+            "This takes the report off the queue. It does nothing to the user.",
+            "accounts.resolve_report",
+            resolve,
+            concerns=lambda report: [report.user],
+            applies=lambda report: report.status == Report.Status.OPEN,
+        ),
+    )
+
+    def summary(self, report: Report) -> str:
+        return report.reason[:80]
+
+    @admin.display(description="game")
+    def game_page(self, report: Report) -> str:
+        if not report.game:
+            return "-"
+        return format_html(
+            '<a href="{}">{}</a>',
+            reverse("admin:games_game_change", args=[report.game]),
+            report.game,
+        )

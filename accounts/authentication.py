@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.http import HttpRequest
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
@@ -10,7 +11,7 @@ from accounts.models import User
 GAME_ROUTES = "api/v1/games/<uuid:id>"
 
 
-def bearer_token(request: Request) -> str | None:
+def bearer_token(request: HttpRequest) -> str | None:
     scheme, _, token = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
     return (token.strip() or None) if scheme.lower() == "bearer" else None
 

@@ -36,4 +36,4 @@ class Unavailable(TryLater):
 def require_room(things: str, held: QuerySet[Model]) -> None:
     """Refuses one more of something that each user may only have so many of."""
     if settings.THROTTLE and held.count() >= (cap := settings.CAPS[things]):
-        raise LimitReached(f"You have {cap} {things}, which is the limit. End one first.")
+        raise LimitReached(f"You have {cap} {things}, which is the limit.")

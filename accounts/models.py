@@ -53,10 +53,18 @@ class User(AbstractBaseUser, PermissionsMixin):
     joined_at = models.DateTimeField(default=timezone.now, db_index=True)
     # Every token carries the epoch that it was issued in, so raising this revokes them all.
     token_epoch = models.PositiveIntegerField(default=0, editable=False)
+    kept_session = models.CharField(
+        max_length=36, blank=True, editable=False, help_text="Its tokens outlived the last epoch."
+    )
+    banned_until = models.DateTimeField(null=True, editable=False, db_index=True)
+    deleted_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
     USERNAME_FIELD = "username"
+
+    class Meta:
+        permissions = [("moderate_user", "Can ban, unban, rename and sign out users")]
 
     def save(self, **options: Any) -> None:
         self.username = self.username.strip()
@@ -66,6 +74,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     def clean(self) -> None:
         if User.objects.named(self.username or "").exclude(pk=self.pk).exists():
             raise ValidationError({"username": NAME_TAKEN})
+
+    def honours(self, epoch: int, session: str) -> bool:
+        """Whether a token from that epoch and session still stands."""
+        return self.is_active and (epoch == self.token_epoch or session == self.kept_session != "")
 
     @property
     def shown_name(self) -> str:
@@ -100,3 +112,47 @@ class Session(models.Model):
 
     def __str__(self) -> str:
         return f"Session of {self.user_id}"
+
+
+class ResetMail(models.Model):
+    """A password reset that the worker has yet to send."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True)
+    due_at = models.DateTimeField(default=timezone.now)
+    attempts = models.PositiveSmallIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Reset for {self.user_id}"
+
+
+class Block(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="blocks", db_index=False)
+    blocked = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "blocked"], name="one_block")]
+
+    def __str__(self) -> str:
+        return f"{self.user_id} blocks {self.blocked_id}"
+
+
+class Report(models.Model):
+    class Status(models.TextChoices):
+        OPEN = "open"
+        RESOLVED = "resolved"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(User, models.PROTECT, related_name="reports", verbose_name="about")
+    reporter = models.ForeignKey(User, models.PROTECT, related_name="reports_made")
+    reason = models.TextField()
+    game = models.UUIDField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    status = models.CharField(max_length=8, choices=Status, default=Status.OPEN)
+    resolution = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["status", "created_at"], name="report_queue")]
+        permissions = [("resolve_report", "Can resolve reports")]
+
+    def __str__(self) -> str:
+        return f"Report on {self.user}"

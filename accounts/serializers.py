@@ -130,6 +130,27 @@ class ProfileSerializer(Serializer):
     password = password(required=False, help_text="Needed to change the email.")
 
 
+class ConfirmSerializer(Serializer):
+    password = password(required=False, help_text="Needed if the account has one.")
+
+
+class PasswordChangeSerializer(ConfirmSerializer):
+    new_password = new_password()
+
+
+class ResetRequestSerializer(Serializer):
+    email = serializers.EmailField(max_length=254)
+
+
+class ResetSerializer(Serializer):
+    token = serializers.CharField(max_length=200, help_text="From the link in the email.")
+    new_password = new_password()
+
+
+class NamedUserSerializer(Serializer):
+    username = serializers.CharField(max_length=200)
+
+
 class UserQuery(Serializer):
     search = serializers.CharField(
         default="", allow_blank=True, max_length=200, help_text="Part of a name."

@@ -10,10 +10,9 @@ from django.db.models import Q, QuerySet
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 
-from accounts import names, tokens
-from accounts.errors import Conflict, LimitReached, Unauthorized
-from accounts.models import NAME_TAKEN, User
-from accounts.signals import user_removed
+from accounts import names
+from accounts.errors import Conflict, LimitReached, Unauthorized, require_room
+from accounts.models import NAME_TAKEN, Report, User
 
 
 class UsernameTaken(ValidationError):
@@ -83,17 +82,23 @@ def update_profile(
 
 
 @transaction.atomic
-def deactivate(*, user: User) -> None:
-    """Ends the user's tokens, invites and games."""
-    User.objects.filter(pk=user.pk).update(is_active=False)
-    tokens.revoke_all(user)
-    user_removed.send(User, user=user, reason="banned")
+def rename(*, user: User, username: str) -> None:
+    [user] = lock([user.pk])
+    user.username, user.display_name = username, ""
+    _save_under_its_name(user)
+
+
+def report(*, reporter: User, user: User, reason: str, game: UUID | None = None) -> Report:
+    if user == reporter:
+        raise ValidationError({"username": "You cannot report yourself."})
+    require_room("open reports", reporter.reports_made.filter(status=Report.Status.OPEN))
+    return Report.objects.create(reporter=reporter, user=user, reason=reason, game=game)
 
 
 def lock(ids: Iterable[UUID]) -> list[User]:
     """Holds these users until the transaction ends, so that none is removed in the meantime.
 
-    Locks are always taken in the order users, invite, game, standings; and within each by id.
+    Locks are always taken in the order users, queue, invite, game, ledger; each by its key.
     """
     return list(User.objects.filter(pk__in=ids).order_by("pk").select_for_update(no_key=True))
 

@@ -2,3 +2,9 @@ from django.dispatch import Signal
 
 user_removed = Signal()
 """`user` can no longer play, for this `reason`. Sent in the transaction that holds their row."""
+
+user_toggled = Signal()
+"""`user.is_active` has changed. Sent last, after any `user_removed`."""
+
+user_blocked = Signal()
+"""`user` has blocked `blocked`. Sent in the transaction that holds both rows."""

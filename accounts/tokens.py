@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from typing import NamedTuple, TypeVar
+from uuid import uuid4
 
 from django.db import transaction
 from django.db.models import F
@@ -33,7 +34,9 @@ class Pair(NamedTuple):
 
 def issue(kind: type[TokenT], user: User, **claims: object) -> TokenT:
     token = kind()
-    token.payload.update(user_id=str(user.pk), epoch=user.token_epoch, **claims)
+    # A token that belongs to no session is one by itself.
+    own = {"user_id": str(user.pk), "epoch": user.token_epoch, "session": str(uuid4())}
+    token.payload.update(own | claims)
     return token
 
 
@@ -41,9 +44,11 @@ def check(kind: type[TokenT], encoded: str, *, game: str = "") -> tuple[User, To
     """A token that was issued for one game is refused unless that is the `game` being asked for."""
     try:
         token = kind(encoded)  # type: ignore[arg-type]
-        user = User.objects.get(pk=token["user_id"], token_epoch=token["epoch"], is_active=True)
+        user = User.objects.get(pk=token["user_id"])
     except (TokenError, KeyError, User.DoesNotExist):
         raise Unauthorized from None
+    if not user.honours(token["epoch"], token["session"]):
+        raise Unauthorized
     if token.get("game", game) != game:
         raise Unauthorized("This token opens only its own game.")
     return user, token
@@ -78,12 +83,13 @@ def holder_of(refresh: str) -> User:
 
 
 @transaction.atomic
-def revoke_all(user: User) -> None:
-    User.objects.filter(pk=user.pk).update(token_epoch=F("token_epoch") + 1)
-    user.sessions.all().delete()
+def revoke_all(user: User, *, keep: str = "") -> None:
+    """Kills every token, but those of the session named by `keep`."""
+    User.objects.filter(pk=user.pk).update(token_epoch=F("token_epoch") + 1, kept_session=keep)
+    user.sessions.exclude(pk__in=[keep] if keep else []).delete()
     user.refresh_from_db(fields=["token_epoch"])
 
 
 def _pair(user: User, session: str, generation: int) -> Pair:
     refresh = issue(RefreshToken, user, session=session, generation=generation)
-    return Pair(str(issue(AccessToken, user)), str(refresh))
+    return Pair(str(issue(AccessToken, user, session=session)), str(refresh))

@@ -7,12 +7,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet, ViewSet
 
-from accounts import google, services, tokens
+from accounts import blocks, google, passwords, removal, services, tokens
 from accounts import serializers as s
 from accounts.authentication import BearerAuthentication
 from accounts.errors import Unauthorized
 from accounts.http import caller, parse
-from accounts.models import User
+from accounts.models import Block, User
 
 TOKEN_IS_OPTIONAL: Any = [{"bearer": []}, {}]
 
@@ -63,6 +63,20 @@ class AuthViewSet(SignInViewSet):
         """Trade a refresh token for a new pair. The old one dies."""
         return Response(tokens.rotate(**parse(s.RefreshSerializer, request.data))._asdict())
 
+    @extend_schema(request=s.ResetRequestSerializer, responses={204: None})
+    @action(["POST"], detail=False, url_path="password-reset", rate="sign_up")
+    def ask_for_reset(self, request: Request) -> Response:
+        """Email a reset link. The answer is the same whether or not the address is known."""
+        passwords.ask_for_reset(**parse(s.ResetRequestSerializer, request.data))
+        return Response(status=204)
+
+    @extend_schema(request=s.ResetSerializer, responses={204: None})
+    @action(["POST"], detail=False, url_path="password-reset/confirm", rate="sign_in")
+    def reset(self, request: Request) -> Response:
+        """Set a new password from a reset link. Every token dies."""
+        passwords.reset(**parse(s.ResetSerializer, request.data))
+        return Response(status=204)
+
     @extend_schema(request=s.LogoutSerializer, responses={204: None}, auth=TOKEN_IS_OPTIONAL)
     @action(["POST"], detail=False)
     def logout(self, request: Request) -> Response:
@@ -95,6 +109,22 @@ class MeViewSet(ViewSet):
         user = services.update_profile(request=request, user=caller(request), **changes)
         return Response(s.present_me(user))
 
+    @extend_schema(responses={204: None})
+    def destroy(self, request: Request) -> Response:
+        """Delete the account. Send `password` in the body if it has one. Live games are lost."""
+        password = parse(s.ConfirmSerializer, request.data).get("password")
+        services.confirm_password(request=request, user=caller(request), password=password)
+        removal.erase(user=caller(request))
+        return Response(status=204)
+
+    @extend_schema(request=s.PasswordChangeSerializer, responses={204: None})
+    def change_password(self, request: Request) -> Response:
+        """Change the password. Every token dies but those of this sign-in."""
+        token: Any = request.auth
+        body = parse(s.PasswordChangeSerializer, request.data)
+        passwords.change(request=request, user=caller(request), session=token["session"], **body)
+        return Response(status=204)
+
     @extend_schema(request=s.ClaimSerializer, responses=s.MeSerializer)
     def claim(self, request: Request) -> Response:
         """Turn a guest into a full user. Its games and tokens stay."""
@@ -116,3 +146,26 @@ class UserViewSet(GenericViewSet[User]):
     def retrieve(self, request: Request, username: str) -> Response:
         """One user, by any spelling of the name."""
         return Response(s.present_user(services.find(username)))
+
+
+@extend_schema(tags=["accounts"])
+class BlockViewSet(GenericViewSet[Block]):
+    serializer_class = s.UserSerializer
+
+    def list(self, request: Request) -> Response:
+        """The people whom the caller has blocked."""
+        own = caller(request).blocks.select_related("blocked").order_by("-id")
+        page = self.paginate_queryset(own) or []
+        return self.get_paginated_response([s.present_user(block.blocked) for block in page])
+
+    @extend_schema(request=s.NamedUserSerializer, responses={201: s.UserSerializer})
+    def create(self, request: Request) -> Response:
+        """Block somebody. Pending invites between you end; started games go on."""
+        other = services.find(**parse(s.NamedUserSerializer, request.data))
+        blocks.block(user=caller(request), other=other)
+        return Response(s.present_user(other), 201)
+
+    def destroy(self, request: Request, username: str) -> Response:
+        """Lift a block."""
+        blocks.unblock(user=caller(request), username=username)
+        return Response(status=204)

@@ -1,4 +1,5 @@
 import warnings
+from importlib import import_module
 
 from django.apps import AppConfig
 from django.conf import settings
@@ -13,6 +14,8 @@ class Config(AppConfig):
     verbose_name = "Server"
 
     def ready(self) -> None:
+        import_module("config.monitoring.metrics")
+        import_module("config.moderators")
         # Static files are served from the apps, so there is no collected folder to miss.
         warnings.filterwarnings("ignore", "No directory at")
         # `serve` says once that JWT_SECRET is short.

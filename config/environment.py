@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 import environ
 import platformdirs
 import redis
+from django.core.exceptions import ImproperlyConfigured
 
 ROOT = Path(__file__).resolve().parent.parent
 IN_CHECKOUT = (ROOT / "manage.py").exists()
@@ -182,6 +183,14 @@ def caches() -> dict[str, dict[str, Any]]:
     quick = {"socket_connect_timeout": 0.5, "socket_timeout": 0.5}
     shared = {"BACKEND": f"{backends}.redis.RedisCache", "LOCATION": address, "OPTIONS": quick}
     return {"default": shared | {"KEY_PREFIX": "parlour"}, "local": local}
+
+
+def email() -> dict[str, Any]:
+    try:
+        config: dict[str, Any] = environ.Env.email_url_config(text("EMAIL_URL", "consolemail://"))
+    except (ValueError, ImproperlyConfigured):
+        raise SettingError("EMAIL_URL must be like smtp+tls://user:password@host:587.") from None
+    return config
 
 
 def _sqlite(name: str, file: Path) -> dict[str, Any]:

@@ -6,7 +6,8 @@ from django.http import HttpRequest, HttpResponse
 
 from config.api import errors
 from config.api.problems import Problem
-from config.health import health
+from config.monitoring.probes import PROBES
+from config.repeating import DATABASE_TROUBLE
 from config.serving.body import BODY_SECONDS, TOO_SLOW
 
 
@@ -19,9 +20,14 @@ class FrontDoor:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if request.path_info != "/" and not request.path_info.startswith("/admin/"):
             request.path_info = request.path_info.removesuffix("/")
-        if request.path_info == "/health":
-            # Before the host check, because load balancers call by address.
-            return health(request)
+        if probe := PROBES.get(request.path_info):
+            # Before the host check, because load balancers and monitors call by address.
+            if request.method not in ("GET", "HEAD"):
+                return errors.respond(request, Problem(405, "method_not_allowed", "Use GET."))
+            try:
+                return probe(request)
+            except DATABASE_TROUBLE:
+                return errors.respond(request, errors.NO_DATABASE)
         if problem := _problem_with(request):
             return errors.respond(request, problem)
         return self.get_response(request)

@@ -31,6 +31,10 @@ if NUM_PROXIES:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+SECURE_HSTS_SECONDS = 180 * 86400 if SESSION_COOKIE_SECURE else 0
+# The proxy redirects to HTTPS (W008), and Parlour cannot promise for other subdomains (W005, W021).
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W008", "security.W021"]
+METRICS_TOKEN = env.text("METRICS_TOKEN")
 
 CORS_ALLOWED_ORIGINS = [
     env.origin("CORS_ALLOWED_ORIGINS", item)
@@ -61,7 +65,14 @@ RATES = {
     "sign_up": env.rate("PARLOUR_RATE_SIGN_UP", "60/hour"),
     "sign_in": env.rate("PARLOUR_RATE_SIGN_IN", "30/minute"),
 }
-CAPS = {"active games": 200, "pending invites": 50, "unused commitments": 100, "open streams": 50}
+CAPS = {
+    "active games": 200,
+    "pending invites": 50,
+    "unused commitments": 100,
+    "open streams": 50,
+    "blocks": 1000,
+    "open reports": 20,
+}
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 
 # Accounts
@@ -76,6 +87,11 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+PASSWORD_RESET_TIMEOUT = 3600
+vars().update(env.email(), EMAIL_TIMEOUT=10)
+DEFAULT_FROM_EMAIL = env.text(
+    "EMAIL_FROM", f"parlour@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
+)
 SIMPLE_JWT = {"SIGNING_KEY": JWT_SECRET}
 
 GOOGLE_CLIENT_ID = env.text("GOOGLE_CLIENT_ID")
@@ -143,6 +159,7 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "config.monitoring.requests.RequestLog",
     "corsheaders.middleware.CorsMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -187,6 +204,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "WARNING"},
         # A refused request is the client's business, and axes would log what people type as names.
         "django.request": {"level": "ERROR"},
+        "parlour.requests": {"level": "INFO"},
         "axes": {"level": "ERROR"},
     },
 }

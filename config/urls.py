@@ -5,6 +5,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 
 from config.compat.yahtzee.views import login_example
 from config.live.views import UserStreamViewSet
+from config.personal import PersonalViewSet
 
 admin.site.site_header = admin.site.site_title = "Parlour"
 
@@ -16,6 +17,8 @@ urlpatterns = [
     path("api/v1/", include("leaderboard.urls")),
     path("api/v1/", include("accounts.urls")),
     path("api/v1/me/stream", UserStreamViewSet.as_view({"get": "retrieve"})),
+    path("api/v1/me/export", PersonalViewSet.as_view({"get": "export"}, rate="sign_in")),
+    path("api/v1/reports", PersonalViewSet.as_view({"post": "report"})),
     path("api/schema", schema, name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema")),
     path("api/", include("config.compat.dice.urls")),

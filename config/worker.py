@@ -5,30 +5,33 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from uuid import UUID
+from typing import Any
 
 from django.utils import timezone
 
+from accounts import passwords, removal
 from config.compat.gaas import ending
 from config.repeating import DATABASE_TROUBLE, repeat
 from games.services import bots, clocks
 from invites import services as invites
+from leaderboard import rebuilding
 
 logger = logging.getLogger(__name__)
 
 BATCH = 100
+PULSE_SECONDS = 3
 POSTPONEMENT = timedelta(seconds=30)
 
 
 @dataclass(frozen=True)
 class Queue:
     name: str
-    due: Callable[[int], list[UUID]]
-    handle: Callable[[UUID], object]
+    due: Callable[[int], list[Any]]
+    handle: Callable[[Any], object]
     """Returns true if handling the row may have made more work due."""
-    postpone: Callable[[UUID, datetime], None] | None = None
+    postpone: Callable[[Any, datetime], None] | None = None
     every: float = 0.2
-    _failed: dict[UUID, datetime] = field(default_factory=dict)
+    _failed: dict[Any, datetime] = field(default_factory=dict)
 
     def drain(self) -> bool:
         """Handles one batch, and says whether more may be waiting."""
@@ -56,6 +59,11 @@ def queues() -> dict[str, Queue]:
         Queue("bots", bots.due, bots.move, bots.postpone, every=0.1),
         Queue("invites", invites.lapsed, invites.expire, every=1),
         Queue("lobby", ending.due, ending.make_call, ending.postpone, every=0.5),
+        Queue(
+            "mail", passwords.mails_due, passwords.send_reset_mail, passwords.postpone_mail, every=1
+        ),
+        Queue("bans", removal.bans_served, removal.lift_served_ban, every=1),
+        Queue("ratings", rebuilding.kinds_to_replay, rebuilding.rebuild, every=1),
     ]
     return {queue.name: queue for queue in found}
 
@@ -63,5 +71,6 @@ def queues() -> dict[str, Queue]:
 def run(stop: threading.Event) -> None:
     """Each queue has a thread, so that a slow one never delays a clock."""
     threads = [repeat(q.name, q.drain, every=q.every, stop=stop) for q in queues().values()]
+    threads.append(repeat("pulse", clocks.worker_beat, every=PULSE_SECONDS, stop=stop))
     for thread in threads:
         thread.join()

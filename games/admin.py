@@ -1,38 +1,153 @@
-import json
+from datetime import timedelta
+from typing import Any
 
+import orjson
+from django import forms
 from django.contrib import admin
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 from django.http import HttpRequest
-from django.utils.html import format_html, format_html_join
+from django.template.loader import render_to_string
+from django.template.response import TemplateResponse
+from django.utils import timezone
 
-from accounts.admin_base import ListAdmin, ReadOnly
+from accounts.admin_base import Act, ListAdmin, ReadOnly, ReasonForm, page_of
+from accounts.models import User
+from games import staff_boards
 from games.models import Game, Seat
-from games.rules import wire
+from games.presenters import present_record
+from games.rules import record, registry, wire
+from games.services import playing
+
+LATE = timedelta(seconds=10)
+
+
+def overdue(games: QuerySet[Game]) -> QuerySet[Game]:
+    """Those whose clock or bot the worker should have seen to by now."""
+    late = timezone.now() - LATE
+    return games.filter(
+        Q(deadline__lt=late) | Q(bot_due__lt=late) | Q(bot_due__isnull=False, updated_at__lt=late)
+    )
+
+
+class KindFilter(admin.SimpleListFilter):
+    title = parameter_name = "kind"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(kind, rules.name) for kind, rules in registry.current().items()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(kind=self.value()) if self.value() else queryset
+
+
+class OverdueFilter(admin.SimpleListFilter):
+    title = parameter_name = "overdue"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("yes", "Waiting for the worker")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return overdue(queryset) if self.value() else queryset
+
+
+def names_in(game: Game) -> list[str]:
+    return [str(seat.user or f"{seat.bot} bot {seat.index}") for seat in game.seats.all()]
+
+
+def users_in(game: Game) -> list[User | None]:
+    return [seat.user for seat in game.seats.all()]
+
+
+class SeatForm(ReasonForm):
+    def __init__(self, game: Game, data: Any) -> None:
+        super().__init__(game, data)
+        choices = [(seat, names_in(game)[seat]) for seat in game.match.still_in]
+        self.fields["seat"] = forms.TypedChoiceField(choices=choices, coerce=int)
+
+
+def withdraw(game: Game, seat: int, **_: object) -> None:
+    with playing.locked(game.pk) as locked:
+        playing.withdraw(locked, [seat], "removed")
+
+
+def void(game: Game, **_: object) -> None:
+    with playing.locked(game.pk) as locked:
+        playing.halt(locked, "voided")
+
+
+def show_hands(game: Game, request: HttpRequest, **_: object) -> TemplateResponse:
+    views = [game.match.view(seat) for seat in range(game.match.seats)]
+    rows = staff_boards.private_parts(views, game.match.view(None), names_in(game))
+    context = {"title": f"Live hands: {game}", "rows": rows, "back": page_of(game)}
+    return TemplateResponse(
+        request, "admin/games/game/hands.html", admin.site.each_context(request) | context
+    )
 
 
 class SeatInline(ReadOnly, admin.TabularInline[Seat, Game]):
     model = Seat
-    fields = ("index", "user", "bot", "rank", "score")
+    fields = ("index", "user", "bot", "now", "rank", "score")
+    readonly_fields = ("now",)
     ordering = ("index",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Seat]:
-        return super().get_queryset(request).select_related("user")
+        return super().get_queryset(request).select_related("user", "game")
+
+    def now(self, seat: Seat) -> str:
+        match = seat.game.match
+        return (
+            "awaited"
+            if seat.index in match.awaited
+            else ""
+            if seat.index in match.still_in
+            else "out"
+        )
 
 
 @admin.register(Game)
 class GameAdmin(ReadOnly, ListAdmin[Game]):
     """Staff see a live game as a spectator does: no secret, and no hands."""
 
-    list_display = ("__str__", "players", "status", "end_reason", "ranked", "seq", "created_at")
-    list_filter = ("status", "kind", "ranked", "end_reason")
+    list_display = ("__str__", "players", "status", "end_reason", "ranked", "created_at")
+    list_filter = ("status", KindFilter, "ranked", "end_reason", "created_at", OverdueFilter)
     search_fields = ("=id", "=commitment", "seats__user__username")
     ordering = ("-created_at", "-id")
     inlines = (SeatInline,)
     fieldsets = (
-        (None, {"fields": ("id", "kind", "options", "status", "end_reason", "ranked", "public")}),
-        ("Times", {"fields": ("created_at", "finished_at", "turn_seconds", "deadline")}),
-        ("Fairness", {"fields": ("commitment", "nonces", "shown_secret")}),
-        ("Play", {"fields": ("state", "shown_log")}),
+        (None, {"fields": (("status", "end_reason"), ("ranked", "public"), "terms", "board")}),
+        ("Times", {"fields": (("created_at", "finished_at"), ("turn_seconds", "deadline"))}),
+        ("Fairness", {"fields": ("id", "commitment", "nonces", "shown_secret", "dice_check")}),
+        ("Log", {"fields": ("shown_log",), "classes": ("collapse",)}),
+    )
+    acts = (
+        Act(
+            "withdraw",
+            "Withdraw a seat",
+            "The seat places below everybody who is still in, as if it had resigned.",
+            "games.moderate_game",
+            withdraw,
+            users_in,
+            applies=lambda game: not game.over,
+            form=SeatForm,
+        ),
+        Act(
+            "void",
+            "Void the game",
+            "It will have no result, and later ratings are worked out again without it.",
+            "games.moderate_game",
+            void,
+            users_in,
+            applies=lambda game: game.end_reason != "voided",
+        ),
+        Act(
+            "hands",
+            "Look at the hands",
+            "This shows you every player's cards while the game is on.",
+            "games.see_live_hands",
+            show_hands,
+            users_in,
+            applies=lambda game: not game.over and game.rules.disguise is not None,
+            never_on_oneself=True,
+        ),
     )
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
@@ -40,27 +155,38 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
         return super().get_queryset(request).prefetch_related(Prefetch("seats", seats))
 
     def players(self, game: Game) -> str:
-        return ", ".join(str(seat.user or f"{seat.bot} bot") for seat in game.seats.all())
+        return ", ".join(names_in(game))
+
+    def terms(self, game: Game) -> str:
+        return ", ".join(
+            [game.rules.name, *(f"{key} {value}" for key, value in game.options.items())]
+        )
 
     def nonces(self, game: Game) -> str:
-        return json.dumps([place.nonce for place in game.places])
+        return ", ".join(place.nonce or "(none)" for place in game.places)
 
     @admin.display(description="secret")
     def shown_secret(self, game: Game) -> str:
         return game.revealed_secret or "Hidden until the game is over."
 
-    def state(self, game: Game) -> str:
-        return format_html("<code>{}</code>", json.dumps(wire.dump(game.match.view(None))))
+    def dice_check(self, game: Game) -> str:
+        if not game.over:
+            return "Possible once the game is over."
+        try:
+            record.verify(orjson.loads(orjson.dumps(present_record(game))))
+        except (record.Tampered, record.Unreadable) as problem:
+            return f"FAILED. {problem}"
+        return "Verified: every draw and move follows from the secret."
+
+    def board(self, game: Game) -> str:
+        rows = staff_boards.board(game.kind, game.match.view(None), names_in(game))
+        return render_to_string("admin/grid.html", {"rows": rows})
 
     @admin.display(description="log")
     def shown_log(self, game: Game) -> str:
-        rows = (
-            (
-                entry.seq,
-                f"{entry.at:%Y-%m-%d %H:%M:%S}",
-                json.dumps(entry.events if game.over else wire.visible(entry.events, None)),
-            )
-            for entry in game.log.order_by("seq")
-        )
-        cells = "<tr><td>{}</td><td class='nowrap'>{}</td><td><code>{}</code></td></tr>"
-        return format_html("<table>{}</table>", format_html_join("", cells, rows))
+        names, rows = names_in(game), [["Entry", "Time", "What happened"]]
+        for entry in game.log.order_by("seq"):
+            events = entry.events if game.over else wire.visible(entry.events, None)
+            told = " ".join(staff_boards.sentence(game.kind, event, names) for event in events)
+            rows.append([str(entry.seq), f"{entry.at:%b %d, %H:%M:%S}", told])
+        return render_to_string("admin/grid.html", {"rows": rows})

@@ -71,6 +71,10 @@ class Game(models.Model):
                 fields=["bot_due"], name="bot_due", condition=models.Q(bot_due__isnull=False)
             ),
         ]
+        permissions = [
+            ("moderate_game", "Can withdraw seats and void games"),
+            ("see_live_hands", "Can look at the hands in a live game"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.kind} {str(self.id)[:8]}"
@@ -175,7 +179,9 @@ class Entry(models.Model):
 
 
 class Pulse(models.Model):
-    """One row, which says when a server was last known to be running."""
+    """When a server, or a worker, was last known to be running."""
+
+    SERVER, WORKER = 1, 2
 
     at = models.DateTimeField(default=timezone.now)
 

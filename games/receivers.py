@@ -9,3 +9,4 @@ from games.services import playing
 @receiver(user_removed)
 def leave_games(user: User, reason: Departure, **_: object) -> None:
     playing.withdraw_everywhere(user=user, reason=reason)
+    user.commitments.all().delete()

@@ -2,7 +2,9 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from accounts.admin_base import ListAdmin, ReadOnly
+from accounts.admin_base import Act, ListAdmin, ReadOnly
+from games.admin import KindFilter
+from invites import services
 from invites.models import Invite, InviteSeat
 
 
@@ -16,10 +18,21 @@ class SeatInline(ReadOnly, admin.TabularInline[InviteSeat, Invite]):
 
 @admin.register(Invite)
 class InviteAdmin(ReadOnly, ListAdmin[Invite]):
-    list_display = ("__str__", "host", "status", "game", "created_at", "expires_at")
-    list_filter = ("status", "kind", "public")
+    list_display = ("__str__", "host", "status", "game", "created_at")
+    list_filter = ("status", KindFilter, "public")
     list_select_related = ("host", "game")
     search_fields = ("=id", "seats__user__username")
     ordering = ("-created_at",)
     inlines = (SeatInline,)
     exclude = ("secret",)
+    acts = (
+        Act(
+            "cancel",
+            "Cancel the invite",
+            "Its game will not start.",
+            "invites.cancel_invite",
+            lambda invite, **_: services.leave(invite_id=invite.pk, user=invite.host),
+            concerns=lambda invite: [invite.host],
+            applies=lambda invite: invite.current_status == Invite.Status.PENDING,
+        ),
+    )

@@ -50,6 +50,7 @@ class Invite(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["status", "expires_at"], name="invite_due")]
+        permissions = [("cancel_invite", "Can cancel invites")]
 
     def __str__(self) -> str:
         return f"{self.kind} invite {str(self.id)[:8]}"

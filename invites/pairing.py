@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 
+from accounts import blocks
 from accounts import services as accounts
 from accounts.errors import Conflict
 from accounts.models import User
@@ -36,7 +37,8 @@ def quick_match(*, user: User, rules: AnyGame, options: Options, nonce: str = ""
     if own_table := next((table for table in waiting if table.seat_of(user)), None):
         keep_quick_tables([user.pk])
         return services.visible_invite(invite_id=own_table.pk, user=user)
-    if waiting:
+    apart = blocks.kept_apart_from(user)
+    if waiting := [table for table in waiting if table.host_id not in apart]:
         ratings = ratings_of([user.pk, *(table.host_id for table in waiting)], rules.kind)
         nearest = min(waiting, key=lambda table: abs(ratings[table.host_id] - ratings[user.pk]))
         return services.accept(invite_id=nearest.pk, user=user, nonce=nonce)

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 from rest_framework.exceptions import NotFound, ValidationError
 
+from accounts import blocks
 from accounts import services as accounts
 from accounts.errors import Conflict, require_room
 from accounts.models import User
@@ -50,6 +51,7 @@ def create(
     _require_sound_table(host, rules, to, open_seats, bots)
     # Locking the guests too makes two people who invite each other at once take turns.
     host = accounts.lock_caller(host, *to)
+    blocks.require_none_between([host, *to])
     terms = {
         "kind": rules.kind,
         "options": wire.dump(options),
@@ -103,6 +105,7 @@ def accept(*, invite_id: UUID, user: User, nonce: str = "") -> Invite:
         raise Conflict("Somebody else took the last open seat.", "table_full")
     if seat is None or invite.current_status != Status.PENDING:
         raise _settled(invite)
+    blocks.require_none_between([user, *(other.user for other in invite.seats.all())])
     starting.require_room_for_a_game(user)
     seat.user, seat.status, seat.nonce = user, SeatStatus.ACCEPTED, nonce
     seat.save()
@@ -125,9 +128,13 @@ def leave(*, invite_id: UUID, user: User) -> Invite:
     return invite
 
 
-def leave_all(*, user: User) -> None:
+def leave_all(*, user: User, shared_with: User | None = None) -> None:
     seated = InviteSeat.objects.filter(user=user).values("invite")
     pending = Invite.objects.filter(pk__in=seated, status=Status.PENDING)
+    if shared_with:
+        pending = pending.filter(
+            pk__in=InviteSeat.objects.filter(user=shared_with).values("invite")
+        )
     for invite in pending.order_by("pk").select_for_update(no_key=True).prefetch_related("seats"):
         if seat := invite.seat_of(user):
             _vacate(invite, seat)
@@ -166,6 +173,7 @@ def invites_for(
     elif box == "open":
         free = InviteSeat.objects.filter(status=SeatStatus.OPEN).values("invite")
         invites = Invite.objects.waiting().filter(public=True, pk__in=free)
+        invites = invites.exclude(host__in=blocks.kept_apart_from(user) if user else [])
     if status == Status.PENDING:
         invites = invites.waiting()
     elif status == Status.EXPIRED:

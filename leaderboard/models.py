@@ -4,9 +4,11 @@ from accounts.models import User
 from games.models import Game
 from leaderboard.ratings import NEWCOMER, Skill
 
+MEASURES = ("rating", "wins", "high_score")
+
 
 class Result(models.Model):
-    """One seat's result in a ranked game. Ids give the order in which a user's ratings changed."""
+    """One seat's result in a ranked game. Within a kind, ids give the order of rating."""
 
     game = models.ForeignKey(Game, models.PROTECT, related_name="results", db_index=False)
     seat = models.PositiveSmallIntegerField()
@@ -21,7 +23,10 @@ class Result(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "seat"], name="one_result_per_seat")]
-        indexes = [models.Index(fields=["user", "kind", "id"], name="results_of_user")]
+        indexes = [
+            models.Index(fields=["user", "kind", "id"], name="results_of_user"),
+            models.Index(fields=["kind", "id"], name="results_of_kind"),
+        ]
 
     def __str__(self) -> str:
         return f"Rank {self.rank} in {self.kind}"
@@ -39,6 +44,7 @@ class Standing(models.Model):
     rating = models.IntegerField(null=True)
     mu = models.FloatField(default=NEWCOMER.mu)
     sigma = models.FloatField(default=NEWCOMER.sigma)
+    listed = models.BooleanField(default=True, help_text="Not while the user is banned or deleted.")
 
     class Meta:
         constraints = [
@@ -46,7 +52,7 @@ class Standing(models.Model):
         ]
         indexes = [
             models.Index(fields=["kind", "period", f"-{value}", "id"], name=f"board_by_{value}")
-            for value in ("rating", "wins", "high_score")
+            for value in MEASURES
         ]
 
     def __str__(self) -> str:
@@ -55,3 +61,32 @@ class Standing(models.Model):
     @property
     def skill(self) -> Skill:
         return Skill(self.mu, self.sigma)
+
+
+class Tally(models.Model):
+    """How many listed standings have a value, so that a rank is only a short sum."""
+
+    kind = models.CharField(max_length=40)
+    period = models.CharField(max_length=8)
+    measure = models.CharField(max_length=10)
+    value = models.IntegerField()
+    count = models.IntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["kind", "period", "measure", "value"], name="one_tally")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.count} with {self.measure} {self.value}"
+
+
+class Ledger(models.Model):
+    """One row for each kind. Whoever changes that kind's results or standings locks it first."""
+
+    kind = models.CharField(max_length=40, primary_key=True)
+    voided = models.PositiveIntegerField(default=0, help_text="Games voided, ever.")
+    replayed = models.PositiveIntegerField(default=0, help_text="How many of them ratings reflect.")
+
+    def __str__(self) -> str:
+        return self.kind

@@ -1,16 +1,71 @@
-"""Turns a finished ranked game into results and standings."""
+"""Changes results and standings, one game or one user at a time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from uuid import UUID
 
+from django.db.models import F
+
+from accounts.models import User
 from games.models import Game
-from leaderboard import periods, ratings
-from leaderboard.models import Result, Standing
+from games.rules import registry
+from leaderboard import periods, ratings, tallies
+from leaderboard.models import Ledger, Result, Standing
 
-TOTALS = ["played", "wins", "high_score", "rating", "mu", "sigma"]
+TOTALS = ["played", "wins", "high_score", "rating", "mu", "sigma", "listed"]
 
-Standings = Mapping[tuple[UUID, str], Standing]
-"""By user and period."""
+
+class Sheet(dict[tuple[UUID, str], Standing]):
+    """Standings of one kind by user and period. One that is missing starts from nothing."""
+
+    def __init__(self, kind: str, rows: Iterable[Standing] = ()) -> None:
+        super().__init__({(row.user_id, row.period): row for row in rows})
+        self.kind = kind
+
+    def __missing__(self, key: tuple[UUID, str]) -> Standing:
+        return self.setdefault(key, Standing(user_id=key[0], kind=self.kind, period=key[1]))
+
+    def rate(self, results: Sequence[Result]) -> None:
+        """Counts one game, and notes on each of its results how the rating moved."""
+        overall = [self[result.user_id, periods.ALL_TIME] for result in results]
+        skills = ratings.after_game([row.skill for row in overall], [r.rank for r in results])
+        for result, row, skill in zip(results, overall, skills, strict=True):
+            result.rating_before, result.rating_after = row.skill.rating, skill.rating
+            row.mu, row.sigma, row.rating = skill.mu, skill.sigma, skill.rating
+            self.count(result)
+
+    def count(self, result: Result) -> None:
+        for key in periods.keys_at(result.at).values():
+            standing = self[result.user_id, key]
+            standing.played += 1
+            standing.wins += result.rank == 1
+            best = standing.high_score
+            if result.is_high_score and (best is None or result.score > best):
+                standing.high_score = result.score
+
+
+def lock_ledger(kind: str) -> Ledger:
+    """Games of a kind are rated one at a time, so their order is fixed and none can deadlock."""
+    return Ledger.objects.select_for_update().get_or_create(kind=kind)[0]
+
+
+def save_standings(rows: Iterable[Standing]) -> None:
+    copies = [
+        Standing(
+            user_id=row.user_id,
+            kind=row.kind,
+            period=row.period,
+            **{f: getattr(row, f) for f in TOTALS},
+        )
+        for row in rows
+    ]
+    Standing.objects.bulk_create(
+        copies,
+        1000,
+        update_conflicts=True,
+        unique_fields=["user", "kind", "period"],
+        update_fields=TOTALS,
+    )
 
 
 def record(game: Game) -> None:
@@ -27,34 +82,41 @@ def record(game: Game) -> None:
         if place.user
     ]
     keys = list(periods.keys_at(game.updated_at).values())
-    standings = _lock(game.kind, sorted(result.user_id for result in results), keys)
-    count(results, standings)
-    Result.objects.bulk_create(results)
-    for standing in standings.values():
-        standing.save(update_fields=TOTALS)
+    with _editing(game.kind, [result.user_id for result in results], period__in=keys) as sheet:
+        sheet.rate(results)
+        Result.objects.bulk_create(results)
 
 
-def count(results: Sequence[Result], standings: Standings) -> None:
-    """Adds one game's results to the standings, and notes on each result how the rating moved."""
-    overall = [standings[result.user_id, periods.ALL_TIME] for result in results]
-    skills = ratings.after_game([row.skill for row in overall], [result.rank for result in results])
-    for result, row, skill in zip(results, overall, skills, strict=True):
-        result.rating_before, result.rating_after = row.skill.rating, skill.rating
-        row.mu, row.sigma, row.rating = skill.mu, skill.sigma, skill.rating
-        for key in periods.keys_at(result.at).values():
-            standing = standings[result.user_id, key]
-            standing.played += 1
-            standing.wins += result.rank == 1
-            best = standing.high_score
-            if result.is_high_score and (best is None or result.score > best):
-                standing.high_score = result.score
+def strike(game: Game) -> None:
+    """Takes a voided game out of wins and scores. The worker then replays the ratings."""
+    users = list(game.results.values_list("user", flat=True))
+    if not users:
+        return
+    with _editing(game.kind, users) as sheet:
+        game.results.all().delete()
+        for standing in sheet.values():
+            standing.played, standing.wins, standing.high_score = 0, 0, None
+        for result in Result.objects.filter(kind=game.kind, user__in=users):
+            sheet.count(result)
+        Ledger.objects.filter(kind=game.kind).update(voided=F("voided") + 1)
 
 
-def _lock(kind: str, users: Sequence[UUID], keys: Sequence[str]) -> Standings:
-    # Insert and lock in user order, so that two games ending together cannot deadlock.
-    wanted = [Standing(user_id=user, kind=kind, period=key) for user in users for key in keys]
-    Standing.objects.bulk_create(wanted, ignore_conflicts=True)
-    rows = Standing.objects.filter(kind=kind, user__in=users, period__in=keys)
-    return {
-        (r.user_id, r.period): r for r in rows.order_by("user_id", "period").select_for_update()
-    }
+def relist(user: User) -> None:
+    for kind in registry.current():
+        with _editing(kind, [user.pk]):
+            pass
+
+
+@contextmanager
+def _editing(kind: str, users: Sequence[UUID], **where: object) -> Iterator[Sheet]:
+    """These users' standings. Afterwards they are saved, listed as their users are, and tallied."""
+    lock_ledger(kind)
+    sheet = Sheet(kind, Standing.objects.filter(kind=kind, user__in=users, **where))
+    before = tallies.marks(sheet.values())
+    yield sheet
+    active = set(User.objects.filter(pk__in=users, is_active=True).values_list("pk", flat=True))
+    for standing in sheet.values():
+        standing.listed = standing.user_id in active
+    save_standings(standing for standing in sheet.values() if standing.played)
+    Standing.objects.filter(pk__in=[row.pk for row in sheet.values() if not row.played]).delete()
+    tallies.adjust(kind, before, tallies.marks(sheet.values()))

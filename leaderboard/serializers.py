@@ -6,11 +6,11 @@ from accounts.models import User
 from accounts.serializers import Choice, Serializer, UserSerializer, present_user
 from games.rules import registry
 from leaderboard import periods, services
-from leaderboard.models import Standing
+from leaderboard.models import MEASURES, Standing
 
 
 class BoardQuery(Serializer):
-    by = Choice(services.MEASURES, default="rating")
+    by = Choice(MEASURES, default="rating")
     period = Choice(periods.NAMES, default=periods.ALL_TIME, help_text="Not for `rating`.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:

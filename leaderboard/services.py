@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
 from accounts.models import User
 from leaderboard import periods
-from leaderboard.models import Result, Standing
+from leaderboard.models import Result, Standing, Tally
 from leaderboard.ratings import NEWCOMER
 
-MEASURES = ("rating", "wins", "high_score")
 HISTORY_LENGTH = 100
 
 
@@ -32,8 +31,7 @@ class Board:
     @property
     def standings(self) -> QuerySet[Standing]:
         """Best first; among equals, whoever has been on the board longest."""
-        period = periods.keys_at(timezone.now())[self.period]
-        rows = Standing.objects.filter(kind=self.kind, period=period, user__is_active=True)
+        rows = Standing.objects.filter(kind=self.kind, period=self._key, listed=True)
         rows = rows.filter(**{f"{self.by}__isnull": False})
         return rows.select_related("user").order_by(f"-{self.by}", "id")
 
@@ -50,10 +48,16 @@ class Board:
         return [Row(ranks[v], standing.user, v) for standing, v in zip(page, values, strict=True)]
 
     def row_of(self, user: User) -> Row | None:
-        return next(iter(self.ranked(list(self.standings.filter(user=user)))), None)
+        return next(iter(self.ranked(list(self.standings.filter(user=user).order_by()))), None)
 
     def _count(self, value: int, comparison: str) -> int:
-        return self.standings.filter(**{f"{self.by}__{comparison}": value}).count()
+        tallies = Tally.objects.filter(kind=self.kind, period=self._key, measure=self.by)
+        beyond = tallies.filter(**{f"value__{comparison}": value})
+        return int(beyond.aggregate(players=Sum("count", default=0))["players"])
+
+    @property
+    def _key(self) -> str:
+        return periods.keys_at(timezone.now())[self.period]
 
 
 def ratings_of(users: Sequence[UUID], kind: str) -> dict[UUID, int]:

@@ -4,7 +4,7 @@ from functools import partial
 import jwt
 import pytest
 
-from accounts import outside, services
+from accounts import outside, removal
 from accounts.models import User
 from accounts.tests.factories import UserFactory
 from accounts.tests.openid import jwk_of, new_key
@@ -80,7 +80,7 @@ def test_keys_are_kept_until_they_rotate(db, provider):
 
 def test_a_removed_user_stays_out(db, provider):
     user_of(provider.code_for("1"))
-    services.deactivate(user=User.objects.get())
+    removal.ban(user=User.objects.get())
     assert refusal(sign_in(provider.code_for("1"))) == (401, "invalid_credentials")
 
 

@@ -6,7 +6,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from accounts import services
+from accounts import removal
 from accounts.tests.factories import PASSWORD, UserFactory
 from config.tests.api import Api, at_once, expect, faulty_fields, refusal
 
@@ -98,7 +98,7 @@ def test_logging_out_everywhere_needs_a_live_token(ana):
 
 def test_a_deactivated_user_is_shut_out(ana):
     session = login().json()
-    services.deactivate(user=ana.user)
+    removal.ban(user=ana.user)
     answers = [ana.get("/me"), refresh(session["refresh"]), login()]
     assert [answer.status_code for answer in answers] == [401, 401, 401]
 

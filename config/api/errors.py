@@ -24,7 +24,7 @@ NO_DATABASE = Problem(
 
 
 def is_api(path: str) -> bool:
-    return f"{path}/".startswith(("/api/", "/_ah/", "/gaas/", "/health/"))
+    return f"{path}/".startswith(("/api/", "/_ah/", "/gaas/", "/health/", "/ready/", "/metrics/"))
 
 
 def compat_errors(path: str) -> ModuleType | None:

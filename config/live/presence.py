@@ -13,12 +13,13 @@ def check() -> None:
     """Closes the streams of revoked tokens, and keeps the others' quick tables waiting."""
     feeds = [feed for feed in hub.feeds() if feed.user_id]
     ids = list({feed.user_id for feed in feeds if feed.user_id})
-    epochs: dict[UUID, int] = {}
+    users: dict[UUID, User] = {}
     for start in range(0, len(ids), USERS_AT_ONCE):
-        users = User.objects.filter(pk__in=ids[start : start + USERS_AT_ONCE], is_active=True)
-        epochs |= dict(users.values_list("pk", "token_epoch"))
+        needed = User.objects.only("is_active", "token_epoch", "kept_session")
+        users |= needed.in_bulk(ids[start : start + USERS_AT_ONCE])
     for feed in feeds:
-        if hub.loop and feed.user_id and epochs.get(feed.user_id) != feed.token_epoch:
+        user = users.get(feed.user_id) if feed.user_id else None
+        if hub.loop and not (user and user.honours(*feed.issued_in)):
             hub.loop.call_soon_threadsafe(feed.end)
-    if epochs:
-        keep_quick_tables(list(epochs))
+    if users:
+        keep_quick_tables(list(users))

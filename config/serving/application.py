@@ -13,9 +13,16 @@ from config.serving import streams
 from config.serving.body import Receive, Scope, Send, read_body
 from config.serving.lifespan import lifespan
 
-HASHES_A_PASSWORD = ("/auth/login", "/auth/register", "/me/claim", "/admin/login")
+HASHES_A_PASSWORD = (
+    "/auth/login",
+    "/auth/register",
+    "/me/claim",
+    "/me/password",
+    "/confirm",
+    "/admin/login",
+)
 CALLS_OUT = ("/auth/google", "/auth/user", "/gaas/games", "/token")
-THINKS = ("/hint", "/analysis")
+THINKS = ("/hint", "/analysis", "/me/export")
 
 
 class Application:

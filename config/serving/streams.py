@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from django.db import connection
 
+from config.monitoring.metrics import OPEN_STREAMS
 from config.repeating import DATABASE_TROUBLE, RETRY_SECONDS
 from config.serving.body import Message, Receive, Scope, Send
 from games.live.feeds import Feed
@@ -38,7 +39,8 @@ async def serve(
     try:
         await django(send_only_the_start)
         if streaming:
-            await _run(scope[FEED], receive, send)
+            with OPEN_STREAMS.track_inprogress():
+                await _run(scope[FEED], receive, send)
     finally:
         if FEED in scope:
             hub.dismiss(scope.pop(FEED))

@@ -60,7 +60,12 @@ class Site:
 
     def __init__(self, folder):
         self.folder, self.processes = folder, []
-        self.env = {**os.environ, "PARLOUR_DATA_DIR": str(folder / "data"), "PORT": "0"}
+        self.env = {
+            **os.environ,
+            "PARLOUR_DATA_DIR": str(folder / "data"),
+            "PORT": "0",
+            "TMPDIR": str(folder),
+        }
         self.postgres, self.database = os.environ.get("DATABASE_URL"), f"site_{uuid.uuid4().hex}"
         if self.postgres:
             self._administer(f"CREATE DATABASE {self.database}")

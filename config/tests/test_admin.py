@@ -37,10 +37,14 @@ def test_secrets_and_hands_show_only_once_the_game_is_over(staff, ana, ben, know
     ben.send_json(f"/invites/{invite['id']}/accept")
     game = Game.objects.get()
     live = staff.get(page(game)).text
-    assert ("round_started" in live, "dealt" in live, known_secret in live) == (True, False, False)
+    assert ("Round 1 began" in live, "was dealt" in live, known_secret in live) == (
+        True,
+        False,
+        False,
+    )
     ana.resign(game.pk)
     over = staff.get(page(game)).text
-    assert ("dealt" in over, known_secret in over) == (True, True)
+    assert ("was dealt" in over, known_secret in over) == (True, True)
 
 
 @pytest.mark.parametrize(
@@ -86,12 +90,6 @@ def test_a_look_alike_name_is_refused(staff, ana, twin):
 def test_a_renamed_user_signs_in_by_the_new_name(staff, ana):
     staff.post(page(ana.user), {"username": "Anna", "is_active": "on"})
     Api().send_json("/auth/login", username="anna", password=PASSWORD)
-
-
-def test_deactivating_a_user_ends_their_games(staff, ana, ben):
-    game = start_game("pig", ana, ben)
-    staff.post(page(ana.user), {"username": "ana"})
-    assert (ana.get("/me").status_code, ben.game(game)["status"]) == (401, "finished")
 
 
 def test_a_new_password_revokes_the_users_tokens(staff, ana):

@@ -35,7 +35,7 @@ class Feed(ABC):
         self.topic = str(topic)
         self.user_id = user.pk if user else None
         self.owner = str(self.user_id or client_address(request))
-        self.token_epoch: int = token["epoch"] if token else 0
+        self.issued_in: tuple[int, str] = (token["epoch"], token["session"]) if token else (0, "")
         self.expires: float = token["exp"] if token else math.inf
         self.hints: list[Hint] = []
         self.behind = True

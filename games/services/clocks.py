@@ -16,7 +16,7 @@ BEAT = timedelta(seconds=1)
 def beat(*, starting: bool = False) -> None:
     """Records that a server is up, and gives every live game back the time that none was."""
     with transaction.atomic():
-        pulse, _ = Pulse.objects.select_for_update().get_or_create(pk=1)
+        pulse, _ = Pulse.objects.select_for_update().get_or_create(pk=Pulse.SERVER)
         now = timezone.now()
         gap = now - pulse.at
         if gap > BEAT * (1.2 if starting else 3):
@@ -27,10 +27,18 @@ def beat(*, starting: bool = False) -> None:
         pulse.save()
 
 
+def worker_beat() -> None:
+    Pulse.objects.update_or_create(pk=Pulse.WORKER, defaults={"at": timezone.now()})
+
+
+def last_pulse(of: int) -> datetime | None:
+    return Pulse.objects.filter(pk=of).values_list("at", flat=True).first()
+
+
 def last_playable_moment() -> datetime:
     """Clocks are read at the last pulse, because after it there may have been no server."""
     now = timezone.now()
-    return min(now, Pulse.objects.values_list("at", flat=True).first() or now)
+    return min(now, last_pulse(Pulse.SERVER) or now)
 
 
 def overdue(limit: int) -> list[UUID]:
@@ -52,6 +60,20 @@ def enforce(game_id: UUID) -> None:
             playing.withdraw(game, late, "timed_out")
         else:
             due.update(deadline=first)
+
+
+def idle_seats(game: Game, idle: timedelta) -> list[int]:
+    """In a game with no clock, those that have been awaited longest, if that is this long."""
+    waits = {seat: p.since for seat, p in enumerate(game.places) if p.since and not p.bot}
+    first = min(waits.values(), default=None)
+    late = first is not None and game.clock(timezone.now()) - first >= idle.total_seconds()
+    return [seat for seat, since in waits.items() if late and since == first]
+
+
+def time_out_idle(game_id: UUID, idle: timedelta) -> None:
+    with playing.locked(game_id) as game:
+        while seats := idle_seats(game, idle):
+            playing.withdraw(game, seats, "timed_out")
 
 
 def postpone(game_id: UUID, until: datetime) -> None:

@@ -83,9 +83,9 @@ def resign(*, game_id: UUID, user: User) -> Game:
 def withdraw_everywhere(*, user: User, reason: Departure) -> None:
     live = Seat.objects.filter(user=user, live=True).values("game")
     with transaction.atomic():
-        # All the games before any standings, which is the order that a move takes them in.
+        # All the games before any ledger, which is the order that a move takes them in.
         games = list(Game.objects.filter(pk__in=live).order_by("pk").select_for_update(no_key=True))
-        for game in games:
+        for game in sorted(games, key=lambda game: game.kind):
             seats = [seat for seat in game.seats_of(user) if seat in game.match.still_in]
             if seats and not game.over:
                 withdraw(game, seats, reason)

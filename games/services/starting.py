@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import transaction
 from rest_framework.exceptions import ValidationError
 
+from accounts import blocks
 from accounts import services as accounts
 from accounts.errors import require_room
 from accounts.models import User
@@ -107,6 +108,7 @@ def start(
     turn_seconds: int | None = None,
     invite_key: UUID | None = None,
 ) -> Game:
+    blocks.require_none_between(sitter.user for sitter in sitters)
     secret = secret or new_secret()
     game = Game(
         kind=rules.kind,

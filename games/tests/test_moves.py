@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from accounts import services as accounts
+from accounts import removal
 from config.tests.api import Api, at_once, expect, faulty_fields, on_turn, refusal, start_game
 from games.models import Entry
 from leaderboard.models import Result, Standing
@@ -117,7 +117,7 @@ def test_one_of_three_resigning_reveals_nothing(ana, ben, cleo):
 
 
 def test_a_removed_player_loses(pig, ana, ben):
-    accounts.deactivate(user=ben.user)
+    removal.ban(user=ben.user)
     game = ana.game(pig)
     assert (game["end_reason"], [seat["rank"] for seat in game["seats"]]) == ("resigned", [1, 2])
 

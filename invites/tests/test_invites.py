@@ -5,7 +5,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from accounts import services as accounts
+from accounts import removal
 from config.tests.api import Api, at_once, expect, faulty_fields, refusal, start_game
 from games.models import Game
 from invites.models import Invite
@@ -105,7 +105,7 @@ def test_boxes_cost_a_fixed_number_of_queries(ana, ben, cleo, django_assert_num_
 
 def test_removing_a_user_ends_their_invites(ana, ben):
     paths = invite(ben, to=["ana"]), invite(ana, "pig", to=["ben"])
-    accounts.deactivate(user=ben.user)
+    removal.ban(user=ben.user)
     assert [ana.fetch(path)["status"] for path in paths] == ["cancelled", "declined"]
 
 
@@ -147,5 +147,5 @@ def test_a_removed_user_is_never_left_in_a_game_that_was_starting(transactional_
     for _ in range(5):
         host, guest = Api.new_user(), Api.new_user()
         path = invite(host, to=[guest.name])
-        at_once(partial(guest.post, f"{path}/accept"), partial(accounts.deactivate, user=host.user))
+        at_once(partial(guest.post, f"{path}/accept"), partial(removal.ban, user=host.user))
     assert not Game.objects.filter(status="active").exists()

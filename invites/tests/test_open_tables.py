@@ -5,7 +5,7 @@ from functools import partial
 import time_machine
 from django.utils import timezone
 
-from accounts import services as accounts
+from accounts import removal
 from config import worker
 from config.tests.api import Api, at_once, expect, faulty_fields, refusal, start_game
 from config.tests.servers import eventually
@@ -119,7 +119,7 @@ def test_a_rematch_needs_the_players(ana, ben, cleo):
         404,
         "not_found",
     )
-    accounts.deactivate(user=ben.user)
+    removal.ban(user=ben.user)
     assert faulty_fields(ana.post("/invites", json={"rematch_of": game})) == {"rematch_of"}
 
 

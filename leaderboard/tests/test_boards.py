@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 import time_machine
 
-from accounts import services as accounts
+from accounts import removal
 from config.tests.api import Api, at_once, faulty_fields, play_to_the_end, refusal, start_game
 from leaderboard.models import Standing
 from leaderboard.tests.factories import StandingFactory
@@ -75,7 +75,7 @@ def test_callers_see_their_own_place_wherever_it_is(ana, ben, anyone):
 
 def test_a_removed_user_leaves_the_board(ana, ben):
     beat(ana, ben)
-    accounts.deactivate(user=ana.user)
+    removal.ban(user=ana.user)
     assert board(by="wins") == [(1, "ben", 0)]
 
 

@@ -77,6 +77,8 @@ def game_page(request: HttpRequest, id: UUID) -> HttpResponse:
     """Any game's page. Only a lobby game's may be framed, and only by the lobby."""
     if lobby.missing_settings() or not LobbyGame.objects.filter(pk=id).exists():
         return shell(request, page="game", id=id)
-    framed = csp_replace({"frame-ancestors": [settings.GAAS_ORIGIN]})(xframe_options_exempt(shell))
+    framed: Any = csp_replace({"frame-ancestors": [settings.GAAS_ORIGIN]})(
+        xframe_options_exempt(shell)
+    )
     response: HttpResponse = framed(request, page="lobby", id=id)
     return response

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -6,12 +7,13 @@ from playwright.sync_api import expect
 from accounts.tests.factories import PASSWORD
 from config.tests.api import start_game
 from config.tests.browser import press, screen
+from config.tests.servers import eventually
 from games.tests.browser.people import member, region
 
 
 def fill_in(scope, username, password, button):
     scope.get_by_label("Username").fill(username)
-    scope.get_by_label("Password").fill(password)
+    scope.locator("[name=password]").fill(password)
     press(scope, button)
 
 
@@ -74,3 +76,44 @@ def test_signing_in_with_google(browser, site, provider, path):
     expect(page.locator("#account" if path == "/account" else "#result")).to_contain_text(
         "ana" if path == "/account" else "jwt_token: ey"
     )
+
+
+def test_resetting_a_password_from_the_printed_email(browser, server):
+    ana = member(browser, server.url)[1]
+    ana.patch("/me", json={"email": "ana@example.org", "password": PASSWORD})
+    page = browser.person(server.url)
+    page.goto("/account")
+    press(page, "Forgot your password?")
+    page.get_by_role("dialog").get_by_label("Email").fill("ana@example.org")
+    press(page, "Send the link")
+    page.goto(eventually(lambda: re.search(r"/account#token=\S+", server.output))[0])
+    page.get_by_role("textbox", name="New password").fill("a brand new phrase")
+    press(page, "Set it, and sign in again")
+    fill_in(region(page, "Sign in"), ana.name, "a brand new phrase", "Sign in")
+    expect(page.locator("#account")).to_have_text("Ana")
+
+
+def test_reporting_blocking_exporting_and_leaving(browser, server):
+    page, ana = member(browser, server.url)
+    ben = member(browser, server.url, "Ben")[1]
+    game = start_game("pig", ana, ben)
+    page.goto(f"/games/{game}")
+    page.get_by_text("Report or block").click()
+    press(page, "Report")
+    page.get_by_label("What happened?").fill("Stalls")
+    press(page.get_by_role("dialog"), "Report")
+    press(page, "Block")
+    press(page.get_by_role("dialog"), "Block")
+    expect(page.locator("#toast")).to_contain_text("Ben is blocked")
+
+    page.goto("/account")
+    with page.expect_download() as saving:
+        press(page, "Download my data")
+    export = json.loads(saving.value.path().read_text())
+    assert (export["blocks"], export["reports_made"][0]["game"]) == ([ben.name], game)
+    screen(page, "account-full")
+    press(page, "Delete my account")
+    page.get_by_role("dialog").get_by_label("Password").fill(PASSWORD)
+    press(page, "Delete")
+    expect(page.locator("#account")).to_have_text("Sign in")
+    assert [seat["rank"] for seat in ben.game(game)["seats"]] == [2, 1]

@@ -4,7 +4,7 @@ from functools import partial
 import jwt
 import pytest
 
-from accounts import services as accounts
+from accounts import removal
 from config.tests.api import Api, at_once, expect, start_game
 from config.tests.walks import run_walk
 from games.models import Game
@@ -188,7 +188,7 @@ def test_games_count_only_against_their_creator(limits, ana, ben):
 
 
 def test_a_removed_opponent_loses_and_cannot_be_dealt_in_again(game, ana, ben):
-    accounts.deactivate(user=ben.user)
+    removal.ban(user=ben.user)
     assert ana.fetch(game)["winnerId"] == f"player-{ana.user.pk}"
     assert error(ana.post(f"{game}/new-game")) == (400, "User ben does not exist")
 

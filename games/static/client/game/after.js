@@ -3,7 +3,7 @@
 import { get, persist, session } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { noteFor, rematch } from "../lib/tables.js";
-import { button, panel } from "../lib/ui.js";
+import { button, download, panel } from "../lib/ui.js";
 import { ordinal, playerPath, signed } from "../lib/words.js";
 import { drawAnalysis } from "./analysis.js";
 import { verify } from "./verify.js";
@@ -94,8 +94,6 @@ export class After {
 
   async #download() {
     const record = await get(`/games/${this.game.id}/record`);
-    const href = URL.createObjectURL(new Blob([JSON.stringify(record)], { type: "application/json" }));
-    h("a", { href, download: `${record.kind}-${record.id}.json` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 10_000);
+    download(`${record.kind}-${record.id}.json`, record);
   }
 }

@@ -94,6 +94,12 @@ export function panel(title, ...children) {
   return h("section.panel.stack", { "aria-label": title }, h("h2", null, title), children);
 }
 
+export function download(name, data) {
+  const href = URL.createObjectURL(new Blob([JSON.stringify(data)], { type: "application/json" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}
+
 /** Goes to another page, and never returns, so that the control that asked stays busy. */
 export function go(path, { replace = false } = {}) {
   location[replace ? "replace" : "assign"](path);

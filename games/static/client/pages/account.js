@@ -1,11 +1,12 @@
-import { call, get, post, session, signIn, signOut, updateUser } from "../lib/api.js";
+import { call, everything, forgetSession, get, post, session, signIn, signOut, updateUser } from "../lib/api.js";
 import { h, show } from "../lib/dom.js";
-import { button, field, form, go, panel, setTitle, toast } from "../lib/ui.js";
+import { button, dialog, download, field, form, go, panel, setTitle, toast } from "../lib/ui.js";
+import { unblock } from "../lib/conduct.js";
 import { playerPath } from "../lib/words.js";
 
 const username = () => field("Username", h("input", { name: "username", required: true, autocomplete: "username", autocapitalize: "none" }));
 const oldPassword = () => field("Password", h("input", { name: "password", type: "password", required: true, autocomplete: "current-password" }));
-const newPassword = () => field("Password", h("input", { name: "password", type: "password", required: true, autocomplete: "new-password" }), "Eight characters or more.");
+const newPassword = (name = "password", label = "Password") => field(label, h("input", { name, type: "password", required: true, autocomplete: "new-password" }), "Eight characters or more.");
 const submit = (label) => h("button.primary", null, label);
 
 /** Back to where the player came from, if that is on this site. */
@@ -26,11 +27,61 @@ function googleButton(clientId) {
   return button("", ask, null, "Sign in with Google");
 }
 
+function forgotten() {
+  dialog("Reset your password", (close) =>
+    form(
+      (body) => post("/auth/password-reset", body).then(close).then(() => toast("If an account has that address, a link is on its way.")),
+      field("Email", h("input", { name: "email", type: "email", required: true, autocomplete: "email" })),
+      h("div.row", null, button("", close, null, "Cancel"), submit("Send the link")),
+    ),
+  );
+}
+
+function resetPanel(token) {
+  const reset = (body) => post("/auth/password-reset/confirm", { ...body, token }).then(forgetSession).then(() => go("/account"));
+  return panel("Choose a new password", form(reset, newPassword("new_password", "New password"), submit("Set it, and sign in again")));
+}
+
+function securityPanel(me) {
+  const confirmation = () => me.has_password && oldPassword();
+  const changePassword = (body) => post("/me/password", body).then(() => toast("Your password is changed, and other devices are signed out."));
+  const changeEmail = (body) => call("PATCH", "/me", body).then(() => toast("Your email is saved."));
+  const email = field("Email", h("input", { name: "email", type: "email", value: me.email }), "For password resets only.");
+  return [
+    panel("Change your password", form(changePassword, confirmation(), newPassword("new_password", "New password"), h("button", null, "Change"))),
+    panel("Change your email", form(changeEmail, email, confirmation(), h("button", null, "Save"))),
+  ];
+}
+
+function dataPanel(me) {
+  const erase = () =>
+    dialog("Delete your account?", (close) =>
+      form(
+        (body) => call("DELETE", "/me", body).then(forgetSession).then(() => go("/")),
+        h("p", null, "You lose the games that you are in. Your name leaves all past games and the boards. This cannot be undone."),
+        me.has_password && oldPassword(),
+        h("div.row", null, button("", close, null, "Go back"), h("button.danger", null, "Delete")),
+      ),
+    );
+  const save = async () => download("parlour-export.json", await get("/me/export"));
+  return panel("Your data", button("", save, null, "Download my data"), button(".subtle", erase, null, "Delete my account"));
+}
+
+async function blocksPanel() {
+  const row = (user) => {
+    const lift = () => unblock(user).then(() => go(location.href, { replace: true }));
+    return h("li", null, h("span.name", null, user.username), button(".small", lift, null, "Unblock"));
+  };
+  const blocked = await everything("/blocks");
+  return blocked.length > 0 && panel("Blocked players", h("ul.rows", null, blocked.map(row)));
+}
+
 function signInPanel(googleClientId, warning) {
   return panel(
     "Sign in",
     warning && h("p.quiet", null, warning),
     form(signInBy("login"), username(), oldPassword(), submit("Sign in")),
+    button(".small", forgotten, null, "Forgot your password?"),
     googleClientId && googleButton(googleClientId),
   );
 }
@@ -55,7 +106,11 @@ export default async function accountPage(main, { googleClientId }) {
   const me = session.user() && (await get("/me"));
   const claim = (body) => post("/me/claim", body).then(updateUser).then(goBack);
   let panels;
-  if (!me) {
+  const resetToken = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (resetToken) {
+    history.replaceState(null, "", location.pathname);
+    panels = [resetPanel(resetToken)];
+  } else if (!me) {
     const email = field("Email", h("input", { name: "email", type: "email", autocomplete: "email" }), "Optional.");
     panels = [signInPanel(googleClientId), panel("Register", form(signInBy("register"), username(), newPassword(), email, submit("Register")))];
   } else if (me.guest) {
@@ -63,10 +118,13 @@ export default async function accountPage(main, { googleClientId }) {
       panel("Keep your games", h("p.quiet", null, "You are a guest. Choose a name and a password to keep your games, and to play ranked ones."), form(claim, username(), newPassword(), submit("Create my account"))),
       signInPanel(googleClientId, "This leaves your games as a guest behind."),
       profilePanel(me),
+      dataPanel(me),
+      await blocksPanel(),
     ];
   } else {
-    panels = [profilePanel(me)];
+    panels = [profilePanel(me), securityPanel(me), dataPanel(me), await blocksPanel()];
   }
+  addEventListener("hashchange", () => location.reload());
   setTitle("Account");
   show(main, h("h1", null, me ? "Your account" : "Welcome"), h("div.columns", null, panels));
 }

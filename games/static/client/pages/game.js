@@ -3,6 +3,7 @@ import { After } from "../game/after.js";
 import { Live } from "../game/live.js";
 import { Story, verdict } from "../game/story.js";
 import { get, persist, serverNow } from "../lib/api.js";
+import { conductButtons } from "../lib/conduct.js";
 import { h, show } from "../lib/dom.js";
 import { noteFirstSight } from "../lib/tables.js";
 import { announce, button, confirmThen, panel, setTitle } from "../lib/ui.js";
@@ -79,6 +80,10 @@ export default async function gamePage(main, { id, framed = false }) {
     if (yours && !wasYours && story.moments[at]?.mover !== scene.seat) announce("Your turn.");
     wasYours = yours;
     const lines = story.moments.slice(Math.max(0, at + 1 - LINES_OF_LOG), at + 1).reverse();
+    const opponents = game.seats.flatMap(({ seat, user }) => {
+      const buttons = conductButtons(user, game.id);
+      return buttons ? [h("li", null, h("span.name", null, names[seat]), buttons)] : [];
+    });
     const hadFocus = main.contains(document.activeElement);
     setTitle(game.you?.legal_actions.length ? `● Your turn · ${rules.name}` : rules.name);
     show(
@@ -109,6 +114,7 @@ export default async function gamePage(main, { id, framed = false }) {
             ? [after.result(), after.analysis(), after.fairness()]
             : panel("Moves", h("ol.log", null, lines.map(({ text }) => h("li", null, text)))),
           h("details.panel", { open: !after }, h("summary", null, "Rules"), h("p", null, [rules.summary, ...board.terms(game.options)].join(" "))),
+          opponents.length > 0 && h("details.panel", null, h("summary", null, "Report or block"), h("ul.rows", null, opponents)),
         ),
       ),
     );

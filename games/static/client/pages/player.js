@@ -1,4 +1,5 @@
 import { get } from "../lib/api.js";
+import { conductButtons } from "../lib/conduct.js";
 import { h, show } from "../lib/dom.js";
 import { panel, setTitle } from "../lib/ui.js";
 import { plural } from "../lib/words.js";
@@ -42,7 +43,7 @@ export default async function playerPage(main, { username }) {
   setTitle(user.display_name);
   show(
     main,
-    h("div.row.heading", null, h("h1", null, user.display_name), user.display_name !== user.username && h("span.tag", null, user.username)),
+    h("div.row.heading", null, h("h1", null, user.display_name), user.display_name !== user.username && h("span.tag", null, user.username), h("div.row.controls", null, conductButtons(user))),
     h("div.columns", null, rules.results.reverse().map(record)),
   );
 }

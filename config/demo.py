@@ -1,0 +1,92 @@
+"""Demo users, and games that they play through the same services as anybody."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.models import Identity, User
+from games.bots import roster
+from games.bots.interface import Situation, at_random
+from games.models import Game, Seat
+from games.rules import registry
+from games.services import playing
+from invites import services as invites
+from invites.models import Invite
+
+PROVIDER = "demo"
+LIVE_EVERY, BOT_EVERY = 7, 10
+LIVE_GAMES_FOR_EACH_USER = 5
+INVITES = 5
+
+
+def real_users() -> QuerySet[User]:
+    return User.objects.filter(is_staff=False).exclude(identities__provider=PROVIDER)
+
+
+def games() -> QuerySet[Game]:
+    hosted = Seat.objects.filter(index=0, user__identities__provider=PROVIDER)
+    return Game.objects.filter(pk__in=hosted.values("game"))
+
+
+@transaction.atomic
+def enrol(how_many: int) -> list[User]:
+    known, number = User.objects.filter(identities__provider=PROVIDER), 0
+    for _ in range(how_many - known.count()):
+        while User.objects.named(f"demo{(number := number + 1)}").exists():
+            pass
+        user = User.objects.create_user(f"demo{number}", display_name=f"Demo {number}")
+        Identity.objects.create(provider=PROVIDER, subject=str(user.pk), user=user)
+    return list(known.filter(is_active=True).order_by("joined_at", "username"))
+
+
+@transaction.atomic
+def play(players: Sequence[User], number: int, seed: int) -> None:
+    rng, kinds = np.random.default_rng([seed, number]), list(registry.current().values())
+    rules = kinds[number % len(kinds)]
+    fewest = max(2, rules.seats[0])
+    seats = min(rules.seats[-1], max(fewest, min(len(players), int(rng.integers(2, 5)))))
+    people = min(len(players), seats - (number % BOT_EVERY == BOT_EVERY - 1))
+    places = rng.choice(len(players), people, replace=False)
+    host, *guests = (players[place] for place in places)
+    bots = ["easy"] * (seats - people)
+    invite = invites.create(
+        host=host, rules=rules, options=rules.options(), to=guests, bots=bots, public=True
+    )
+    for guest in guests:
+        invite = invites.accept(invite_id=invite.pk, user=guest)
+
+    live = (
+        number % LIVE_EVERY == LIVE_EVERY - 1
+        and number < LIVE_EVERY * LIVE_GAMES_FOR_EACH_USER * len(players)
+    )
+    # Later users are more careless, so that the boards spread out.
+    carelessness = [0.3 * place / len(players) for place in places] + [0.0] * len(bots)
+    with playing.locked(str(invite.game_id)) as game:
+        while not game.over and not (live and game.seq >= 8):
+            seat = int(rng.choice(game.match.awaited))
+            strategy = (
+                at_random if rng.random() < carelessness[seat] else roster.bots_of(game.kind).easy
+            )
+            playing.make_move(
+                game, seat, strategy(Situation.of(game.match, game.parsed_options, seat), rng)
+            )
+
+
+def leave_invites(players: Sequence[User]) -> None:
+    """A few that wait: by name, and open tables that a visitor can join."""
+    kinds = list(registry.current().values())
+    for number, (host, guest) in enumerate(pairwise(players[: INVITES + 1])):
+        if not Invite.objects.waiting().filter(host=host).exists():
+            rules, to = kinds[number % len(kinds)], [guest] * (number % 2)
+            open_seats = max(2, rules.seats[0]) - 1 - len(to)
+            invites.create(
+                host=host,
+                rules=rules,
+                options=rules.options(),
+                to=to,
+                open_seats=open_seats,
+                public=True,
+            )

@@ -1,0 +1,61 @@
+"""The parts of admin pages that draw on several apps."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django import template
+from django.db.models import Count, F, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.admin_base import page_of
+from accounts.models import Report, User
+from config.compat.gaas.models import LobbyGame
+from games.admin import overdue
+from games.models import Game
+from leaderboard.models import Result
+
+register = template.Library()
+register.filter(page_of)
+
+ROWS = 10
+
+
+@register.simple_tag
+def headline_figures(staff: User) -> list[dict[str, Any]]:
+    today = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
+
+    def figure(
+        label: str, rows: QuerySet[Any], query: dict[str, Any] | None = None, **where: Any
+    ) -> dict[str, Any]:
+        meta = rows.model._meta
+        if not staff.has_perm(f"{meta.app_label}.view_{meta.model_name}"):
+            return {}
+        listing = reverse(f"admin:{meta.app_label}_{meta.model_name}_changelist")
+        return {
+            "label": label,
+            "count": rows.filter(**where).count(),
+            "url": f"{listing}?{urlencode(query or where)}",
+        }
+
+    figures = [
+        figure("Live games", Game.objects.all(), status__exact="active"),
+        figure("Games today", Game.objects.all(), created_at__gte=today),
+        figure("Sign-ups today", User.objects.all(), joined_at__gte=today, kind__exact="full"),
+        figure("Open reports", Report.objects.all(), status__exact="open"),
+        figure("Overdue work", overdue(Game.objects.all()), {"overdue": "yes"}),
+        figure("Failed lobby calls", LobbyGame.objects.all(), end_call__exact="failed"),
+    ]
+    return [found for found in figures if found]
+
+
+@register.simple_tag
+def dossier(user: User) -> dict[str, Any]:
+    beaten = Result.objects.filter(game__results__user=user, game__results__rank__lt=F("rank"))
+    return {
+        "seats": user.seats.select_related("game").order_by("-game__created_at")[:ROWS],
+        "reports": user.reports.select_related("reporter").order_by("-created_at")[:ROWS],
+        "beaten": beaten.values("user", "user__username")
+        .annotate(times=Count("id"))
+        .order_by("-times")[:ROWS],
+    }

@@ -1,0 +1,158 @@
+import re
+import stat
+from datetime import timedelta
+from io import StringIO
+
+import orjson
+import pytest
+import time_machine
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.utils import timezone
+
+from accounts.models import User
+from config.tests.api import Api, at_once, expect, play_to_the_end, start_game
+from config.tests.servers import eventually
+from config.tests.streams import Stream
+from games.models import Game
+from games.presenters import present_record
+from games.rules import record
+from leaderboard import rebuilding
+from leaderboard.models import Result, Standing, Tally
+from leaderboard.tests.test_boards import beat, board
+
+
+def run(*arguments):
+    call_command(*arguments, verbosity=0, stdout=(out := StringIO()))
+    return out.getvalue()
+
+
+def test_the_demo_really_plays_and_can_be_run_again(transactional_db):
+    assert run("seed_demo", "--users", "5", "--games", "14").startswith("Played 14")
+    assert run("seed_demo", "--users", "5", "--games", "15").startswith("Played 1 ")
+    games = list(Game.objects.all())
+    assert (len(games), sum(g.ranked for g in games), sum(not g.over for g in games)) == (15, 14, 2)
+    assert all(
+        record.verify(orjson.loads(orjson.dumps(present_record(g)))) for g in games if g.over
+    )
+    assert all(board(kind) for kind in ("pig", "yahtzee", "cucumbers"))
+    assert [
+        user for user in User.objects.all() if user.is_staff or user.has_usable_password()
+    ] == []
+    assert Api().everything("/invites", box="open")
+    assert "Corrected 0 standings and 0 results" in run("rebuild_leaderboard")
+
+    Api.new_user()
+    with pytest.raises(CommandError, match="real users"):
+        run("seed_demo")
+    assert run("seed_demo", "--force", "--users", "5", "--games", "15").startswith("Played 0")
+
+
+def test_a_rebuild_restores_damaged_standings_exactly(ana, ben, cleo, monkeypatch):
+    monkeypatch.setattr(rebuilding, "CHUNK", 3)
+    for pair in [(ana, ben), (ben, cleo), (cleo, ana), (ana, ben)]:
+        beat(*pair)
+
+    def everything():
+        fields = ("user", "period", "played", "wins", "rating", "mu", "sigma")
+        return (
+            set(Standing.objects.values_list(*fields)),
+            list(Result.objects.order_by("id").values()),
+            board(),
+        )
+
+    before = everything()
+    Standing.objects.filter(user=ana.user).delete()
+    Standing.objects.update(wins=9, mu=1)
+    Result.objects.update(rating_after=0)
+    Tally.objects.update(count=7)
+    assert "Corrected 9 standings and 8 results" in run("rebuild_leaderboard")
+    assert everything() == before
+
+
+def test_a_rebuild_beside_live_play_loses_nothing(transactional_db):
+    ana, ben = Api.new_user(), Api.new_user()
+    at_once(
+        lambda: [beat(ana, ben) for _ in range(8)],
+        lambda: [rebuilding.rebuild("pig") for _ in range(20)],
+    )
+    assert (rebuilding.rebuild("pig"), board(by="wins")[0][2]) == ((0, 0), 8)
+
+
+def test_cleanup_ends_what_has_lapsed_and_keeps_ranked_history(ana, ben, anyone):
+    guests = [Api(token=anyone.send_json("/auth/guest", 201)["access"]) for _ in range(2)]
+    guests[0].resign(guests[0].send_json("/games", 201, kind="yahtzee")["id"])
+    idle = start_game("yahtzee", ana, ben)
+    Game.objects.filter(pk=idle).update(turn_seconds=None, deadline=None)
+    ana.move(idle, "roll")
+    ana.send_json("/commitments", 201)
+    ana.send_json("/invites", 201, kind="pig", to=["ben"])
+
+    def counts(*flags):
+        return [int(number) for number in re.findall(r": (\d+)", run("cleanup", *flags))]
+
+    assert counts() == [0] * 6
+    with time_machine.travel(timezone.now() + timedelta(days=61)):
+        anyone.send_json("/auth/guest", 201)
+        assert counts("--dry-run", "--game-days", "90", "--guest-days", "90") == [1, 0, 0, 2, 0, 1]
+        assert counts("--dry-run") == [1, 1, 2, 2, 0, 1]
+        assert counts()[:3] == [1, 1, 2]
+        assert counts() == [0] * 6
+    assert [seat["rank"] for seat in ana.game(idle)["seats"]] == [1, 2]
+    assert (Game.objects.count(), Result.objects.count()) == (2, 2)
+    assert sorted(User.objects.filter(kind="guest").values_list("is_active", flat=True)) == [
+        False,
+        True,
+    ]
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="backup is for SQLite")
+def test_a_backup_of_a_running_server_restores_and_plays_on(site):
+    server, copy = site.serve(), site.folder / "copy.sqlite3"
+    ana = Api.register(server.url, "ana")
+    game = ana.send_json("/games", 201, kind="yahtzee")["id"]
+    saved = expect(200, ana.move(game, "roll"))["game"]
+    assert site.run("backup", copy).stdout.startswith("Saved 1 games")
+    assert "--force" in site.run("backup", copy).stderr
+    assert stat.S_IMODE(copy.stat().st_mode) == 0o600
+    ana.resign(game)
+    server.kill()
+    for file in (site.folder / "data").glob("parlour.sqlite3*"):
+        file.unlink()
+    copy.rename(site.folder / "data/parlour.sqlite3")
+    ana = ana.at(site.serve().url)
+    assert ana.game(game)["state"] == saved["state"]
+    assert play_to_the_end(game, ana)["end_reason"] == "completed"
+
+
+def test_check_deploy_is_clean_over_https(site):
+    checked = site.run(
+        "check", "--deploy", "--fail-level", "WARNING", PUBLIC_URL="https://play.example.org"
+    )
+    assert (checked.returncode, checked.stderr) == (0, "")
+
+
+def test_readiness_needs_a_worker(anyone):
+    assert expect(503, anyone.get("http://localhost/ready"))["code"] == "no_worker"
+
+
+def test_metrics_add_up_over_processes_and_the_log_has_no_secret(site):
+    server = site.serve("--workers", "2", METRICS_TOKEN="scrape")
+    ana = Api.register(server.url, "ana")
+    eventually(lambda: ana.get(f"{server.url}/ready").is_success)
+    games = at_once(
+        *[lambda: ana.at(server.url).send_json("/games", 201, kind="yahtzee")["id"]] * 6
+    )
+    at_once(*(lambda game=game: ana.at(server.url).move(game, "roll") for game in games))
+    streams = [Stream(ana, f"/games/{game}/stream") for game in games]
+    assert {next(stream)["seq"] for stream in streams} == {0}
+
+    expect(401, ana.get(f"{server.url}/metrics"))
+    for _ in range(4):
+        lines = Api(server.url, token="scrape").get(f"{server.url}/metrics").text.splitlines()
+        assert {'parlour_moves_total{kind="yahtzee"} 6.0', "parlour_open_streams 6.0"} <= set(lines)
+        assert 'parlour_worker_lag_seconds{queue="bots"} 0.0' in lines
+
+    ana.get("/users/a%0Ab?token=hush", headers={"X-Request-ID": "mine-1"})
+    assert re.search(r" mine-1 GET /api/v1/users/a%0Ab 404 [\d.]+ms\n", server.output)
+    assert not any(secret in server.output for secret in ("hush", "eyJ", "scrape"))
