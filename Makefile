@@ -1,13 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test bench-bots lint pins
+.PHONY: run test bench bench-growth bench-bots soak lint pins
 
 run: .venv/requirements.done
 	$(BIN)/python manage.py serve
 
 test: .venv/requirements.done
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 $(ARGS)
+
+bench: .venv/requirements.done benchmarks/peer/node_modules
+	$(BIN)/python -m benchmarks.moves $(ARGS)
+
+bench-growth: .venv/requirements.done
+	$(BIN)/python -m benchmarks.growth $(ARGS)
+
+soak: .venv/requirements.done
+	$(BIN)/python -m benchmarks.soak $(ARGS)
+
+benchmarks/peer/node_modules: benchmarks/peer/package.json
+	cd benchmarks/peer && npm install --no-package-lock --no-audit --no-fund
+	@touch $@
 
 bench-bots: .venv/requirements.done
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.bots

@@ -1,6 +1,7 @@
 """Facts about a request: who sent it, to what address, and with what in it."""
 
 from collections.abc import Mapping
+from functools import cache
 from ipaddress import ip_address
 from typing import Any, cast
 
@@ -23,10 +24,14 @@ def caller_if_any(request: Request) -> User | None:
     return request.user if isinstance(request.user, User) else None
 
 
+@cache
+def _parsers(serializer: Any) -> Any:
+    """Making a serializer copies all its fields. Validating leaves no trace, so one is shared."""
+    return serializer()
+
+
 def parse(serializer: type[Serializer[Any]], data: Mapping[str, Any]) -> dict[str, Any]:
-    parsed = serializer(data=data)
-    parsed.is_valid(raise_exception=True)
-    return dict(parsed.validated_data)
+    return dict(_parsers(cast(Any, serializer)).run_validation(data))
 
 
 def client_address(request: HttpRequest) -> str | None:

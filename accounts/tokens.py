@@ -1,7 +1,9 @@
 """Issuing, checking and revoking tokens."""
 
+import time
 from datetime import timedelta
-from typing import NamedTuple, TypeVar
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar, cast
 from uuid import uuid4
 
 from django.db import transaction
@@ -11,6 +13,7 @@ from rest_framework_simplejwt.exceptions import TokenError
 from rest_framework_simplejwt.tokens import Token
 
 from accounts.errors import Unauthorized
+from accounts.fetching import ByKey
 from accounts.models import Session, User
 
 
@@ -25,6 +28,7 @@ class RefreshToken(Token):
 
 
 TokenT = TypeVar("TokenT", bound=Token)
+_user_by_key = ByKey(User.objects.all)
 
 
 class Pair(NamedTuple):
@@ -43,15 +47,21 @@ def issue(kind: type[TokenT], user: User, **claims: object) -> TokenT:
 def check(kind: type[TokenT], encoded: str, *, game: str = "") -> tuple[User, TokenT]:
     """A token that was issued for one game is refused unless that is the `game` being asked for."""
     try:
-        token = kind(encoded)  # type: ignore[arg-type]
-        user = User.objects.get(pk=token["user_id"])
-    except (TokenError, KeyError, User.DoesNotExist):
+        token: TokenT = _signed(cast(Any, kind), encoded)
+        user = _user_by_key(token["user_id"]) if time.time() < token["exp"] else None
+    except (TokenError, KeyError):
         raise Unauthorized from None
-    if not user.honours(token["epoch"], token["session"]):
+    if user is None or not user.honours(token["epoch"], token["session"]):
         raise Unauthorized
     if token.get("game", game) != game:
         raise Unauthorized("This token opens only its own game.")
     return user, token
+
+
+@lru_cache(maxsize=10_000)
+def _signed(kind: Any, encoded: str) -> Any:
+    """A signature that held once always will. Expiry and revocation are checked every time."""
+    return kind(encoded)
 
 
 def open_session(user: User) -> Pair:

@@ -166,8 +166,9 @@ def database(data: Path) -> dict[str, Any]:
         raise SettingError("DATABASE_URL must be like postgres://user:password@host:5432/parlour.")
     # The timeouts turn a database that has vanished into an error, instead of a hang.
     options = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 5}
-    config["OPTIONS"] = options | config.get("OPTIONS", {})
-    return config | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+    prepared = {"server_side_binding": True, "prepare_threshold": 5}
+    config["OPTIONS"] = options | prepared | config.get("OPTIONS", {})
+    return config | {"ENGINE": "config.postgres", "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 
 
 def caches() -> dict[str, dict[str, Any]]:

@@ -3,12 +3,16 @@ from collections.abc import Callable
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
+from django.template.response import SimpleTemplateResponse
+from django.urls import resolve
 
 from config.api import errors
 from config.api.problems import Problem
 from config.monitoring.probes import PROBES
 from config.repeating import DATABASE_TROUBLE
 from config.serving.body import BODY_SECONDS, TOO_SLOW
+
+TOKEN_APIS = ("/api/v1/", "/api/games", "/api/auth/", "/_ah/")
 
 
 class FrontDoor:
@@ -30,10 +34,19 @@ class FrontDoor:
                 return errors.respond(request, errors.NO_DATABASE)
         if problem := _problem_with(request):
             return errors.respond(request, problem)
+        if request.path_info.startswith(TOKEN_APIS):
+            return _straight_to_the_view(request)
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return errors.database_trouble(request, error)
+
+
+def _straight_to_the_view(request: HttpRequest) -> HttpResponse:
+    """Later middleware is for cookies, pages and files, which these APIs have none of."""
+    request.resolver_match = route = resolve(request.path_info)
+    response: HttpResponse = route.func(request, *route.args, **route.kwargs)
+    return response.render() if isinstance(response, SimpleTemplateResponse) else response
 
 
 def _problem_with(request: HttpRequest) -> Problem | None:

@@ -16,7 +16,7 @@ from games.services.reading import players_in
 
 
 def present_games(games: Sequence[Game], viewer: User | None) -> list[Json]:
-    players = players_in(games)
+    players = players_in(games, viewer)
     return [_game(game, game.seat_of(viewer), players) for game in games]
 
 

@@ -10,7 +10,7 @@ from rest_framework.pagination import BasePagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.http import absolute_url
+from accounts.http import absolute_url, parse
 
 DEFAULT_LIMIT, LARGEST_LIMIT = 50, 100
 
@@ -31,12 +31,11 @@ class KeysetPagination(BasePagination):
     def paginate_queryset(
         self, queryset: QuerySet[Any], request: Request, view: object = None
     ) -> list[Any]:
-        query = PageQuery(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        limit = min(query.validated_data["limit"], LARGEST_LIMIT)
+        query = parse(PageQuery, request.query_params)
+        limit = min(query["limit"], LARGEST_LIMIT)
         ordering = [str(field) for field in queryset.query.order_by]
         signer = signing.Signer(key=settings.JWT_SECRET, salt=f"{queryset.model}{ordering}")
-        if cursor := query.validated_data.get("cursor"):
+        if cursor := query.get("cursor"):
             try:
                 queryset = queryset.filter(_after(ordering, signer.unsign_object(cursor)))
             except signing.BadSignature:

@@ -5,15 +5,28 @@ import threading
 import psycopg
 from django.db import connection
 from django.db.models import Max
+from django.dispatch import receiver
 from django.utils import timezone
 
 from games.live import hints
 from games.live.hints import Hint
 from games.live.hub import hub
-from games.models import Entry
+from games.models import Entry, Game
 from invites.models import Invite
 
 POLL_SECONDS = 0.02
+
+_own: dict[tuple[str, int], bool] = {}
+"""Entries that this process wrote, and whose streams it has therefore woken already."""
+
+
+@receiver(hints.committed)
+def _note_own_entry(hint: Hint, **_: object) -> None:
+    if hint.entry and hub.loop and connection.vendor == "sqlite":
+        # One that the poll saw first is never asked for. Forgetting costs only a needless wake-up.
+        if len(_own) > 10_000:
+            _own.clear()
+        _own[hint.id, hint.seq] = True
 
 
 def listen(stop: threading.Event) -> None:
@@ -26,8 +39,9 @@ def _listen_to_postgres(stop: threading.Event) -> None:
         link.execute(f"LISTEN {hints.CHANNEL}")
         # Whatever was sent while nobody listened is lost.
         hub.deliver(None)
-        while not stop.is_set():
-            for notification in link.notifies(timeout=0.5):
+        # The pause lets a busy server take notifications in batches. An idle one hears at once.
+        while not stop.wait(POLL_SECONDS):
+            for notification in link.notifies(timeout=0.5, stop_after=1):
                 if hint := hints.from_another_process(notification.payload):
                     hub.deliver(hint)
 
@@ -42,12 +56,16 @@ def _poll_sqlite(stop: threading.Event) -> None:
         if version == before:
             continue
         entries = Entry.objects.filter(pk__gt=last_entry).order_by("pk")
-        for pk, game, seq, places in entries.values_list(
-            "pk", "game", "seq", "game__stored_places"
+        others = {}
+        for pk, game, seq in entries.values_list(
+            "pk", "game", "seq"
         ):
-            users = [place["user"] for place in places if place["user"]]
-            hub.deliver(Hint("game", str(game), users, seq))
+            if not _own.pop((str(game), seq), False):
+                others[game] = seq
             last_entry = pk
+        for game, places in Game.objects.filter(pk__in=others).values_list("pk", "stored_places"):
+            users = [place["user"] for place in places if place["user"]]
+            hub.deliver(Hint("game", str(game), users, others[game]))
         invites = Invite.objects.filter(updated_at__gt=last_change).order_by("updated_at")
         for invite in invites.prefetch_related("seats"):
             hub.deliver(invite.hint)

@@ -2,15 +2,14 @@
 
 import time
 from functools import partial
-from typing import Any
 
-from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 
 from accounts import outside
 from config.serving import streams
 from config.serving.body import Receive, Scope, Send, read_body
+from config.serving.bridge import Bridge
 from config.serving.lifespan import lifespan
 
 HASHES_A_PASSWORD = (
@@ -27,17 +26,17 @@ THINKS = ("/hint", "/analysis", "/me/export")
 
 class Application:
     def __init__(self) -> None:
-        django: Any = WSGIHandler()
+        django = WSGIHandler()
         # Slow work has threads of its own, so that no amount of it keeps a move waiting.
-        self._usual: Any = WSGIMiddleware(django, workers=settings.THREADS)
-        self._hashing: Any = WSGIMiddleware(django, workers=2)
-        self._calling_out: Any = WSGIMiddleware(django, workers=4)
-        self._thinking: Any = WSGIMiddleware(django, workers=1)
+        self._usual = Bridge(django, settings.THREADS)
+        self._hashing = Bridge(django, 2, yielding=True)
+        self._calling_out = Bridge(django, 4)
+        self._thinking = Bridge(django, 1)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await lifespan(receive, send)
-        elif body := await read_body(scope, receive):
+        elif (body := await read_body(scope, receive)) is not None:
             path = scope["path"].removesuffix("/")
             if path.endswith("/stream"):
                 await streams.serve(scope, receive, send, partial(self._usual, scope, body))

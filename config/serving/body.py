@@ -15,8 +15,8 @@ BODY_SECONDS = 10
 TOO_SLOW = "parlour.too_slow"
 
 
-async def read_body(scope: Scope, receive: Receive) -> Receive | None:
-    """A `receive` that gives the body at once, or None if the client has gone.
+async def read_body(scope: Scope, receive: Receive) -> bytes | None:
+    """The body, or None if the client has gone.
 
     The scope gets the body's true length, which WSGI needs and a chunked request lacks. Reading
     stops past the limit or the deadline; Django then refuses, in the caller's own error shape.
@@ -39,7 +39,4 @@ async def read_body(scope: Scope, receive: Receive) -> Receive | None:
     scope["headers"] = [header for header in headers if header[0] != b"content-length"]
     scope["headers"].append((b"content-length", b"%d" % size))
 
-    async def whole() -> Message:
-        return {"type": "http.request", "body": bytes(body), "more_body": False}
-
-    return whole
+    return bytes(body)

@@ -1,6 +1,7 @@
 """What each server process runs beside its requests."""
 
 import asyncio
+import gc
 import signal
 import threading
 from contextlib import suppress
@@ -8,6 +9,7 @@ from functools import partial
 from types import FrameType
 
 from django.db import connection
+from django.urls import get_resolver
 
 from config.live import listener, presence
 from config.repeating import DATABASE_TROUBLE, repeat
@@ -30,6 +32,9 @@ async def lifespan(receive: Receive, send: Send) -> None:
     ]
     for number in (signal.SIGINT, signal.SIGTERM):
         _close_streams_on(number, hub.loop)
+    # What is loaded by now lives for good, so the collector need not look at it again.
+    get_resolver().check()
+    gc.freeze()
     await send({"type": "lifespan.startup.complete"})
 
     await receive()

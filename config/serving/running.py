@@ -1,15 +1,18 @@
 """Starts uvicorn. The reloader imports this module before Django is set up."""
 
+import os
 import signal
 import socket
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 
 import uvicorn
 from uvicorn.supervisors import ChangeReload, Multiprocess
 
 from config import environment
 from config.serving.companion import worker_beside
+from config.serving.protocol import BoundedProtocol
 
 UNREAD_SECONDS = 20
 
@@ -24,6 +27,8 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run(listener: socket.socket, *, reload: bool, workers: int) -> None:
+    _allow_many_connections()
+    if os.environ.get("X_BATCH"): os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     config = uvicorn.Config(
         "config.asgi:application",
         reload=reload,
@@ -31,6 +36,7 @@ def run(listener: socket.socket, *, reload: bool, workers: int) -> None:
         workers=workers,
         timeout_worker_healthcheck=30,
         lifespan="on",
+        http=BoundedProtocol,
         log_config=None,
         access_log=False,
         server_header=False,
@@ -44,6 +50,14 @@ def run(listener: socket.socket, *, reload: bool, workers: int) -> None:
         ChangeReload(config, target=partial(_serve, config), sockets=[listener]).run()
     else:
         _serve(config, [listener])
+
+
+def _allow_many_connections() -> None:
+    """The usual soft limit of 1,024 open files would be the limit on streams."""
+    with suppress(ImportError, ValueError):
+        resource = import_module("resource")
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 def _serve(config: uvicorn.Config, sockets: list[socket.socket] | None) -> None:

@@ -16,7 +16,6 @@ from games.live.hints import Hint
 from games.live.hub import FEED, hub
 
 COMMENT_SECONDS = 15
-STALL_SECONDS = 10
 COMMENT = b": still here\n\n"
 
 _readers = ThreadPoolExecutor(2, thread_name_prefix="stream")
@@ -47,31 +46,42 @@ async def serve(
 
 
 async def _run(feed: Feed, receive: Receive, send: Send) -> None:
-    async def write(body: bytes, *, more: bool = True) -> None:
-        # Sending waits while the client's buffers are full. One that stays full is dropped.
-        async with asyncio.timeout(STALL_SECONDS):
-            await send({"type": "http.response.body", "body": body, "more_body": more})
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    comment_due, timer = False, None
+
+    def tick() -> None:
+        """The stream's one timer. A comment still unsent means that the client is not reading."""
+        nonlocal comment_due, timer
+        left = feed.expires - time.time()
+        if comment_due and task:
+            task.cancel()
+        elif left <= 0:
+            feed.end()
+        comment_due = True
+        feed.woken.set()
+        timer = loop.call_later(left if 0 < left < COMMENT_SECONDS else COMMENT_SECONDS, tick)
 
     hang_up = asyncio.ensure_future(receive())
     hang_up.add_done_callback(lambda _: feed.end())
-    comment_due = 0.0
-    try:
-        while not (feed.done or hub.closing) and (now := time.time()) < feed.expires:
-            feed.woken.clear()
-            if now >= comment_due:
-                comment_due = now + COMMENT_SECONDS
-                await write(COMMENT)
-            elif feed.hints or feed.behind:
-                await write(await _news(feed))
-            else:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(min(comment_due, feed.expires) - now):
-                        await feed.woken.wait()
-        await write(b"", more=False)
-    except TimeoutError:
-        pass
-    finally:
-        hang_up.cancel()
+    tick()
+    # Cancelled means dropped, or shut down: either way there is nobody left to tell.
+    with suppress(asyncio.CancelledError):
+        try:
+            while not (feed.done or hub.closing):
+                feed.woken.clear()
+                if comment_due:
+                    body, comment_due = COMMENT, False
+                elif feed.hints or feed.behind:
+                    body = await _news(feed)
+                else:
+                    await feed.woken.wait()
+                    continue
+                await send({"type": "http.response.body", "body": body, "more_body": True})
+            await send({"type": "http.response.body", "body": b""})
+        finally:
+            hang_up.cancel()
+            if timer:
+                timer.cancel()
 
 
 async def _news(feed: Feed) -> bytes:

@@ -25,6 +25,17 @@ def eventually(probe, seconds=20):
     return answer
 
 
+def workers_of(server):
+    """The ids of the live workers that this `serve` started."""
+    found = []
+    for children in Path(f"/proc/{server.process.pid}/task").glob("*/children"):
+        # Threads and processes may end while we look.
+        with suppress(OSError):
+            for pid in children.read_text().split():
+                found += [int(pid)] * (b"--attached" in Path(f"/proc/{pid}/cmdline").read_bytes())
+    return found
+
+
 class Process:
     def __init__(self, command, env, log):
         self.log = log
@@ -58,7 +69,7 @@ class Process:
 class Site:
     """One installation: a data folder, a database, and any number of processes on them."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, postgres=None):
         self.folder, self.processes = folder, []
         self.env = {
             **os.environ,
@@ -66,14 +77,18 @@ class Site:
             "PORT": "0",
             "TMPDIR": str(folder),
         }
-        self.postgres, self.database = os.environ.get("DATABASE_URL"), f"site_{uuid.uuid4().hex}"
+        self.postgres = self.env.pop("DATABASE_URL", "") if postgres is None else postgres
+        self.env["DATABASE_URL"], self.database = "", f"site_{uuid.uuid4().hex}"
         if self.postgres:
             self._administer(f"CREATE DATABASE {self.database}")
             self.env["DATABASE_URL"] = urlsplit(self.postgres)._replace(path=self.database).geturl()
 
     def spawn(self, *arguments, **env):
+        return self.start([*MANAGE, *arguments], **env)
+
+    def start(self, command, **env):
         log = self.folder / f"process-{len(self.processes)}.log"
-        self.processes.append(Process([*MANAGE, *arguments], self.env | env, log))
+        self.processes.append(Process(command, self.env | env, log))
         return self.processes[-1]
 
     def serve(self, *arguments, **env):

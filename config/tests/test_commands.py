@@ -112,7 +112,7 @@ def test_a_backup_of_a_running_server_restores_and_plays_on(site):
     ana = Api.register(server.url, "ana")
     game = ana.send_json("/games", 201, kind="yahtzee")["id"]
     saved = expect(200, ana.move(game, "roll"))["game"]
-    assert site.run("backup", copy).stdout.startswith("Saved 1 games")
+    assert "Saved 1 games" in site.run("backup", copy).stdout
     assert "--force" in site.run("backup", copy).stderr
     assert stat.S_IMODE(copy.stat().st_mode) == 0o600
     ana.resign(game)

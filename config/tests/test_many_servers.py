@@ -14,18 +14,10 @@ import pytest
 
 from config.tests import postgres
 from config.tests.api import Api, expect, refusal, start_game
-from config.tests.servers import eventually
+from config.tests.servers import eventually, workers_of
 from config.tests.streams import Stream
 
 needs_proc = pytest.mark.skipif(not Path("/proc/self").exists(), reason="finds processes in /proc")
-
-
-def workers_of(server):
-    tasks = Path(f"/proc/{server.process.pid}/task").iterdir()
-    children = [pid for task in tasks for pid in (task / "children").read_text().split()]
-    return [
-        int(pid) for pid in children if b"--attached" in Path(f"/proc/{pid}/cmdline").read_bytes()
-    ]
 
 
 def has_ended(pid):

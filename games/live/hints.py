@@ -30,11 +30,18 @@ class Hint(NamedTuple):
 
 def announce(hint: Hint) -> None:
     """Wakes streams in every process, if and when the current transaction commits."""
-    transaction.on_commit(partial(committed.send_robust, None, hint=hint))
+    wake_on_commit(hint)
     if connection.vendor == "postgresql":
-        payload = orjson.dumps([THIS_PROCESS, hint.about, hint.id, hint.users, hint.seq]).decode()
         with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, payload])
+            cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, for_other_processes(hint)])
+
+
+def wake_on_commit(hint: Hint) -> None:
+    transaction.on_commit(partial(committed.send_robust, None, hint=hint))
+
+
+def for_other_processes(hint: Hint) -> str:
+    return orjson.dumps([THIS_PROCESS, hint.about, hint.id, hint.users, hint.seq]).decode()
 
 
 def from_another_process(payload: str) -> Hint | None:

@@ -1,4 +1,4 @@
-"""The one write path: lock, check, apply, append, save, commit."""
+"""The one write path: check, apply, save and append, commit; and only then answer."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -6,29 +6,20 @@ from typing import NamedTuple
 from uuid import UUID
 
 import msgspec
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 from rest_framework.exceptions import APIException, PermissionDenied, ValidationError
 
 from accounts.errors import Conflict
 from accounts.models import User
-from games.live.hints import Hint, announce
+from games import store
+from games.live.hints import Hint
 from games.models import Entry, Game, Seat
 from games.rules import Action, IllegalAction, wire
 from games.rules.engine import Departure, Halt, Progress
 from games.rules.record import sole
 from games.services.reading import NoSuchGame
 from games.signals import game_finished
-
-CHANGED_BY_A_MOVE = (
-    "seq",
-    "stored_match",
-    "stored_places",
-    "awaiting",
-    "deadline",
-    "bot_due",
-    "updated_at",
-)
 
 
 class AgainstTheRules(APIException):
@@ -55,15 +46,18 @@ class Played(NamedTuple):
 def locked(game_id: UUID | str) -> Iterator[Game]:
     """The game, for this block alone. Leaving the block commits."""
     with transaction.atomic():
-        try:
-            game = Game.objects.select_for_update(no_key=True).get(pk=game_id)
-        except Game.DoesNotExist:
-            raise NoSuchGame from None
+        game = store.lock(game_id)
+        if game is None:
+            raise NoSuchGame
         yield game
 
 
 def play(*, game_id: UUID, user: User, action: object, move: int | None = None) -> Played:
-    with locked(game_id) as game:
+    """Most moves meet no rival, and saving is conditional, so the first try takes no lock."""
+
+    def attempt(game: Game | None) -> Played:
+        if game is None:
+            raise NoSuchGame
         seat = own_seat(game, user)
         try:
             parsed = wire.parse_action(game.rules, action)
@@ -72,6 +66,12 @@ def play(*, game_id: UUID, user: User, action: object, move: int | None = None) 
         if move is not None and move != game.moves_by(seat):
             return Played(game, _already_made(game, game.seats_of(user), parsed, move))
         return Played(game, make_move(game, seat, parsed))
+
+    try:
+        return attempt(store.read(game_id))
+    except store.NeedsLock:
+        with locked(game_id) as game:
+            return attempt(game)
 
 
 def resign(*, game_id: UUID, user: User) -> Game:
@@ -102,7 +102,7 @@ def own_seat(game: Game, user: User) -> int:
     return seat
 
 
-# The functions below take a game that is locked.
+# The functions below take a game that is locked, or else may raise NeedsLock.
 
 
 def require_turn(game: Game, seat: int) -> None:
@@ -141,6 +141,9 @@ def halt(game: Game, reason: Halt) -> Entry:
 def append(
     game: Game, progress: Progress, seat: int | None = None, action: Action | None = None
 ) -> Entry:
+    if progress.match.over and not connection.in_atomic_block:
+        # Results and ratings have to commit with the last entry.
+        raise store.NeedsLock
     now = timezone.now()
     entry = Entry(game=game, seq=game.seq + 1, seat=seat, events=progress.events, at=now)
     if seat is not None and action is not None:
@@ -159,13 +162,12 @@ def append(
     game.bot_due = now if game.awaited_bots else None
     game.stored_match, game.stored_places = game.match.dump(), msgspec.to_builtins(game.places)
 
-    entry.save(force_insert=True)
-    game.save(update_fields=CHANGED_BY_A_MOVE)
+    everybody = entry.seq == 0 or game.match.over
+    told = game.places if everybody else [game.places[index] for index in newly_awaited]
+    users = [str(place.user) for place in told if place.user]
+    store.save_step(game, entry, Hint("game", str(game.pk), users, entry.seq, entry))
     if game.match.over:
         _finish(game)
-    everybody = entry.seq == 0 or game.over
-    told = game.places if everybody else [game.places[index] for index in newly_awaited]
-    announce(Hint("game", str(game.pk), [str(p.user) for p in told if p.user], entry.seq, entry))
     return entry
 
 

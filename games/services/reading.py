@@ -5,8 +5,12 @@ from django.db.models import F, QuerySet
 from rest_framework.exceptions import NotFound
 
 from accounts.errors import Conflict
+from accounts.fetching import ByKey
 from accounts.models import User
 from games.models import Game, Seat
+
+NAMES = ("username", "display_name")
+_names_by_key = ByKey(lambda: User.objects.only(*NAMES))
 
 
 class NoSuchGame(NotFound):
@@ -47,6 +51,10 @@ def games_of(
     return games.order_by("-created_at", "-id")
 
 
-def players_in(games: Iterable[Game]) -> dict[UUID, User]:
+def players_in(games: Iterable[Game], known: User | None = None) -> dict[UUID, User]:
     ids = {place.user for game in games for place in game.places if place.user}
-    return User.objects.only("username", "display_name").in_bulk(ids)
+    players = {known.pk: known} if known else {}
+    others = list(ids - players.keys())
+    if len(others) == 1 and (opponent := _names_by_key(others[0])):
+        return players | {opponent.pk: opponent}
+    return players | User.objects.only(*NAMES).in_bulk(others)

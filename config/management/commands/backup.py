@@ -29,7 +29,7 @@ class Command(BaseCommand):
         if file.exists() and not force:
             raise CommandError(f"{file} exists. Pass --force to replace it.")
         try:
-            with Progress(disable=not options["verbosity"], transient=True) as progress:
+            with Progress(disable=not options["verbosity"]) as progress:
                 progress.add_task("Copying", total=None)
                 games = _copy(live, file)
         except (OSError, sqlite3.Error) as error:

@@ -39,9 +39,7 @@ class Command(BaseCommand):
             keys = list(chore.find())
             if keys and not dry_run:
                 starts = range(0, len(keys), BATCH)
-                for start in track(
-                    starts, chore.things, transient=True, disable=not options["verbosity"]
-                ):
+                for start in track(starts, chore.things, disable=not options["verbosity"]):
                     chore.finish(keys[start : start + BATCH])
             self.stdout.write(
                 f"{chore.things}: {len(keys)} {'to be ' if dry_run else ''}{chore.verb}"

@@ -77,7 +77,8 @@ class Lobby:
         if request.path == "/.well-known/jwks.json":
             return answer({"keys": [jwk_of(KEY, "one")]})
         if request.path == "/page":
-            frame = f'<iframe src="{html.escape(request.args["src"])}" width="100%" height="720" frameborder="0">'
+            source = html.escape(request.args["src"])
+            frame = f'<iframe src="{source}" width="100%" height="720" frameborder="0">'
             return Response(
                 f"<!doctype html><body style='margin: 0'>{frame}", content_type="text/html"
             )

@@ -1,0 +1,112 @@
+"""Whether costs grow with a game's length, with open streams, or with the size of the database."""
+
+import os
+import resource
+import socket
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from benchmarks import harness
+
+STREAMS = 10_000
+USERS, RESULTS = 100_000, 1_000_000
+LISTS = [
+    "/api/v1/leaderboards/pig?limit=25",
+    "/api/v1/leaderboards/pig?limit=1&by=wins",
+    "/api/v1/games",
+    *(f"/admin/{page}/" for page in ("games/game", "accounts/user", "leaderboard/result", "leaderboard/standing")),
+]
+
+
+def compare(name: str, small: Callable[[], httpx.Response], large: Callable[[], httpx.Response], times: int) -> None:
+    """Interleaved, so that both meet the same noise."""
+
+    def timed(call: Callable[[], httpx.Response]) -> float:
+        began = time.perf_counter()
+        call().raise_for_status()
+        return 1000 * (time.perf_counter() - began)
+
+    before, after = map(statistics.median, zip(*((timed(small), timed(large)) for _ in range(times)), strict=True))
+    print(f"{name}: {before:.2f} ms, then {after:.2f} ms: × {after / before:.2f}", flush=True)
+
+
+def long_games(url: str) -> None:
+    player = harness.client(url, harness.register(url, "both"))
+
+    def mover(moves: int) -> Callable[[], httpx.Response]:
+        seats = {"player1Username": "both", "player2Username": "both", "winningScore": 10_000}
+        game = player.post(f"{url}/api/games", json=seats).json()["id"]
+        move = partial(player.post, f"/games/{game}/moves", json={"action": {"type": "roll"}})
+        for _ in range(moves):
+            move()
+        return move
+
+    late = mover(1960)
+    compare("Around move 50 and move 2,000", mover(10), late, 80)
+
+
+def idle_streams(server: Any) -> None:
+    token = harness.register(server.url, "watcher")
+    game = harness.client(server.url, token).post("/games", json={"kind": "yahtzee"}).json()["id"]
+    request = f"GET /api/v1/games/{game}/stream HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\n\r\n"
+    process = Path(f"/proc/{server.process.pid}")
+
+    def after_opening(stack: ExitStack, streams: int) -> tuple[int, int, int]:
+        for _ in range(streams // 50):
+            lines = [stack.enter_context(socket.create_connection(("127.0.0.1", server.port))) for _ in range(50)]
+            for line in lines:
+                line.sendall(request.encode())
+            for line in lines:
+                while b"id: 0" not in (received := line.recv(4096)):
+                    if not received or received.startswith(b"HTTP/1.1 4"):
+                        raise ConnectionError(received)
+        memory = int((process / "statm").read_text().split()[1]) * resource.getpagesize()
+        return memory, len(os.listdir(process / "task")), len(os.listdir(process / "fd"))
+
+    with ExitStack() as stack:
+        before, after = after_opening(stack, 200), after_opening(stack, STREAMS)
+    print(
+        f"{STREAMS} idle streams: {(after[0] - before[0]) / STREAMS / 1000:.1f} KB each, "
+        f"{after[1] - before[1]} more threads, {after[2] - before[2] - STREAMS} other new connections or files",
+        flush=True,
+    )
+
+
+def filled(stack: ExitStack, database_url: str, share: int) -> httpx.Client:
+    site = stack.enter_context(harness.installation(database_url))
+    server = site.serve()
+    visitor = harness.client(server.url, harness.register(server.url, "middling"))
+    fill = site.start([sys.executable, "-m", "benchmarks.fill", str(USERS // share), str(RESULTS // share)])
+    if fill.process.wait():
+        raise RuntimeError(fill.output)
+    visitor.base_url = server.url
+    visitor.get("/admin/login/")
+    form = {"username": "middling", "password": harness.PASSWORD, "csrfmiddlewaretoken": visitor.cookies["csrftoken"]}
+    visitor.post("/admin/login/", data=form)
+    return visitor
+
+
+def main(database: str) -> None:
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    with ExitStack() as stack:
+        url = stack.enter_context(harness.own_postgres()).url if database == "postgresql" else ""
+        with harness.installation(url, PARLOUR_THROTTLE="off") as site:
+            server = site.serve()
+            long_games(server.url)
+            idle_streams(server)
+        small, large = filled(stack, url, 10), filled(stack, url, 1)
+        for path in LISTS:
+            compare(path, partial(small.get, path), partial(large.get, path), 25)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1] if sys.argv[1:] else "sqlite")

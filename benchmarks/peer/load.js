@@ -1,0 +1,131 @@
+// One round of load on either server: node load.js < job.json. Prints the latencies as JSON.
+// A move counts as done when it is answered and both players have been told of it.
+
+const { once, EventEmitter } = require("node:events");
+const { readFileSync } = require("node:fs");
+const http = require("node:http");
+const { io } = require("socket.io-client");
+
+const job = JSON.parse(readFileSync(0));
+const agent = new http.Agent({ keepAlive: true });
+
+async function open(method, path, token, body) {
+  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
+  const [response] = await once(http.request(job.url + path, { method, headers, agent }).end(JSON.stringify(body)), "response");
+  if (response.statusCode >= 300) throw new Error(`${path} answered ${response.statusCode}`);
+  return response;
+}
+
+async function call(...request) {
+  let text = "";
+  for await (const part of await open(...request)) text += part;
+  return JSON.parse(text);
+}
+
+/** Counts how far one player has been told. */
+class Ear extends EventEmitter {
+  seq = -1;
+
+  hear(seq) {
+    this.seq = seq;
+    this.emit("news");
+  }
+
+  async reach(seq) {
+    while (this.seq < seq) await once(this, "news");
+  }
+}
+
+const pigMove = (number) => (number % 5 === 4 ? "hold" : "roll");
+
+const CHOICES = {
+  pig: (state, number) => [state.turn, { type: pigMove(number) }],
+  cucumbers: (state, number, hands) => [state.turn, { type: "play", card: Math.min(...hands[state.turn]) }],
+  yahtzee(state, number) {
+    const { rolls, boxes } = state.cards[number % 2];
+    const box = Object.keys(boxes).find((name) => boxes[name] === null);
+    return [number % 2, rolls === 3 ? { type: "score", box } : { type: "roll", keep: rolls ? [0, 1] : [] }];
+  },
+};
+
+async function parlour(pair) {
+  const options = job.kind === "pig" ? { winning_score: 10000 } : {};
+  const invite = await call("POST", "/api/v1/invites", pair[0], { kind: job.kind, options, open_seats: 1 });
+  const path = `/api/v1/games/${(await call("POST", `/api/v1/invites/${invite.id}/accept`, pair[1])).game}`;
+  const [ears, hands, moves] = [[new Ear(), new Ear()], [[], []], [0, 0]];
+  for (const seat of [0, 1]) {
+    let rest = "";
+    (await open("GET", `${path}/stream`, pair[seat])).on("data", (part) => {
+      const lines = (rest + part).split("\n");
+      rest = lines.pop();
+      for (const entry of lines.filter((line) => line.startsWith("data: ")).map((line) => JSON.parse(line.slice(6)))) {
+        for (const event of entry.events.filter((event) => event.seat === seat)) {
+          if (event.type === "dealt") hands[seat] = event.hand;
+          if (event.type === "played") hands[seat].splice(hands[seat].indexOf(event.card), 1);
+        }
+        ears[seat].hear(entry.seq);
+      }
+    });
+    await ears[seat].reach(0);
+  }
+  let game = await call("GET", path, pair[0]);
+  return async (number) => {
+    const [seat, action] = CHOICES[job.kind](game.state, number, hands);
+    ({ game } = await call("POST", `${path}/moves`, pair[seat], { action, move: moves[seat]++ }));
+    await Promise.all(ears.map((ear) => ear.reach(game.seq)));
+    return game.status === "active";
+  };
+}
+
+async function peer() {
+  const { matchID } = await call("POST", "/games/pig/create", null, { numPlayers: 2 });
+  const players = [];
+  let state;
+  for (const playerID of ["0", "1"]) {
+    const joined = await call("POST", `/games/pig/${matchID}/join`, null, { playerID, playerName: playerID });
+    const [socket, ear] = [io(`${job.url}/pig`, { transports: ["websocket"], forceNew: true }), new Ear()];
+    socket.on("update", (_, next) => ((state = next), ear.hear(next._stateID)));
+    socket.emit("sync", matchID, playerID, joined.playerCredentials, 2);
+    state = await new Promise((resolve) => socket.once("sync", (_, info) => resolve(info.state)));
+    players.push({ socket, ear, credentials: joined.playerCredentials });
+  }
+  return async (number) => {
+    const [playerID, seq] = [state.ctx.currentPlayer, state._stateID];
+    const { socket, credentials } = players[playerID];
+    const payload = { type: pigMove(number), args: [], playerID, credentials };
+    socket.emit("update", { type: "MAKE_MOVE", payload }, seq, matchID, playerID);
+    await Promise.all(players.map(({ ear }) => ear.reach(seq + 1)));
+    return true;
+  };
+}
+
+const empty = async () => () => call("POST", "/api/v1/empty");
+
+/** Seconds that the server's core has been busy, whoever used it. */
+function busy() {
+  const line = readFileSync("/proc/stat", "utf8").split("\n").find((text) => text.startsWith(`cpu${job.core} `));
+  const [user, nice, system, , , irq, softirq] = line.split(" ").slice(1).map(Number);
+  return (user + nice + system + irq + softirq) / 100;
+}
+
+async function main() {
+  const games = await Promise.all(job.pairs.map({ parlour, peer, empty }[job.protocol]));
+  const logIn = async () => {
+    for (;;) await call("POST", "/api/v1/auth/login", null, job.login);
+  };
+  const [latencies, began, busyBefore] = [[], performance.now(), busy()];
+  if (job.login) Array.from({ length: 16 }, logIn);
+  await Promise.all(
+    games.map(async (move) => {
+      for (let number = 0, goesOn = true; goesOn && number < job.moves; number++) {
+        const sent = performance.now();
+        goesOn = await move(number);
+        latencies.push(performance.now() - sent);
+      }
+    }),
+  );
+  const result = { latencies, seconds: (performance.now() - began) / 1000, cpu: busy() - busyBefore };
+  process.stdout.write(JSON.stringify(result), () => process.exit());
+}
+
+main();

@@ -1,0 +1,100 @@
+"""Plays through two servers while killing them, then checks that nothing was lost."""
+
+import argparse
+import json
+import os
+import random
+import signal
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from typing import Any
+
+from benchmarks import harness
+from benchmarks.soak_players import Played, Table
+from config.tests.postgres import free_port
+from config.tests.servers import eventually, workers_of
+from games.rules import record, wire
+
+KINDS = ("pig", "yahtzee", "cucumbers")
+
+
+def require(condition: object, problem: str) -> None:
+    if not condition:
+        raise SystemExit(f"FAILED: {problem}")
+
+
+def wreck(site: Any, servers: list[Any], postgres: Any, kills: int, rng: random.Random) -> Counter[str]:
+    done: Counter[str] = Counter()
+    for number in range(kills):
+        time.sleep(rng.uniform(0.1, 0.5))
+        which = rng.randrange(len(servers))
+        server, port = servers[which], servers[which].port
+        if number % 3 == 2:
+            os.kill(eventually(partial(workers_of, server))[0], signal.SIGKILL)
+            done["workers killed"] += 1
+        else:
+            server.kill()
+            done["servers killed"] += 1
+            servers[which] = site.serve(PORT=port)
+            harness.client(servers[which].url).get("/rules").raise_for_status()
+        if postgres and number % 10 == 1:
+            postgres.stop(rng.choice(["immediate", "fast"]))
+            postgres.start()
+            done["PostgreSQL restarts"] += 1
+    return done
+
+
+def check(table: Table, played: Played) -> None:
+    path = f"/games/{played.id}"
+    document = table.call(0, "GET", f"{path}/record")
+    log, match = document["log"], record.verify(document)
+    for seat, answered in enumerate(played.answered):
+        stored = [entry | {"events": wire.visible(entry["events"], seat)} for entry in log]
+        moves = [entry for entry in stored if entry["seat"] == seat and entry["action"]]
+        require(moves == answered, f"{path}: seat {seat}'s moves are not those that were answered")
+        require(stored == played.streamed[seat], f"{path}: seat {seat}'s stream is not its log")
+        state = table.call(seat, "GET", path)["state"]
+        require(state == wire.dump(match.view(seat)), f"{path} does not replay to its stored state")
+
+
+def soak(postgres: Any, kills: int, seed: int) -> Counter[str]:
+    with harness.installation(postgres.url if postgres else "", PARLOUR_THROTTLE="off") as site:
+        servers = [site.serve(PORT=str(free_port())) for _ in range(2)]
+        urls = [server.url for server in servers]
+        tokens = [harness.register(urls[0], f"player{number}") for number in range(3)]
+        # Every player sits at two tables, so that games end together on the same standings.
+        tables = [Table(urls, [tokens[n], tokens[n - 1]], random.Random(seed + n)) for n in range(3)]
+        stop = threading.Event()
+        with ThreadPoolExecutor(len(tables)) as pool:
+            playing = [pool.submit(t.play_until, stop, kind) for t, kind in zip(tables, KINDS, strict=True)]
+            try:
+                done = wreck(site, servers, postgres, kills, random.Random(seed))
+            finally:
+                stop.set()
+        for table, games in zip(tables, playing, strict=True):
+            for played in games.result():
+                check(table, played)
+                done.update(games=1, moves=sum(map(len, played.answered)))
+            done += table.mishaps
+        rebuilt = site.run("rebuild_leaderboard").stdout
+        require("Corrected 0 standings and 0 results" in rebuilt, f"the standings differ: {rebuilt}")
+    return done
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=100, help="on each database")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    with ExitStack() as stack:
+        databases = {"SQLite": None, "PostgreSQL": stack.enter_context(harness.own_postgres())}
+        for name, postgres in databases.items():
+            print(f"{name}: nothing lost. {json.dumps(soak(postgres, options.kills, options.seed))}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

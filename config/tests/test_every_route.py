@@ -1,0 +1,105 @@
+"""Every route, called by people who have no business with Ana and Ben's game."""
+
+import re
+
+import pytest
+from django.urls import URLResolver, get_resolver
+
+from accounts import removal
+from config.tests.api import Api
+from games.models import Entry
+from invites.models import Invite
+
+Y = "_ah/api/yahtzee/v1/"
+# What a stranger with no token, another player, and a banned player get.
+OPEN, NO_INPUT, OFF = (200, 200, 200), (400, 400, 400), (503, 503, 503)
+PUBLIC, OWN, OWN_NO_INPUT = (200, 200, 401), (401, 200, 401), (401, 400, 401)
+UNSEEN, UNTOUCHABLE, NOT_THEIRS = (404, 404, 401), (401, 404, 401), (401, 403, 401)
+
+EXPECTED = {
+    **{f"POST api/v1/auth/{n}": NO_INPUT for n in ("register", "login", "google", "refresh", "logout")},
+    "POST api/v1/auth/password-reset": NO_INPUT,
+    "POST api/v1/auth/password-reset/confirm": NO_INPUT,
+    "POST api/v1/auth/guest": (201, 201, 201),
+    **{f"GET api/v1/{n}": OWN for n in ("me", "me/stream", "me/export", "users", "blocks", "games", "invites")},
+    "PATCH api/v1/me": OWN,
+    "DELETE api/v1/me": OWN_NO_INPUT,
+    **{
+        f"POST api/v1/{n}": OWN_NO_INPUT
+        for n in ("me/claim", "me/password", "blocks", "reports", "games", "invites", "invites/quick")
+    },
+    "DELETE api/v1/blocks/<username>": (401, 204, 401),
+    "POST api/v1/commitments": (401, 201, 401),
+    "GET api/v1/rules": OPEN,
+    **{f"GET api/v1/{n}": PUBLIC for n in ("users/<username>", "users/<username>/stats", "leaderboards/<kind>")},
+    **{f"GET api/v1/games/<id>{n}": UNSEEN for n in ("", "/log", "/stream", "/record", "/analysis")},
+    "GET api/v1/games/<id>/hint": UNTOUCHABLE,
+    "POST api/v1/games/<id>/moves": UNTOUCHABLE,
+    "POST api/v1/games/<id>/resign": UNTOUCHABLE,
+    "GET api/v1/invites/<id>": UNSEEN,
+    "DELETE api/v1/invites/<id>": UNTOUCHABLE,
+    "POST api/v1/invites/<id>/accept": UNTOUCHABLE,
+    "POST api/v1/invites/<id>/decline": UNTOUCHABLE,
+    # The Dice API
+    "POST api/auth/register": NO_INPUT,
+    "POST api/auth/login": NO_INPUT,
+    "GET api/auth/me": OWN,
+    "GET api/games/my-games": OWN,
+    "GET api/games/<id>": NOT_THEIRS,
+    "DELETE api/games/<id>": NOT_THEIRS,
+    **{f"POST api/games{n}": OWN_NO_INPUT for n in ("", "/<id>/roll", "/<id>/hold", "/<id>/end", "/<id>/new-game")},
+    # The Yahtzee API
+    f"POST {Y}auth/user": NO_INPUT,
+    f"POST {Y}auth/reauth": (401, 401, 401),
+    **{f"GET {Y}user/{n}": OPEN for n in ("rank", "highscore", "all")},
+    **{f"POST {Y}{n}": OWN for n in ("invite/retrieve", "game/history", "user/current")},
+    **{f"POST {Y}invite/{n}": OWN_NO_INPUT for n in ("create", "cancel")},
+    **{
+        f"POST {Y}{n}": NOT_THEIRS
+        for n in ("turn/new", "turn/take", "turn/complete", "game/view", "game/forfeit", "game/rolls")
+    },
+    # The lobby, which is off here
+    **dict.fromkeys(["GET gaas/health", "POST gaas/games", "POST gaas/games/<id>/token"], OFF),
+    # Pages, which hold no data
+    **{
+        f"GET {n}": OPEN
+        for n in ("", "account", "games/<id>", "invites/<id>", "leaderboards", "players/<username>")
+    },
+    **{f"GET {n}": OPEN for n in ("login_example.html", "api/schema", "api/docs")},
+    "GET admin/": (302, 302, 302),
+}
+
+
+def routes(patterns, prefix=""):
+    for pattern in patterns:
+        route = prefix + re.sub(r"[\^$]|(?<=<)\w+:", "", str(pattern.pattern)).replace("\\", "")
+        if isinstance(pattern, URLResolver) and pattern.app_name != "admin":
+            yield from routes(pattern.url_patterns, route)
+        else:
+            methods = getattr(pattern.callback, "actions", ["get"])
+            yield from (f"{method.upper()} {route}" for method in methods if method != "head")
+
+
+def test_every_route_has_a_stated_expectation():
+    assert set(routes(get_resolver().url_patterns)) == set(EXPECTED)
+
+
+@pytest.mark.parametrize("route", EXPECTED)
+def test_outsiders_get_what_is_stated_and_change_nothing(ana, ben, cleo, route):
+    banned = Api.new_user()
+    removal.ban(user=banned.user)
+    invite = ana.send_json("/invites", 201, kind="yahtzee", to=["ben"])["id"]
+    yahtzee = ben.send_json(f"/invites/{invite}/accept")["game"]
+    pending = ana.send_json("/invites", 201, kind="pig", to=["ben"])["id"]
+    pig = ana.send_json("http://localhost/api/games", 201, player1Username="ana", player2Username="ben")["id"]
+
+    method, path = route.split(" ")
+    names = {"id": pending if "invites" in path else pig, "username": "ana", "kind": "pig"}
+    url = "http://localhost/" + re.sub(r"<(\w+)>", lambda name: names[name[1]], path)
+    body = {"action": {"type": "roll"}, "game_key": yahtzee, "turn_key": "x", "allocate_to": "ones"}
+    got = [
+        caller.request(method, url, json=body | {"jwt_token": caller.token}).status_code
+        for caller in (Api(), cleo, banned)
+    ]
+    assert tuple(got) == EXPECTED[route]
+    assert (Entry.objects.count(), Invite.objects.waiting().count()) == (2, 1)
