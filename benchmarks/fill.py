@@ -1,4 +1,4 @@
-"""Fills a database with made-up rows of the real shape: `fill USERS RESULTS`. They do not replay."""
+"""Fills a database with made-up rows: `fill USERS RESULTS`. They do not replay."""
 
 import os
 import random
@@ -33,7 +33,10 @@ def copy(model_row: Any, changes: Iterable[dict[str, Any]]) -> None:
 
 @transaction.atomic
 def fill(user_count: int, result_count: int) -> None:
-    starting, playing = import_module("games.services.starting"), import_module("games.services.playing")
+    starting, playing = (
+        import_module("games.services.starting"),
+        import_module("games.services.playing"),
+    )
     tallies, rules = import_module("leaderboard.tallies"), import_module("games.rules.pig").GAME
     users: Any = apps.get_model("accounts.User").objects
     users.update(is_staff=True, is_superuser=True)
@@ -54,14 +57,29 @@ def fill(user_count: int, result_count: int) -> None:
 
     people, games = keys(user_count), keys(result_count // 2)
     seats = [(key, seat, rng.choice(people)) for key in games for seat in (0, 1)]
-    copy(rival, ({"id": k, "username": k, "username_key": k, "joined_at": ago(n)} for n, k in enumerate(people)))
-    copy(game, ({"id": k, "commitment": k, "created_at": ago(60 * n)} for n, k in enumerate(games, 1)))
+    copy(
+        rival,
+        (
+            {"id": k, "username": k, "username_key": k, "joined_at": ago(n)}
+            for n, k in enumerate(people)
+        ),
+    )
+    copy(
+        game,
+        ({"id": k, "commitment": k, "created_at": ago(60 * n)} for n, k in enumerate(games, 1)),
+    )
     copy(game.seats.first(), ({"game_id": g, "index": s, "user_id": u} for g, s, u in seats))
     copy(game.results.first(), ({"game_id": g, "seat": s, "user_id": u} for g, s, u in seats))
     standing = rival.standings.get(period="all")
     everybody = type(standing).objects.all()
     before = tallies.marks(everybody.all())
-    copy(standing, ({"user_id": k, "rating": int(rng.gauss(1300, 200)), "wins": rng.randrange(30)} for k in people))
+    copy(
+        standing,
+        (
+            {"user_id": k, "rating": int(rng.gauss(1300, 200)), "wins": rng.randrange(30)}
+            for k in people
+        ),
+    )
     tallies.adjust("pig", before, tallies.marks(everybody.iterator()))
 
 

@@ -22,11 +22,16 @@ LISTS = [
     "/api/v1/leaderboards/pig?limit=25",
     "/api/v1/leaderboards/pig?limit=1&by=wins",
     "/api/v1/games",
-    *(f"/admin/{page}/" for page in ("games/game", "accounts/user", "leaderboard/result", "leaderboard/standing")),
+    *(
+        f"/admin/{page}/"
+        for page in ("games/game", "accounts/user", "leaderboard/result", "leaderboard/standing")
+    ),
 ]
 
 
-def compare(name: str, small: Callable[[], httpx.Response], large: Callable[[], httpx.Response], times: int) -> None:
+def compare(
+    name: str, small: Callable[[], httpx.Response], large: Callable[[], httpx.Response], times: int
+) -> None:
     """Interleaved, so that both meet the same noise."""
 
     def timed(call: Callable[[], httpx.Response]) -> float:
@@ -34,7 +39,9 @@ def compare(name: str, small: Callable[[], httpx.Response], large: Callable[[], 
         call().raise_for_status()
         return 1000 * (time.perf_counter() - began)
 
-    before, after = map(statistics.median, zip(*((timed(small), timed(large)) for _ in range(times)), strict=True))
+    before, after = map(
+        statistics.median, zip(*((timed(small), timed(large)) for _ in range(times)), strict=True)
+    )
     print(f"{name}: {before:.2f} ms, then {after:.2f} ms: × {after / before:.2f}", flush=True)
 
 
@@ -56,12 +63,18 @@ def long_games(url: str) -> None:
 def idle_streams(server: Any) -> None:
     token = harness.register(server.url, "watcher")
     game = harness.client(server.url, token).post("/games", json={"kind": "yahtzee"}).json()["id"]
-    request = f"GET /api/v1/games/{game}/stream HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\n\r\n"
+    request = (
+        f"GET /api/v1/games/{game}/stream HTTP/1.1\r\nHost: localhost\r\n"
+        f"Authorization: Bearer {token}\r\n\r\n"
+    )
     process = Path(f"/proc/{server.process.pid}")
 
     def after_opening(stack: ExitStack, streams: int) -> tuple[int, int, int]:
         for _ in range(streams // 50):
-            lines = [stack.enter_context(socket.create_connection(("127.0.0.1", server.port))) for _ in range(50)]
+            lines = [
+                stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+                for _ in range(50)
+            ]
             for line in lines:
                 line.sendall(request.encode())
             for line in lines:
@@ -75,7 +88,8 @@ def idle_streams(server: Any) -> None:
         before, after = after_opening(stack, 200), after_opening(stack, STREAMS)
     print(
         f"{STREAMS} idle streams: {(after[0] - before[0]) / STREAMS / 1000:.1f} KB each, "
-        f"{after[1] - before[1]} more threads, {after[2] - before[2] - STREAMS} other new connections or files",
+        f"{after[1] - before[1]} more threads, "
+        f"{after[2] - before[2] - STREAMS} other new connections or files",
         flush=True,
     )
 
@@ -84,12 +98,18 @@ def filled(stack: ExitStack, database_url: str, share: int) -> httpx.Client:
     site = stack.enter_context(harness.installation(database_url))
     server = site.serve()
     visitor = harness.client(server.url, harness.register(server.url, "middling"))
-    fill = site.start([sys.executable, "-m", "benchmarks.fill", str(USERS // share), str(RESULTS // share)])
+    fill = site.start(
+        [sys.executable, "-m", "benchmarks.fill", str(USERS // share), str(RESULTS // share)]
+    )
     if fill.process.wait():
         raise RuntimeError(fill.output)
     visitor.base_url = server.url
     visitor.get("/admin/login/")
-    form = {"username": "middling", "password": harness.PASSWORD, "csrfmiddlewaretoken": visitor.cookies["csrftoken"]}
+    form = {
+        "username": "middling",
+        "password": harness.PASSWORD,
+        "csrfmiddlewaretoken": visitor.cookies["csrftoken"],
+    }
     visitor.post("/admin/login/", data=form)
     return visitor
 

@@ -51,7 +51,15 @@ def start_all(stack: ExitStack) -> dict[str, dict[str, Any]]:
 
 def run_round(job: dict[str, Any], core: int) -> list[float]:
     given = json.dumps({"pairs": [None] * GAMES, "moves": MOVES, "core": core, **job})
-    printed = subprocess.check_output(["node", PEER / "load.js"], input=given.encode(), timeout=300)
+    try:
+        printed = subprocess.check_output(
+            ["node", PEER / "load.js"], input=given.encode(), timeout=45
+        )
+    except subprocess.TimeoutExpired:
+        if job["protocol"] != "peer":
+            raise
+        print("A round against the peer stalled, and is run again.", flush=True)
+        return run_round(job, core)
     result = json.loads(printed)
     moves = len(result["latencies"])
     return [

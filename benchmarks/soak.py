@@ -27,7 +27,9 @@ def require(condition: object, problem: str) -> None:
         raise SystemExit(f"FAILED: {problem}")
 
 
-def wreck(site: Any, servers: list[Any], postgres: Any, kills: int, rng: random.Random) -> Counter[str]:
+def wreck(
+    site: Any, servers: list[Any], postgres: Any, kills: int, rng: random.Random
+) -> Counter[str]:
     done: Counter[str] = Counter()
     for number in range(kills):
         time.sleep(rng.uniform(0.1, 0.5))
@@ -67,10 +69,14 @@ def soak(postgres: Any, kills: int, seed: int) -> Counter[str]:
         urls = [server.url for server in servers]
         tokens = [harness.register(urls[0], f"player{number}") for number in range(3)]
         # Every player sits at two tables, so that games end together on the same standings.
-        tables = [Table(urls, [tokens[n], tokens[n - 1]], random.Random(seed + n)) for n in range(3)]
+        tables = [
+            Table(urls, [tokens[n], tokens[n - 1]], random.Random(seed + n)) for n in range(3)
+        ]
         stop = threading.Event()
         with ThreadPoolExecutor(len(tables)) as pool:
-            playing = [pool.submit(t.play_until, stop, kind) for t, kind in zip(tables, KINDS, strict=True)]
+            playing = [
+                pool.submit(t.play_until, stop, kind) for t, kind in zip(tables, KINDS, strict=True)
+            ]
             try:
                 done = wreck(site, servers, postgres, kills, random.Random(seed))
             finally:
@@ -81,7 +87,9 @@ def soak(postgres: Any, kills: int, seed: int) -> Counter[str]:
                 done.update(games=1, moves=sum(map(len, played.answered)))
             done += table.mishaps
         rebuilt = site.run("rebuild_leaderboard").stdout
-        require("Corrected 0 standings and 0 results" in rebuilt, f"the standings differ: {rebuilt}")
+        require(
+            "Corrected 0 standings and 0 results" in rebuilt, f"the standings differ: {rebuilt}"
+        )
     return done
 
 
@@ -93,7 +101,10 @@ def main() -> None:
     with ExitStack() as stack:
         databases = {"SQLite": None, "PostgreSQL": stack.enter_context(harness.own_postgres())}
         for name, postgres in databases.items():
-            print(f"{name}: nothing lost. {json.dumps(soak(postgres, options.kills, options.seed))}", flush=True)
+            print(
+                f"{name}: nothing lost. {json.dumps(soak(postgres, options.kills, options.seed))}",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

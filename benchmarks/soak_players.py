@@ -55,12 +55,18 @@ class Table:
         return games
 
     def _play(self, kind: str, bots: int) -> Played:
-        invite = self.call(0, "POST", "/invites", {"kind": kind, "open_seats": 1, "bots": ["easy"] * bots})
-        played = Played(self.call(1, "POST", f"/invites/{invite['id']}/accept")["game"], [[], []], [[], []])
+        invite = self.call(
+            0, "POST", "/invites", {"kind": kind, "open_seats": 1, "bots": ["easy"] * bots}
+        )
+        played = Played(
+            self.call(1, "POST", f"/invites/{invite['id']}/accept")["game"], [[], []], [[], []]
+        )
         with ThreadPoolExecutor(2) as pool:
             listeners = [pool.submit(self._listen, played, seat) for seat in (0, 1)]
             idle = attempts()
-            while (game := self.call(self.rng.randrange(2), "GET", f"/games/{played.id}"))["status"] == "active":
+            while (game := self.call(self.rng.randrange(2), "GET", f"/games/{played.id}"))[
+                "status"
+            ] == "active":
                 if game["you"]["legal_actions"]:
                     played.answered[game["you"]["seat"]].append(self._move(game))
                     idle = attempts()
@@ -72,7 +78,10 @@ class Table:
 
     def _move(self, game: Any) -> Any:
         seat, path = game["you"]["seat"], f"/games/{game['id']}/moves"
-        body = {"action": self.rng.choice(game["you"]["legal_actions"]), "move": game["you"]["moves"]}
+        body = {
+            "action": self.rng.choice(game["you"]["legal_actions"]),
+            "move": game["you"]["moves"],
+        }
         if self.rng.random() < 0.1:
             self._send_and_hang_up(seat, path, json.dumps(body))
         entry = self.call(seat, "POST", path, body)["entry"]
@@ -84,9 +93,13 @@ class Table:
 
     def _send_and_hang_up(self, seat: int, path: str, body: str) -> None:
         client = self.rng.choice(self.clients[seat])
-        with suppress(OSError), socket.create_connection(("127.0.0.1", client.base_url.port), 5) as line:
+        with (
+            suppress(OSError),
+            socket.create_connection(("127.0.0.1", client.base_url.port), 5) as line,
+        ):
             line.sendall(
-                f"POST /api/v1{path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+                f"POST /api/v1{path} HTTP/1.1\r\nHost: localhost\r\n"
+                "Content-Type: application/json\r\n"
                 f"Authorization: {client.headers['Authorization']}\r\n"
                 f"Content-Length: {len(body)}\r\n\r\n{body}".encode()
             )
@@ -98,7 +111,9 @@ class Table:
             before = len(heard)
             for _ in attempts():
                 resume = {"Last-Event-ID": str(heard[-1]["seq"])} if heard else {}
-                opening = rng.choice(self.clients[seat]).stream("GET", f"/games/{played.id}/stream", headers=resume)
+                opening = rng.choice(self.clients[seat]).stream(
+                    "GET", f"/games/{played.id}/stream", headers=resume
+                )
                 with suppress(httpx.TransportError), opening as stream:
                     for line in stream.iter_lines():
                         if line.startswith("data: "):

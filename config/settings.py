@@ -16,7 +16,7 @@ env.load_env_file()
 DEBUG = env.switch("DEBUG", False)
 HOST = env.text("HOST", "127.0.0.1")
 PORT = env.number("PORT", 8000, low=0, high=65535)
-THREADS = env.number("PARLOUR_THREADS", 8, low=1, high=256)
+THREADS = env.number("PARLOUR_THREADS", 4, low=1, high=256)
 PUBLIC_URL = env.text("PUBLIC_URL") and env.origin("PUBLIC_URL", env.text("PUBLIC_URL"))
 NUM_PROXIES = env.number("NUM_PROXIES", 0, low=0, high=10)
 

@@ -33,12 +33,27 @@ class NeedsLock(Exception):
 def save_step(game: Game, entry: Entry, hint: Hint) -> None:
     """Saves the game and appends the entry, together, if the row is still as it was read."""
     key, now = game.pk.hex, _time(entry.at)
-    saved: list[Any] = [game.seq, _json(game.stored_match), _json(game.stored_places), game.awaiting]
+    saved: list[Any] = [
+        game.seq,
+        _json(game.stored_match),
+        _json(game.stored_places),
+        game.awaiting,
+    ]
     saved += [_time(game.deadline), _time(game.bot_due), now, key, game.seq - 1, game.paused]
-    appended: list[Any] = [key, entry.seq, entry.seat, entry.move, _json(entry.action), _json(entry.events), now]
+    appended: list[Any] = [
+        key,
+        entry.seq,
+        entry.seat,
+        entry.move,
+        _json(entry.action),
+        _json(entry.events),
+        now,
+    ]
     with connection.cursor() as cursor:
         if cursor.db.vendor == "postgresql":
-            cursor.execute(_ALL_IN_ONE_TRIP, [*saved, *appended, CHANNEL, for_other_processes(hint)])
+            cursor.execute(
+                _ALL_IN_ONE_TRIP, [*saved, *appended, CHANNEL, for_other_processes(hint)]
+            )
         else:
             with transaction.atomic(savepoint=False):
                 cursor.execute(_SAVE, saved)

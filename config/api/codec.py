@@ -11,6 +11,8 @@ from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
+DEEPEST = 32
+
 
 def dumps(data: object) -> bytes:
     return orjson.dumps(data, default=str, option=orjson.OPT_UTC_Z | orjson.OPT_NON_STR_KEYS)
@@ -32,7 +34,16 @@ class JsonParser(BaseParser):
             raise ParseError(f"The body is not valid JSON: {error}.", "invalid") from None
         if not isinstance(data, dict):
             raise ParseError("The body must be a JSON object.", "invalid")
+        if body.count(b"[") + body.count(b"{") > DEEPEST and _too_deep(data):
+            raise ParseError(f"JSON can be nested at most {DEEPEST} deep.", "invalid")
         return data
+
+
+def _too_deep(value: object, depth: int = 1) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inner = value.values() if isinstance(value, dict) else value
+    return depth > DEEPEST or any(_too_deep(item, depth + 1) for item in inner)
 
 
 class JsonRenderer(BaseRenderer):

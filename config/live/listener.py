@@ -57,9 +57,7 @@ def _poll_sqlite(stop: threading.Event) -> None:
             continue
         entries = Entry.objects.filter(pk__gt=last_entry).order_by("pk")
         others = {}
-        for pk, game, seq in entries.values_list(
-            "pk", "game", "seq"
-        ):
+        for pk, game, seq in entries.values_list("pk", "game", "seq"):
             if not _own.pop((str(game), seq), False):
                 others[game] = seq
             last_entry = pk

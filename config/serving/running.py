@@ -1,6 +1,5 @@
 """Starts uvicorn. The reloader imports this module before Django is set up."""
 
-import os
 import signal
 import socket
 from contextlib import suppress
@@ -28,7 +27,6 @@ def listen(host: str, port: int) -> socket.socket:
 
 def run(listener: socket.socket, *, reload: bool, workers: int) -> None:
     _allow_many_connections()
-    if os.environ.get("X_BATCH"): os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     config = uvicorn.Config(
         "config.asgi:application",
         reload=reload,

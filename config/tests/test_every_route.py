@@ -17,22 +17,41 @@ PUBLIC, OWN, OWN_NO_INPUT = (200, 200, 401), (401, 200, 401), (401, 400, 401)
 UNSEEN, UNTOUCHABLE, NOT_THEIRS = (404, 404, 401), (401, 404, 401), (401, 403, 401)
 
 EXPECTED = {
-    **{f"POST api/v1/auth/{n}": NO_INPUT for n in ("register", "login", "google", "refresh", "logout")},
+    **{
+        f"POST api/v1/auth/{n}": NO_INPUT
+        for n in ("register", "login", "google", "refresh", "logout")
+    },
     "POST api/v1/auth/password-reset": NO_INPUT,
     "POST api/v1/auth/password-reset/confirm": NO_INPUT,
     "POST api/v1/auth/guest": (201, 201, 201),
-    **{f"GET api/v1/{n}": OWN for n in ("me", "me/stream", "me/export", "users", "blocks", "games", "invites")},
+    **{
+        f"GET api/v1/{n}": OWN
+        for n in ("me", "me/stream", "me/export", "users", "blocks", "games", "invites")
+    },
     "PATCH api/v1/me": OWN,
     "DELETE api/v1/me": OWN_NO_INPUT,
     **{
         f"POST api/v1/{n}": OWN_NO_INPUT
-        for n in ("me/claim", "me/password", "blocks", "reports", "games", "invites", "invites/quick")
+        for n in (
+            "me/claim",
+            "me/password",
+            "blocks",
+            "reports",
+            "games",
+            "invites",
+            "invites/quick",
+        )
     },
     "DELETE api/v1/blocks/<username>": (401, 204, 401),
     "POST api/v1/commitments": (401, 201, 401),
     "GET api/v1/rules": OPEN,
-    **{f"GET api/v1/{n}": PUBLIC for n in ("users/<username>", "users/<username>/stats", "leaderboards/<kind>")},
-    **{f"GET api/v1/games/<id>{n}": UNSEEN for n in ("", "/log", "/stream", "/record", "/analysis")},
+    **{
+        f"GET api/v1/{n}": PUBLIC
+        for n in ("users/<username>", "users/<username>/stats", "leaderboards/<kind>")
+    },
+    **{
+        f"GET api/v1/games/<id>{n}": UNSEEN for n in ("", "/log", "/stream", "/record", "/analysis")
+    },
     "GET api/v1/games/<id>/hint": UNTOUCHABLE,
     "POST api/v1/games/<id>/moves": UNTOUCHABLE,
     "POST api/v1/games/<id>/resign": UNTOUCHABLE,
@@ -47,7 +66,10 @@ EXPECTED = {
     "GET api/games/my-games": OWN,
     "GET api/games/<id>": NOT_THEIRS,
     "DELETE api/games/<id>": NOT_THEIRS,
-    **{f"POST api/games{n}": OWN_NO_INPUT for n in ("", "/<id>/roll", "/<id>/hold", "/<id>/end", "/<id>/new-game")},
+    **{
+        f"POST api/games{n}": OWN_NO_INPUT
+        for n in ("", "/<id>/roll", "/<id>/hold", "/<id>/end", "/<id>/new-game")
+    },
     # The Yahtzee API
     f"POST {Y}auth/user": NO_INPUT,
     f"POST {Y}auth/reauth": (401, 401, 401),
@@ -56,7 +78,14 @@ EXPECTED = {
     **{f"POST {Y}invite/{n}": OWN_NO_INPUT for n in ("create", "cancel")},
     **{
         f"POST {Y}{n}": NOT_THEIRS
-        for n in ("turn/new", "turn/take", "turn/complete", "game/view", "game/forfeit", "game/rolls")
+        for n in (
+            "turn/new",
+            "turn/take",
+            "turn/complete",
+            "game/view",
+            "game/forfeit",
+            "game/rolls",
+        )
     },
     # The lobby, which is off here
     **dict.fromkeys(["GET gaas/health", "POST gaas/games", "POST gaas/games/<id>/token"], OFF),
@@ -91,7 +120,9 @@ def test_outsiders_get_what_is_stated_and_change_nothing(ana, ben, cleo, route):
     invite = ana.send_json("/invites", 201, kind="yahtzee", to=["ben"])["id"]
     yahtzee = ben.send_json(f"/invites/{invite}/accept")["game"]
     pending = ana.send_json("/invites", 201, kind="pig", to=["ben"])["id"]
-    pig = ana.send_json("http://localhost/api/games", 201, player1Username="ana", player2Username="ben")["id"]
+    pig = ana.send_json(
+        "http://localhost/api/games", 201, player1Username="ana", player2Username="ben"
+    )["id"]
 
     method, path = route.split(" ")
     names = {"id": pending if "invites" in path else pig, "username": "ana", "kind": "pig"}
