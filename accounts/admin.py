@@ -30,6 +30,12 @@ def ban(user: User, days: int | None, **_: object) -> None:
     removal.ban(user=user, until=timezone.now() + timedelta(days=days) if days else None)
 
 
+def gains_by_banning(actor: User, user: User) -> bool:
+    """A ban would hand the actor a ranked game that the two are playing."""
+    shared = user.seats.filter(live=True, game__ranked=True, game__seats__user=actor)
+    return actor == user or shared.exists()
+
+
 def user_act(name: str, label: str, consequence: str, run: Any, **options: Any) -> Act:
     return Act(
         name, label, consequence, "accounts.moderate_user", run, lambda user: [user], **options
@@ -52,7 +58,7 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[Any]):
             ban,
             form=BanForm,
             applies=lambda user: user.is_active,
-            never_on_oneself=True,
+            conflict=gains_by_banning,
         ),
         user_act(
             "unban",

@@ -58,14 +58,15 @@ class Act:
     """Whom it affects. Only a superuser may act on staff."""
     applies: Callable[[Any], bool] = lambda row: True
     form: type[ReasonForm] = ReasonForm
-    never_on_oneself: bool = False
+    conflict: Callable[[Any, Any], bool] = lambda actor, row: False
+    """Whether the actor has a stake in the row. That bars even a superuser."""
 
     def allowed(self, actor: Any, row: Model) -> bool:
         users = [user for user in self.concerns(row) if user]
         outranks = actor.is_superuser or not any(
             user.is_staff or user.is_superuser for user in users
         )
-        own = self.never_on_oneself and actor in users
+        own = self.conflict(actor, row)
         return bool(actor.has_perm(self.permission) and outranks and not own and self.applies(row))
 
 
@@ -132,7 +133,7 @@ class ListAdmin(admin.ModelAdmin[ModelT]):
                     if isinstance(refusal.detail, dict)
                     else [refusal.detail]
                 )
-                form.add_error(None, list(map(str, details)))
+                form.add_error(None, " ".join(map(_text, details)))
             else:
                 if isinstance(shown, TemplateResponse):
                     return shown
@@ -157,6 +158,10 @@ class ListAdmin(admin.ModelAdmin[ModelT]):
     @property
     def _url_stem(self) -> str:
         return f"{self.opts.app_label}_{self.opts.model_name}"
+
+
+def _text(detail: object) -> str:
+    return " ".join(map(str, detail)) if isinstance(detail, list) else str(detail)
 
 
 def page_of(row: Model) -> str:

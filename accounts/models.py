@@ -75,6 +75,10 @@ class User(AbstractBaseUser, PermissionsMixin):
         if User.objects.named(self.username or "").exclude(pk=self.pk).exists():
             raise ValidationError({"username": NAME_TAKEN})
 
+    def get_session_auth_hash(self) -> str:
+        """Revoking a user's tokens ends their admin sessions too."""
+        return f"{super().get_session_auth_hash()}.{self.token_epoch}"
+
     def honours(self, epoch: int, session: str) -> bool:
         """Whether a token from that epoch and session still stands."""
         return self.is_active and (epoch == self.token_epoch or session == self.kept_session != "")
@@ -108,6 +112,7 @@ class Session(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     user = models.ForeignKey(User, models.CASCADE, related_name="sessions")
     generation = models.PositiveIntegerField(default=0)
+    retry_key = models.CharField(max_length=64, blank=True, help_text="Of the latest refresh.")
     expires_at = models.DateTimeField(db_index=True)
 
     def __str__(self) -> str:

@@ -47,6 +47,8 @@ def lift_served_ban(user_id: UUID) -> None:
 def erase(*, user: User) -> None:
     """The row stays, with nothing personal in it, because opponents' games refer to it."""
     user = _lock_undeleted(user)
+    # First, because a change of name locks the row against games that are ending.
+    _shut_out(user, "deleted")
     AccessAttempt.objects.filter(username=user.username_key).delete()
     Block.objects.filter(Q(user=user) | Q(blocked=user)).delete()
     user.identities.all().delete()
@@ -55,7 +57,7 @@ def erase(*, user: User) -> None:
     user.is_staff = user.is_superuser = False
     user.deleted_at = timezone.now()
     user.set_unusable_password()
-    _shut_out(user, "deleted")
+    user.save()
 
 
 def _lock_undeleted(user: User) -> User:

@@ -110,6 +110,12 @@ class GoogleSerializer(Serializer):
 
 class RefreshSerializer(Serializer):
     refresh = serializers.CharField()
+    retry_key = serializers.CharField(
+        required=False,
+        min_length=16,
+        max_length=64,
+        help_text="Random text. If the answer is lost, the same request gives the same successor.",
+    )
 
 
 class LogoutSerializer(Serializer):

@@ -69,14 +69,17 @@ def open_session(user: User) -> Pair:
     return _pair(user, str(session.pk), session.generation)
 
 
-def rotate(refresh: str) -> Pair:
+def rotate(refresh: str, retry_key: str = "") -> Pair:
     user, token = check(RefreshToken, refresh)
     session, generation = token["session"], token["generation"]
     # Of any number of racing calls, this update succeeds for one.
     rotated = Session.objects.filter(pk=session, generation=generation).update(
-        generation=generation + 1, expires_at=timezone.now() + RefreshToken.lifetime
+        generation=generation + 1,
+        retry_key=retry_key,
+        expires_at=timezone.now() + RefreshToken.lifetime,
     )
-    if not rotated:
+    repeat = Session.objects.filter(pk=session, generation=generation + 1, retry_key=retry_key)
+    if not rotated and not (retry_key and repeat.exists()):
         raise Unauthorized("This refresh token was already used, or signed out. Sign in again.")
     return _pair(user, session, generation + 1)
 

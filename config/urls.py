@@ -8,6 +8,7 @@ from config.live.views import UserStreamViewSet
 from config.personal import PersonalViewSet
 
 admin.site.site_header = admin.site.site_title = "Parlour"
+admin.site.enable_nav_sidebar = False
 
 schema = SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation)
 

@@ -146,7 +146,7 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
             show_hands,
             users_in,
             applies=lambda game: not game.over and game.rules.disguise is not None,
-            never_on_oneself=True,
+            conflict=lambda actor, game: bool(game.seats_of(actor)),
         ),
     )
 

@@ -3,7 +3,8 @@ from django.dispatch import receiver
 from accounts.models import User
 from accounts.signals import user_toggled
 from games.models import Game
-from games.signals import game_finished
+from games.rules import registry
+from games.signals import game_finished, leaving_every_game
 from leaderboard import recording
 
 
@@ -13,6 +14,12 @@ def record_result(game: Game, **_: object) -> None:
         recording.record(game)
     elif game.ranked and game.end_reason == "voided":
         recording.strike(game)
+
+
+@receiver(leaving_every_game)
+def lock_ledgers_in_order(**_: object) -> None:
+    for kind in registry.current():
+        recording.lock_ledger(kind)
 
 
 @receiver(user_toggled)

@@ -126,3 +126,11 @@ class TestLockout:
             client.headers["X-Forwarded-For"] = f"192.0.2.{attempt}"
             login(password="wrong", client=client)
         assert login().status_code == 429
+
+
+def test_a_retry_key_gives_the_same_successor_to_its_holder_only(ana):
+    body = {"refresh": login().json()["refresh"], "retry_key": "k" * 16}
+    lost, again = (Api().send_json("/auth/refresh", **body)["refresh"] for _ in range(2))
+    Api().send_json("/auth/refresh", 401, **body | {"retry_key": "x" * 16})
+    assert (refresh(again).status_code, refresh(lost).status_code) == (200, 401)
+    Api().send_json("/auth/refresh", 401, **body)

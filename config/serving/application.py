@@ -20,6 +20,7 @@ HASHES_A_PASSWORD = (
     "/confirm",
     "/admin/login",
 )
+ME = "/api/v1/me"
 CALLS_OUT = ("/auth/google", "/auth/user", "/gaas/games", "/token")
 THINKS = ("/hint", "/analysis", "/me/export")
 
@@ -43,7 +44,7 @@ class Application:
             elif path.endswith(CALLS_OUT):
                 outside.arrived.set(time.monotonic())
                 await self._calling_out(scope, body, send)
-            elif path.endswith(HASHES_A_PASSWORD):
+            elif path.endswith(HASHES_A_PASSWORD) or (path == ME and scope["method"] != "GET"):
                 await self._hashing(scope, body, send)
             elif path.endswith(THINKS):
                 await self._thinking(scope, body, send)

@@ -23,6 +23,9 @@ class BoundedProtocol(HttpToolsProtocol):
 
     def data_received(self, data: bytes) -> None:
         super().data_received(data)
+        if self.cycle and self.cycle.response_complete:
+            # Stray bytes after an answer have cancelled the keep-alive timer.
+            self._await_head()
         if self._timer:
             self._head_bytes += len(data)
             if self._head_bytes > LARGEST_HEAD and not self.transport.is_closing():

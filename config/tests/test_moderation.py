@@ -1,6 +1,7 @@
 import html
 import re
 from datetime import timedelta
+from functools import partial
 
 import pytest
 import time_machine
@@ -10,10 +11,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from accounts import removal
 from accounts.models import Report
 from accounts.tests.factories import UserFactory
 from config import worker
-from config.tests.api import Api, play_to_the_end, start_game
+from config.tests.api import Api, at_once, play_to_the_end, start_game
 from config.tests.test_admin import page
 from games.models import Game
 from leaderboard.models import Result
@@ -63,7 +65,10 @@ def test_a_ban_ends_games_and_boards_until_it_is_served(moderator, ana, ben):
 def test_unban_and_rename(moderator, ana, ben):
     act(moderator, ana.user, "ban")
     act(moderator, ana.user, "unban")
-    assert "That username is taken." in act(moderator, ana.user, "rename", username="ＢＥＮ").text
+    assert (
+        "<li>That username is taken.</li>"
+        in act(moderator, ana.user, "rename", username="ＢＥＮ").text
+    )
     act(moderator, ana.user, "rename", username="anna")
     assert ben.fetch("/users/anna")["id"] == str(ana.user.pk)
     assert LogEntry.objects.count() == 3
@@ -187,3 +192,24 @@ def test_lists_cost_a_fixed_number_of_queries(moderator, ana, listing):
         return len(queries)
 
     assert queries_after_more_rows() == queries_after_more_rows()
+
+
+def test_a_moderator_cannot_win_by_banning_the_opponent(moderator, ana):
+    game = start_game("pig", Api.of(moderator.user), ana)
+    assert act(moderator, ana.user, "ban").status_code == 403
+    ana.resign(game)
+    assert act(moderator, ana.user, "ban").status_code == 302
+
+
+def test_signing_out_everywhere_ends_admin_sessions(moderator):
+    Api.of(moderator.user).send_json("/auth/logout", 204, everywhere=True)
+    assert moderator.get("/admin/").status_code == 302
+
+
+def test_removals_that_race_each_other_all_succeed(transactional_db):
+    players = [Api.new_user() for _ in range(6)]
+    for number, player in enumerate(players):
+        start_game(["pig", "yahtzee", "cucumbers"][number % 3], player, players[number - 1])
+    removals = zip(players, [removal.ban, removal.erase] * 3, strict=True)
+    at_once(*(partial(remove, user=player.user) for player, remove in removals))
+    assert (Result.objects.count(), board(by="wins")) == (12, [])

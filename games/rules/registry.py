@@ -42,7 +42,7 @@ def every_version() -> list[AnyGame]:
 
 
 def current() -> dict[str, AnyGame]:
-    """The newest version of each kind, which is the one that new games use."""
+    """The newest version of each kind, which new games use, in order of kind."""
     return {game.kind: game for game in every_version()}
 
 

@@ -19,7 +19,7 @@ from games.rules import Action, IllegalAction, wire
 from games.rules.engine import Departure, Halt, Progress
 from games.rules.record import sole
 from games.services.reading import NoSuchGame
-from games.signals import game_finished
+from games.signals import game_finished, leaving_every_game
 
 
 class AgainstTheRules(APIException):
@@ -85,7 +85,8 @@ def withdraw_everywhere(*, user: User, reason: Departure) -> None:
     with transaction.atomic():
         # All the games before any ledger, which is the order that a move takes them in.
         games = list(Game.objects.filter(pk__in=live).order_by("pk").select_for_update(no_key=True))
-        for game in sorted(games, key=lambda game: game.kind):
+        leaving_every_game.send(Game)
+        for game in games:
             seats = [seat for seat in game.seats_of(user) if seat in game.match.still_in]
             if seats and not game.over:
                 withdraw(game, seats, reason)

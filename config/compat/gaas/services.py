@@ -43,8 +43,8 @@ def start(*, caller: Caller, room_id: str, nicknames: Mapping[str, str]) -> Game
         if seated == ids and not earlier.game.over:
             _hold(earlier.pk, host, caller)
             return earlier.game
-        if seated & ids:
-            # Its end call would now end the new game. With nobody in common, the lobby refuses it.
+        if earlier.game.over or host.pk in seated:
+            # Its end call would end the new game. But a stranger cannot take a live game's away.
             ending.settle(earlier.pk, LobbyGame.EndCall.CANCELLED)
 
     starting.require_room_for_a_game(host)
@@ -86,7 +86,7 @@ def _hold(game_id: UUID, user: User, caller: Caller) -> None:
 
 
 def _enrol(nicknames: Mapping[str, str]) -> list[User]:
-    """The players as locked users of ours, under their nicknames of the moment."""
+    """The players as locked users of ours, renamed to their nicknames unless in mid-game."""
     shown = {user_id(player_id): _tidy(nickname) for player_id, nickname in nicknames.items()}
     for pk in sorted(shown):
         fresh = {"username": f"lobby-{secrets.token_hex(6)}", "kind": User.Kind.LOBBY}
@@ -95,8 +95,9 @@ def _enrol(nicknames: Mapping[str, str]) -> list[User]:
     for user in users.values():
         if not user.is_active:
             raise PermissionDenied(f"{user.shown_name} may not play on this server.")
-        user.display_name = shown[user.pk]
-        user.save(update_fields=["display_name"])
+        if not user.seats.filter(live=True).exists():
+            user.display_name = shown[user.pk]
+            user.save(update_fields=["display_name"])
     return [users[pk] for pk in shown]
 
 

@@ -6,6 +6,11 @@ from config.tests.api import Api
 from config.tests.browser import press
 from games.tests.browser.people import member, status
 
+EXPIRE = """() => {
+  const session = JSON.parse(localStorage.getItem("parlour.session"));
+  localStorage.setItem("parlour.session", JSON.stringify({ ...session, access: "expired" }));
+}"""
+
 
 def solo(browser, url, **options):
     page, ana = member(browser, url, **options)
@@ -52,10 +57,7 @@ def test_two_tabs_share_one_refresh(browser, server):
     expect(status(other)).to_have_text("Your turn")
     refreshes = []
     page.context.on("response", lambda r: "/auth/refresh" in r.url and refreshes.append(r.status))
-    page.evaluate("""() => {
-      const session = JSON.parse(localStorage.getItem("parlour.session"));
-      localStorage.setItem("parlour.session", JSON.stringify({ ...session, access: "expired" }));
-    }""")
+    page.evaluate(EXPIRE)
     ana.move(game, "roll")
     for tab in (page, other):
         expect(tab.locator(".offer")).to_have_count(13)
@@ -69,3 +71,11 @@ def test_pages_have_a_strict_policy_and_no_game_data(server):
     policy = page.headers["content-security-policy"]
     assert (page.status_code, "yahtzee" in page.text, "unsafe-" in policy) == (200, False, False)
     assert {"default-src 'self'", "frame-ancestors 'none'"} <= set(policy.split("; "))
+
+
+def test_a_lost_refresh_answer_does_not_sign_the_player_out(browser, server):
+    page, _, _ = solo(browser, server.url)
+    page.route("**/auth/refresh", lambda route: (route.fetch(), route.abort()), times=1)
+    page.evaluate(EXPIRE)
+    rolls_left(page, 3).click()
+    expect(rolls_left(page, 2)).to_be_visible()

@@ -264,3 +264,10 @@ def test_registering_then_updating_a_listing(anyone, lobby, settings):
     assert register("--unique-name", "other") == "Registered"
     with pytest.raises(CommandError, match="answered 401"):
         register("--token", "stale")
+
+
+def test_a_stranger_cannot_disturb_a_live_room(db, lobby):
+    game = started(lobby)
+    started(lobby, {"stranger": "x", "p1": "renamed"})
+    assert LobbyGame.objects.get(pk=game).end_call == "not_due"
+    assert seated(lobby, game, "p1").game(game)["seats"][0]["user"]["display_name"] == "小明"

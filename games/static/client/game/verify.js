@@ -1,6 +1,6 @@
 // Recomputes every draw of a finished game, trusting nothing from the server. See docs/fairness.md.
 
-import { hex } from "../lib/tables.js";
+import { hex } from "../lib/api.js";
 import { plural } from "../lib/words.js";
 
 const utf8 = (text) => new TextEncoder().encode(text);

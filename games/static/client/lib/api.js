@@ -6,6 +6,8 @@ const TIMEOUT_MS = 15_000;
 let serverAhead = 0;
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const hex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+export const randomHex = () => hex(crypto.getRandomValues(new Uint8Array(16)));
 export const serverNow = () => Date.now() + serverAhead;
 
 export class ApiError extends Error {
@@ -49,10 +51,12 @@ export const session = {
 };
 
 async function refresh() {
-  const before = recall("session");
+  // Stored first, so that if the answer is lost, asking again gives the same successor.
+  const before = { retry_key: randomHex(), ...recall("session") };
+  remember("session", before);
   try {
-    const response = await send("/api/v1/auth/refresh", { method: "POST", body: { refresh: before.refresh } });
-    remember("session", { ...before, ...(await response.json()) });
+    const response = await send("/api/v1/auth/refresh", { method: "POST", body: { refresh: before.refresh, retry_key: before.retry_key } });
+    remember("session", { user: before.user, ...(await response.json().catch(lost)) });
   } catch (error) {
     if (error.status !== 401) throw error;
     // Plain HTTP has no locks, so another tab may be just about to store the successor.
@@ -113,8 +117,9 @@ export const updateUser = (user) => remember("session", { ...recall("session"), 
 export const forgetSession = () => remember("session", null);
 
 export async function signOut(everywhere = false) {
-  await post("/auth/logout", { refresh: recall("session").refresh, everywhere }).catch((error) => {
-    if (error.status !== 401) throw error;
+  // Everywhere goes by the access token, since a thief may have spent the refresh token.
+  await post("/auth/logout", everywhere ? { everywhere } : { refresh: recall("session").refresh }).catch((error) => {
+    if (everywhere || error.status !== 401) throw error;
   });
   forgetSession();
 }

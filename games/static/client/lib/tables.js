@@ -1,13 +1,11 @@
 // Sitting down. The client sees the commitment first, then sends a nonce, and notes both.
 
-import { beSomebody, get, post } from "./api.js";
+import { beSomebody, get, post, randomHex } from "./api.js";
 import { recall, remember } from "./storage.js";
 import { go } from "./ui.js";
 
 const NOTES_KEPT = 500;
 
-export const hex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-const newNonce = () => hex(crypto.getRandomValues(new Uint8Array(16)));
 const noteOf = (id) => recall("notes")?.[id];
 
 /** The first note about a game or an invite stands, so that the server cannot talk it away. */
@@ -28,7 +26,7 @@ export function enter(invite, options) {
 
 async function host(path, terms) {
   await beSomebody();
-  const fairness = { ...(await post("/commitments")), nonce: newNonce() };
+  const fairness = { ...(await post("/commitments")), nonce: randomHex() };
   const made = await post(path, { ...terms, ...fairness });
   note(made.id, fairness);
   return made;
@@ -39,7 +37,7 @@ export const openTable = async (terms) => enter(await host("/invites", terms));
 
 export async function accept(invite, displayName) {
   await beSomebody(displayName);
-  const { nonce } = note(invite.id, { commitment: invite.commitment, nonce: newNonce() });
+  const { nonce } = note(invite.id, { commitment: invite.commitment, nonce: randomHex() });
   return post(`/invites/${invite.id}/accept`, { nonce });
 }
 
