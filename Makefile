@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# numpy's thread teams only slow the bots' small arrays.
+export OPENBLAS_NUM_THREADS := 1
 
 .PHONY: run test bench bench-growth bench-bots soak lint pins
 
@@ -7,7 +9,7 @@ run: .venv/requirements.done
 	$(BIN)/python manage.py serve
 
 test: .venv/requirements.done
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 $(ARGS)
+	$(BIN)/python -m pytest --dist worksteal -n auto --maxprocesses 4 $(ARGS)
 
 bench: .venv/requirements.done benchmarks/peer/node_modules
 	$(BIN)/python -m benchmarks.moves $(ARGS)
@@ -23,7 +25,7 @@ benchmarks/peer/node_modules: benchmarks/peer/package.json
 	@touch $@
 
 bench-bots: .venv/requirements.done
-	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.bots
+	$(BIN)/python -m benchmarks.bots
 
 lint: .venv/requirements.done .venv/requirements-lint.done
 	$(BIN)/ruff check .

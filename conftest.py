@@ -1,4 +1,5 @@
 import pytest
+from django.conf import settings as django_settings
 from django.core.cache import cache
 from hypothesis import settings as hypothesis
 
@@ -71,6 +72,8 @@ def site(tmp_path):
 def server(tmp_path_factory):
     """One running server for a module's tests."""
     installation = Site(tmp_path_factory.mktemp("server"))
+    (installation.folder / "data").mkdir()
+    (installation.folder / "data/tables").symlink_to(django_settings.SHARED_TABLES)
     yield installation.serve()
     installation.close()
 

@@ -17,6 +17,10 @@ for _name in set(re.findall(r"^# ?([A-Z_]+)=", _example, re.MULTILINE)) - {"DATA
 _data = tempfile.mkdtemp(prefix="parlour-tests-")
 atexit.register(shutil.rmtree, _data, ignore_errors=True)
 os.environ.update(PARLOUR_DATA_DIR=_data, PARLOUR_ENV_FILE="", PARLOUR_THROTTLE="off")
+# The bots' tables take a while to solve, so all of a run's processes share one folder of them.
+SHARED_TABLES = Path(os.environ.setdefault("PARLOUR_TEST_TABLES", f"{_data}/shared-tables"))
+SHARED_TABLES.mkdir(exist_ok=True)
+Path(_data, "tables").symlink_to(SHARED_TABLES)
 
 _real = import_module("config.settings")
 globals().update({name: value for name, value in vars(_real).items() if name.isupper()})
