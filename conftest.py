@@ -40,7 +40,7 @@ def cleo(db):
 def staff(client, db):
     client.force_login(
         UserFactory(username="root", is_staff=True, is_superuser=True),
-        "django.contrib.auth.backends.ModelBackend",
+        "django.contrib.auth.backends.AllowAllUsersModelBackend",
     )
     return client
 

@@ -43,6 +43,14 @@ class ReasonForm(forms.Form):
     def __init__(self, row: Any, data: Any) -> None:
         super().__init__(data)
 
+    def details(self) -> str:
+        """What was filled in besides the reason, in the words that the form showed."""
+        given = {k: v for k, v in self.cleaned_data.items() if k != "reason" and v is not None}
+        return "".join(
+            f" ({name}: {dict(getattr(self.fields[name], 'choices', ())).get(value, value)})"
+            for name, value in given.items()
+        )
+
 
 @dataclass(frozen=True)
 class Act:
@@ -126,7 +134,7 @@ class ListAdmin(admin.ModelAdmin[ModelT]):
         form = act.form(row, request.POST if request.method == "POST" else None)
         if form.is_valid():
             try:
-                shown = self._carry_out(request, act, row, form.cleaned_data)
+                shown = self._carry_out(request, act, row, form)
             except APIException as refusal:
                 details = (
                     refusal.detail.values()
@@ -145,14 +153,10 @@ class ListAdmin(admin.ModelAdmin[ModelT]):
         )
 
     @transaction.atomic
-    def _carry_out(
-        self, request: HttpRequest, act: Act, row: ModelT, fields: dict[str, Any]
-    ) -> object:
-        details = "".join(
-            f" ({k}: {v})" for k, v in fields.items() if k != "reason" and v is not None
-        )
+    def _carry_out(self, request: HttpRequest, act: Act, row: ModelT, form: ReasonForm) -> object:
+        fields = form.cleaned_data
         result = act.run(row, request=request, **fields)
-        self.log_change(request, row, f"{act.label}{details}. Reason: {fields['reason']}")
+        self.log_change(request, row, f"{act.label}{form.details()}. Reason: {fields['reason']}")
         return result
 
     @property

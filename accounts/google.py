@@ -10,7 +10,7 @@ import jwt
 from django.conf import settings
 from django.db import IntegrityError, transaction
 
-from accounts import names, outside
+from accounts import names, outside, services
 from accounts.errors import Unauthorized, Unavailable
 from accounts.jwks import KEEP_SECONDS, key_set
 from accounts.models import Identity, User
@@ -38,8 +38,7 @@ def sign_in(*, code: str) -> User:
     except jwt.PyJWTError as error:
         raise Unauthorized(f"Google's ID token was refused: {error}.", "invalid_code") from None
     user = _user_for(claims)
-    if not user.is_active:
-        raise Unauthorized("This account can no longer sign in.", "invalid_credentials")
+    services.refuse_if_banned(user)
     return user
 
 

@@ -50,8 +50,16 @@ def sign_in(*, request: Request, username: str, password: str) -> User:
     user = _check_password(request, username, password)
     if user is None:
         raise Unauthorized("The username or the password is wrong.", "invalid_credentials")
+    refuse_if_banned(user)
     user_logged_in.send(User, request=request, user=user)
     return user
+
+
+def refuse_if_banned(user: User) -> None:
+    """Only for a caller who has just proved to be this user."""
+    if not user.is_active:
+        term = f" until {user.banned_until:%Y-%m-%d %H:%M} UTC" if user.banned_until else ""
+        raise Unauthorized(f"This account is banned{term}.", "invalid_credentials")
 
 
 def confirm_password(*, request: Request, user: User, password: str | None) -> None:

@@ -80,7 +80,8 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
-    "django.contrib.auth.backends.ModelBackend",
+    # So that signing in can tell a ban from a wrong password. It still refuses, as does the admin.
+    "django.contrib.auth.backends.AllowAllUsersModelBackend",
 ]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
 AUTH_PASSWORD_VALIDATORS = [
@@ -198,13 +199,20 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "filters": {
+        "only_crashes": {
+            "()": "django.utils.log.CallbackFilter",
+            "callback": lambda record: getattr(record, "status_code", 500) == 500,
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        # A refused request is the client's business, and axes would log what people type as names.
-        "django.request": {"level": "ERROR"},
+        # A refused request already has its line.
+        "django.request": {"filters": ["only_crashes"]},
         "parlour.requests": {"level": "INFO"},
+        # It would log what people type as names.
         "axes": {"level": "ERROR"},
     },
 }

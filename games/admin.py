@@ -1,5 +1,7 @@
+import re
 from datetime import timedelta
 from typing import Any
+from uuid import UUID
 
 import orjson
 from django import forms
@@ -49,8 +51,21 @@ class OverdueFilter(admin.SimpleListFilter):
         return overdue(queryset) if self.value() else queryset
 
 
+def with_players(games: QuerySet[Game]) -> QuerySet[Game]:
+    seats = Seat.objects.select_related("user").order_by("index")
+    return games.prefetch_related(Prefetch("seats", seats))
+
+
 def names_in(game: Game) -> list[str]:
     return [str(seat.user or f"{seat.bot} bot {seat.index}") for seat in game.seats.all()]
+
+
+def ending_of(game: Game) -> str:
+    """Says who walked away, since the bare `resigned` reads as if either side might have."""
+    how = {"resigned": "left", "timed_out": "ran out of time"}.get(game.end_reason or "")
+    if how is None:
+        return game.get_end_reason_display() or "live"
+    return f"{', '.join(names_in(game)[seat] for seat in game.match.left[-1])} {how}"
 
 
 def users_in(game: Game) -> list[User | None]:
@@ -107,14 +122,14 @@ class SeatInline(ReadOnly, admin.TabularInline[Seat, Game]):
 class GameAdmin(ReadOnly, ListAdmin[Game]):
     """Staff see a live game as a spectator does: no secret, and no hands."""
 
-    list_display = ("__str__", "players", "status", "end_reason", "ranked", "created_at")
+    list_display = ("__str__", "players", "ending", "ranked", "created_at")
     list_filter = ("status", KindFilter, "ranked", "end_reason", "created_at", OverdueFilter)
     search_fields = ("=id", "=commitment", "seats__user__username")
     ordering = ("-created_at", "-id")
     inlines = (SeatInline,)
     fieldsets = (
-        (None, {"fields": (("status", "end_reason"), ("ranked", "public"), "terms", "board")}),
-        ("Times", {"fields": (("created_at", "finished_at"), ("turn_seconds", "deadline"))}),
+        (None, {"fields": ("ending", "ranked", "public", "terms", "board")}),
+        ("Times", {"fields": ("created_at", "finished_at", "clock", "deadline")}),
         ("Fairness", {"fields": ("id", "commitment", "nonces", "shown_secret", "dice_check")}),
         ("Log", {"fields": ("shown_log",), "classes": ("collapse",)}),
     )
@@ -151,16 +166,32 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
     )
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
-        seats = Seat.objects.select_related("user").order_by("index")
-        return super().get_queryset(request).prefetch_related(Prefetch("seats", seats))
+        return with_players(super().get_queryset(request))
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Game], search_term: str
+    ) -> tuple[QuerySet[Game], bool]:
+        """Also finds a game by the short name that lists give it."""
+        if short := re.fullmatch(r"(?:\w+ )?([0-9a-f]{8})", search_term.strip().lower()):
+            named = queryset.filter(pk__range=[UUID(short[1].ljust(32, end)) for end in "0f"])
+            if named.exists():
+                return named, False
+        return super().get_search_results(request, queryset, search_term)
+
+    @admin.display(description="status")
+    def ending(self, game: Game) -> str:
+        return ending_of(game)
+
+    @admin.display(description="time for a move")
+    def clock(self, game: Game) -> str:
+        return str(timedelta(seconds=game.turn_seconds)) if game.turn_seconds else "No clock"
 
     def players(self, game: Game) -> str:
         return ", ".join(names_in(game))
 
     def terms(self, game: Game) -> str:
-        return ", ".join(
-            [game.rules.name, *(f"{key} {value}" for key, value in game.options.items())]
-        )
+        options = (f"{key}: {value}".replace("_", " ") for key, value in game.options.items())
+        return "; ".join([game.rules.name, *options])
 
     def nonces(self, game: Game) -> str:
         return ", ".join(place.nonce or "(none)" for place in game.places)

@@ -33,6 +33,8 @@ def sentence(kind: str, event: Json, names: Sequence[str]) -> str:
     words |= {
         key: names[event[key]] for key in ("seat", "leader") if isinstance(event.get(key), int)
     }
+    if event["type"] == "finished" and event["reason"] in ("resigned", "timed_out"):
+        words["reason"] = "only one player was left"
     if event["type"] == "round_started" and kind == "cucumbers":
         words["round"] = str(event["round"] + 1)
     if form := SENTENCES.get(f"{kind}/{event['type']}") or SENTENCES.get(event["type"]):

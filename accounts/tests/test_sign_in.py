@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import jwt
@@ -101,6 +101,14 @@ def test_a_deactivated_user_is_shut_out(ana):
     removal.ban(user=ana.user)
     answers = [ana.get("/me"), refresh(session["refresh"]), login()]
     assert [answer.status_code for answer in answers] == [401, 401, 401]
+
+
+def test_only_the_right_password_learns_of_a_ban(ana):
+    removal.ban(user=ana.user, until=datetime(2099, 1, 2, 3, 4, tzinfo=UTC))
+    assert [answer.json()["detail"] for answer in (login(), login("ana", "wrong"))] == [
+        "This account is banned until 2099-01-02 03:04 UTC.",
+        "The username or the password is wrong.",
+    ]
 
 
 @pytest.mark.usefixtures("limits", "ana", "ben")

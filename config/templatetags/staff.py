@@ -4,19 +4,20 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import template
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, F, Prefetch, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
 from accounts.admin_base import page_of
 from accounts.models import Report, User
 from config.compat.gaas.models import LobbyGame
-from games.admin import overdue
+from games.admin import ending_of, overdue, with_players
 from games.models import Game
 from leaderboard.models import Result
 
 register = template.Library()
 register.filter(page_of)
+register.filter(ending_of)
 
 ROWS = 10
 
@@ -51,9 +52,10 @@ def headline_figures(staff: User) -> list[dict[str, Any]]:
 
 @register.simple_tag
 def dossier(user: User) -> dict[str, Any]:
+    seats = user.seats.order_by("-game__created_at")[:ROWS]
     beaten = Result.objects.filter(game__results__user=user, game__results__rank__lt=F("rank"))
     return {
-        "seats": user.seats.select_related("game").order_by("-game__created_at")[:ROWS],
+        "seats": seats.prefetch_related(Prefetch("game", with_players(Game.objects.all()))),
         "reports": user.reports.select_related("reporter").order_by("-created_at")[:ROWS],
         "beaten": beaten.values("user", "user__username")
         .annotate(times=Count("id"))

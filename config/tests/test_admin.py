@@ -97,3 +97,16 @@ def test_a_new_password_revokes_the_users_tokens(staff, ana):
     staff.post(f"/admin/accounts/user/{ana.user.pk}/password/", new)
     assert User.objects.get(username="ana").check_password("another long one")
     assert ana.get("/me").status_code == 401
+
+
+def test_a_game_is_found_by_its_short_name(staff, ana, ben):
+    game, _ = (Game.objects.get(pk=start_game("pig", ana, ben)) for _ in range(2))
+    for text in (str(game), str(game.pk)[:8].upper(), str(game.pk)):
+        listing = staff.get("/admin/games/game/", {"q": text})
+        assert list(listing.context["cl"].result_list) == [game]
+
+
+def test_a_banned_member_of_staff_cannot_sign_in(client, db):
+    User.objects.create_superuser("boss", PASSWORD, is_active=False)
+    client.post("/admin/login/", {"username": "boss", "password": PASSWORD})
+    assert "_auth_user_id" not in client.session

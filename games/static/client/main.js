@@ -12,6 +12,8 @@ if (account) {
   const user = session.user();
   account.textContent = user ? user.display_name : "Sign in";
   if (page !== "account" && (!user || user.guest)) account.search = new URLSearchParams({ next: location.pathname });
+  // Another tab has signed in or out, so this page was drawn for somebody else.
+  addEventListener("storage", () => session.user()?.id !== user?.id && location.reload());
 }
 
 // A page that the back button restores has old data, and no stream.

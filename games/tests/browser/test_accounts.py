@@ -89,6 +89,7 @@ def test_resetting_a_password_from_the_printed_email(browser, server):
     page.goto(eventually(lambda: re.search(r"/account#token=\S+", server.output))[0])
     page.get_by_role("textbox", name="New password").fill("a brand new phrase")
     press(page, "Set it, and sign in again")
+    expect(region(page, "Sign in")).to_contain_text("Your new password is set.")
     fill_in(region(page, "Sign in"), ana.name, "a brand new phrase", "Sign in")
     expect(page.locator("#account")).to_have_text("Ana")
 

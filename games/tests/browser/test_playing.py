@@ -81,7 +81,14 @@ def test_two_people_play_through_an_invite_link_and_have_a_rematch(browser, serv
     first = host.url
     press(host, "Rematch")
     host.wait_for_url("**/invites/*")
-    press(guest, "Rematch")
+    expect(guest.locator(".hint")).to_have_text("<b>Ana</b> wants a rematch.")
+    expect(guest).to_have_title("● Rematch? · Pig · Parlour")
+    screen(guest, "rematch")
+    press(host, "Cancel")
+    expect(guest.locator(".hint")).to_be_empty()
+    host.goto(first)
+    press(host, "Rematch")
+    press(guest, "Accept the rematch")
     for page in (host, guest):
         page.wait_for_url(lambda url: "/games/" in url and url != first)
     assert host.url == guest.url
@@ -98,6 +105,7 @@ def test_quick_match_is_ranked_and_says_that_it_sent_no_nonce(browser, server):
     screen(ben, "resign")
     press(ben.get_by_role("dialog"), "Resign")
     expect(status(ana)).to_have_text("You win!")
+    expect(region(ana, "Result")).to_contain_text("Ben resigned.")
     expect(region(ana, "Result")).to_contain_text("rating 1138 (+138)")
     assert findings(ana) == ["passed", "passed", "unknown", "passed"]
     expect(ana.locator(".findings")).to_contain_text("Quick match")
@@ -170,3 +178,50 @@ def test_a_game_with_no_board_is_playable(browser, site, example):  # noqa: F811
     screen(page, "plain")
     play_out(page)
     assert game_of(page)["end_reason"] == "completed"
+
+
+def test_on_a_phone_the_dice_never_hide_the_focused_box(browser, server):
+    page, ana = member(browser, server.url, viewport={"width": 360, "height": 600})
+    game = ana.send_json("/games", 201, kind="yahtzee")["id"]
+    ana.move(game, "roll")
+    page.goto(f"/games/{game}")
+    page.locator(".offer").last.focus()
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    for _ in range(12):
+        page.keyboard.press("Shift+Tab")
+        box, tray = (page.locator(part).bounding_box() for part in (".offer:focus", ".tray"))
+        assert box["y"] >= tray["y"] + tray["height"]
+
+
+def test_keeping_all_five_dice_cannot_waste_a_roll(browser, server):
+    page, ana = member(browser, server.url)
+    game = ana.send_json("/games", 201, kind="yahtzee")["id"]
+    ana.move(game, "roll")
+    page.goto(f"/games/{game}")
+    for position in range(5):
+        expect(page.get_by_role("button", name="Roll (2 left)")).to_be_enabled()
+        page.locator(".keeper").nth(position).click()
+    expect(page.get_by_role("button", name="Roll (2 left)")).to_be_disabled()
+
+
+def test_a_player_who_is_out_can_skip_to_the_result(browser, server):
+    page, ana = member(browser, server.url, "Ana " * 15, hurry=False)
+    game = ana.send_json("/games", 201, kind="cucumbers", bots=["easy"] * 5)["id"]
+    page.goto(f"/games/{game}")
+    expect(page.locator(".hand .card")).to_have_count(7)
+    screen(page, "six-seats")
+    ana.resign(game)
+    press(page, "Skip ahead")
+    expect(region(page, "Result")).to_contain_text("resigned.")
+
+
+def test_a_mistake_is_named_above_its_board(browser, server):
+    page, ana = member(browser, server.url)
+    ben = member(browser, server.url, "Ben")[1]
+    game = start_game("pig", ana, ben, options={"casual": True})
+    ana.move(game, "hold")
+    ana.resign(game)
+    page.goto(f"/games/{game}")
+    page.get_by_role("button", name="Show move 1").click(timeout=120_000)
+    expect(page.locator(".hint")).to_have_text("Ana chose: Hold at 0. Better: roll at 0.")
+    screen(page, "mistake")

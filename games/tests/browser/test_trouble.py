@@ -79,3 +79,11 @@ def test_a_lost_refresh_answer_does_not_sign_the_player_out(browser, server):
     page.evaluate(EXPIRE)
     rolls_left(page, 3).click()
     expect(rolls_left(page, 2)).to_be_visible()
+
+
+def test_signing_out_in_one_tab_reaches_the_other(browser, server):
+    page, _, _ = solo(browser, server.url)
+    other = page.context.new_page()
+    other.goto("/account")
+    press(other, "Sign out")
+    expect(page.get_by_role("link", name="Sign in, if it is yours")).to_be_visible()

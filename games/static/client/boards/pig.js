@@ -7,6 +7,7 @@ const BUSTS = {
   double_six: "Two sixes bust.",
   any_one: "A 1 on either die busts, and two 1s also empty your bank.",
 };
+const CASUAL = "A casual game is unranked. The first seat starts, and on your turn you may end it for whoever has banked more.";
 
 function fold(state, event) {
   const passed = () => ({ turn: 1 - event.seat, round: 0, scores: state.scores.with(event.seat, event.score) });
@@ -79,10 +80,10 @@ async function* draws(events, chance, { options }) {
 
 export default {
   art: () => [die(6), die(3)],
-  terms: (options) => [`The target is ${options.winning_score}.`, BUSTS[options.bust]],
+  terms: (options) => [`The target is ${options.winning_score}.`, BUSTS[options.bust], ...(options.casual ? [CASUAL] : [])],
   start: () => ({ scores: [0, 0], round: 0, turn: null, dice: [0, 0], rolls: 0, bust: false }),
   pause: (event, mine) => ({ rolled: mine ? 0 : 550, busted: 900, held: 300 })[event.type] ?? 0,
-  describe: (action) => capital(action.type),
+  describe: (action, state) => `${capital(action.type)} at ${state.round}`,
   outlook: (value) => `Your chance to win is ${(100 * value).toFixed(1)}%.`,
   fold,
   tell,

@@ -55,6 +55,8 @@ function tray({ state, seat, names, actions, play, playing, scratch, redraw, nex
   const keep = playing ? marked(scratch, card) : new Set(card.kept);
   const canRoll = actions.some((action) => action.type === "roll");
   const canKeep = canRoll && card.rolls > 0;
+  // The rules allow a roll that keeps all five, but it could only be a slip.
+  const allKept = keep.size === card.dice.length;
   const keeper = (face, position) => {
     const onclick = () => canKeep && (keep.delete(position) || keep.add(position), redraw());
     const label = face ? `Keep die ${position + 1}, showing ${face}` : `Die ${position + 1}, not rolled`;
@@ -67,8 +69,8 @@ function tray({ state, seat, names, actions, play, playing, scratch, redraw, nex
     "div.felt.stack.tray",
     null,
     h("div.dice", null, card.dice.map(keeper)),
-    h("p", null, playing ? (full ? "Your card is full." : advice[card.rolls]) : `${names[holder]}'s dice`),
-    playing && button(".primary.large", canRoll && (() => play({ type: "roll", keep: [...keep] })), null, `Roll (${3 - card.rolls} left)`),
+    h("p", null, playing ? (full ? "Your card is full." : advice[allKept ? 3 : card.rolls]) : `${names[holder]}'s dice`),
+    playing && button(".primary.large", canRoll && !allKept && (() => play({ type: "roll", keep: [...keep] })), null, `Roll (${3 - card.rolls} left)`),
   );
 }
 

@@ -1,11 +1,12 @@
 // What a finished game adds to its page: the result, the replay, the analysis and the dice check.
 
-import { get, persist, session } from "../lib/api.js";
+import { get, persist } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { noteFor, rematch } from "../lib/tables.js";
+import { noteFor } from "../lib/tables.js";
 import { button, download, panel } from "../lib/ui.js";
 import { ordinal, playerPath, signed } from "../lib/words.js";
 import { drawAnalysis } from "./analysis.js";
+import { Rematch } from "./rematch.js";
 import { verify } from "./verify.js";
 
 const MARKS = { passed: "✓", failed: "✗", unknown: "?" };
@@ -16,9 +17,10 @@ export class After {
   #ratings = {};
   #analysis = {};
   #findings = [];
+  #remark = null;
 
   constructor(game, story, redraw) {
-    Object.assign(this, { game, story, redraw });
+    Object.assign(this, { game, story, redraw, rematch: new Rematch(game, redraw) });
     if (game.ranked) game.seats.forEach((seat) => this.#loadRating(seat));
     persist(() => get(`/games/${game.id}/analysis`))
       .then((analysis) => (this.#analysis = analysis))
@@ -27,15 +29,21 @@ export class After {
   }
 
   async #loadRating({ seat, user }) {
-    // A player who has since left the server has no stats, and then no change is shown.
+    // A player who has since left the server has no stats, and so no change and no link.
     const stats = await get(`/users/${encodeURIComponent(user.username)}/stats`).catch(() => null);
     this.#ratings[seat] = stats?.kinds[this.game.kind].history.find((point) => point.game === this.game.id);
     this.redraw();
   }
 
-  #seek(position) {
+  #seek(position, remark = null) {
     this.position = position;
+    this.#remark = remark;
     this.redraw();
+  }
+
+  /** The mistake that the board is showing, if any. */
+  get remark() {
+    return this.#remark;
   }
 
   result() {
@@ -46,14 +54,14 @@ export class After {
         "li",
         null,
         h("span.rank", null, ordinal(rank)),
-        h(game.ranked ? "a.name.grow" : "span.name.grow", { href: game.ranked && playerPath(user) }, story.names[seat]),
+        h(rating ? "a.name.grow" : "span.name.grow", { href: rating && playerPath(user) }, story.names[seat]),
         rating && h("span.quiet", null, `rating ${rating.rating} (${signed(rating.change)})`),
         h("b", null, score),
       );
     };
     const placed = game.seats.filter((seat) => seat.rank).sort((a, b) => a.rank - b.rank);
-    const again = game.you && session.user() && button(".primary", () => rematch(game, session.user()), null, "Rematch");
-    return panel("Result", h("ol.rows", null, placed.map(line)), again && h("div.row", null, again));
+    const departures = story.departures.map((text) => h("p.quiet", null, text));
+    return panel("Result", departures, h("ol.rows", null, placed.map(line)), this.rematch.draw());
   }
 
   replay() {
@@ -71,8 +79,8 @@ export class After {
   }
 
   analysis() {
-    const jumpTo = (index) => {
-      this.#seek(index);
+    const jumpTo = (index, remark) => {
+      this.#seek(index, remark);
       scrollTo({ top: 0 });
     };
     const found = this.#analysis;

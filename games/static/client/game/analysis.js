@@ -29,11 +29,12 @@ export function drawAnalysis({ unit, seats }, story, jumpTo) {
   function mistake(decision, seat) {
     const index = story.before(decision.seq);
     const [chosen, best] = [decision.chosen, decision.best].map((a) => story.board.describe(a, story.moments[index].state, seat));
+    const text = `${chosen}. Better: ${best.toLowerCase()}.`;
     return h(
       "li",
       null,
-      h("span", null, h("b", null, amount(-decision.loss)), ` ${chosen}. Better: ${best.toLowerCase()}.`),
-      button(".small", () => jumpTo(index), { "aria-label": `Show move ${decision.seq}` }, "Show"),
+      h("span", null, h("b", null, amount(-decision.loss)), ` ${text}`),
+      button(".small", () => jumpTo(index, `${story.names[seat]} chose: ${text}`), { "aria-label": `Show move ${decision.seq}` }, "Show"),
     );
   }
 
@@ -49,6 +50,9 @@ export function drawAnalysis({ unit, seats }, story, jumpTo) {
     );
   }
 
-  const measure = unit === "points" ? `In points. Perfect play averages ${seats[0].expected.toFixed(1)}.` : "In chance to win.";
+  const measure =
+    unit === "points"
+      ? `Points won or lost by rolls and by choices. Perfect play averages ${seats[0].expected.toFixed(1)}.`
+      : "How far rolls and choices moved the chance to win. Moves are added up, so a sum can pass 100%.";
   return [h("p.quiet", null, measure), seats.map(report)];
 }

@@ -12,6 +12,7 @@ export class Live {
   shown = -1;
   #sending = false;
   #pausing = false;
+  #skipping = false;
 
   /** `hurryEnding` is for a page that will be taken away soon after the game ends. */
   constructor(game, story, redraw, { hurryEnding }) {
@@ -73,6 +74,11 @@ export class Live {
     }
   }
 
+  /** For somebody who is out, and would rather not watch the rest. */
+  skipAhead() {
+    this.#skipping = true;
+  }
+
   async resign() {
     this.#learn(await post(`${this.path}/resign`));
   }
@@ -89,7 +95,7 @@ export class Live {
       if (seq <= this.loadedSeq) continue;
       if (!board.simultaneous || mover === viewer || moments.length - this.shown < 4) announce(text);
       const waiting = moments.length - 1 - this.shown;
-      const skip = document.hidden || waiting > LONGEST_BACKLOG || (this.hurryEnding && this.story.ending);
+      const skip = this.#skipping || document.hidden || waiting > LONGEST_BACKLOG || (this.hurryEnding && this.story.ending);
       const pause = skip ? 0 : board.pause(event, mover === viewer);
       if (!pause) continue;
       this.#pausing = true;

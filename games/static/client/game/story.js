@@ -2,7 +2,7 @@
 
 import { listed } from "../lib/words.js";
 
-const LEAVING = { resigned: "resigned", timed_out: "ran out of time" };
+const LEAVING = { resigned: "resigned", timed_out: "ran out of time", removed: "was removed by staff" };
 
 export function verdict({ reason, ranks }, names) {
   if (!ranks) return reason === "voided" ? "Staff voided this game." : "The game ended with no result.";
@@ -31,6 +31,11 @@ export class Story {
   get ending() {
     const last = this.moments.at(-1)?.event;
     return last?.type === "finished" ? last : null;
+  }
+
+  /** A sentence for each seat that withdrew. */
+  get departures() {
+    return this.moments.filter(({ event }) => event.type === "withdrew").map(({ text }) => text);
   }
 
   /** The index of the moment just before this entry. */

@@ -16,7 +16,7 @@ function report({ username, display_name: name }, game) {
   dialog(`Report ${name}`, (close) =>
     form(
       (body) => post("/reports", { ...body, username, game }).then(close).then(() => toast("The staff have your report.")),
-      field("What happened?", h("input", { name: "reason", required: true, maxlength: 2000 })),
+      field("What happened?", h("textarea", { name: "reason", rows: 4, required: true, maxlength: 2000 })),
       h("div.row", null, button("", close, null, "Cancel"), h("button.primary", null, "Report")),
     ),
   );

@@ -5,7 +5,7 @@ import { unblock } from "../lib/conduct.js";
 import { playerPath } from "../lib/words.js";
 
 const username = () => field("Username", h("input", { name: "username", required: true, autocomplete: "username", autocapitalize: "none" }));
-const oldPassword = () => field("Password", h("input", { name: "password", type: "password", required: true, autocomplete: "current-password" }));
+const oldPassword = (label = "Password") => field(label, h("input", { name: "password", type: "password", required: true, autocomplete: "current-password" }));
 const newPassword = (name = "password", label = "Password") => field(label, h("input", { name, type: "password", required: true, autocomplete: "new-password" }), "Eight characters or more.");
 const submit = (label) => h("button.primary", null, label);
 
@@ -38,14 +38,18 @@ function forgotten() {
 }
 
 function resetPanel(token) {
-  const reset = (body) => post("/auth/password-reset/confirm", { ...body, token }).then(forgetSession).then(() => go("/account"));
+  const reset = (body) => post("/auth/password-reset/confirm", { ...body, token }).then(forgetSession).then(() => go("/account?reset"));
   return panel("Choose a new password", form(reset, newPassword("new_password", "New password"), submit("Set it, and sign in again")));
 }
 
 function securityPanel(me) {
-  const confirmation = () => me.has_password && oldPassword();
-  const changePassword = (body) => post("/me/password", body).then(() => toast("Your password is changed, and other devices are signed out."));
-  const changeEmail = (body) => call("PATCH", "/me", body).then(() => toast("Your email is saved."));
+  const confirmation = () => me.has_password && oldPassword("Current password");
+  const done = (text) => () => {
+    document.querySelectorAll("[type=password]").forEach((input) => (input.value = ""));
+    toast(text);
+  };
+  const changePassword = (body) => post("/me/password", body).then(done("Your password is changed, and other devices are signed out."));
+  const changeEmail = (body) => call("PATCH", "/me", body).then(done("Your email is saved."));
   const email = field("Email", h("input", { name: "email", type: "email", value: me.email }), "For password resets only.");
   return [
     panel("Change your password", form(changePassword, confirmation(), newPassword("new_password", "New password"), h("button", null, "Change"))),
@@ -76,10 +80,10 @@ async function blocksPanel() {
   return blocked.length > 0 && panel("Blocked players", h("ul.rows", null, blocked.map(row)));
 }
 
-function signInPanel(googleClientId, warning) {
+function signInPanel(googleClientId, notice) {
   return panel(
     "Sign in",
-    warning && h("p.quiet", null, warning),
+    notice && h("p.quiet", null, notice),
     form(signInBy("login"), username(), oldPassword(), submit("Sign in")),
     button(".small", forgotten, null, "Forgot your password?"),
     googleClientId && googleButton(googleClientId),
@@ -112,7 +116,8 @@ export default async function accountPage(main, { googleClientId }) {
     panels = [resetPanel(resetToken)];
   } else if (!me) {
     const email = field("Email", h("input", { name: "email", type: "email", autocomplete: "email" }), "Optional.");
-    panels = [signInPanel(googleClientId), panel("Register", form(signInBy("register"), username(), newPassword(), email, submit("Register")))];
+    const news = new URLSearchParams(location.search).has("reset") && "Your new password is set. Sign in with it.";
+    panels = [signInPanel(googleClientId, news), panel("Register", form(signInBy("register"), username(), newPassword(), email, submit("Register")))];
   } else if (me.guest) {
     panels = [
       panel("Keep your games", h("p.quiet", null, "You are a guest. Choose a name and a password to keep your games, and to play ranked ones."), form(claim, username(), newPassword(), submit("Create my account"))),

@@ -11,6 +11,7 @@ import { duration, listed, seatNames } from "../lib/words.js";
 
 const LINES_OF_LOG = 7;
 const HURRY_SECONDS = 15;
+const WORTH_SKIPPING = 8;
 
 export default async function gamePage(main, { id, framed = false }) {
   const [first, kinds] = await Promise.all([get(`/games/${id}`), get("/rules")]);
@@ -45,8 +46,11 @@ export default async function gamePage(main, { id, framed = false }) {
   async function askForHint() {
     const { seat, moves } = live.game.you;
     const say = (text) => ((hint = { moves, text }), redraw());
-    const { action, value } = await persist(() => get(`/games/${id}/hint`), (error) => say(error.message));
-    if (live.game.you.moves !== moves) return;
+    const wanted = () => live.game.you.moves === moves && live.game.status === "active";
+    const waiting = (error) => say(error.code === "solving" ? "The expert is still working this game out…" : error.message);
+    const answer = await persist(() => wanted() && get(`/games/${id}/hint`), waiting);
+    if (!wanted()) return;
+    const { action, value } = answer;
     const outlook = value === null ? "" : ` ${board.outlook(value)}`;
     board.suggest(action, scratch);
     say(`${board.describe(action, story.moments.at(-1).state, seat)}.${outlook}`);
@@ -85,7 +89,10 @@ export default async function gamePage(main, { id, framed = false }) {
       return buttons ? [h("li", null, h("span.name", null, names[seat]), buttons)] : [];
     });
     const hadFocus = main.contains(document.activeElement);
-    setTitle(game.you?.legal_actions.length ? `● Your turn · ${rules.name}` : rules.name);
+    const call = game.you?.legal_actions.length ? "Your turn" : after?.rematch.offer && "Rematch?";
+    const note = after ? (after.remark ?? after.rematch.offer) : playing && hint?.moves === game.you.moves && hint.text;
+    const onlookerBehind = game.you && !playing && !after && story.moments.length - at > WORTH_SKIPPING;
+    setTitle(call ? `● ${call} · ${rules.name}` : rules.name);
     show(
       main,
       h(
@@ -95,6 +102,7 @@ export default async function gamePage(main, { id, framed = false }) {
         h("span.tag", null, game.ranked ? "Ranked" : "Unranked"),
         !game.you && h("span.tag", null, "Watching"),
         playing && controls(),
+        onlookerBehind && button(".small.controls", () => live.skipAhead(), null, "Skip ahead"),
       ),
       h(
         "div.game",
@@ -103,7 +111,7 @@ export default async function gamePage(main, { id, framed = false }) {
           "div.stack",
           null,
           h("div.row.status", null, h("h2.grow", { id: "status", tabindex: -1 }, status()), clock()),
-          h("p.hint", { "aria-live": "polite" }, playing && hint?.moves === game.you.moves && hint.text),
+          h("p.hint", { "aria-live": "polite" }, note),
           board.draw(scene),
           after?.replay(),
         ),
