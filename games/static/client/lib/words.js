@@ -3,8 +3,12 @@ export const spaced = (name) => String(name).replaceAll("_", " ");
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const listed = (items) => new Intl.ListFormat("en").format(items.map(String));
 export const ordinal = (rank) => `${rank}${["st", "nd", "rd"][rank - 1] ?? "th"}`;
-export const signed = (value, digits = 0) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(digits)}`;
 export const playerPath = (user) => `/players/${encodeURIComponent(user.username)}`;
+
+export function signed(value, digits = 0) {
+  const size = Math.abs(value).toFixed(digits);
+  return Number(size) ? `${value < 0 ? "−" : "+"}${size}` : size;
+}
 
 export function duration(seconds) {
   if (seconds >= 36 * 3600) return plural(Math.round(seconds / 86400), "day");
