@@ -17,11 +17,14 @@ def bearer_token(request: HttpRequest) -> str | None:
 
 
 class BearerAuthentication(BaseAuthentication):
+    """A view that reads the caller's row anyway may offer `find_user`, to save a query."""
+
     def authenticate(self, request: Request) -> tuple[User, tokens.AccessToken] | None:
         token = bearer_token(request)
         route = request.resolver_match
         game = route.kwargs["id"] if route and route.route.startswith(GAME_ROUTES) else ""
-        return tokens.check(tokens.AccessToken, token, game=str(game)) if token else None
+        find = getattr((request.parser_context or {}).get("view"), "find_user", tokens.find_user)
+        return tokens.check(tokens.AccessToken, token, game=str(game), find=find) if token else None
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

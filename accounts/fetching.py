@@ -1,41 +1,86 @@
-"""Lookups by key, for the move path. Building a query costs the ORM more than running it does."""
+"""Queries that run with every move. Building a query costs the ORM more than running it does."""
 
-from collections.abc import Callable
-from functools import cached_property
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
-from django.db import connection
-from django.db.models import Model, QuerySet
+import orjson
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import JSONField, Model, QuerySet
+from django.db.models.base import ModelState
 
 ModelT = TypeVar("ModelT", bound=Model)
+Key = UUID | int | datetime
+Row = Sequence[Any]
 
 
-class ByKey(Generic[ModelT]):
-    """Like `rows.filter(pk=key).first()`, but the ORM writes the SQL only once."""
+class Column(NamedTuple):
+    position: int
+    name: str
+    converters: Sequence[Callable[[Any], Any]]
 
-    def __init__(self, rows: Callable[[], QuerySet[ModelT]]) -> None:
-        self._rows = rows
 
-    def __call__(self, key: UUID | str) -> ModelT | None:
-        model, sql, names, converters = self._compiled
-        with connection.cursor() as cursor:
-            cursor.execute(sql, [model._meta.pk.get_db_prep_value(key, connection)])
-            found = cursor.fetchone()
-            row, database = list(found or ()), cursor.db
-        if not found:
-            return None
-        for position, (functions, column) in converters.items():
-            for convert in functions:
-                row[position] = convert(row[position], column, database)
-        instance: ModelT = model.from_db(database.alias, names, row)
+class Lookup:
+    """A query with one parameter. The ORM writes its SQL once, and it is run many times."""
+
+    def __init__(self, query: Callable[[Any], QuerySet[Any]]) -> None:
+        self._query = query
+        self._sql = ""
+        self._columns: dict[type[Model], list[Column]] = {}
+
+    def rows(self, key: Key) -> list[Row]:
+        if not self._sql:
+            self._compile(key)
+        database = connections[DEFAULT_DB_ALIAS]
+        with database.cursor() as cursor:
+            cursor.execute(self._sql, [stored(key, database)])
+            rows: list[Row] = cursor.fetchall()
+        return rows
+
+    def first(self, model: type[ModelT], key: Key) -> ModelT | None:
+        rows = self.rows(key)
+        return self.instance(model, rows[0]) if rows else None
+
+    def instance(self, model: type[ModelT], row: Row) -> ModelT:
+        """From that model's columns. As in unpickling, the slow `__init__` is skipped."""
+        instance = model.__new__(model)
+        instance._state = ModelState()
+        instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
+        fields = vars(instance)
+        for position, name, converters in self._columns[model]:
+            value = row[position]
+            for convert in converters if value is not None else ():
+                value = convert(value)
+            fields[name] = value
         return instance
 
-    @cached_property
-    def _compiled(self) -> tuple[Any, str, list[str], dict[int, Any]]:
-        rows = self._rows().filter(pk=UUID(int=1))
-        compiler: Any = rows.query.get_compiler(rows.db)
+    def _compile(self, key: Key) -> None:
+        compiler: Any = self._query(key).query.get_compiler(DEFAULT_DB_ALIAS)
         sql, _ = compiler.as_sql()
-        columns = [column for column, _, _ in compiler.select]
-        names = [column.target.attname for column in columns]
-        return rows.model, sql, names, compiler.get_converters(columns)
+        columns: dict[type[Model], list[Column]] = {}
+        for position, (selected, _, _) in enumerate(compiler.select):
+            column = Column(position, selected.target.attname, _converters(selected, compiler))
+            columns.setdefault(selected.target.model, []).append(column)
+        # The SQL last, since another thread takes it to mean that all is ready.
+        self._columns, self._sql = columns, sql
+
+
+def stored(value: Key | None, database: BaseDatabaseWrapper) -> Any:
+    """The value as the database's driver takes it."""
+    if isinstance(value, datetime):
+        return database.ops.adapt_datetimefield_value(value)
+    return value.hex if isinstance(value, UUID) else value
+
+
+def _converters(selected: Any, compiler: Any) -> list[Callable[[Any], Any]]:
+    if isinstance(selected.target, JSONField):
+        return [orjson.loads]
+    database = compiler.connection
+
+    def bound(convert: Any) -> Callable[[Any], Any]:
+        return lambda value: convert(value, selected, database)
+
+    functions, _ = compiler.get_converters([selected]).get(0, ((), None))
+    return list(map(bound, functions))

@@ -1,10 +1,11 @@
 """Issuing, checking and revoking tokens."""
 
 import time
+from collections.abc import Callable
 from datetime import timedelta
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar, cast
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.db.models import F
@@ -13,7 +14,7 @@ from rest_framework_simplejwt.exceptions import TokenError
 from rest_framework_simplejwt.tokens import Token
 
 from accounts.errors import Unauthorized
-from accounts.fetching import ByKey
+from accounts.fetching import Lookup
 from accounts.models import Session, User
 
 
@@ -28,7 +29,7 @@ class RefreshToken(Token):
 
 
 TokenT = TypeVar("TokenT", bound=Token)
-_user_by_key = ByKey(User.objects.all)
+_user = Lookup(lambda key: User.objects.filter(pk=key))
 
 
 class Pair(NamedTuple):
@@ -44,12 +45,22 @@ def issue(kind: type[TokenT], user: User, **claims: object) -> TokenT:
     return token
 
 
-def check(kind: type[TokenT], encoded: str, *, game: str = "") -> tuple[User, TokenT]:
+def find_user(user_id: UUID) -> User | None:
+    return _user.first(User, user_id)
+
+
+def check(
+    kind: type[TokenT],
+    encoded: str,
+    *,
+    game: str = "",
+    find: Callable[[UUID], User | None] = find_user,
+) -> tuple[User, TokenT]:
     """A token that was issued for one game is refused unless that is the `game` being asked for."""
     try:
         token: TokenT = _signed(cast(Any, kind), encoded)
-        user = _user_by_key(token["user_id"]) if time.time() < token["exp"] else None
-    except (TokenError, KeyError):
+        user = find(UUID(token["user_id"])) if time.time() < token["exp"] else None
+    except (TokenError, KeyError, ValueError):
         raise Unauthorized from None
     if user is None or not user.honours(token["epoch"], token["session"]):
         raise Unauthorized

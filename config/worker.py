@@ -30,7 +30,7 @@ class Queue:
     handle: Callable[[Any], object]
     """Returns true if handling the row may have made more work due."""
     postpone: Callable[[Any, datetime], None] | None = None
-    every: float = 0.2
+    every: float = 1
     _failed: dict[Any, datetime] = field(default_factory=dict)
 
     def drain(self) -> bool:
@@ -55,15 +55,13 @@ class Queue:
 
 def queues() -> dict[str, Queue]:
     found = [
-        Queue("clocks", clocks.overdue, clocks.enforce, clocks.postpone),
-        Queue("bots", bots.due, bots.move, bots.postpone, every=0.1),
-        Queue("invites", invites.lapsed, invites.expire, every=1),
+        Queue("clocks", clocks.overdue, clocks.enforce, clocks.postpone, every=0.4),
+        Queue("bots", bots.due, bots.move, bots.postpone, every=0.2),
+        Queue("invites", invites.lapsed, invites.expire),
         Queue("lobby", ending.due, ending.make_call, ending.postpone, every=0.5),
-        Queue(
-            "mail", passwords.mails_due, passwords.send_reset_mail, passwords.postpone_mail, every=1
-        ),
-        Queue("bans", removal.bans_served, removal.lift_served_ban, every=1),
-        Queue("ratings", rebuilding.kinds_to_replay, rebuilding.rebuild, every=1),
+        Queue("mail", passwords.mails_due, passwords.send_reset_mail, passwords.postpone_mail),
+        Queue("bans", removal.bans_served, removal.lift_served_ban),
+        Queue("ratings", rebuilding.kinds_to_replay, rebuilding.rebuild),
     ]
     return {queue.name: queue for queue in found}
 

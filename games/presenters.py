@@ -12,6 +12,7 @@ from games.models import Entry, Game
 from games.rules import record, wire
 from games.rules.interface import AnyGame
 from games.rules.wire import Json
+from games.services.playing import Played
 from games.services.reading import players_in
 
 
@@ -22,6 +23,14 @@ def present_games(games: Sequence[Game], viewer: User | None) -> list[Json]:
 
 def present_game(game: Game, viewer: User | None) -> Json:
     return present_games([game], viewer)[0]
+
+
+def present_played(played: Played, mover: User, players: Mapping[UUID, User]) -> Json:
+    game, entry = played
+    return {
+        "game": _game(game, game.seat_of(mover), players),
+        "entry": present_entry(entry, entry.seat),
+    }
 
 
 def present_entry(entry: Entry, seat: int | None) -> Json:

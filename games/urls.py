@@ -1,9 +1,9 @@
 from django.urls import path
 
-from games.views import CommitmentViewSet, PlayerViewSet, RulesViewSet, WatcherViewSet
+from games.views import CommitmentViewSet, MoveViewSet, PlayerViewSet, RulesViewSet, WatcherViewSet
 
 urlpatterns = [
-    path("games/<uuid:id>/moves", PlayerViewSet.as_view({"post": "move"})),
+    path("games/<uuid:id>/moves", MoveViewSet.as_view({"post": "move"})),
     path("games/<uuid:id>/resign", PlayerViewSet.as_view({"post": "resign"})),
     path("games/<uuid:id>/log", WatcherViewSet.as_view({"get": "log"})),
     path("games/<uuid:id>/stream", WatcherViewSet.as_view({"get": "stream"})),

@@ -8,9 +8,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet, ViewSet
 
+from accounts import tokens
 from accounts.http import caller, caller_if_any, parse
+from accounts.models import User
 from games import openapi as docs
 from games import serializers as s
+from games import store
 from games.live import hub
 from games.live.feeds import GameFeed
 from games.models import Game
@@ -19,6 +22,7 @@ from games.presenters import (
     present_entry,
     present_game,
     present_games,
+    present_played,
     present_record,
     present_rules,
 )
@@ -65,19 +69,6 @@ class PlayerViewSet(GenericViewSet[Game]):
         )
         return Response(present_game(game, caller(request)), 201)
 
-    @extend_schema(request=s.MoveSerializer, responses=docs.PlayedSerializer)
-    def move(self, request: Request, id: UUID) -> Response:
-        """Make a move. It is on disk before the answer leaves.
-
-        Repeating a request that has `move` gives the original entry, and changes nothing.
-        Refusals: 409 `stale_move`, `game_over` and `not_your_turn`; 422 `illegal_action`.
-        """
-        user = caller(request)
-        game, entry = playing.play(game_id=id, user=user, **parse(s.MoveSerializer, request.data))
-        return Response(
-            {"game": present_game(game, user), "entry": present_entry(entry, entry.seat)}
-        )
-
     @extend_schema(responses=docs.HintSerializer)
     def hint(self, request: Request, id: UUID) -> Response:
         """The expert's move. 403 in a ranked game, and 503 while its table is being built."""
@@ -89,6 +80,30 @@ class PlayerViewSet(GenericViewSet[Game]):
         """Withdraw from the game, below every seat that is still in."""
         game = playing.resign(game_id=id, user=caller(request))
         return Response(present_game(game, caller(request)))
+
+
+@extend_schema(tags=["games"])
+class MoveViewSet(ViewSet):
+    table: store.Table | None = None
+
+    def find_user(self, user_id: UUID) -> User | None:
+        """For authentication. The read that finds the caller also brings the game and its names."""
+        self.table = store.read_table(self.kwargs["id"])
+        seated = self.table.players.get(user_id) if self.table else None
+        return seated or tokens.find_user(user_id)
+
+    @extend_schema(request=s.MoveSerializer, responses=docs.PlayedSerializer)
+    def move(self, request: Request, id: UUID) -> Response:
+        """Make a move. It is on disk before the answer leaves.
+
+        Repeating a request that has `move` gives the original entry, and changes nothing.
+        Refusals: 409 `stale_move`, `game_over` and `not_your_turn`; 422 `illegal_action`.
+        """
+        user, given = caller(request), parse(s.MoveSerializer, request.data)
+        if self.table is None:
+            raise reading.NoSuchGame
+        played = playing.play(game=self.table.game, user=user, **given)
+        return Response(present_played(played, user, self.table.players))
 
 
 @extend_schema(tags=["games"])

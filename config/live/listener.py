@@ -8,6 +8,7 @@ from django.db.models import Max
 from django.dispatch import receiver
 from django.utils import timezone
 
+from accounts.fetching import Lookup
 from games.live import hints
 from games.live.hints import Hint
 from games.live.hub import hub
@@ -15,6 +16,11 @@ from games.models import Entry, Game
 from invites.models import Invite
 
 POLL_SECONDS = 0.02
+
+_entries_after = Lookup(
+    lambda last: Entry.objects.filter(pk__gt=last).order_by("pk").values_list("pk", "game", "seq")
+)
+_any_invite_after = Lookup(lambda last: Invite.objects.filter(updated_at__gt=last).only("pk")[:1])
 
 _own: dict[tuple[str, int], bool] = {}
 """Entries that this process wrote, and whose streams it has therefore woken already."""
@@ -26,7 +32,7 @@ def _note_own_entry(hint: Hint, **_: object) -> None:
         # One that the poll saw first is never asked for. Forgetting costs only a needless wake-up.
         if len(_own) > 10_000:
             _own.clear()
-        _own[hint.id, hint.seq] = True
+        _own[hint.entry.game_id.hex, hint.seq] = True
 
 
 def listen(stop: threading.Event) -> None:
@@ -55,16 +61,21 @@ def _poll_sqlite(stop: threading.Event) -> None:
         before, version = version, connection.cursor().execute("PRAGMA data_version").fetchone()
         if version == before:
             continue
-        entries = Entry.objects.filter(pk__gt=last_entry).order_by("pk")
         others = {}
-        for pk, game, seq in entries.values_list("pk", "game", "seq"):
-            if not _own.pop((str(game), seq), False):
+        for pk, game, seq in _entries_after.rows(last_entry):
+            if not _own.pop((game, seq), False):
                 others[game] = seq
             last_entry = pk
-        for game, places in Game.objects.filter(pk__in=others).values_list("pk", "stored_places"):
-            users = [place["user"] for place in places if place["user"]]
-            hub.deliver(Hint("game", str(game), users, others[game]))
-        invites = Invite.objects.filter(updated_at__gt=last_change).order_by("updated_at")
-        for invite in invites.prefetch_related("seats"):
-            hub.deliver(invite.hint)
-            last_change = invite.updated_at
+        if others:
+            _deliver_games(others)
+        if _any_invite_after.rows(last_change):
+            invites = Invite.objects.filter(updated_at__gt=last_change).order_by("updated_at")
+            for invite in invites.prefetch_related("seats"):
+                hub.deliver(invite.hint)
+                last_change = invite.updated_at
+
+
+def _deliver_games(last_seqs: dict[str, int]) -> None:
+    for game, places in Game.objects.filter(pk__in=last_seqs).values_list("pk", "stored_places"):
+        users = [place["user"] for place in places if place["user"]]
+        hub.deliver(Hint("game", str(game), users, last_seqs[game.hex]))

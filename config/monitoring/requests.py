@@ -1,6 +1,6 @@
 import logging
+import random
 import re
-import secrets
 import time
 from collections.abc import Callable
 from urllib.parse import quote
@@ -26,7 +26,7 @@ class RequestLog:
         seconds, status = time.perf_counter() - began, response.status_code
         given = request.META.get("HTTP_X_REQUEST_ID", "")
         response["X-Request-ID"] = name = (
-            given if PLAIN_ID.fullmatch(given) else secrets.token_hex(8)
+            given if PLAIN_ID.fullmatch(given) else random.randbytes(8).hex()
         )
         LATENCY.labels(
             request.resolver_match.route if request.resolver_match else "", status

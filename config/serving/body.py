@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
@@ -13,6 +14,8 @@ Send = Callable[[Message], Awaitable[None]]
 
 BODY_SECONDS = 10
 TOO_SLOW = "parlour.too_slow"
+ARRIVED = "parlour.arrived"
+"""In the scope once the whole request has come, so that reading it needs no timer."""
 
 
 async def read_body(scope: Scope, receive: Receive) -> bytes | None:
@@ -26,7 +29,7 @@ async def read_body(scope: Scope, receive: Receive) -> bytes | None:
     size = next((int(value) for name, value in headers if name == b"content-length"), 0)
     body, more = bytearray(), size <= limit
     try:
-        async with asyncio.timeout(BODY_SECONDS):
+        async with nullcontext() if ARRIVED in scope else asyncio.timeout(BODY_SECONDS):
             while more:
                 message = await receive()
                 if message["type"] == "http.disconnect":

@@ -1,7 +1,6 @@
 """What each server process runs beside its requests."""
 
 import asyncio
-import gc
 import signal
 import threading
 from contextlib import suppress
@@ -9,11 +8,11 @@ from functools import partial
 from types import FrameType
 
 from django.db import connection
-from django.urls import get_resolver
 
 from config.live import listener, presence
 from config.repeating import DATABASE_TROUBLE, repeat
 from config.serving.body import Receive, Send
+from config.serving.tuning import tune
 from games.live.hub import hub
 from games.services import clocks
 
@@ -24,6 +23,7 @@ async def lifespan(receive: Receive, send: Send) -> None:
     await receive()
     hub.loop = asyncio.get_running_loop()
     await asyncio.to_thread(_make_up_for_downtime)
+    tune()
     stop = threading.Event()
     threads = [
         repeat("pulse", clocks.beat, every=clocks.BEAT.total_seconds(), stop=stop),
@@ -32,9 +32,6 @@ async def lifespan(receive: Receive, send: Send) -> None:
     ]
     for number in (signal.SIGINT, signal.SIGTERM):
         _close_streams_on(number, hub.loop)
-    # What is loaded by now lives for good, so the collector need not look at it again.
-    get_resolver().check()
-    gc.freeze()
     await send({"type": "lifespan.startup.complete"})
 
     await receive()

@@ -1,10 +1,11 @@
 """uvicorn's HTTP, with the two limits on a request's head that it lacks."""
 
 import asyncio
+from typing import cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from config.serving.body import BODY_SECONDS
+from config.serving.body import ARRIVED, BODY_SECONDS, Scope
 
 LARGEST_HEAD = 64 * 1024
 
@@ -12,6 +13,7 @@ LARGEST_HEAD = 64 * 1024
 class BoundedProtocol(HttpToolsProtocol):
     _timer: asyncio.TimerHandle | None = None
     _head_bytes = 0
+    _in_head = False
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -19,12 +21,13 @@ class BoundedProtocol(HttpToolsProtocol):
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
-        self._await_head()
+        self._in_head = True
 
     def data_received(self, data: bytes) -> None:
         super().data_received(data)
-        if self.cycle and self.cycle.response_complete:
-            # Stray bytes after an answer have cancelled the keep-alive timer.
+        # Most heads come whole, and need no timer. Stray bytes after an answer do need one,
+        # since they have cancelled the keep-alive timer.
+        if self._in_head or (self.cycle and self.cycle.response_complete):
             self._await_head()
         if self._timer:
             self._head_bytes += len(data)
@@ -34,6 +37,10 @@ class BoundedProtocol(HttpToolsProtocol):
     def on_headers_complete(self) -> None:
         self._stop_waiting()
         super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        cast(Scope, self.scope)[ARRIVED] = True
+        super().on_message_complete()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._stop_waiting()
@@ -45,4 +52,4 @@ class BoundedProtocol(HttpToolsProtocol):
     def _stop_waiting(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer, self._head_bytes = None, 0
+        self._timer, self._head_bytes, self._in_head = None, 0, False

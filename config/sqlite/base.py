@@ -1,18 +1,19 @@
 """Django's SQLite backend, set up so that commits are durable and writers queue."""
 
 import sqlite3
-import threading
 from typing import Any
 
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
 from filelock import FileLock
 
+from config.sqlite.turns import Turns
+
 BUSY_SECONDS = 15
 
 # SQLite makes a waiting writer sleep and try again, so a thread can lose the race many times.
 # Queueing this process's writers on a lock hands the database over at once.
-_writer = threading.Lock()
+_writer = Turns()
 
 
 class DatabaseWrapper(base.DatabaseWrapper):

@@ -52,12 +52,10 @@ def locked(game_id: UUID | str) -> Iterator[Game]:
         yield game
 
 
-def play(*, game_id: UUID, user: User, action: object, move: int | None = None) -> Played:
+def play(*, game: Game, user: User, action: object, move: int | None = None) -> Played:
     """Most moves meet no rival, and saving is conditional, so the first try takes no lock."""
 
-    def attempt(game: Game | None) -> Played:
-        if game is None:
-            raise NoSuchGame
+    def attempt(game: Game) -> Played:
         seat = own_seat(game, user)
         try:
             parsed = wire.parse_action(game.rules, action)
@@ -68,10 +66,10 @@ def play(*, game_id: UUID, user: User, action: object, move: int | None = None) 
         return Played(game, make_move(game, seat, parsed))
 
     try:
-        return attempt(store.read(game_id))
+        return attempt(game)
     except store.NeedsLock:
-        with locked(game_id) as game:
-            return attempt(game)
+        with locked(game.pk) as latest:
+            return attempt(latest)
 
 
 def resign(*, game_id: UUID, user: User) -> Game:

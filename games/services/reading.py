@@ -5,12 +5,8 @@ from django.db.models import F, QuerySet
 from rest_framework.exceptions import NotFound
 
 from accounts.errors import Conflict
-from accounts.fetching import ByKey
 from accounts.models import User
 from games.models import Game, Seat
-
-NAMES = ("username", "display_name")
-_names_by_key = ByKey(lambda: User.objects.only(*NAMES))
 
 
 class NoSuchGame(NotFound):
@@ -54,7 +50,4 @@ def games_of(
 def players_in(games: Iterable[Game], known: User | None = None) -> dict[UUID, User]:
     ids = {place.user for game in games for place in game.places if place.user}
     players = {known.pk: known} if known else {}
-    others = list(ids - players.keys())
-    if len(others) == 1 and (opponent := _names_by_key(others[0])):
-        return players | {opponent.pk: opponent}
-    return players | User.objects.only(*NAMES).in_bulk(others)
+    return players | User.objects.only("username", "display_name").in_bulk(ids - players.keys())

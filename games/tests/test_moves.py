@@ -2,10 +2,13 @@ import uuid
 from functools import partial
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from accounts import removal
 from config.tests.api import Api, at_once, expect, faulty_fields, on_turn, refusal, start_game
-from games.models import Entry
+from games import store
+from games.models import Entry, Game
 from leaderboard.models import Result, Standing
 
 
@@ -114,6 +117,24 @@ def test_one_of_three_resigning_reveals_nothing(ana, ben, cleo):
     game = ben.resign(game_id)
     assert (game["end_reason"], [seat["rank"] for seat in game["seats"]]) == ("resigned", [3, 2, 1])
     assert refusal(cleo.post(f"/games/{game_id}/resign")) == (409, "game_over")
+
+
+def test_a_move_reads_once_and_answers_as_a_fetch_would(pig, ben):
+    with CaptureQueriesContext(connection) as queries:
+        answer = expect(200, ben.move(pig, "roll"))
+    assert sum(query["sql"].startswith("SELECT") for query in queries) == 1
+    assert answer["game"] == ben.game(pig)
+
+
+def test_a_compiled_read_gives_what_the_orm_does(pig):
+    names = [field.attname for field in Game._meta.fields]
+    for game in (store.lock(pig), store.read_table(uuid.UUID(pig)).game):
+        assert {name: getattr(game, name) for name in names} == Game.objects.values().get()
+
+
+def test_a_token_that_was_revoked_cannot_move(pig, ben):
+    ben.send_json("/auth/logout", 204, everywhere=True)
+    assert refusal(ben.move(pig, "roll")) == (401, "invalid_token")
 
 
 def test_a_removed_player_loses(pig, ana, ben):
