@@ -83,7 +83,7 @@ AUTHENTICATION_BACKENDS = [
     # So that signing in can tell a ban from a wrong password. It still refuses, as does the admin.
     "django.contrib.auth.backends.AllowAllUsersModelBackend",
 ]
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+PASSWORD_HASHERS = ["accounts.hashing.YieldingArgon2"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

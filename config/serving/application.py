@@ -5,6 +5,7 @@ from functools import partial
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
+from django.db import connection
 
 from accounts import outside
 from config.serving import streams
@@ -28,9 +29,11 @@ THINKS = ("/hint", "/analysis", "/me/export")
 class Application:
     def __init__(self) -> None:
         django = WSGIHandler()
-        # Slow work has threads of its own, so that no amount of it keeps a move waiting.
         self._usual = Bridge(django, settings.THREADS)
-        self._hashing = Bridge(django, 2, yielding=True)
+        # SQLite has one writer: while a thread commits, one more is enough to keep a core busy.
+        self._moving = Bridge(django, 2) if connection.vendor == "sqlite" else self._usual
+        # Slow work has threads of its own, so that no amount of it keeps a move waiting.
+        self._hashing = Bridge(django, 2)
         self._calling_out = Bridge(django, 4)
         self._thinking = Bridge(django, 1)
 
@@ -39,7 +42,9 @@ class Application:
             await lifespan(receive, send)
         elif (body := await read_body(scope, receive)) is not None:
             path = scope["path"].removesuffix("/")
-            if path.endswith("/stream"):
+            if path.endswith("/moves"):
+                await self._moving(scope, body, send)
+            elif path.endswith("/stream"):
                 await streams.serve(scope, receive, send, partial(self._usual, scope, body))
             elif path.endswith(CALLS_OUT):
                 outside.arrived.set(time.monotonic())

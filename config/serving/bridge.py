@@ -7,9 +7,6 @@ once and back once. A general bridge would cross for every chunk.
 import asyncio
 import contextvars
 import io
-import os
-import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -21,9 +18,9 @@ Headers = list[tuple[bytes, bytes]]
 
 
 class Bridge:
-    def __init__(self, django: WSGIHandler, threads: int, *, yielding: bool = False) -> None:
+    def __init__(self, django: WSGIHandler, threads: int) -> None:
         self._django = django
-        self._pool = ThreadPoolExecutor(threads, "django", _give_way if yielding else None)
+        self._pool = ThreadPoolExecutor(threads, "django")
 
     async def __call__(self, scope: Scope, body: bytes, send: Send) -> None:
         loop, context = asyncio.get_running_loop(), contextvars.copy_context()
@@ -46,12 +43,6 @@ class Bridge:
         if not any(name == b"content-length" for name, _ in headers) and content:
             headers.append((b"content-length", b"%d" % len(content)))
         return response.status_code, headers, content
-
-
-def _give_way() -> None:
-    """Puts this thread last in line for a core. Only Linux can do that for a single thread."""
-    if sys.platform == "linux":
-        os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)
 
 
 def _environ(scope: Scope, body: bytes) -> dict[str, Any]:
