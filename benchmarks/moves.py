@@ -2,9 +2,12 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
+from collections.abc import Iterable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +17,7 @@ from rich.table import Table
 
 from benchmarks import harness
 from config.tests.postgres import free_port
+from config.tests.servers import eventually, workers_of
 
 PEER = Path(__file__).parent / "peer"
 GAMES, MOVES = 32, 50
@@ -29,15 +33,17 @@ def start_all(stack: ExitStack) -> dict[str, dict[str, Any]]:
         server = others.start(
             ["node", PEER / "server.js", str(free_port()), *store], NODE_ENV="production"
         )
-        jobs[name] = {"protocol": "peer", "url": server.url}
+        jobs[name] = {"protocol": "peer", "url": server.url, "processes": [server.process.pid]}
     for name, url in [("PostgreSQL", postgres.url), ("SQLite", "")]:
-        url = stack.enter_context(harness.installation(url)).serve().url
+        server = stack.enter_context(harness.installation(url)).serve()
+        url = server.url
         pairs = [
             [harness.register(url, f"p{game}-{seat}") for seat in (0, 1)] for game in range(GAMES)
         ]
         job = jobs[f"Parlour, {name}"] = {
             "protocol": "parlour",
             "url": url,
+            "processes": [server.process.pid, *eventually(partial(workers_of, server))],
             "pairs": pairs,
             "kind": "pig",
         }
@@ -46,7 +52,22 @@ def start_all(stack: ExitStack) -> dict[str, dict[str, Any]]:
         "login": {"username": "p0-0", "password": harness.PASSWORD}
     }
     empty = others.start([sys.executable, "-m", "benchmarks.empty"])
-    return jobs | {"An empty DRF view": {"protocol": "empty", "url": empty.url}}
+    jobs["An empty DRF view"] = {
+        "protocol": "empty",
+        "url": empty.url,
+        "processes": [empty.process.pid],
+    }
+    return jobs
+
+
+def run_alone(job: dict[str, Any], jobs: Iterable[dict[str, Any]], core: int) -> list[float]:
+    """The other servers are paused, since even an idle Parlour would take some of the core."""
+    others = {pid for other in jobs for pid in other["processes"]} - set(job["processes"])
+    with ExitStack() as stack:
+        for pid in others:
+            stack.callback(os.kill, pid, signal.SIGCONT)
+            os.kill(pid, signal.SIGSTOP)
+        return run_round(job, core)
 
 
 def run_round(job: dict[str, Any], core: int) -> list[float]:
@@ -77,7 +98,10 @@ def main(rounds: int) -> None:
         os.sched_setaffinity(0, {load_core})
         # By round, row and figure. The first round only warms up.
         runs = np.array(
-            [[run_round(job, server_core) for job in jobs.values()] for _ in range(rounds + 1)]
+            [
+                [run_alone(job, jobs.values(), server_core) for job in jobs.values()]
+                for _ in range(rounds + 1)
+            ]
         )[1:]
 
     report = Table(
@@ -99,4 +123,4 @@ def main(rounds: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 5)
+    main(int(sys.argv[1]) if sys.argv[1:] else 7)
