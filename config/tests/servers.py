@@ -61,6 +61,8 @@ class Process:
         return str(urlsplit(self.url).port)
 
     def kill(self):
+        if self.process.returncode is not None:
+            return  # Once reaped, its id may belong to another process.
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
