@@ -64,7 +64,8 @@ def play(players: Sequence[User], number: int, seed: int) -> None:
     )
     # Later users are more careless, so that the boards spread out.
     carelessness = [0.3 * place / len(players) for place in places] + [0.0] * len(bots)
-    with playing.locked(str(invite.game_id)) as game:
+    assert invite.game_id, "every seat is taken, so the game has started"
+    with playing.locked(invite.game_id) as game:
         while not game.over and not (live and game.seq >= 8):
             seat = int(rng.choice(game.match.awaited))
             strategy = (

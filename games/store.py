@@ -55,8 +55,8 @@ def read_table(game_id: UUID) -> Table | None:
     return Table(_table.instance(Game, rows[0]), players) if rows else None
 
 
-def lock(game_id: UUID | str) -> Game | None:
-    return _locked.first(Game, UUID(str(game_id)))
+def lock(game_id: UUID) -> Game | None:
+    return _locked.first(Game, game_id)
 
 
 def save_step(game: Game, entry: Entry, hint: Hint) -> None:

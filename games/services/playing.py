@@ -43,7 +43,7 @@ class Played(NamedTuple):
 
 
 @contextmanager
-def locked(game_id: UUID | str) -> Iterator[Game]:
+def locked(game_id: UUID) -> Iterator[Game]:
     """The game, for this block alone. Leaving the block commits."""
     with transaction.atomic():
         game = store.lock(game_id)

@@ -128,7 +128,7 @@ def test_a_move_reads_once_and_answers_as_a_fetch_would(pig, ben):
 
 def test_a_compiled_read_gives_what_the_orm_does(pig):
     names = [field.attname for field in Game._meta.fields]
-    for game in (store.lock(pig), store.read_table(uuid.UUID(pig)).game):
+    for game in (store.lock(uuid.UUID(pig)), store.read_table(uuid.UUID(pig)).game):
         assert {name: getattr(game, name) for name in names} == Game.objects.values().get()
 
 
