@@ -1,6 +1,5 @@
 """Real Chromium. Set PARLOUR_SCREENSHOTS to a folder to get a picture of each screen."""
 
-import json
 import os
 import re
 import shutil
@@ -27,7 +26,7 @@ class Browser:
     def __init__(self, chromium):
         self.chromium, self.contexts, self.faults = chromium, [], []
 
-    def person(self, url, *, hurry=True, session=None, **options):
+    def person(self, url, *, hurry=True, **options):
         context = self.chromium.new_context(base_url=url, **options)
         context.set_default_timeout(30_000)
         context.on("weberror", lambda fault: self.faults.append(fault.error.stack))
@@ -38,13 +37,7 @@ class Browser:
         if hurry:
             context.add_init_script(HURRY)
         self.contexts.append(context)
-        page = context.new_page()
-        if session:
-            page.goto("/health")
-            page.evaluate(
-                "text => localStorage.setItem('parlour.session', text)", json.dumps(session)
-            )
-        return page
+        return context.new_page()
 
 
 @contextmanager

@@ -1,17 +1,26 @@
 import uuid
 
+from playwright.sync_api import expect
+
 from accounts.tests.factories import PASSWORD
 from config.tests.api import Api
+
+REGISTER = """async (body) => {
+  const { session, signIn } = await import("/static/client/lib/api.js");
+  await signIn("register", body);
+  return session.token();
+}"""
 
 
 def member(browser, url, display_name="Ana", **options):
     """A signed-in page, and an API client for the same user."""
     name = uuid.uuid4().hex[:8]
     body = {"username": name, "password": PASSWORD, "display_name": display_name}
-    session = Api(url).send_json("/auth/register", 201, **body)
-    client = Api(url, token=session["access"])
+    page = browser.person(url, **options)
+    page.goto("/health")
+    client = Api(url, token=page.evaluate(REGISTER, body))
     client.name = name
-    return browser.person(url, session=session, **options), client
+    return page, client
 
 
 def region(page, name):
@@ -20,3 +29,15 @@ def region(page, name):
 
 def status(page):
     return page.locator("#status")
+
+
+def solo(browser, url, **options):
+    page, ana = member(browser, url, **options)
+    game = ana.send_json("/games", 201, kind="yahtzee")["id"]
+    page.goto(f"/games/{game}")
+    expect(status(page)).to_have_text("Your turn")
+    return page, ana, game
+
+
+def rolls_left(page, count):
+    return page.get_by_role("button", name=f"Roll ({count} left)", disabled=False)

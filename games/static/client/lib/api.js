@@ -1,9 +1,11 @@
 // Calls to /api/v1, and the session that they are made in.
 
 import { recall, remember } from "./storage.js";
+import { inOneTab } from "./tabs.js";
 
 const TIMEOUT_MS = 15_000;
 let serverAhead = 0;
+let renewal = null;
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const hex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -44,27 +46,29 @@ export const session = {
   user: () => recall("session")?.user ?? null,
 
   async renew(spent) {
-    // A refresh token works once, so tabs take turns, and the later one finds the work done.
-    const renew = () => session.token() === spent && refresh();
-    await (navigator.locks ? navigator.locks.request("parlour.refresh", renew) : renew());
+    const done = () => session.token() !== spent;
+    if (!done()) await (renewal ??= inOneTab("refresh", refresh, done).finally(() => (renewal = null)));
   },
 };
 
+// The key is chosen along with the tokens. Whoever repeats their refresh, because its answer was
+// lost or because another tab's has not shown yet, then gets the same successor.
+const keep = (tokens, user) => remember("session", { ...tokens, user, retry_key: randomHex() });
+
 async function refresh() {
-  // Stored first, so that if the answer is lost, asking again gives the same successor.
-  const before = { retry_key: randomHex(), ...recall("session") };
-  remember("session", before);
+  const { refresh, retry_key } = recall("session");
+  let successor;
   try {
-    const response = await send("/api/v1/auth/refresh", { method: "POST", body: { refresh: before.refresh, retry_key: before.retry_key } });
-    remember("session", { user: before.user, ...(await response.json().catch(lost)) });
+    const response = await send("/api/v1/auth/refresh", { method: "POST", body: { refresh, retry_key } });
+    successor = await response.json().catch(lost);
   } catch (error) {
     if (error.status !== 401) throw error;
-    // Plain HTTP has no locks, so another tab may be just about to store the successor.
-    if (!navigator.locks) await sleep(1000);
-    if (recall("session")?.refresh !== before.refresh) return;
-    remember("session", null);
-    location.reload();
   }
+  // Meanwhile another tab may have refreshed, or signed in or out.
+  if (recall("session")?.refresh !== refresh) return;
+  if (successor) return keep(successor, session.user());
+  forgetSession();
+  location.reload();
 }
 
 /** The response, with an expired token renewed on the way. */
@@ -110,7 +114,7 @@ export async function persist(attempt, onTrouble) {
 
 export async function signIn(how, body) {
   const signedIn = await post(`/auth/${how}`, body);
-  remember("session", { ...signedIn, user: { ...signedIn.user, guest: how === "guest" } });
+  keep(signedIn, { ...signedIn.user, guest: how === "guest" });
 }
 
 export const updateUser = (user) => remember("session", { ...recall("session"), user });
