@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Iterable
 from contextlib import ExitStack
 from functools import partial
@@ -67,7 +68,10 @@ def run_alone(job: dict[str, Any], jobs: Iterable[dict[str, Any]], core: int) ->
         for pid in others:
             stack.callback(os.kill, pid, signal.SIGCONT)
             os.kill(pid, signal.SIGSTOP)
-        return run_round(job, core)
+        figures = run_round(job, core)
+    # The peer is still writing its last moves. Paused now, it would time out on them and crash.
+    time.sleep(1)
+    return figures
 
 
 def run_round(job: dict[str, Any], core: int) -> list[float]:
