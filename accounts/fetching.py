@@ -23,19 +23,19 @@ class Column(NamedTuple):
 
 
 class Lookup:
-    """A query with one parameter. The ORM writes its SQL once, and it is run many times."""
+    """A query by distinct keys. The ORM writes its SQL once for each number of keys."""
 
-    def __init__(self, query: Callable[[Any], QuerySet[Any]]) -> None:
+    def __init__(self, query: Callable[..., QuerySet[Any]]) -> None:
         self._query = query
-        self._sql = ""
+        self._sql: dict[int, str] = {}
         self._columns: dict[type[Model], list[Column]] = {}
 
-    def rows(self, key: Key) -> list[Row]:
-        if not self._sql:
-            self._compile(key)
+    def rows(self, *keys: Key) -> list[Row]:
+        if len(keys) not in self._sql:
+            self._compile(keys)
         database = connections[DEFAULT_DB_ALIAS]
         with database.cursor() as cursor:
-            cursor.execute(self._sql, [stored(key, database)])
+            cursor.execute(self._sql[len(keys)], [stored(key, database) for key in keys])
             rows: list[Row] = cursor.fetchall()
         return rows
 
@@ -56,15 +56,15 @@ class Lookup:
             fields[name] = value
         return instance
 
-    def _compile(self, key: Key) -> None:
-        compiler: Any = self._query(key).query.get_compiler(DEFAULT_DB_ALIAS)
+    def _compile(self, keys: Sequence[Key]) -> None:
+        compiler: Any = self._query(*keys).query.get_compiler(DEFAULT_DB_ALIAS)
         sql, _ = compiler.as_sql()
         columns: dict[type[Model], list[Column]] = {}
         for position, (selected, _, _) in enumerate(compiler.select):
             column = Column(position, selected.target.attname, _converters(selected, compiler))
             columns.setdefault(selected.target.model, []).append(column)
         # The SQL last, since another thread takes it to mean that all is ready.
-        self._columns, self._sql = columns, sql
+        self._columns, self._sql[len(keys)] = columns, sql
 
 
 def stored(value: Key | None, database: BaseDatabaseWrapper) -> Any:

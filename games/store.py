@@ -1,10 +1,14 @@
 """The move's own SQL: the only statements on game data that are written by hand."""
 
+from collections.abc import Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 from uuid import UUID
 
 import orjson
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.utils import CursorWrapper
 
 from accounts.fetching import Lookup, stored
 from accounts.models import User
@@ -19,8 +23,10 @@ _SAVE = """
 _APPEND = """
     INSERT INTO games_entry (game_id, seq, seat, move, action, events, at)
     SELECT %s, %s, %s, %s, %s, %s, %s"""
+# A row that is locked is left unsaved. So saves never wait for one another, and cannot deadlock.
+_UNLESS_LOCKED = "AND EXISTS (SELECT FROM games_game WHERE id = %s FOR NO KEY UPDATE SKIP LOCKED)"
 _ALL_IN_ONE_TRIP = f"""
-    WITH saved AS ({_SAVE} RETURNING 1), appended AS ({_APPEND} FROM saved)
+    WITH saved AS ({_SAVE} {_UNLESS_LOCKED} RETURNING 1), appended AS ({_APPEND} FROM saved)
     SELECT pg_notify(%s, %s) FROM saved"""
 
 # Enough to check a token, make a move and show the game. Any other field loads when it is used.
@@ -28,8 +34,8 @@ _OF_A_PLAYER = ("username", "display_name", "is_active", "token_epoch", "kept_se
 _OF_A_GAME = {field.name for field in Game._meta.fields} - {"deadline", "bot_due", "finished_at"}
 _locked = Lookup(lambda key: Game.objects.filter(pk=key).select_for_update(no_key=True))
 _table = Lookup(
-    lambda key: (
-        Seat.objects.filter(game=key)
+    lambda *keys: (
+        Seat.objects.filter(game__in=keys)
         .select_related("game", "user")
         .only(
             *(f"user__{name}" for name in _OF_A_PLAYER), *(f"game__{name}" for name in _OF_A_GAME)
@@ -43,50 +49,92 @@ class Table(NamedTuple):
     players: dict[UUID, User]
 
 
+class Step(NamedTuple):
+    """A changed game, its new entry, and who is to be told."""
+
+    game: Game
+    entry: Entry
+    hint: Hint
+
+
 class NeedsLock(Exception):
     """Nothing was written. Start again from the locked row."""
 
 
 def read_table(game_id: UUID) -> Table | None:
-    """The game and everybody in it, in one query."""
-    rows = _table.rows(game_id)
-    users = (_table.instance(User, row) for row in rows)
-    players = {user.pk: user for user in users if user.pk}
-    return Table(_table.instance(Game, rows[0]), players) if rows else None
+    return read_tables([game_id]).get(game_id)
+
+
+def read_tables(game_ids: Sequence[UUID]) -> dict[UUID, Table]:
+    """The games and everybody in them, in one query."""
+    tables: dict[UUID, Table] = {}
+    for row in _table.rows(*game_ids):
+        game_id, user = _table.instance(Seat, row).game_id, _table.instance(User, row)
+        if game_id not in tables:
+            tables[game_id] = Table(_table.instance(Game, row), {})
+        if user.pk:
+            tables[game_id].players[user.pk] = user
+    return tables
 
 
 def lock(game_id: UUID) -> Game | None:
     return _locked.first(Game, game_id)
 
 
-def save_step(game: Game, entry: Entry, hint: Hint) -> None:
-    """Saves the game and appends the entry, together, if the row is still as it was read."""
+def save_step(step: Step) -> None:
+    if save_steps([step]) == [False]:
+        raise NeedsLock
+
+
+def save_steps(steps: Sequence[Step]) -> list[bool]:
+    """Saves each game that is still as it was read, with its entry, in one commit. Says which."""
     database = connections[DEFAULT_DB_ALIAS]
+    save = _save_to_postgres if database.vendor == "postgresql" else _save_to_sqlite
+    with database.cursor() as cursor:
+        saved = save(cursor, steps)
+    for step in compress(steps, saved):
+        wake_on_commit(step.hint)
+    return saved
+
+
+def _save_to_sqlite(cursor: CursorWrapper, steps: Sequence[Step]) -> list[bool]:
+    values = [_values(step, cursor.db) for step in steps]
+    saved = []
+    with transaction.atomic(savepoint=False):
+        for of_game, of_entry in values:
+            cursor.execute(_SAVE, of_game)
+            saved.append(bool(cursor.rowcount))
+            if cursor.rowcount:
+                cursor.execute(_APPEND, of_entry)
+    return saved
+
+
+def _save_to_postgres(cursor: CursorWrapper, steps: Sequence[Step]) -> list[bool]:
+    values = []
+    for step in steps:
+        of_game, of_entry = _values(step, cursor.db)
+        notice = [CHANNEL, for_other_processes(step.hint)]
+        values.append([*of_game, step.game.pk.hex, *of_entry, *notice])
+    if len(values) == 1:
+        cursor.execute(_ALL_IN_ONE_TRIP, values[0])
+        return [bool(cursor.rowcount)]
+    with transaction.atomic(savepoint=False), cursor.db.wrap_database_errors:
+        # psycopg sends them all in one trip. Django's own cursor could not ask for each result.
+        cursor.cursor.executemany(_ALL_IN_ONE_TRIP, values, returning=True)
+        return [bool(result.rowcount) for result in cursor.cursor.results()]
+
+
+def _values(step: Step, database: BaseDatabaseWrapper) -> tuple[list[Any], list[Any]]:
+    """For `_SAVE`, and for `_APPEND`."""
+    game, entry, _ = step
     key, now, deadline, bot_due = (
         stored(value, database) for value in (game.pk, entry.at, game.deadline, game.bot_due)
     )
-    saved: list[Any] = [
-        game.seq,
-        _json(game.stored_match),
-        _json(game.stored_places),
-        game.awaiting,
-    ]
-    saved += [deadline, bot_due, now, key, game.seq - 1, game.paused]
-    appended = [key, entry.seq, entry.seat, entry.move]
-    appended += [_json(entry.action), _json(entry.events), now]
-    with database.cursor() as cursor:
-        if database.vendor == "postgresql":
-            cursor.execute(
-                _ALL_IN_ONE_TRIP, [*saved, *appended, CHANNEL, for_other_processes(hint)]
-            )
-        else:
-            with transaction.atomic(savepoint=False):
-                cursor.execute(_SAVE, saved)
-                if cursor.rowcount:
-                    cursor.execute(_APPEND, appended)
-        if not cursor.rowcount:
-            raise NeedsLock
-    wake_on_commit(hint)
+    state = [game.seq, _json(game.stored_match), _json(game.stored_places), game.awaiting]
+    return (
+        [*state, deadline, bot_due, now, key, game.seq - 1, game.paused],
+        [key, entry.seq, entry.seat, entry.move, _json(entry.action), _json(entry.events), now],
+    )
 
 
 def _json(value: object) -> str | None:

@@ -14,6 +14,7 @@ from accounts.models import User
 from games import openapi as docs
 from games import serializers as s
 from games import store
+from games.drafts import draft_of
 from games.live import hub
 from games.live.feeds import GameFeed
 from games.models import Game
@@ -88,7 +89,8 @@ class MoveViewSet(ViewSet):
 
     def find_user(self, user_id: UUID) -> User | None:
         """For authentication. The read that finds the caller also brings the game and its names."""
-        self.table = store.read_table(self.kwargs["id"])
+        draft = draft_of(self.request)
+        self.table = draft.table if draft else store.read_table(self.kwargs["id"])
         seated = self.table.players.get(user_id) if self.table else None
         return seated or tokens.find_user(user_id)
 
@@ -102,7 +104,7 @@ class MoveViewSet(ViewSet):
         user, given = caller(request), parse(s.MoveSerializer, request.data)
         if self.table is None:
             raise reading.NoSuchGame
-        played = playing.play(game=self.table.game, user=user, **given)
+        played = playing.play(game=self.table.game, user=user, draft=draft_of(request), **given)
         return Response(present_played(played, user, self.table.players))
 
 

@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
 from accounts.http import client_address
+from config.serving.body import COUNTED
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +49,7 @@ class RateLimit(BaseThrottle):
     _wait = 0.0
 
     def allow_request(self, request: Request, view: object) -> bool:
-        if not settings.THROTTLE:
+        if not settings.THROTTLE or COUNTED in request.META.get("asgi.scope", {}):
             return True
         user = request.user
         caller = user.pk if user.is_authenticated else client_address(request)

@@ -1,18 +1,22 @@
 """Sends each request to the threads that suit it."""
 
+import re
 import time
 from functools import partial
+from uuid import UUID
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
-from django.db import connection
+from django.urls.converters import UUIDConverter
 
 from accounts import outside
 from config.serving import streams
+from config.serving.batching import Batcher
 from config.serving.body import Receive, Scope, Send, read_body
 from config.serving.bridge import Bridge
 from config.serving.lifespan import lifespan
 
+A_MOVE = re.compile(f"/api/v1/games/({UUIDConverter.regex})/moves")
 HASHES_A_PASSWORD = (
     "/auth/login",
     "/auth/register",
@@ -30,8 +34,7 @@ class Application:
     def __init__(self) -> None:
         django = WSGIHandler()
         self._usual = Bridge(django, settings.THREADS)
-        # SQLite has one writer: while a thread commits, one more is enough to keep a core busy.
-        self._moving = Bridge(django, 2) if connection.vendor == "sqlite" else self._usual
+        self._moving = Batcher(django, alone=self._usual)
         # Slow work has threads of its own, so that no amount of it keeps a move waiting.
         self._hashing = Bridge(django, 2)
         self._calling_out = Bridge(django, 4)
@@ -42,8 +45,8 @@ class Application:
             await lifespan(receive, send)
         elif (body := await read_body(scope, receive)) is not None:
             path = scope["path"].removesuffix("/")
-            if path.endswith("/moves"):
-                await self._moving(scope, body, send)
+            if scope["method"] == "POST" and (move := A_MOVE.fullmatch(path)):
+                await self._moving(UUID(move[1]), scope, body, send)
             elif path.endswith("/stream"):
                 await streams.serve(scope, receive, send, partial(self._usual, scope, body))
             elif path.endswith(CALLS_OUT):

@@ -8,13 +8,21 @@ import asyncio
 import contextvars
 import io
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.handlers.wsgi import WSGIHandler
 
 from config.serving.body import Scope, Send
 
-Headers = list[tuple[bytes, bytes]]
+
+class Answer(NamedTuple):
+    status: int
+    headers: list[tuple[bytes, bytes]]
+    content: bytes
+
+    async def send_by(self, send: Send) -> None:
+        await send({"type": "http.response.start", "status": self.status, "headers": self.headers})
+        await send({"type": "http.response.body", "body": self.content})
 
 
 class Bridge:
@@ -24,25 +32,25 @@ class Bridge:
 
     async def __call__(self, scope: Scope, body: bytes, send: Send) -> None:
         loop, context = asyncio.get_running_loop(), contextvars.copy_context()
-        status, headers, content = await loop.run_in_executor(
-            self._pool, context.run, self._call, scope, body
+        answer = await loop.run_in_executor(
+            self._pool, context.run, call, self._django, scope, body
         )
-        await send({"type": "http.response.start", "status": status, "headers": headers})
-        await send({"type": "http.response.body", "body": content})
+        await answer.send_by(send)
 
-    def _call(self, scope: Scope, body: bytes) -> tuple[int, Headers, bytes]:
-        started: list[Any] = []
-        response: Any = self._django(_environ(scope, body), lambda *start: started.extend(start))  # type: ignore[arg-type]
-        try:
-            content = b"".join(response)
-        finally:
-            response.close()
-        headers = [
-            (name.lower().encode(), value.strip().encode("latin-1")) for name, value in started[1]
-        ]
-        if not any(name == b"content-length" for name, _ in headers) and content:
-            headers.append((b"content-length", b"%d" % len(content)))
-        return response.status_code, headers, content
+
+def call(django: WSGIHandler, scope: Scope, body: bytes) -> Answer:
+    started: list[Any] = []
+    response: Any = django(_environ(scope, body), lambda *start: started.extend(start))  # type: ignore[arg-type]
+    try:
+        content = b"".join(response)
+    finally:
+        response.close()
+    headers = [
+        (name.lower().encode(), value.strip().encode("latin-1")) for name, value in started[1]
+    ]
+    if not any(name == b"content-length" for name, _ in headers) and content:
+        headers.append((b"content-length", b"%d" % len(content)))
+    return Answer(response.status_code, headers, content)
 
 
 def _environ(scope: Scope, body: bytes) -> dict[str, Any]:

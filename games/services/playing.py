@@ -1,6 +1,6 @@
 """The one write path: check, apply, save and append, commit; and only then answer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 from uuid import UUID
@@ -13,6 +13,7 @@ from rest_framework.exceptions import APIException, PermissionDenied, Validation
 from accounts.errors import Conflict
 from accounts.models import User
 from games import store
+from games.drafts import Draft
 from games.live.hints import Hint
 from games.models import Entry, Game, Seat
 from games.rules import Action, IllegalAction, wire
@@ -20,6 +21,8 @@ from games.rules.engine import Departure, Halt, Progress
 from games.rules.record import sole
 from games.services.reading import NoSuchGame
 from games.signals import game_finished, leaving_every_game
+
+Save = Callable[[store.Step], None]
 
 
 class AgainstTheRules(APIException):
@@ -52,10 +55,15 @@ def locked(game_id: UUID) -> Iterator[Game]:
         yield game
 
 
-def play(*, game: Game, user: User, action: object, move: int | None = None) -> Played:
-    """Most moves meet no rival, and saving is conditional, so the first try takes no lock."""
+def play(
+    *, game: Game, user: User, action: object, move: int | None = None, draft: Draft | None = None
+) -> Played:
+    """Most moves meet no rival, and saving is conditional, so the first try takes no lock.
 
-    def attempt(game: Game) -> Played:
+    With a `draft`, that is the only try, and the saving is left to whoever made the draft.
+    """
+
+    def attempt(game: Game, save: Save = store.save_step) -> Played:
         seat = own_seat(game, user)
         try:
             parsed = wire.parse_action(game.rules, action)
@@ -63,11 +71,13 @@ def play(*, game: Game, user: User, action: object, move: int | None = None) -> 
             raise ValidationError({"action": str(error)}) from None
         if move is not None and move != game.moves_by(seat):
             return Played(game, _already_made(game, game.seats_of(user), parsed, move))
-        return Played(game, make_move(game, seat, parsed))
+        return Played(game, make_move(game, seat, parsed, save))
 
     try:
-        return attempt(game)
+        return attempt(game, draft.hold) if draft else attempt(game)
     except store.NeedsLock:
+        if draft:
+            raise draft.abandon() from None
         with locked(game.pk) as latest:
             return attempt(latest)
 
@@ -113,13 +123,13 @@ def require_turn(game: Game, seat: int) -> None:
         raise NotYourTurn
 
 
-def make_move(game: Game, seat: int, action: Action) -> Entry:
+def make_move(game: Game, seat: int, action: Action, save: Save = store.save_step) -> Entry:
     require_turn(game, seat)
     try:
         progress = game.match.play(seat, action, game.chance)
     except IllegalAction as refusal:
         raise AgainstTheRules(str(refusal)) from None
-    return append(game, progress, seat, action.canonical())
+    return append(game, progress, seat, action.canonical(), save)
 
 
 def withdraw(game: Game, seats: Sequence[int], reason: Departure) -> Entry:
@@ -138,7 +148,11 @@ def halt(game: Game, reason: Halt) -> Entry:
 
 
 def append(
-    game: Game, progress: Progress, seat: int | None = None, action: Action | None = None
+    game: Game,
+    progress: Progress,
+    seat: int | None = None,
+    action: Action | None = None,
+    save: Save = store.save_step,
 ) -> Entry:
     if progress.match.over and not connection.in_atomic_block:
         # Results and ratings have to commit with the last entry.
@@ -164,7 +178,7 @@ def append(
     everybody = entry.seq == 0 or game.match.over
     told = game.places if everybody else [game.places[index] for index in newly_awaited]
     users = [str(place.user) for place in told if place.user]
-    store.save_step(game, entry, Hint("game", str(game.pk), users, entry.seq, entry))
+    save(store.Step(game, entry, Hint("game", str(game.pk), users, entry.seq, entry)))
     if game.match.over:
         _finish(game)
     return entry

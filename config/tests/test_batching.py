@@ -1,0 +1,199 @@
+"""Moves that wait together share a read and a commit, and each still fares as it would alone."""
+
+import asyncio
+import logging
+import threading
+import uuid
+
+import httpx
+import pytest
+from django.db import OperationalError, connection, connections, transaction
+from django.utils import timezone
+
+from config.serving.application import Application
+from config.serving.batching import LARGEST_BATCH
+from config.tests.api import expect, refusal, start_game
+from games import store
+from games.models import Entry, Game
+from games.services import playing
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+ROLL = {"type": "roll", "keep": []}
+
+
+@pytest.fixture
+def together(settings):
+    """Sends (player, game, body) moves so that all are waiting before the first is served."""
+    settings.THREADS = 1
+    application = Application()
+
+    async def send(moves, on_answer):
+        transport = httpx.ASGITransport(application, raise_app_exceptions=False)
+        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
+
+            async def one(player, game, body):
+                path = f"/api/v1/games/{game}/moves"
+                response = await client.post(path, json=body, headers=dict(player.headers))
+                on_answer()
+                return response
+
+            return await asyncio.gather(*(one(*move) for move in moves))
+
+    yield lambda *moves, on_answer=lambda: None: asyncio.run(send(moves, on_answer))
+    for pool in (application._moving._thread, application._usual._pool):
+        pool.submit(connections.close_all).result()
+
+
+@pytest.fixture
+def commits(monkeypatch):
+    """How many steps each commit was given."""
+    sizes, real = [], store.save_steps
+
+    def counted(steps):
+        sizes.append(len(steps))
+        return real(steps)
+
+    monkeypatch.setattr(store, "save_steps", counted)
+    return sizes
+
+
+@pytest.fixture
+def logged(caplog):
+    def statuses():
+        lines = [r.getMessage().split() for r in caplog.records if r.name == "parlour.requests"]
+        return sorted(int(line[3]) for line in lines if line[2].endswith("/moves"))
+
+    caplog.set_level(logging.INFO)
+    return statuses
+
+
+def solo_games(player, count):
+    return [player.send_json("/games", 201, kind="yahtzee")["id"] for _ in range(count)]
+
+
+def rolls(player, games):
+    return [(player, game, {"action": ROLL}) for game in games]
+
+
+def moves_in(games):
+    return [Entry.objects.filter(game=game, seq__gt=0).count() for game in games]
+
+
+def around_the_next_commit(monkeypatch, wrapper):
+    real = store.save_steps
+
+    def once(steps):
+        monkeypatch.setattr(store, "save_steps", real)
+        return wrapper(lambda: real(steps))
+
+    monkeypatch.setattr(store, "save_steps", once)
+
+
+def test_waiting_moves_share_commits_and_each_gets_its_own_answer(together, ana, commits):
+    games = solo_games(ana, LARGEST_BATCH + 2)
+    commits.clear()
+    answers = [expect(200, answer) for answer in together(*rolls(ana, games))]
+    assert commits == [LARGEST_BATCH, 2]
+    assert [answer["game"] for answer in answers] == [ana.game(game) for game in games]
+
+
+def test_refusals_leave_the_rest_of_their_batch_alone(together, ana, ben, anyone, logged):
+    games = solo_games(ana, 5)
+    *refused, played = together(
+        (ana, games[0], {"action": {"type": "score", "box": "chance"}}),
+        (ana, games[1], {"action": "roll"}),
+        (ben, games[2], {"action": ROLL}),
+        (anyone, games[3], {"action": ROLL}),
+        (ana, uuid.uuid4(), {"action": ROLL}),
+        (ana, games[4], {"action": ROLL}),
+    )
+    assert [refusal(answer)[0] for answer in refused] == [422, 400, 404, 401, 404]
+    assert (played.status_code, moves_in(games)) == (200, [0, 0, 0, 0, 1])
+    assert logged() == [200, 400, 401, 404, 404, 422]
+
+
+def test_moves_in_one_game_follow_one_another_and_a_repeat_plays_once(together, ana, ben):
+    game = start_game("yahtzee", ana, ben)
+    first = {"action": ROLL, "move": 0}
+    answers = together((ana, game, first), (ben, game, first), (ana, game, first))
+    assert [expect(200, answer)["entry"]["seq"] for answer in answers] == [1, 2, 1]
+    assert moves_in([game]) == [2]
+
+
+def test_a_move_that_meets_a_rival_is_made_again_but_logged_and_counted_once(
+    together, ana, ben, monkeypatch, limits, logged
+):
+    games = [start_game("yahtzee", ana, ben), *solo_games(ana, 1)]
+    limits.RATES = limits.RATES | {"user": (2, 10**10)}
+
+    def after_a_rival(save):
+        playing.play(game=Game.objects.get(pk=games[0]), user=ben.user, action=ROLL)
+        return save()
+
+    around_the_next_commit(monkeypatch, after_a_rival)
+    answers = together(*rolls(ana, games))
+    assert [expect(200, answer)["entry"]["seq"] for answer in answers] == [2, 1]
+    assert (moves_in(games), logged()) == ([2, 1], [200, 200])
+    assert refusal(together(*rolls(ana, games[:1]))[0]) == (429, "rate_limited")
+
+
+def test_a_move_that_ends_its_game_records_the_result(together, ana, logged):
+    ending, other = solo_games(ana, 2)
+    for _ in range(25):
+        last = ana.game(ending)["you"]["legal_actions"]
+        scores = [action for action in last if action["type"] == "score"]
+        expect(200, ana.move(ending, (scores or last)[0]))
+    [score] = [a for a in ana.game(ending)["you"]["legal_actions"] if a["type"] == "score"]
+    answers = together((ana, ending, {"action": score}), *rolls(ana, [other]))
+    assert [expect(200, answer)["game"]["status"] for answer in answers] == ["finished", "active"]
+    assert ana.fetch("/games", status="finished")["results"][0]["seats"][0]["rank"] == 1
+    assert (moves_in([ending, other]), set(logged())) == ([26, 1], {200})
+
+
+def test_a_commit_in_doubt_is_never_tried_again(together, ana, monkeypatch, logged):
+    games = solo_games(ana, 2)
+
+    def and_lose_the_reply(save):
+        save()
+        raise OperationalError("the connection is lost")
+
+    around_the_next_commit(monkeypatch, and_lose_the_reply)
+    answers = together(*rolls(ana, games))
+    assert [refusal(answer) for answer in answers] == [(503, "unavailable")] * 2
+    assert (moves_in(games), logged()) == ([1, 1], [503, 503])
+
+
+def test_a_step_that_the_database_refuses_fails_alone(together, ana):
+    games = solo_games(ana, 3)
+    Entry.objects.create(game_id=games[1], seq=1, events=[], at=timezone.now())
+    assert [answer.status_code for answer in together(*rolls(ana, games))] == [200, 500, 200]
+    assert [ana.game(game)["seq"] for game in games] == [1, 0, 1]
+
+
+def test_a_bug_in_one_batch_does_not_stop_the_next(together, ana, monkeypatch):
+    games = solo_games(ana, 1)
+    around_the_next_commit(monkeypatch, lambda save: 1 / 0)
+    assert [answer.status_code for answer in together(*rolls(ana, games * 2))] == [500, 200]
+    assert moves_in(games) == [1]
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL locks rows")
+def test_a_locked_game_keeps_no_other_waiting(together, ana):
+    games = solo_games(ana, 2)
+    held, answered, waits = threading.Event(), threading.Event(), []
+
+    def hold_until_another_is_answered():
+        with transaction.atomic():
+            store.lock(uuid.UUID(games[0]))
+            held.set()
+            waits.append(answered.wait(20))
+        connection.close()
+
+    holder = threading.Thread(target=hold_until_another_is_answered)
+    holder.start()
+    held.wait()
+    answers = together(*rolls(ana, games), on_answer=answered.set)
+    holder.join()
+    assert [answer.status_code for answer in answers] == [200, 200]
+    assert (waits, moves_in(games)) == ([True], [1, 1])

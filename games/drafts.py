@@ -1,0 +1,54 @@
+"""Moves that are worked out first and saved later, so that several can share one commit."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from django.db import DataError, IntegrityError
+from django.http import HttpRequest
+from rest_framework.exceptions import APIException
+
+from games import store
+
+DRAFT = "parlour.draft"
+
+
+class Abandoned(APIException):
+    """Ends a request whose answer will not be sent."""
+
+    status_code = 503
+
+
+@dataclass
+class Draft:
+    """Stands between one request and the database. Its answer is held back until `save_all`."""
+
+    table: store.Table | None
+    step: store.Step | None = None
+    stands: bool = True
+    """If not, nothing was written: the answer must be dropped, and the request made again."""
+    log: Callable[[], None] = lambda: None
+    """Writes the request's line, which has to wait until the answer is known to stand."""
+
+    def hold(self, step: store.Step) -> None:
+        self.step = step
+
+    def abandon(self) -> Abandoned:
+        self.stands = False
+        return Abandoned()
+
+
+def draft_of(request: HttpRequest) -> Draft | None:
+    draft: Draft | None = request.META.get("asgi.scope", {}).get(DRAFT)
+    return draft
+
+
+def save_all(drafts: Sequence[Draft]) -> None:
+    """If this raises, the moves may have been committed or not."""
+    moves = [(draft, draft.step) for draft in drafts if draft.step]
+    try:
+        saved = store.save_steps([step for _, step in moves]) if moves else []
+    except (DataError, IntegrityError):
+        # The database refused one and undid all. Made again singly, only that one fails.
+        saved = [False] * len(moves)
+    for (draft, _), stands in zip(moves, saved, strict=True):
+        draft.stands = stands
