@@ -1,7 +1,10 @@
+from django.apps import apps
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 
 from accounts.admin_base import ListAdmin, ReadOnly
+
+apps.get_app_config("admin").verbose_name = "Audit"
 
 
 @admin.register(LogEntry)
