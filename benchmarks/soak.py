@@ -19,7 +19,7 @@ from config.tests.postgres import free_port
 from config.tests.servers import eventually, workers_of
 from games.rules import record, wire
 
-KINDS = ("pig", "yahtzee", "cucumbers")
+TABLES = ("pig", "yahtzee", "cucumbers") * 4
 
 
 def require(condition: object, problem: str) -> None:
@@ -67,15 +67,17 @@ def soak(postgres: Any, kills: int, seed: int) -> Counter[str]:
     with harness.installation(postgres.url if postgres else "", PARLOUR_THROTTLE="off") as site:
         servers = [site.serve(PORT=str(free_port())) for _ in range(2)]
         urls = [server.url for server in servers]
-        tokens = [harness.register(urls[0], f"player{number}") for number in range(3)]
+        tokens = [harness.register(urls[0], f"player{number}") for number in range(len(TABLES))]
         # Every player sits at two tables, so that games end together on the same standings.
         tables = [
-            Table(urls, [tokens[n], tokens[n - 1]], random.Random(seed + n)) for n in range(3)
+            Table(urls, [tokens[n], tokens[n - 1]], random.Random(seed + n))
+            for n in range(len(TABLES))
         ]
         stop = threading.Event()
         with ThreadPoolExecutor(len(tables)) as pool:
             playing = [
-                pool.submit(t.play_until, stop, kind) for t, kind in zip(tables, KINDS, strict=True)
+                pool.submit(t.play_until, stop, kind)
+                for t, kind in zip(tables, TABLES, strict=True)
             ]
             try:
                 done = wreck(site, servers, postgres, kills, random.Random(seed))

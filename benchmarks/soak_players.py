@@ -16,6 +16,7 @@ import httpx
 from benchmarks import harness
 
 PATIENCE_SECONDS = 120
+VOLLEY_SECONDS = 0.25
 
 
 class Played(NamedTuple):
@@ -82,6 +83,8 @@ class Table:
             "action": self.rng.choice(game["you"]["legal_actions"]),
             "move": game["you"]["moves"],
         }
+        # All tables move on the same beat, so that their moves share commits.
+        time.sleep(-time.monotonic() % VOLLEY_SECONDS)
         if self.rng.random() < 0.1:
             self._send_and_hang_up(seat, path, json.dumps(body))
         entry = self.call(seat, "POST", path, body)["entry"]
