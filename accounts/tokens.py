@@ -59,9 +59,10 @@ def check(
     """A token that was issued for one game is refused unless that is the `game` being asked for."""
     try:
         token: TokenT = _signed(cast(Any, kind), encoded)
-        user = find(UUID(token["user_id"])) if time.time() < token["exp"] else None
+        user_id, expires = UUID(token["user_id"]), token["exp"]
     except (TokenError, KeyError, ValueError):
         raise Unauthorized from None
+    user = find(user_id) if time.time() < expires else None
     if user is None or not user.honours(token["epoch"], token["session"]):
         raise Unauthorized
     if token.get("game", game) != game:
