@@ -10,7 +10,7 @@ from config.api import errors
 from config.api.problems import Problem
 from config.monitoring.probes import PROBES
 from config.repeating import DATABASE_TROUBLE
-from config.serving.body import BODY_SECONDS, NO_DATABASE, TOO_SLOW
+from config.serving.body import BODY_SECONDS, TOO_SLOW
 
 TOKEN_APIS = ("/api/v1/", "/api/games", "/api/auth/", "/_ah/")
 
@@ -60,7 +60,6 @@ def _problem_with(request: HttpRequest) -> Problem | None:
     limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0
     if int(request.META.get("CONTENT_LENGTH") or 0) > limit:
         return Problem(413, "too_large", f"A request's body can be at most {limit:,} bytes.")
-    scope = request.META.get("asgi.scope", {})
-    if TOO_SLOW in scope:
+    if request.META.get("asgi.scope", {}).get(TOO_SLOW):
         return Problem(408, "too_slow", f"The body did not arrive in {BODY_SECONDS} seconds.")
-    return errors.NO_DATABASE if NO_DATABASE in scope else None
+    return None

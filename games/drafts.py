@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from uuid import UUID
 
-from django.db import DataError, IntegrityError
+from django.db import DataError, IntegrityError, OperationalError
 from django.http import HttpRequest
 from rest_framework.exceptions import APIException
 
 from games import store
 
 DRAFT = "parlour.draft"
+TROUBLE = "parlour.trouble"
+"""In the scope of a move whose batch failed, with the cause. All that is left is to say so."""
 
 
 class Abandoned(APIException):
@@ -40,6 +43,14 @@ class Draft:
 def draft_of(request: HttpRequest) -> Draft | None:
     draft: Draft | None = request.META.get("asgi.scope", {}).get(DRAFT)
     return draft
+
+
+def table_for(request: HttpRequest, game_id: UUID) -> store.Table | None:
+    """From the read that the request's batch has made, if it is in one."""
+    if (cause := request.META.get("asgi.scope", {}).get(TROUBLE)) is not None:
+        raise OperationalError(cause)
+    draft = draft_of(request)
+    return draft.table if draft else store.read_tables([game_id]).get(game_id)
 
 
 def save_all(drafts: Sequence[Draft]) -> None:

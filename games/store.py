@@ -7,7 +7,6 @@ from uuid import UUID
 
 import orjson
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
-from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.utils import CursorWrapper
 
 from accounts.fetching import Lookup, stored
@@ -50,19 +49,15 @@ class Table(NamedTuple):
 
 
 class Step(NamedTuple):
-    """A changed game, its new entry, and who is to be told."""
+    """The values for `_SAVE` and for `_APPEND`, and who is to be told."""
 
-    game: Game
-    entry: Entry
+    game: list[Any]
+    entry: list[Any]
     hint: Hint
 
 
 class NeedsLock(Exception):
     """Nothing was written. Start again from the locked row."""
-
-
-def read_table(game_id: UUID) -> Table | None:
-    return read_tables([game_id]).get(game_id)
 
 
 def read_tables(game_ids: Sequence[UUID]) -> dict[UUID, Table]:
@@ -79,6 +74,19 @@ def read_tables(game_ids: Sequence[UUID]) -> dict[UUID, Table]:
 
 def lock(game_id: UUID) -> Game | None:
     return _locked.first(Game, game_id)
+
+
+def encode(game: Game, entry: Entry, hint: Hint) -> Step:
+    database = connections[DEFAULT_DB_ALIAS]
+    key, now, deadline, bot_due = (
+        stored(value, database) for value in (game.pk, entry.at, game.deadline, game.bot_due)
+    )
+    state = [game.seq, _json(game.stored_match), _json(game.stored_places), game.awaiting]
+    return Step(
+        [*state, deadline, bot_due, now, key, game.seq - 1, game.paused],
+        [key, entry.seq, entry.seat, entry.move, _json(entry.action), _json(entry.events), now],
+        hint,
+    )
 
 
 def save_step(step: Step) -> None:
@@ -98,23 +106,20 @@ def save_steps(steps: Sequence[Step]) -> list[bool]:
 
 
 def _save_to_sqlite(cursor: CursorWrapper, steps: Sequence[Step]) -> list[bool]:
-    values = [_values(step, cursor.db) for step in steps]
     saved = []
     with transaction.atomic(savepoint=False):
-        for of_game, of_entry in values:
-            cursor.execute(_SAVE, of_game)
+        for step in steps:
+            cursor.execute(_SAVE, step.game)
             saved.append(bool(cursor.rowcount))
             if cursor.rowcount:
-                cursor.execute(_APPEND, of_entry)
+                cursor.execute(_APPEND, step.entry)
     return saved
 
 
 def _save_to_postgres(cursor: CursorWrapper, steps: Sequence[Step]) -> list[bool]:
-    values = []
-    for step in steps:
-        of_game, of_entry = _values(step, cursor.db)
-        notice = [CHANNEL, for_other_processes(step.hint)]
-        values.append([*of_game, step.game.pk.hex, *of_entry, *notice])
+    values = [
+        [*game, hint.id, *entry, CHANNEL, for_other_processes(hint)] for game, entry, hint in steps
+    ]
     if len(values) == 1:
         cursor.execute(_ALL_IN_ONE_TRIP, values[0])
         return [bool(cursor.rowcount)]
@@ -122,19 +127,6 @@ def _save_to_postgres(cursor: CursorWrapper, steps: Sequence[Step]) -> list[bool
         # psycopg sends them all in one trip. Django's own cursor could not ask for each result.
         cursor.cursor.executemany(_ALL_IN_ONE_TRIP, values, returning=True)
         return [bool(result.rowcount) for result in cursor.cursor.results()]
-
-
-def _values(step: Step, database: BaseDatabaseWrapper) -> tuple[list[Any], list[Any]]:
-    """For `_SAVE`, and for `_APPEND`."""
-    game, entry, _ = step
-    key, now, deadline, bot_due = (
-        stored(value, database) for value in (game.pk, entry.at, game.deadline, game.bot_due)
-    )
-    state = [game.seq, _json(game.stored_match), _json(game.stored_places), game.awaiting]
-    return (
-        [*state, deadline, bot_due, now, key, game.seq - 1, game.paused],
-        [key, entry.seq, entry.seat, entry.move, _json(entry.action), _json(entry.events), now],
-    )
 
 
 def _json(value: object) -> str | None:

@@ -14,7 +14,7 @@ from accounts.models import User
 from games import openapi as docs
 from games import serializers as s
 from games import store
-from games.drafts import draft_of
+from games.drafts import draft_of, table_for
 from games.live import hub
 from games.live.feeds import GameFeed
 from games.models import Game
@@ -89,8 +89,7 @@ class MoveViewSet(ViewSet):
 
     def find_user(self, user_id: UUID) -> User | None:
         """For authentication. The read that finds the caller also brings the game and its names."""
-        draft = draft_of(self.request)
-        self.table = draft.table if draft else store.read_table(self.kwargs["id"])
+        self.table = table_for(self.request, self.kwargs["id"])
         seated = self.table.players.get(user_id) if self.table else None
         return seated or tokens.find_user(user_id)
 

@@ -18,8 +18,6 @@ ARRIVED = "parlour.arrived"
 """In the scope once the whole request has come, so that reading it needs no timer."""
 COUNTED = "parlour.counted"
 """In the scope of a request that has been through Django, and so through the rate limit, before."""
-NO_DATABASE = "parlour.no_database"
-"""In the scope of a move whose batch lost the database. All that is left is to say so."""
 
 
 async def read_body(scope: Scope, receive: Receive) -> bytes | None:

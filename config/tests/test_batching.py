@@ -4,17 +4,20 @@ import asyncio
 import logging
 import threading
 import uuid
+from functools import partial
 
 import httpx
 import pytest
 from django.db import OperationalError, connection, connections, transaction
 from django.utils import timezone
+from prometheus_client import REGISTRY
 
 from config.serving.application import Application
 from config.serving.batching import LARGEST_BATCH
 from config.tests.api import expect, refusal, start_game
 from games import store
 from games.models import Entry, Game
+from games.rules.engine import Match
 from games.services import playing
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -113,11 +116,12 @@ def test_refusals_leave_the_rest_of_their_batch_alone(together, ana, ben, anyone
     assert logged() == [200, 400, 401, 404, 404, 422]
 
 
-def test_moves_in_one_game_follow_one_another_and_a_repeat_plays_once(together, ana, ben):
+def test_moves_in_one_game_are_all_played_and_a_repeat_plays_once(together, ana, ben):
     game = start_game("yahtzee", ana, ben)
     first = {"action": ROLL, "move": 0}
     answers = together((ana, game, first), (ben, game, first), (ana, game, first))
-    assert [expect(200, answer)["entry"]["seq"] for answer in answers] == [1, 2, 1]
+    anas, bens, repeat = (expect(200, answer)["entry"] for answer in answers)
+    assert ({anas["seq"], bens["seq"]}, repeat) == ({1, 2}, anas)
     assert moves_in([game]) == [2]
 
 
@@ -171,11 +175,49 @@ def test_a_step_that_the_database_refuses_fails_alone(together, ana):
     assert [ana.game(game)["seq"] for game in games] == [1, 0, 1]
 
 
-def test_a_bug_in_one_batch_does_not_stop_the_next(together, ana, monkeypatch):
-    games = solo_games(ana, 1)
-    around_the_next_commit(monkeypatch, lambda save: 1 / 0)
-    assert [answer.status_code for answer in together(*rolls(ana, games * 2))] == [500, 200]
-    assert moves_in(games) == [1]
+@pytest.mark.parametrize("error", [OperationalError, ZeroDivisionError])
+def test_a_failed_batch_refuses_all_who_wait_and_does_not_stop_the_next(
+    together, ana, monkeypatch, error
+):
+    games = solo_games(ana, LARGEST_BATCH + 1)
+    labels = {"route": "api/v1/games/<uuid:id>/moves", "status": "503"}
+    counted = partial(REGISTRY.get_sample_value, "parlour_request_seconds_count", labels)
+    before = counted() or 0
+
+    def fail(save):
+        raise error
+
+    around_the_next_commit(monkeypatch, fail)
+    assert set(map(refusal, together(*rolls(ana, games)))) == {(503, "unavailable")}
+    assert counted() - before == len(games)
+    assert {answer.status_code for answer in together(*rolls(ana, games))} == {200}
+    assert set(moves_in(games)) == {1}
+
+
+def test_a_state_that_cannot_be_encoded_fails_alone(together, ana, monkeypatch):
+    games, real = solo_games(ana, 2), Match.dump
+    extras = iter([{"huge": 2**64}, {}])
+    monkeypatch.setattr(Match, "dump", lambda match: real(match) | next(extras))
+    broken, played = together(*rolls(ana, games))
+    assert (refusal(broken), played.status_code) == ((500, "server_error"), 200)
+    assert moves_in(games) == [0, 1]
+
+
+def test_a_row_that_cannot_be_decoded_fails_alone(together, ana):
+    games = solo_games(ana, 2)
+    Game.objects.filter(pk=games[0]).update(options={"huge": 10**400})
+    broken, played = together(*rolls(ana, games))
+    assert (refusal(broken), played.status_code) == ((500, "server_error"), 200)
+
+
+def test_strangers_cannot_make_a_game_wait_a_batch_for_each_request(
+    together, ana, anyone, monkeypatch
+):
+    games, reads, real = solo_games(ana, 1), [], store.read_tables
+    monkeypatch.setattr(store, "read_tables", lambda keys: reads.append(keys) or real(keys))
+    answers = together(*rolls(anyone, games * 20), *rolls(ana, games))
+    assert [answer.status_code for answer in answers] == [401] * 20 + [200]
+    assert len(reads) == 2
 
 
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL locks rows")

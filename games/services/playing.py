@@ -178,7 +178,7 @@ def append(
     everybody = entry.seq == 0 or game.match.over
     told = game.places if everybody else [game.places[index] for index in newly_awaited]
     users = [str(place.user) for place in told if place.user]
-    save(store.Step(game, entry, Hint("game", str(game.pk), users, entry.seq, entry)))
+    save(store.encode(game, entry, Hint("game", str(game.pk), users, entry.seq, entry)))
     if game.match.over:
         _finish(game)
     return entry

@@ -128,7 +128,8 @@ def test_a_move_reads_once_and_answers_as_a_fetch_would(pig, ben):
 
 def test_a_compiled_read_gives_what_the_orm_does(pig):
     names = [field.attname for field in Game._meta.fields]
-    for game in (store.lock(uuid.UUID(pig)), store.read_table(uuid.UUID(pig)).game):
+    key = uuid.UUID(pig)
+    for game in (store.lock(key), store.read_tables([key])[key].game):
         assert {name: getattr(game, name) for name in names} == Game.objects.values().get()
 
 
