@@ -110,11 +110,12 @@ function busy() {
 
 async function main() {
   const games = await Promise.all(job.pairs.map({ parlour, peer, empty }[job.protocol]));
+  let playing = true;
   const logIn = async () => {
-    for (;;) await call("POST", "/api/v1/auth/login", null, job.login);
+    while (playing) await call("POST", "/api/v1/auth/login", null, job.login);
   };
   const [latencies, began, busyBefore] = [[], performance.now(), busy()];
-  if (job.login) Array.from({ length: 16 }, logIn);
+  const logins = Array.from({ length: job.login ? 16 : 0 }, logIn);
   await Promise.all(
     games.map(async (move) => {
       for (let number = 0, goesOn = true; goesOn && number < job.moves; number++) {
@@ -125,6 +126,9 @@ async function main() {
     }),
   );
   const result = { latencies, seconds: (performance.now() - began) / 1000, cpu: busy() - busyBefore };
+  // Logins left in the server's queue would be hashed during its next round, and slow that.
+  playing = false;
+  await Promise.all(logins);
   process.stdout.write(JSON.stringify(result), () => process.exit());
 }
 
