@@ -86,6 +86,7 @@ def test_two_people_play_through_an_invite_link_and_have_a_rematch(browser, serv
     screen(guest, "rematch")
     press(host, "Cancel")
     expect(guest.locator(".hint")).to_be_empty()
+    host.wait_for_url(f"{server.url}/")
     host.goto(first)
     press(host, "Rematch")
     press(guest, "Accept the rematch")

@@ -65,6 +65,7 @@ def test_three_players_play_a_whole_game_and_the_lobby_is_told(browser, site, lo
 def test_another_site_cannot_frame_the_game(browser, site, lobby):
     url = lobby.start(Api(site.serve(**lobby.settings).url), "room", PLAYERS).json()["url"]
     page = browser.person(lobby.url)
-    page.goto(lobby.page(url, "p1", origin=lobby.url))
+    with page.expect_console_message(lambda message: "frame-ancestors" in message.text):
+        page.goto(lobby.page(url, "p1", origin=lobby.url))
     assert "frame-ancestors" in browser.faults.pop()
     expect(page.frame_locator("iframe").locator("main")).to_have_count(0)
