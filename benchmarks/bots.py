@@ -11,9 +11,10 @@ import numpy as np
 from rich.console import Console
 from rich.table import Table
 
-from games.bots import arena, cucumbers, roster
+from games.bots import arena, roster
 from games.bots.interface import Situation, Strategy, at_random
 from games.bots.tables import Tables
+from games.catalog.cucumbers import bots as cucumbers
 from games.rules import Action, registry, wire
 
 CONTESTS = [

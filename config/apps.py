@@ -23,7 +23,7 @@ class Config(AppConfig):
         try:
             registry.current()
         except Exception as error:
-            raise SettingError(f"A file in games/rules cannot be loaded: {error!r}") from None
+            raise SettingError(f"A game cannot be loaded: {error!r}") from None
         for module in settings.PARLOUR_GAMES:
             try:
                 registry.register_module(module)

@@ -190,6 +190,11 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
+STATICFILES_FINDERS = [
+    "django.contrib.staticfiles.finders.FileSystemFinder",
+    "django.contrib.staticfiles.finders.AppDirectoriesFinder",
+    "games.pages.BoardFinder",
+]
 WHITENOISE_USE_FINDERS = True
 # Browsers ask before they reuse a script, so an upgrade never mixes old modules with new.
 WHITENOISE_MAX_AGE = 0

@@ -1,0 +1,1 @@
+import core.moved  # noqa: F401 - makes old import paths work

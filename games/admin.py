@@ -14,10 +14,9 @@ from django.utils import timezone
 
 from accounts.admin_base import Act, ListAdmin, ReadOnly, ReasonForm, page_of
 from accounts.models import User
-from games import staff_boards
 from games.models import Game, Seat
 from games.presenters import present_record
-from games.rules import record, registry, wire
+from games.rules import record, registry, telling, wire
 from games.services import playing
 
 LATE = timedelta(seconds=10)
@@ -91,7 +90,7 @@ def void(game: Game, **_: object) -> None:
 
 def show_hands(game: Game, request: HttpRequest, **_: object) -> TemplateResponse:
     views = [game.match.view(seat) for seat in range(game.match.seats)]
-    rows = staff_boards.private_parts(views, game.match.view(None), names_in(game))
+    rows = telling.private_parts(views, game.match.view(None), names_in(game))
     context = {"title": f"Live hands: {game}", "rows": rows, "back": page_of(game)}
     return TemplateResponse(
         request, "admin/games/game/hands.html", admin.site.each_context(request) | context
@@ -210,7 +209,7 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
         return "Verified: every draw and move follows from the secret."
 
     def board(self, game: Game) -> str:
-        rows = staff_boards.board(game.kind, game.match.view(None), names_in(game))
+        rows = telling.board(game.kind, game.match.view(None), names_in(game))
         return render_to_string("admin/grid.html", {"rows": rows})
 
     @admin.display(description="log")
@@ -218,6 +217,6 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
         names, rows = names_in(game), [["Entry", "Time", "What happened"]]
         for entry in game.log.order_by("seq"):
             events = entry.events if game.over else wire.visible(entry.events, None)
-            told = " ".join(staff_boards.sentence(game.kind, event, names) for event in events)
+            told = " ".join(telling.sentence(game.kind, event, names) for event in events)
             rows.append([str(entry.seq), f"{entry.at:%b %d, %H:%M:%S}", told])
         return render_to_string("admin/grid.html", {"rows": rows})

@@ -1,24 +1,20 @@
 """Which bots each game has, and how they choose."""
 
-from typing import get_args
-
 import numpy as np
 
-from games.bots import cucumbers, pig, yahtzee
 from games.bots.interface import Advice, Bots, Situation, at_random
 from games.bots.tables import Recipe, Tables
-from games.rules import Action
-from games.rules.pig import Bust, PigOptions
-from games.rules.yahtzee import Joker, YahtzeeOptions
+from games.rules import Action, registry
+from games.rules.conformance import option_sets
 
 LEVELS = ("easy", "expert")
 NEAR_ENOUGH = 1e-12
-_BOTS = {"cucumbers": cucumbers.BOTS, "pig": pig.BOTS, "yahtzee": yahtzee.BOTS}
 
 
 def bots_of(kind: str) -> Bots:
-    """A game that is not listed gets an easy bot that plays at random."""
-    return _BOTS.get(kind) or Bots(easy=at_random)
+    """A game with no `BOTS` gets an easy bot that plays at random."""
+    own = (module.BOTS for module in registry.modules_of(kind) if hasattr(module, "BOTS"))
+    return next(own, Bots(easy=at_random))
 
 
 def levels_of(kind: str) -> tuple[str, ...]:
@@ -33,10 +29,14 @@ def recipe_for(kind: str, options: object) -> Recipe | None:
 
 
 def usual_recipes() -> list[Recipe]:
-    """The tables for every set of options that can be ranked."""
-    pigs = [recipe_for("pig", PigOptions(bust=rule)) for rule in get_args(Bust)]
-    yahtzees = [recipe_for("yahtzee", YahtzeeOptions(rule)) for rule in get_args(Joker)]
-    return [recipe for recipe in pigs + yahtzees if recipe]
+    """The tables for each game's defaults, and for each other choice that can be ranked."""
+    recipes = [
+        recipe_for(kind, options)
+        for kind, game in registry.current().items()
+        for options in option_sets(game)
+        if game.rankable(options)
+    ]
+    return list({str(recipe): recipe for recipe in recipes if recipe}.values())
 
 
 def best_of(worth: dict[Action, float]) -> tuple[Action, float]:

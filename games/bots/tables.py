@@ -16,6 +16,7 @@ import numpy as np
 from filelock import FileLock
 
 from games.bots.interface import Floats, Report
+from games.rules import registry
 
 FORMAT = 1
 DIGEST_BYTES = 32
@@ -84,6 +85,7 @@ class Tables:
                 return
             self._started[str(recipe)] = time.monotonic()
             arguments = [str(self.folder), recipe.kind, recipe.name]
+            arguments += [module.__name__ for module in registry.modules_of(recipe.kind)]
             self._builder = subprocess.Popen(
                 [sys.executable, "-m", "games.bots.builder", *arguments],
                 cwd=Path(__file__).parents[2],

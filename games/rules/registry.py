@@ -1,11 +1,19 @@
-"""The games that this server knows: every module here that has a `GAME`, and any that are added."""
+"""The games that this server knows, and the module that each came from.
+
+A module is found by the entry-point group `parlour.games`, or by lying in `games/catalog` or
+`games/rules`. It has `GAME`, and may have `BOTS`. A package may also hold `staff.py` and `static/`.
+"""
 
 import pkgutil
 from functools import cache
-from importlib import import_module
+from importlib import import_module, metadata
+from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 
 from games.rules.interface import AnyGame, Game
+
+_modules: dict[tuple[str, int], ModuleType] = {}
 
 
 class UnknownGame(LookupError):
@@ -14,27 +22,41 @@ class UnknownGame(LookupError):
 
 @cache
 def _known() -> dict[tuple[str, int], AnyGame]:
-    folder = str(Path(__file__).parent)
-    modules = [import_module(f"games.rules.{m.name}") for m in pkgutil.iter_modules([folder])]
-    games = [module.GAME for module in modules if hasattr(module, "GAME")]
-    return {(game.kind, game.version): game for game in games}
+    names = [point.module for point in metadata.entry_points(group="parlour.games")]
+    # A checkout is not installed, so it has no entry points.
+    for folder in ("catalog", "rules"):
+        found = pkgutil.iter_modules([str(Path(__file__).parents[1] / folder)], f"games.{folder}.")
+        names += [module.name for module in found]
+    known: dict[tuple[str, int], AnyGame] = {}
+    for module in map(import_module, names):
+        if hasattr(module, "GAME"):
+            _add(known, module.GAME, module)
+    return known
+
+
+def _add(known: dict[tuple[str, int], AnyGame], game: AnyGame, module: ModuleType | None) -> None:
+    if known.setdefault((game.kind, game.version), game) is not game:
+        raise ValueError(f"Version {game.version} of {game.kind} is already registered.")
+    if module:
+        _modules.setdefault((game.kind, game.version), module)
 
 
 def register(game: AnyGame) -> None:
-    if _known().setdefault((game.kind, game.version), game) is not game:
-        raise ValueError(f"Version {game.version} of {game.kind} is already registered.")
+    _add(_known(), game, None)
 
 
 def register_module(name: str) -> AnyGame:
-    game = getattr(import_module(name), "GAME", None)
+    module = import_module(name)
+    game = getattr(module, "GAME", None)
     if not isinstance(game, Game):
         raise ValueError(f"The module {name} has no GAME.")
-    register(game)
+    _add(_known(), game, module)
     return game
 
 
 def unregister(game: AnyGame) -> None:
     del _known()[game.kind, game.version]
+    _modules.pop((game.kind, game.version), None)
 
 
 def every_version() -> list[AnyGame]:
@@ -52,3 +74,26 @@ def get(kind: str, version: int | None = None) -> AnyGame:
         wanted = repr(kind) if version is None else f"{kind!r} at rules version {version}"
         raise UnknownGame(f"There is no game {wanted}. The kinds are: {', '.join(current())}.")
     return game
+
+
+def modules_of(kind: str) -> list[ModuleType]:
+    """Newest version first. One that gives only new rules keeps an older one's bots and board."""
+    return [
+        _modules[key]
+        for key in sorted(_known(), reverse=True)
+        if key[0] == kind and key in _modules
+    ]
+
+
+def part_of(kind: str, name: str) -> ModuleType | None:
+    """The module of this name in the game's package."""
+    parts = [
+        f"{module.__name__}.{name}" for module in modules_of(kind) if hasattr(module, "__path__")
+    ]
+    return next((import_module(part) for part in parts if find_spec(part)), None)
+
+
+def file_of(kind: str, name: str) -> Path | None:
+    """The file or folder of this name in the game's package."""
+    folders = [folder for module in modules_of(kind) for folder in getattr(module, "__path__", ())]
+    return next((path for folder in folders if (path := Path(folder, name)).exists()), None)

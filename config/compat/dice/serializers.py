@@ -8,7 +8,7 @@ from accounts import serializers as accounts
 from accounts.models import User
 from accounts.serializers import Serializer
 from config.compat.dice.models import Table
-from games.rules import pig
+from games.catalog.pig import rules as pig
 from games.services.reading import players_in
 
 Json = dict[str, Any]

@@ -9,8 +9,9 @@ from accounts import services as accounts
 from accounts.models import User
 from config.compat.dice.models import Table
 from config.compat.ids import as_uuid
+from games.catalog.pig import rules as pig
 from games.models import Entry, Game, Seat
-from games.rules import Action, pig, registry
+from games.rules import Action, registry
 from games.services import playing, starting
 
 

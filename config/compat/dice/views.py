@@ -15,7 +15,7 @@ from accounts.views import SignInViewSet
 from config.compat import tokens
 from config.compat.dice import serializers as s
 from config.compat.dice import services
-from games.rules import pig
+from games.catalog.pig import rules as pig
 
 TAGS = ["Dice API"]
 

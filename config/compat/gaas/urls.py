@@ -1,10 +1,9 @@
 from django.urls import path
 
-from config.compat.gaas.views import LobbyViewSet, game_page
+from config.compat.gaas.views import LobbyViewSet
 
 urlpatterns = [
     path("gaas/health", LobbyViewSet.as_view({"get": "health"})),
     path("gaas/games", LobbyViewSet.as_view({"post": "start"})),
     path("gaas/games/<uuid:id>/token", LobbyViewSet.as_view({"post": "token"})),
-    path("games/<uuid:id>", game_page),
 ]

@@ -1,10 +1,8 @@
 from typing import Any
 from uuid import UUID
 
-from csp.decorators import csp_replace
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
-from django.views.decorators.clickjacking import xframe_options_exempt
+from django.dispatch import receiver
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers as f
 from rest_framework.request import Request
@@ -17,8 +15,8 @@ from accounts.serializers import Serializer
 from accounts.views import TOKEN_IS_OPTIONAL, SignInViewSet
 from config.compat.gaas import lobby, services
 from config.compat.gaas.models import LONGEST_ID, LobbyGame
-from games.pages import shell
 from games.rules import registry
+from games.signals import who_may_frame
 
 
 class LobbyPlayerSerializer(Serializer):
@@ -73,12 +71,7 @@ class LobbyViewSet(SignInViewSet):
         return Response({"access": services.token_for(caller=caller, game_id=id)})
 
 
-def game_page(request: HttpRequest, id: UUID) -> HttpResponse:
-    """Any game's page. Only a lobby game's may be framed, and only by the lobby."""
-    if lobby.missing_settings() or not LobbyGame.objects.filter(pk=id).exists():
-        return shell(request, page="game", id=id)
-    framed: Any = csp_replace({"frame-ancestors": [settings.GAAS_ORIGIN]})(
-        xframe_options_exempt(shell)
-    )
-    response: HttpResponse = framed(request, page="lobby", id=id)
-    return response
+@receiver(who_may_frame)
+def lobby_origin(game_id: UUID, **_: object) -> str | None:
+    started_there = not lobby.missing_settings() and LobbyGame.objects.filter(pk=game_id).exists()
+    return settings.GAAS_ORIGIN if started_there else None

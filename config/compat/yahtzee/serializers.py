@@ -7,7 +7,7 @@ from rest_framework import serializers as f
 
 from accounts.serializers import Serializer
 from config.compat.yahtzee.presenters import PLAYERS, ROLLS
-from games.rules.yahtzee import BOXES
+from games.catalog.yahtzee.rules import BOXES
 from games.serializers import LARGEST_COUNT
 
 SHORT_NAMES = {"sm_straight": "small_straight", "lg_straight": "large_straight"}

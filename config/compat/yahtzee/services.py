@@ -10,8 +10,9 @@ from rest_framework.exceptions import NotFound, PermissionDenied, ValidationErro
 from accounts import services as accounts
 from accounts.models import User
 from config.compat.ids import as_uuid
+from games.catalog.yahtzee import rules as yahtzee
 from games.models import Game
-from games.rules import registry, yahtzee
+from games.rules import registry
 from games.services import playing, reading
 from invites import services as invites
 from invites.models import InviteQuerySet

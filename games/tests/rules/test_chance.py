@@ -1,6 +1,6 @@
 import pytest
 
-from games.rules import cucumbers
+from games.catalog.cucumbers import rules as cucumbers
 from games.rules.chance import commitment_to
 from games.tests.rules.helpers import CHANCE, SECRET
 

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from games.rules import IllegalAction, Step, conformance, cucumbers, pig, registry
+from games.catalog.cucumbers import rules as cucumbers
+from games.catalog.pig import rules as pig
+from games.rules import IllegalAction, Step, conformance, registry
 
 
 @pytest.mark.parametrize("game", registry.every_version(), ids=lambda game: game.kind)

@@ -1,6 +1,7 @@
 import pytest
 
-from games.rules import IllegalAction, yahtzee
+from games.catalog.yahtzee import rules as yahtzee
+from games.rules import IllegalAction
 from games.rules.engine import Match
 from games.tests.rules.helpers import CHANCE, ranks
 

@@ -10,9 +10,9 @@ from django.utils import timezone
 from accounts.tests.factories import PASSWORD, UserFactory
 from config.tests.api import Api, at_once, expect, play_to_the_end, start_game
 from config.tests.walks import run_walk
+from games.catalog.yahtzee.rules import BOXES
 from games.models import Game
 from games.rules.chance import Draw
-from games.rules.yahtzee import BOXES
 from leaderboard.tests.factories import StandingFactory
 
 API = "http://localhost/_ah/api/yahtzee/v1"

@@ -1,9 +1,11 @@
 import pytest
 
-from games.rules import IllegalAction, pig
+from games.rules import IllegalAction
 from games.rules.engine import Match
-from games.rules.pig import End, Hold, PigOptions, Roll, State
 from games.tests.rules.helpers import CHANCE, Loaded, ranks
+
+from .. import rules as pig
+from ..rules import End, Hold, PigOptions, Roll, State
 
 
 def position(scores=(0, 0), round_score=0, turn=0, **options):

@@ -1,9 +1,10 @@
 import pytest
 
 from games.rules import IllegalAction
-from games.rules.cucumbers import GAME, Play, State, playable
 from games.rules.engine import Match
 from games.tests.rules.helpers import CHANCE, ranks, types
+
+from ..rules import GAME, Play, State, playable
 
 
 def position(*hands, cucumbers=None):

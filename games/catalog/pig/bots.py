@@ -9,8 +9,9 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from games.bots.interface import Bots, Floats, Report, Situation
-from games.rules import Action, pig
-from games.rules.pig import Bust, Hold, PigOptions, Roll
+from games.rules import Action
+
+from .rules import Bust, Hold, PigOptions, Roll, busts, wipes_bank
 
 LARGEST_SOLVED_TARGET = 100
 TOLERANCE = 1e-11
@@ -27,8 +28,8 @@ class Odds(NamedTuple):
 @cache
 def odds(rule: Bust) -> Odds:
     rolls = list(product(range(1, 7), repeat=2))
-    gains = Counter(sum(dice) for dice in rolls if not pig.busts(rule, dice))
-    wipes = sum(pig.wipes_bank(rule, dice) for dice in rolls)
+    gains = Counter(sum(dice) for dice in rolls if not busts(rule, dice))
+    wipes = sum(wipes_bank(rule, dice) for dice in rolls)
     chances = {gain: count / 36 for gain, count in gains.items()}
     return Odds(chances, (36 - gains.total() - wipes) / 36, wipes / 36)
 

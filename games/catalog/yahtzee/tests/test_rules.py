@@ -3,10 +3,12 @@ from itertools import product
 
 import pytest
 
-from games.rules import IllegalAction, yahtzee
+from games.rules import IllegalAction
 from games.rules.engine import Match
-from games.rules.yahtzee import BOXES, LOWER, UPPER, Card, Roll, Score, State, choices, points
 from games.tests.rules.helpers import CHANCE, Loaded, ranks
+
+from .. import rules as yahtzee
+from ..rules import BOXES, LOWER, UPPER, Card, Roll, Score, State, choices, points
 
 FOURS = (4,) * 5
 

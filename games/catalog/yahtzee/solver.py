@@ -14,8 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.bots.interface import Floats, Report
-from games.rules import yahtzee
-from games.rules.yahtzee import BOXES, UPPER, UPPER_BONUS, UPPER_TARGET, Boxes, Joker
+
+from . import rules
+from .rules import BOXES, UPPER, UPPER_BONUS, UPPER_TARGET, Boxes, Joker
 
 Ints = NDArray[np.int64]
 
@@ -57,7 +58,7 @@ def _one_die_fewer(size: int) -> Ints:
 @cache
 def _plain_points(box: int) -> tuple[Ints, Ints]:
     """The different points that a box gives with no joker, and which of them each roll gets."""
-    return np.unique([yahtzee.points(BOXES[box], dice) for dice in SETS[5]], return_inverse=True)
+    return np.unique([rules.points(BOXES[box], dice) for dice in SETS[5]], return_inverse=True)
 
 
 def filling(table: Floats, state: State, box: int, points: Ints) -> Floats:
@@ -72,14 +73,12 @@ def filling(table: Floats, state: State, box: int, points: Ints) -> Floats:
     return np.asarray(gained + bonus + after[state.has_fifty, uppers])
 
 
-def scoring(
-    table: Floats, rule: Joker, state: State, dice: yahtzee.Dice
-) -> dict[yahtzee.Box, Floats]:
+def scoring(table: Floats, rule: Joker, state: State, dice: rules.Dice) -> dict[rules.Box, Floats]:
     """What each allowed box is worth for one roll, jokers and bonuses included."""
-    extra = yahtzee.YAHTZEE_BONUS * (state.has_fifty and yahtzee.five_alike(dice))
+    extra = rules.YAHTZEE_BONUS * (state.has_fifty and rules.five_alike(dice))
     return {
         box: extra + filling(table, state, BOXES.index(box), np.array([points]))[0]
-        for box, points in yahtzee.choices(rule, state.boxes, dice).items()
+        for box, points in rules.choices(rule, state.boxes, dice).items()
     }
 
 
@@ -132,7 +131,7 @@ def solve(rule: Joker, report: Report) -> Floats:
     for filled in reversed(range(FULL_CARD)):
         for state in _states(filled):
             rolls = best_box(table, rule, state)
-            for _ in range(yahtzee.ROLLS_PER_TURN - 1):
+            for _ in range(rules.ROLLS_PER_TURN - 1):
                 rolls = best_keep(keeping(rolls))
             table[filled, state.has_fifty, state.uppers] = keeping(rolls)[0][0]
         report(1 - filled / FULL_CARD)

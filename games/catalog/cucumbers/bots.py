@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from games.bots.interface import Bots, Floats, Situation, at_random
 from games.rules import Action
-from games.rules.cucumbers import CUCUMBERS_ON, DECK, MOST_CUCUMBERS, Play, View
+
+from .rules import CUCUMBERS_ON, DECK, MOST_CUCUMBERS, Play, View
 
 Ints = NDArray[np.int64]
 

@@ -5,10 +5,11 @@ from typing import cast
 
 import numpy as np
 
-from games.bots import yahtzee_solver as solver
 from games.bots.interface import Bots, Floats, Report, Situation
 from games.rules import Action
-from games.rules.yahtzee import (
+
+from . import solver
+from .rules import (
     BOXES,
     ROLLS_PER_TURN,
     UPPER_TARGET,

@@ -1,0 +1,86 @@
+"""Old import paths, which keep working. Parlour's own code uses only the new ones.
+
+An entry is a module or a package, or after a colon, names that have left a module. They keep their
+spelling unless the new path has a colon too.
+"""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import find_spec
+from pkgutil import resolve_name
+from types import ModuleType
+
+MOVED = {
+    "config.compat.gaas.views:game_page": "games.pages",
+    "games.bots.cucumbers": "games.catalog.cucumbers.bots",
+    "games.bots.pig": "games.catalog.pig.bots",
+    "games.bots.yahtzee": "games.catalog.yahtzee.bots",
+    "games.bots.yahtzee_solver": "games.catalog.yahtzee.solver",
+    "games.rules.cucumbers": "games.catalog.cucumbers.rules",
+    "games.rules.pig": "games.catalog.pig.rules",
+    "games.rules.yahtzee": "games.catalog.yahtzee.rules",
+    "games.staff_boards": "games.rules.telling",
+}
+
+
+def new_path(module: str) -> str | None:
+    """Where a module is now, if it or its package has moved."""
+    package, _, name = module.rpartition(".")
+    home = None if module in MOVED or not package else new_path(package)
+    return f"{home}.{name}" if home else MOVED.get(module)
+
+
+def new_names(module: str) -> dict[str, str]:
+    """Where each name that has left a module is now."""
+    return {
+        name: new if ":" in new else f"{new}:{name}"
+        for old, new in MOVED.items()
+        if old.startswith(f"{module}:")
+        for name in old.partition(":")[2].split()
+    }
+
+
+def _answer_to_old_names(module: ModuleType, old_path: str) -> None:
+    def look_up(name: str) -> object:
+        if name not in names:
+            raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
+        return resolve_name(names[name])
+
+    if names := new_names(old_path):
+        vars(module)["__getattr__"] = look_up
+
+
+class _Remaining(SourceFileLoader):
+    """Loads a module that is still in its place, but has lost some names."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        _answer_to_old_names(module, self.name)
+
+
+class _OldPaths(MetaPathFinder, Loader):
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if new := new_path(name):
+            return find_spec(new) and ModuleSpec(name, self)
+        if not any(old.startswith((f"{name}:", f"{name}.")) for old in MOVED):
+            return None
+        found = PathFinder.find_spec(name, path)
+        if found is None or found.origin is None:
+            # All that it held has gone elsewhere.
+            return ModuleSpec(name, self, is_package=True)
+        found.loader = _Remaining(name, found.origin)
+        return found
+
+    def exec_module(self, module: ModuleType) -> None:
+        old = module.__name__
+        if new := new_path(old):
+            sys.modules[old] = import_module(new)
+        _answer_to_old_names(sys.modules[old], old)
+
+
+sys.meta_path.insert(0, _OldPaths())
