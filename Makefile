@@ -3,21 +3,24 @@ BIN := .venv/bin
 # numpy's thread teams only slow the bots' small arrays.
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: run test bench bench-growth bench-bots soak lint pins
+.PHONY: run test test-quick bench bench-growth bench-bots soak lint pins
 
 run: .venv/requirements.done
 	$(BIN)/python manage.py serve
 
-test: .venv/requirements.done
+test: .venv/requirements-test.done
 	$(BIN)/python -m pytest --dist worksteal -n auto --maxprocesses 4 $(ARGS)
 
-bench: .venv/requirements.done benchmarks/peer/node_modules
+test-quick:
+	$(MAKE) test ARGS="-m 'not slow' $(ARGS)"
+
+bench: .venv/requirements-test.done benchmarks/peer/node_modules
 	$(BIN)/python -m benchmarks.moves $(ARGS)
 
-bench-growth: .venv/requirements.done
+bench-growth: .venv/requirements-test.done
 	$(BIN)/python -m benchmarks.growth $(ARGS)
 
-soak: .venv/requirements.done
+soak: .venv/requirements-test.done
 	$(BIN)/python -m benchmarks.soak $(ARGS)
 
 benchmarks/peer/node_modules: benchmarks/peer/package.json
@@ -27,7 +30,7 @@ benchmarks/peer/node_modules: benchmarks/peer/package.json
 bench-bots: .venv/requirements.done
 	$(BIN)/python -m benchmarks.bots
 
-lint: .venv/requirements.done .venv/requirements-lint.done
+lint: .venv/requirements-test.done .venv/requirements-lint.done
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -37,8 +40,9 @@ lint: .venv/requirements.done .venv/requirements-lint.done
 COMPILE := $(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate
 
 pins: .venv/requirements-lint.done
-	$(COMPILE) --extra test -o requirements.txt
-	$(COMPILE) --extra lint -c requirements.txt -o requirements-lint.txt
+	$(COMPILE) --extra test -o requirements-test.txt
+	$(COMPILE) -c requirements-test.txt -o requirements.txt
+	$(COMPILE) --extra lint -c requirements-test.txt -o requirements-lint.txt
 
 .venv/%.done: %.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -r $<

@@ -105,3 +105,13 @@ def solved():
 def browser():
     with launched() as running:
         yield running
+
+
+SLOW_FIXTURES = {"browser", "server", "site", "solved"}
+
+
+def pytest_collection_modifyitems(items):
+    """`make test-quick` leaves out what starts a browser or a server, or solves a game."""
+    for item in items:
+        if SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker("slow")

@@ -12,8 +12,8 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from accounts import names, removal, services, tokens
-from accounts.admin_base import Act, ListAdmin, ReadOnly, ReasonForm
 from accounts.models import Report, User
+from core.staff.admin import Act, ListAdmin, ReadOnly, ReasonForm
 
 
 class BanForm(ReasonForm):

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django.http import HttpRequest
@@ -5,10 +6,8 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
-from accounts import tokens
+from accounts import names, tokens
 from accounts.models import User
-
-GAME_ROUTES = "api/v1/games/<uuid:id>"
 
 
 def bearer_token(request: HttpRequest) -> str | None:
@@ -16,14 +15,24 @@ def bearer_token(request: HttpRequest) -> str | None:
     return (token.strip() or None) if scheme.lower() == "bearer" else None
 
 
+def attempted_name(request: HttpRequest, credentials: Mapping[str, Any] | None) -> str:
+    """Every spelling of a name counts towards the same lockout."""
+    return names.fold((credentials or request.POST).get("username") or "")[:255]
+
+
 class BearerAuthentication(BaseAuthentication):
-    """A view that reads the caller's row anyway may offer `find_user`, to save a query."""
+    """A view about one game names it as `game_id`, which lets in that game's lobby tokens.
+
+    A view that reads the caller's row anyway may offer `find_user`, to save a query.
+    """
 
     def authenticate(self, request: Request) -> tuple[User, tokens.AccessToken] | None:
         token = bearer_token(request)
-        route = request.resolver_match
-        game = route.kwargs["id"] if route and route.route.startswith(GAME_ROUTES) else ""
-        find = getattr((request.parser_context or {}).get("view"), "find_user", tokens.find_user)
+        view = (request.parser_context or {}).get("view")
+        game, find = (
+            getattr(view, "game_id", "") or "",
+            getattr(view, "find_user", tokens.find_user),
+        )
         return tokens.check(tokens.AccessToken, token, game=str(game), find=find) if token else None
 
     def authenticate_header(self, request: Request) -> str:

@@ -8,9 +8,9 @@ from django.db.models import Q
 from rest_framework.exceptions import PermissionDenied, ValidationError
 
 from accounts import names, services
-from accounts.errors import require_room
 from accounts.models import Block, User
 from accounts.signals import user_blocked
+from core.api.refusals import require_room
 
 
 @transaction.atomic

@@ -10,10 +10,11 @@ import jwt
 from django.conf import settings
 from django.db import IntegrityError, transaction
 
-from accounts import names, outside, services
-from accounts.errors import Unauthorized, Unavailable
-from accounts.jwks import KEEP_SECONDS, key_set
+from accounts import names, services
 from accounts.models import Identity, User
+from core.api.refusals import Unauthorized, Unavailable
+from core.outbound import outside
+from core.outbound.jwks import KEEP_SECONDS, key_set
 
 logger = logging.getLogger(__name__)
 

@@ -119,17 +119,6 @@ class Session(models.Model):
         return f"Session of {self.user_id}"
 
 
-class ResetMail(models.Model):
-    """A password reset that the worker has yet to send."""
-
-    user = models.OneToOneField(User, models.CASCADE, primary_key=True)
-    due_at = models.DateTimeField(default=timezone.now)
-    attempts = models.PositiveSmallIntegerField(default=0)
-
-    def __str__(self) -> str:
-        return f"Reset for {self.user_id}"
-
-
 class Block(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="blocks", db_index=False)
     blocked = models.ForeignKey(User, models.CASCADE, related_name="+")

@@ -1,21 +1,19 @@
 """Changing a password, and resetting one by email."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 from uuid import UUID
 
-from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.tokens import default_token_generator
-from django.core.mail import send_mail
 from django.db import transaction
-from django.db.models import F
-from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
 from accounts import services, tokens
-from accounts.errors import Conflict
-from accounts.models import ResetMail, User
+from accounts.models import User
+from core.api.refusals import Conflict
+from core.outbound import mail
+from core.outbound.outbox import Channel
 
 CLAIM = timedelta(minutes=1)
 MOST_ATTEMPTS = 10
@@ -41,7 +39,8 @@ def change(
 def ask_for_reset(*, email: str) -> None:
     """Queues the mail, so that the answer is the same, and as quick, for an unknown address."""
     owners = User.objects.filter(email__iexact=email, is_active=True, kind=User.Kind.FULL)
-    ResetMail.objects.bulk_create([ResetMail(user=user) for user in owners], ignore_conflicts=True)
+    for user in owners:
+        RESET_MAIL.put(user.pk)
 
 
 def reset(*, token: str, new_password: str) -> None:
@@ -55,28 +54,15 @@ def reset(*, token: str, new_password: str) -> None:
     _replace(user, make_password(new_password))
 
 
-def mails_due(limit: int) -> list[UUID]:
-    return list(
-        ResetMail.objects.filter(due_at__lte=timezone.now()).values_list("pk", flat=True)[:limit]
-    )
-
-
 def send_reset_mail(user_id: UUID) -> None:
-    mail, now = ResetMail.objects.filter(pk=user_id), timezone.now()
-    if not mail.filter(due_at__lte=now).update(due_at=now + CLAIM, attempts=F("attempts") + 1):
-        return
-    user = User.objects.get(pk=user_id)
-    if user.email and mail.filter(attempts__lte=MOST_ATTEMPTS).exists():
-        # Never from the request's Host header. After the #, the token stays out of every log.
-        site = settings.PUBLIC_URL or f"http://127.0.0.1:{settings.PORT}"
-        link = f"{site}/account#token={user.pk.hex}.{default_token_generator.make_token(user)}"
+    if user := User.objects.filter(pk=user_id).exclude(email="").first():
+        # After the #, the token stays out of every log.
+        link = mail.link(f"/account#token={user.pk.hex}.{default_token_generator.make_token(user)}")
         letter = LETTER.format(username=user.username, link=link)
-        send_mail("Reset your Parlour password", letter, None, [user.email])
-    mail.delete()
+        mail.send(user.email, "Reset your Parlour password", letter)
 
 
-def postpone_mail(user_id: UUID, until: datetime) -> None:
-    ResetMail.objects.filter(pk=user_id).update(due_at=until)
+RESET_MAIL = Channel("mail", lambda due: send_reset_mail(UUID(due.key)), MOST_ATTEMPTS, CLAIM)
 
 
 @transaction.atomic

@@ -10,9 +10,9 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts import services, tokens
-from accounts.errors import Conflict
 from accounts.models import Block, User
 from accounts.signals import user_removed, user_toggled
+from core.api.refusals import Conflict
 
 
 @transaction.atomic

@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from typing import Any
 
 from django.contrib.auth.password_validation import validate_password
@@ -6,8 +5,7 @@ from rest_framework import serializers
 
 from accounts import names
 from accounts.models import User
-
-Serializer = serializers.Serializer[Any]
+from core.api.fields import OptionalText, Serializer
 
 
 def present_user(user: User) -> dict[str, Any]:
@@ -36,22 +34,6 @@ def password(**options: Any) -> serializers.CharField:
 
 def new_password() -> serializers.CharField:
     return password(validators=[validate_password], help_text="8 or more characters, not common.")
-
-
-class OptionalText(serializers.CharField):
-    """Null, like an empty string, means none."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(required=False, allow_blank=True, allow_null=True, **options)
-
-    def run_validation(self, data: Any = serializers.empty) -> Any:
-        return super().run_validation(data) or ""
-
-
-class Choice(serializers.ChoiceField):
-    def __init__(self, choices: Sequence[str], **options: Any) -> None:
-        advice: dict[str, Any] = {"invalid_choice": f"Choose from: {', '.join(choices)}."}
-        super().__init__(choices, error_messages=advice, **options)
 
 
 class OptionalEmail(OptionalText, serializers.EmailField):

@@ -11,8 +11,8 @@ from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 
 from accounts import names
-from accounts.errors import Conflict, LimitReached, Unauthorized, require_room
 from accounts.models import NAME_TAKEN, Report, User
+from core.api.refusals import Conflict, LimitReached, Unauthorized, require_room
 
 
 class UsernameTaken(ValidationError):

@@ -8,3 +8,6 @@ user_toggled = Signal()
 
 user_blocked = Signal()
 """`user` has blocked `blocked`. Sent in the transaction that holds both rows."""
+
+exporting = Signal()
+"""A receiver answers with its part of the export of `user`, by key. Links start with `site`."""

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from datetime import timedelta
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar, cast
 from uuid import UUID, uuid4
 
@@ -13,22 +13,30 @@ from django.utils import timezone
 from rest_framework_simplejwt.exceptions import TokenError
 from rest_framework_simplejwt.tokens import Token
 
-from accounts.errors import Unauthorized
-from accounts.fetching import Lookup
+from accounts.callers import Caller
 from accounts.models import Session, User
+from core.api.refusals import Unauthorized
+from core.db.fetching import Lookup
 
 
-class AccessToken(Token):
+class OwnToken(Token):
+    @cached_property
+    def caller(self) -> Caller:
+        game = UUID(self["game"]) if "game" in self else None
+        return Caller(UUID(self["user_id"]), self["epoch"], self["session"], self["exp"], game)
+
+
+class AccessToken(OwnToken):
     token_type = "access"
     lifetime = timedelta(minutes=15)
 
 
-class RefreshToken(Token):
+class RefreshToken(OwnToken):
     token_type = "refresh"
     lifetime = timedelta(days=30)
 
 
-TokenT = TypeVar("TokenT", bound=Token)
+TokenT = TypeVar("TokenT", bound=OwnToken)
 _user = Lookup(lambda key: User.objects.filter(pk=key))
 
 
@@ -57,17 +65,19 @@ def check(
     find: Callable[[UUID], User | None] = find_user,
 ) -> tuple[User, TokenT]:
     """A token that was issued for one game is refused unless that is the `game` being asked for."""
+    token = read(kind, encoded)
+    return token.caller.admit(find(token.caller.user_id), UUID(game) if game else None), token
+
+
+def read(kind: type[TokenT], encoded: str) -> TokenT:
+    """A token that we signed. Whether it still stands is for `Caller.admit` to say."""
     try:
         token: TokenT = _signed(cast(Any, kind), encoded)
-        user_id, expires = UUID(token["user_id"]), token["exp"]
+        if time.time() < token.caller.expires:
+            return token
     except (TokenError, KeyError, ValueError):
-        raise Unauthorized from None
-    user = find(user_id) if time.time() < expires else None
-    if user is None or not user.honours(token["epoch"], token["session"]):
-        raise Unauthorized
-    if token.get("game", game) != game:
-        raise Unauthorized("This token opens only its own game.")
-    return user, token
+        pass
+    raise Unauthorized
 
 
 @lru_cache(maxsize=10_000)

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
@@ -10,9 +10,11 @@ from rest_framework.viewsets import GenericViewSet, ViewSet
 from accounts import blocks, google, passwords, removal, services, tokens
 from accounts import serializers as s
 from accounts.authentication import BearerAuthentication
-from accounts.errors import Unauthorized
-from accounts.http import caller, parse
+from accounts.callers import Caller, caller_of, user_of
 from accounts.models import Block, User
+from core.api.lanes import slow
+from core.api.refusals import Unauthorized
+from core.api.requests import parse
 
 TOKEN_IS_OPTIONAL: Any = [{"bearer": []}, {}]
 
@@ -33,12 +35,14 @@ class SignInViewSet(ViewSet):
 class AuthViewSet(SignInViewSet):
     @extend_schema(request=s.RegisterSerializer, responses={201: s.SignedInSerializer})
     @action(["POST"], detail=False, rate="sign_up")
+    @slow("hashing")
     def register(self, request: Request) -> Response:
         """Make an account, and sign in."""
         return signed_in(services.register(**parse(s.RegisterSerializer, request.data)), 201)
 
     @extend_schema(request=s.LoginSerializer, responses=s.SignedInSerializer)
     @action(["POST"], detail=False, rate="sign_in")
+    @slow("hashing")
     def login(self, request: Request) -> Response:
         """Sign in. Ten wrong passwords lock that name, from that address, for 15 minutes."""
         return signed_in(
@@ -53,6 +57,7 @@ class AuthViewSet(SignInViewSet):
 
     @extend_schema(request=s.GoogleSerializer, responses=s.SignedInSerializer)
     @action(["POST"], detail=False, rate="sign_in")
+    @slow("calling_out")
     def google(self, request: Request) -> Response:
         """Sign in with Google. The first time makes an account. 503 if it is not set up."""
         return signed_in(google.sign_in(**parse(s.GoogleSerializer, request.data)))
@@ -72,6 +77,7 @@ class AuthViewSet(SignInViewSet):
 
     @extend_schema(request=s.ResetSerializer, responses={204: None})
     @action(["POST"], detail=False, url_path="password-reset/confirm", rate="sign_in")
+    @slow("hashing")
     def reset(self, request: Request) -> Response:
         """Set a new password from a reset link. Every token dies."""
         passwords.reset(**parse(s.ResetSerializer, request.data))
@@ -100,35 +106,41 @@ class MeViewSet(ViewSet):
     @extend_schema(responses=s.MeSerializer)
     def retrieve(self, request: Request) -> Response:
         """The caller."""
-        return Response(s.present_me(caller(request)))
+        return Response(s.present_me(user_of(request)))
 
     @extend_schema(request=s.ProfileSerializer, responses=s.MeSerializer)
+    @slow("hashing")
     def partial_update(self, request: Request) -> Response:
         """Change the display name or the email."""
         changes = parse(s.ProfileSerializer, request.data)
-        user = services.update_profile(request=request, user=caller(request), **changes)
+        user = services.update_profile(request=request, user=user_of(request), **changes)
         return Response(s.present_me(user))
 
     @extend_schema(responses={204: None})
+    @slow("hashing")
     def destroy(self, request: Request) -> Response:
         """Delete the account. Send `password` in the body if it has one. Live games are lost."""
         password = parse(s.ConfirmSerializer, request.data).get("password")
-        services.confirm_password(request=request, user=caller(request), password=password)
-        removal.erase(user=caller(request))
+        services.confirm_password(request=request, user=user_of(request), password=password)
+        removal.erase(user=user_of(request))
         return Response(status=204)
 
     @extend_schema(request=s.PasswordChangeSerializer, responses={204: None})
+    @slow("hashing")
     def change_password(self, request: Request) -> Response:
         """Change the password. Every token dies but those of this sign-in."""
-        token: Any = request.auth
-        body = parse(s.PasswordChangeSerializer, request.data)
-        passwords.change(request=request, user=caller(request), session=token["session"], **body)
+        body, session = (
+            parse(s.PasswordChangeSerializer, request.data),
+            cast(Caller, caller_of(request)).session,
+        )
+        passwords.change(request=request, user=user_of(request), session=session, **body)
         return Response(status=204)
 
     @extend_schema(request=s.ClaimSerializer, responses=s.MeSerializer)
+    @slow("hashing")
     def claim(self, request: Request) -> Response:
         """Turn a guest into a full user. Its games and tokens stay."""
-        user = services.claim(user=caller(request), **parse(s.ClaimSerializer, request.data))
+        user = services.claim(user=user_of(request), **parse(s.ClaimSerializer, request.data))
         return Response(s.present_me(user))
 
 
@@ -154,7 +166,7 @@ class BlockViewSet(GenericViewSet[Block]):
 
     def list(self, request: Request) -> Response:
         """The people whom the caller has blocked."""
-        own = caller(request).blocks.select_related("blocked").order_by("-id")
+        own = user_of(request).blocks.select_related("blocked").order_by("-id")
         page = self.paginate_queryset(own) or []
         return self.get_paginated_response([s.present_user(block.blocked) for block in page])
 
@@ -162,10 +174,10 @@ class BlockViewSet(GenericViewSet[Block]):
     def create(self, request: Request) -> Response:
         """Block somebody. Pending invites between you end; started games go on."""
         other = services.find(**parse(s.NamedUserSerializer, request.data))
-        blocks.block(user=caller(request), other=other)
+        blocks.block(user=user_of(request), other=other)
         return Response(s.present_user(other), 201)
 
     def destroy(self, request: Request, username: str) -> Response:
         """Lift a block."""
-        blocks.unblock(user=caller(request), username=username)
+        blocks.unblock(user=user_of(request), username=username)
         return Response(status=204)

@@ -1,6 +1,5 @@
 """Reads settings from the environment and `.env`, and says in one line what is wrong with one."""
 
-import codecs
 import io
 import os
 import re
@@ -14,6 +13,7 @@ from urllib.parse import urlsplit
 import environ
 import platformdirs
 import redis
+import webencodings
 from django.core.exceptions import ImproperlyConfigured
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -35,9 +35,7 @@ def load_env_file() -> None:
     if named == "" or (named is None and not file.is_file()):
         return
     try:
-        raw = file.read_bytes()
-        wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        lines = raw.decode("utf-16" if wide else "utf-8-sig").splitlines()
+        lines = webencodings.decode(file.read_bytes(), "utf-8", "strict")[0].splitlines()
     except (OSError, UnicodeDecodeError) as error:
         raise SettingError(f"Cannot read {file} as UTF-8 text: {error}") from None
     tidy = []
@@ -168,7 +166,7 @@ def database(data: Path) -> dict[str, Any]:
     options = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 5}
     prepared = {"server_side_binding": True, "prepare_threshold": 5}
     config["OPTIONS"] = options | prepared | config.get("OPTIONS", {})
-    return config | {"ENGINE": "config.postgres", "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+    return config | {"ENGINE": "core.db.postgres", "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 
 
 def caches() -> dict[str, dict[str, Any]]:
@@ -198,4 +196,4 @@ def _sqlite(name: str, file: Path) -> dict[str, Any]:
     if file.is_dir() or file.name == ":memory:":
         raise SettingError(f"{name} must name a database file, and {file} is not one.")
     folder(name, file.parent)
-    return {"ENGINE": "config.sqlite", "NAME": str(file), "CONN_MAX_AGE": None}
+    return {"ENGINE": "core.db.sqlite", "NAME": str(file), "CONN_MAX_AGE": None}

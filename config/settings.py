@@ -131,8 +131,8 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
-AXES_CLIENT_IP_CALLABLE = "accounts.http.client_address"
-AXES_USERNAME_CALLABLE = "accounts.http.attempted_name"
+AXES_CLIENT_IP_CALLABLE = "core.api.requests.client_address"
+AXES_USERNAME_CALLABLE = "accounts.authentication.attempted_name"
 AXES_SENSITIVE_PARAMETERS = ["password", "new_password"]
 
 # Django
@@ -140,14 +140,16 @@ AXES_SENSITIVE_PARAMETERS = ["password", "new_password"]
 INSTALLED_APPS = [
     # Top down: config overrides the admin's templates, and a removed user's invites are
     # cancelled before their games are ended, so that no game can start in between.
-    "config",
+    "config.ops",
     "config.compat.dice",
     "config.compat.gaas",
+    "notifications",
     "invites",
     "leaderboard",
     "games",
     "accounts",
-    "django.contrib.admin",
+    "core.outbound",
+    "core.staff.site.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -160,10 +162,10 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
-    "config.monitoring.requests.RequestLog",
+    "config.ops.monitoring.requests.RequestLog",
     "corsheaders.middleware.CorsMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "config.middleware.FrontDoor",
+    "config.server.middleware.FrontDoor",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -227,13 +229,13 @@ LOGGING = {
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.authentication.BearerAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PARSER_CLASSES": ["config.api.codec.JsonParser"],
-    "DEFAULT_RENDERER_CLASSES": ["config.api.codec.JsonRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "config.api.codec.AlwaysJson",
-    "DEFAULT_PAGINATION_CLASS": "config.api.pagination.KeysetPagination",
-    "DEFAULT_THROTTLE_CLASSES": ["config.api.throttling.RateLimit"],
+    "DEFAULT_PARSER_CLASSES": ["core.api.codec.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["core.api.codec.JsonRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "core.api.codec.AlwaysJson",
+    "DEFAULT_PAGINATION_CLASS": "core.api.pagination.KeysetPagination",
+    "DEFAULT_THROTTLE_CLASSES": ["core.api.throttling.RateLimit"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "config.api.errors.handle_exception",
+    "EXCEPTION_HANDLER": "config.server.errors.handle_exception",
     "DEFAULT_METADATA_CLASS": None,
     "NUM_PROXIES": NUM_PROXIES,
 }
@@ -260,5 +262,5 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
-    "POSTPROCESSING_HOOKS": ["games.openapi.add_rules", "config.api.openapi.add_errors"],
+    "POSTPROCESSING_HOOKS": ["games.openapi.add_rules", "config.server.openapi.add_errors"],
 }

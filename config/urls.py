@@ -4,11 +4,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from rest_framework.negotiation import DefaultContentNegotiation
 
 from config.compat.yahtzee.views import login_example
-from config.live.views import UserStreamViewSet
-from config.personal import PersonalViewSet
-
-admin.site.site_header = admin.site.site_title = "Parlour"
-admin.site.enable_nav_sidebar = False
+from config.ops.personal import PersonalViewSet
 
 schema = SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation)
 
@@ -17,7 +13,7 @@ urlpatterns = [
     path("api/v1/", include("invites.urls")),
     path("api/v1/", include("leaderboard.urls")),
     path("api/v1/", include("accounts.urls")),
-    path("api/v1/me/stream", UserStreamViewSet.as_view({"get": "retrieve"})),
+    path("api/v1/", include("notifications.urls")),
     path("api/v1/me/export", PersonalViewSet.as_view({"get": "export"}, rate="sign_in")),
     path("api/v1/reports", PersonalViewSet.as_view({"post": "report"})),
     path("api/schema", schema, name="schema"),
@@ -30,7 +26,7 @@ urlpatterns = [
     path("", include("games.pages")),
 ]
 
-handler400 = "config.api.errors.bad_request"
-handler403 = "config.api.errors.forbidden"
-handler404 = "config.api.errors.not_found"
-handler500 = "config.api.errors.server_error"
+handler400 = "config.server.errors.bad_request"
+handler403 = "config.server.errors.forbidden"
+handler404 = "config.server.errors.not_found"
+handler500 = "config.server.errors.server_error"

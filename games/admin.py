@@ -12,8 +12,8 @@ from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.utils import timezone
 
-from accounts.admin_base import Act, ListAdmin, ReadOnly, ReasonForm, page_of
 from accounts.models import User
+from core.staff.admin import Act, ListAdmin, ReadOnly, ReasonForm, page_of
 from games.models import Game, Seat
 from games.presenters import present_record
 from games.rules import record, registry, telling, wire

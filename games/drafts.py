@@ -25,14 +25,14 @@ class Abandoned(APIException):
 class Draft:
     """Stands between one request and the database. Its answer is held back until `save_all`."""
 
-    table: store.Table | None
-    step: store.Step | None = None
+    table: store.LoadedGame | None
+    step: store.Write | None = None
     stands: bool = True
     """If not, nothing was written: the answer must be dropped, and the request made again."""
     log: Callable[[], None] = lambda: None
     """Writes the request's line, which has to wait until the answer is known to stand."""
 
-    def hold(self, step: store.Step) -> None:
+    def hold(self, step: store.Write) -> None:
         self.step = step
 
     def abandon(self) -> Abandoned:
@@ -45,7 +45,7 @@ def draft_of(request: HttpRequest) -> Draft | None:
     return draft
 
 
-def table_for(request: HttpRequest, game_id: UUID) -> store.Table | None:
+def table_for(request: HttpRequest, game_id: UUID) -> store.LoadedGame | None:
     """From the read that the request's batch has made, if it is in one."""
     if (cause := request.META.get("asgi.scope", {}).get(TROUBLE)) is not None:
         raise OperationalError(cause)

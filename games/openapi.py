@@ -6,7 +6,8 @@ from typing import Any, get_args, get_type_hints
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as f
 
-from accounts.serializers import Serializer, UserSerializer
+from accounts.serializers import UserSerializer
+from core.api.fields import Serializer
 from games.models import Game
 from games.rules import Data, registry, wire
 from games.rules.engine import SHARED_EVENTS, EndReason

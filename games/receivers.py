@@ -1,12 +1,85 @@
-from django.dispatch import receiver
+"""What this app does when another tells it something, and adds to the worker."""
 
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import ProtectedError, QuerySet
+from django.dispatch import receiver
+from django.utils import timezone
+
+from accounts import removal
+from accounts import services as accounts
 from accounts.models import User
-from accounts.signals import user_removed
+from accounts.signals import exporting, user_removed
+from accounts.tokens import RefreshToken
+from core.jobs import registry as jobs
+from core.jobs.registry import Backlog, Job
+from core.jobs.tidying import Chore, deletion, each, keys, tidying
+from games.models import Commitment, Entry, Game
+from games.presenters import present_entry, present_games
 from games.rules.engine import Departure
-from games.services import playing
+from games.services import bots, clocks, playing, reading
+
+_games = Game.objects.all()
+jobs.add(
+    Job(
+        "clocks", clocks.overdue, clocks.enforce, clocks.postpone, 0.4, Backlog(_games, "deadline")
+    ),
+    Job("bots", bots.due, bots.move, bots.postpone, 0.2, Backlog(_games, "bot_due")),
+)
 
 
 @receiver(user_removed)
 def leave_games(user: User, reason: Departure, **_: object) -> None:
     playing.withdraw_everywhere(user=user, reason=reason)
     user.commitments.all().delete()
+
+
+@receiver(exporting)
+def export(user: User, **_: object) -> dict[str, Any]:
+    own_games = reading.games_of(user=user)
+    games: dict[object, Any] = {
+        game["id"]: game | {"log": []} for game in present_games(list(own_games), user)
+    }
+    for entry in Entry.objects.filter(game__in=own_games.order_by()).order_by("game", "seq"):
+        if game := games.get(entry.game_id):
+            game["log"].append(present_entry(entry, game["you"]["seat"]))
+    commitments = user.commitments.values("commitment", "created_at")
+    return {"commitments": list(commitments), "games": list(games.values())}
+
+
+@receiver(tidying)
+def chores(game: timedelta, commitment: timedelta, guest: timedelta, **_: object) -> list[Chore]:
+    now = timezone.now()
+    unclocked = _games.filter(
+        status=Game.Status.ACTIVE, turn_seconds=None, created_at__lte=now - game
+    )
+    guests = (
+        User.objects.filter(kind=User.Kind.GUEST, is_active=True, joined_at__lte=now - guest)
+        .exclude(sessions__expires_at__gt=now - guest + RefreshToken.lifetime)
+        .exclude(seats__game__updated_at__gt=now - guest)
+        .exclude(seats__live=True)
+    )
+    unused = Commitment.objects.filter(created_at__lte=now - commitment)
+    return [
+        Chore(
+            "Idle games",
+            "timed out",
+            lambda: (found.pk for found in unclocked.iterator() if clocks.idle_seats(found, game)),
+            each(lambda pk: clocks.time_out_idle(pk, game)),
+        ),
+        Chore("Idle guests", "removed", keys(guests), each(lambda pk: _remove_guest(guests, pk))),
+        deletion("Unused commitments", unused, 2),
+    ]
+
+
+@transaction.atomic
+def _remove_guest(idle: QuerySet[User], pk: UUID) -> None:
+    accounts.lock([pk])
+    if guest := idle.filter(pk=pk).first():
+        try:
+            guest.delete()
+        except ProtectedError:
+            removal.erase(user=guest)

@@ -5,7 +5,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from accounts.serializers import Choice, OptionalText, Serializer
+from core.api.fields import Choice, OptionalText, Serializer
 from games.bots import roster
 from games.models import Game
 from games.openapi import ActionField, OptionsField

@@ -9,9 +9,9 @@ import orjson
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.backends.utils import CursorWrapper
 
-from accounts.fetching import Lookup, stored
 from accounts.models import User
-from games.live.hints import CHANNEL, Hint, for_other_processes, wake_on_commit
+from core.db.fetching import Lookup, stored
+from core.live.wakeups import CHANNEL, WakeUp, for_other_processes, wake_on_commit
 from games.models import Entry, Game, Seat
 
 _SAVE = """
@@ -43,30 +43,30 @@ _table = Lookup(
 )
 
 
-class Table(NamedTuple):
+class LoadedGame(NamedTuple):
     game: Game
     players: dict[UUID, User]
 
 
-class Step(NamedTuple):
+class Write(NamedTuple):
     """The values for `_SAVE` and for `_APPEND`, and who is to be told."""
 
     game: list[Any]
     entry: list[Any]
-    hint: Hint
+    hint: WakeUp
 
 
 class NeedsLock(Exception):
     """Nothing was written. Start again from the locked row."""
 
 
-def read_tables(game_ids: Sequence[UUID]) -> dict[UUID, Table]:
+def read_tables(game_ids: Sequence[UUID]) -> dict[UUID, LoadedGame]:
     """The games and everybody in them, in one query."""
-    tables: dict[UUID, Table] = {}
+    tables: dict[UUID, LoadedGame] = {}
     for row in _table.rows(*game_ids):
         game_id, user = _table.instance(Seat, row).game_id, _table.instance(User, row)
         if game_id not in tables:
-            tables[game_id] = Table(_table.instance(Game, row), {})
+            tables[game_id] = LoadedGame(_table.instance(Game, row), {})
         if user.pk:
             tables[game_id].players[user.pk] = user
     return tables
@@ -76,25 +76,25 @@ def lock(game_id: UUID) -> Game | None:
     return _locked.first(Game, game_id)
 
 
-def encode(game: Game, entry: Entry, hint: Hint) -> Step:
+def encode(game: Game, entry: Entry, hint: WakeUp) -> Write:
     database = connections[DEFAULT_DB_ALIAS]
     key, now, deadline, bot_due = (
         stored(value, database) for value in (game.pk, entry.at, game.deadline, game.bot_due)
     )
     state = [game.seq, _json(game.stored_match), _json(game.stored_places), game.awaiting]
-    return Step(
+    return Write(
         [*state, deadline, bot_due, now, key, game.seq - 1, game.paused],
         [key, entry.seq, entry.seat, entry.move, _json(entry.action), _json(entry.events), now],
         hint,
     )
 
 
-def save_step(step: Step) -> None:
+def save_step(step: Write) -> None:
     if save_steps([step]) == [False]:
         raise NeedsLock
 
 
-def save_steps(steps: Sequence[Step]) -> list[bool]:
+def save_steps(steps: Sequence[Write]) -> list[bool]:
     """Saves each game that is still as it was read, with its entry, in one commit. Says which."""
     database = connections[DEFAULT_DB_ALIAS]
     save = _save_to_postgres if database.vendor == "postgresql" else _save_to_sqlite
@@ -105,7 +105,7 @@ def save_steps(steps: Sequence[Step]) -> list[bool]:
     return saved
 
 
-def _save_to_sqlite(cursor: CursorWrapper, steps: Sequence[Step]) -> list[bool]:
+def _save_to_sqlite(cursor: CursorWrapper, steps: Sequence[Write]) -> list[bool]:
     saved = []
     with transaction.atomic(savepoint=False):
         for step in steps:
@@ -116,7 +116,7 @@ def _save_to_sqlite(cursor: CursorWrapper, steps: Sequence[Step]) -> list[bool]:
     return saved
 
 
-def _save_to_postgres(cursor: CursorWrapper, steps: Sequence[Step]) -> list[bool]:
+def _save_to_postgres(cursor: CursorWrapper, steps: Sequence[Write]) -> list[bool]:
     values = [
         [*game, hint.id, *entry, CHANNEL, for_other_processes(hint)] for game, entry, hint in steps
     ]

@@ -9,14 +9,16 @@ from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet, ViewSet
 
 from accounts import tokens
-from accounts.http import caller, caller_if_any, parse
+from accounts.callers import user_if_any, user_of
 from accounts.models import User
+from core.api.lanes import in_lane, slow, streaming
+from core.api.requests import parse
+from core.live import hub
 from games import openapi as docs
 from games import serializers as s
 from games import store
 from games.drafts import draft_of, table_for
-from games.live import hub
-from games.live.feeds import GameFeed
+from games.feeds import GameFeed
 from games.models import Game
 from games.presenters import (
     present_analysis,
@@ -29,6 +31,14 @@ from games.presenters import (
 )
 from games.rules import registry, wire
 from games.services import advice, playing, reading, starting
+
+
+class AboutOneGame:
+    kwargs: dict[str, Any]
+
+    @property
+    def game_id(self) -> UUID | None:
+        return self.kwargs.get("id")
 
 
 @extend_schema(tags=["games"])
@@ -48,44 +58,45 @@ class CommitmentViewSet(ViewSet):
     @extend_schema(request=None, responses={201: docs.CommitmentSerializer})
     def create(self, request: Request) -> Response:
         """Have the server commit to a secret before you choose a nonce. It can be used once."""
-        return Response({"commitment": starting.new_commitment(user=caller(request))}, 201)
+        return Response({"commitment": starting.new_commitment(user=user_of(request))}, 201)
 
 
 @extend_schema(tags=["games"])
-class PlayerViewSet(GenericViewSet[Game]):
+class PlayerViewSet(AboutOneGame, GenericViewSet[Game]):
     serializer_class = docs.GameSerializer
 
     @extend_schema(parameters=[s.GameQuery])
     def list(self, request: Request) -> Response:
         """The caller's games, newest first."""
-        games = reading.games_of(user=caller(request), **parse(s.GameQuery, request.query_params))
+        games = reading.games_of(user=user_of(request), **parse(s.GameQuery, request.query_params))
         page = self.paginate_queryset(games) or []
-        return self.get_paginated_response(present_games(page, caller(request)))
+        return self.get_paginated_response(present_games(page, user_of(request)))
 
     @extend_schema(request=s.NewGameSerializer, responses={201: docs.GameSerializer})
     def create(self, request: Request) -> Response:
         """Start a game with the caller in seat 0, alone or against bots."""
         game = starting.start_alone(
-            user=caller(request), **parse(s.NewGameSerializer, request.data)
+            user=user_of(request), **parse(s.NewGameSerializer, request.data)
         )
-        return Response(present_game(game, caller(request)), 201)
+        return Response(present_game(game, user_of(request)), 201)
 
     @extend_schema(responses=docs.HintSerializer)
+    @slow("thinking")
     def hint(self, request: Request, id: UUID) -> Response:
         """The expert's move. 403 in a ranked game, and 503 while its table is being built."""
-        action, value = advice.hint(game_id=id, user=caller(request))
+        action, value = advice.hint(game_id=id, user=user_of(request))
         return Response({"action": wire.dump(action), "value": value})
 
     @extend_schema(request=None)
     def resign(self, request: Request, id: UUID) -> Response:
         """Withdraw from the game, below every seat that is still in."""
-        game = playing.resign(game_id=id, user=caller(request))
-        return Response(present_game(game, caller(request)))
+        game = playing.resign(game_id=id, user=user_of(request))
+        return Response(present_game(game, user_of(request)))
 
 
 @extend_schema(tags=["games"])
-class MoveViewSet(ViewSet):
-    table: store.Table | None = None
+class MoveViewSet(AboutOneGame, ViewSet):
+    table: store.LoadedGame | None = None
 
     def find_user(self, user_id: UUID) -> User | None:
         """For authentication. The read that finds the caller also brings the game and its names."""
@@ -94,13 +105,14 @@ class MoveViewSet(ViewSet):
         return seated or tokens.find_user(user_id)
 
     @extend_schema(request=s.MoveSerializer, responses=docs.PlayedSerializer)
+    @in_lane("move")
     def move(self, request: Request, id: UUID) -> Response:
         """Make a move. It is on disk before the answer leaves.
 
         Repeating a request that has `move` gives the original entry, and changes nothing.
         Refusals: 409 `stale_move`, `game_over` and `not_your_turn`; 422 `illegal_action`.
         """
-        user, given = caller(request), parse(s.MoveSerializer, request.data)
+        user, given = user_of(request), parse(s.MoveSerializer, request.data)
         if self.table is None:
             raise reading.NoSuchGame
         played = playing.play(game=self.table.game, user=user, draft=draft_of(request), **given)
@@ -108,7 +120,7 @@ class MoveViewSet(ViewSet):
 
 
 @extend_schema(tags=["games"])
-class WatcherViewSet(GenericViewSet[Any]):
+class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
     """What players see of their game, and anybody of a public one."""
 
     permission_classes = (AllowAny,)
@@ -116,13 +128,13 @@ class WatcherViewSet(GenericViewSet[Any]):
 
     def retrieve(self, request: Request, id: UUID) -> Response:
         """The game as the caller may see it."""
-        user = caller_if_any(request)
+        user = user_if_any(request)
         return Response(present_game(reading.visible_game(game_id=id, user=user), user))
 
     @extend_schema(parameters=[s.LogQuery], responses=docs.EntrySerializer(many=True))
     def log(self, request: Request, id: UUID) -> Response:
         """Every entry, oldest first, with the events that the caller may see."""
-        user = caller_if_any(request)
+        user = user_if_any(request)
         game = reading.visible_game(game_id=id, user=user)
         after = parse(s.LogQuery, request.query_params)["after"]
         page = self.paginate_queryset(game.log.filter(seq__gt=after).order_by("seq")) or []
@@ -132,25 +144,27 @@ class WatcherViewSet(GenericViewSet[Any]):
         parameters=[s.LogQuery, OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER)],
         responses={(200, "text/event-stream"): docs.EntrySerializer},
     )
+    @streaming
     def stream(self, request: Request, id: UUID) -> HttpResponse:
         """The log as Server-Sent Events: one entry in each, with its `seq` as the `id`.
 
         It starts after `Last-Event-ID` or `after`, and misses and repeats nothing. It closes after
         the game's last entry, or when its token expires or is revoked.
         """
-        game = reading.visible_game(game_id=id, user=caller_if_any(request))
+        game = reading.visible_game(game_id=id, user=user_if_any(request))
         resumed = request.headers.get("Last-Event-ID")
         after = parse(s.LogQuery, {"after": resumed} if resumed else request.query_params)["after"]
         return hub.stream(request, GameFeed(request, game, after))
 
     @extend_schema(responses=docs.AnalysisSerializer)
+    @slow("thinking")
     def analysis(self, request: Request, id: UUID) -> Response:
         """Luck against skill in a finished game. 422 `no_analysis` where the game is not solved."""
-        game = reading.finished_game(game_id=id, user=caller_if_any(request))
+        game = reading.finished_game(game_id=id, user=user_if_any(request))
         return Response(present_analysis(game, advice.analyse(game)))
 
     @extend_schema(responses=docs.RecordSerializer)
     def record(self, request: Request, id: UUID) -> Response:
         """All of a finished game, which `verify_game` can check offline."""
-        game = reading.finished_game(game_id=id, user=caller_if_any(request))
+        game = reading.finished_game(game_id=id, user=user_if_any(request))
         return Response(present_record(game))

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from accounts.admin_base import Act, ListAdmin, ReadOnly
+from core.staff.admin import Act, ListAdmin, ReadOnly
 from games.admin import KindFilter
 from invites import services
 from invites.models import Invite, InviteSeat

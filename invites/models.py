@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import User
-from games.live.hints import Hint
+from core.live.wakeups import WakeUp
 from games.models import Game
 from games.rules import Options, registry, wire
 from games.rules.interface import AnyGame
@@ -78,8 +78,10 @@ class Invite(models.Model):
         return would_be_ranked(self.rules, self.parsed_options, self.sitters)
 
     @property
-    def hint(self) -> Hint:
-        return Hint("invite", str(self.pk), [str(s.user_id) for s in self.seats.all() if s.user_id])
+    def hint(self) -> WakeUp:
+        return WakeUp(
+            "invite", str(self.pk), [str(s.user_id) for s in self.seats.all() if s.user_id]
+        )
 
     def seat_of(self, user: User | None) -> "InviteSeat | None":
         return next((s for s in self.seats.all() if user and s.user_id == user.pk), None)

@@ -9,8 +9,8 @@ from rest_framework.exceptions import ValidationError
 
 from accounts import blocks
 from accounts import services as accounts
-from accounts.errors import Conflict
 from accounts.models import User
+from core.api.refusals import Conflict
 from games.rules import Options, registry, wire
 from games.rules.interface import AnyGame
 from games.services import playing, reading

@@ -1,8 +1,20 @@
+"""What this app does when another tells it something, and adds to the worker."""
+
+from typing import Any
+
 from django.dispatch import receiver
 
 from accounts.models import User
-from accounts.signals import user_blocked, user_removed
+from accounts.signals import exporting, user_blocked, user_removed
+from core.jobs import registry as jobs
+from core.jobs.registry import Backlog, Job
+from core.jobs.tidying import Chore, each, keys, tidying
 from invites import services
+from invites.models import Invite
+from invites.serializers import present_invite
+
+_pending = Backlog(Invite.objects.filter(status=Invite.Status.PENDING), "expires_at")
+jobs.add(Job("invites", services.lapsed, services.expire, backlog=_pending))
 
 
 @receiver(user_removed)
@@ -13,3 +25,13 @@ def leave_invites(user: User, **_: object) -> None:
 @receiver(user_blocked)
 def part_company(user: User, blocked: User, **_: object) -> None:
     services.leave_all(user=user, shared_with=blocked)
+
+
+@receiver(exporting)
+def export(user: User, site: str, **_: object) -> dict[str, Any]:
+    return {"invites": [present_invite(invite, site) for invite in services.invites_for(user=user)]}
+
+
+@receiver(tidying)
+def chores(**_: object) -> list[Chore]:
+    return [Chore("Invites", "expired", keys(_pending.due()), each(services.expire))]

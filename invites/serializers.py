@@ -5,7 +5,8 @@ from rest_framework.exceptions import NotFound
 
 from accounts import services as accounts
 from accounts.models import User
-from accounts.serializers import Choice, OptionalText, Serializer, UserSerializer, present_user
+from accounts.serializers import UserSerializer, present_user
+from core.api.fields import Choice, OptionalText, Serializer
 from games.openapi import OptionsField
 from games.serializers import LARGEST_TABLE, KindField, NewGameSerializer, NonceField
 from invites.models import Invite, InviteSeat

@@ -8,9 +8,9 @@ from rest_framework.exceptions import NotFound, ValidationError
 
 from accounts import blocks
 from accounts import services as accounts
-from accounts.errors import Conflict, require_room
 from accounts.models import User
-from games.live.hints import announce
+from core.api.refusals import Conflict, require_room
+from core.live.wakeups import announce
 from games.models import Game
 from games.rules import Options, wire
 from games.rules.chance import commitment_to

@@ -7,7 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
-from accounts.http import absolute_url, caller, caller_if_any, parse
+from accounts.callers import user_if_any, user_of
+from core.api.requests import absolute_url, parse
 from games.serializers import RulesChoice
 from invites import pairing, services
 from invites import serializers as s
@@ -36,7 +37,7 @@ class InviteViewSet(GenericViewSet[Invite]):
         """Invites, newest first. `box=open` needs no token."""
         query = parse(s.InviteQuery, request.query_params)
         page = (
-            self.paginate_queryset(services.invites_for(user=caller_if_any(request), **query)) or []
+            self.paginate_queryset(services.invites_for(user=user_if_any(request), **query)) or []
         )
         return self.get_paginated_response([present(invite, request) for invite in page])
 
@@ -49,10 +50,12 @@ class InviteViewSet(GenericViewSet[Invite]):
         """
         if request.data.get("rematch_of"):
             invite = pairing.rematch(
-                user=caller(request), **parse(s.RematchSerializer, request.data)
+                user=user_of(request), **parse(s.RematchSerializer, request.data)
             )
             return Response(present(invite, request), 201)
-        invite = services.create(host=caller(request), **parse(s.NewInviteSerializer, request.data))
+        invite = services.create(
+            host=user_of(request), **parse(s.NewInviteSerializer, request.data)
+        )
         return Response(present(invite, request), 201)
 
     @extend_schema(request=RulesChoice)
@@ -61,28 +64,28 @@ class InviteViewSet(GenericViewSet[Invite]):
 
         A table waits until a minute after its host last made this call or had a stream open.
         """
-        invite = pairing.quick_match(user=caller(request), **parse(RulesChoice, request.data))
+        invite = pairing.quick_match(user=user_of(request), **parse(RulesChoice, request.data))
         return Response(present(invite, request))
 
     def retrieve(self, request: Request, id: UUID) -> Response:
         """One invite: the caller's own, or a table with open seats."""
-        invite = services.visible_invite(invite_id=id, user=caller_if_any(request))
+        invite = services.visible_invite(invite_id=id, user=user_if_any(request))
         return Response(present(invite, request))
 
     @extend_schema(request=s.AcceptSerializer)
     def accept(self, request: Request, id: UUID) -> Response:
         """Take your seat, or an open one. The last to sit starts the game. Safe to repeat."""
         body = parse(s.AcceptSerializer, request.data)
-        invite = services.accept(invite_id=id, user=caller(request), **body)
+        invite = services.accept(invite_id=id, user=user_of(request), **body)
         return Response(present(invite, request))
 
     @extend_schema(request=None)
     def decline(self, request: Request, id: UUID) -> Response:
         """A named guest declines, which ends the invite. An open seat is freed again."""
-        invite = services.leave(invite_id=id, user=caller(request))
+        invite = services.leave(invite_id=id, user=user_of(request))
         return Response(present(invite, request))
 
     def destroy(self, request: Request, id: UUID) -> Response:
         """The host cancels, or a guest leaves."""
-        services.leave(invite_id=id, user=caller(request))
+        services.leave(invite_id=id, user=user_of(request))
         return Response(status=204)

@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from accounts.admin_base import ListAdmin, ReadOnly
+from core.staff.admin import ListAdmin, ReadOnly
 from games.admin import KindFilter
 from leaderboard.models import Result, Standing
 

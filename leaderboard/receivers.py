@@ -1,11 +1,19 @@
+"""What this app does when another tells it something, and adds to the worker."""
+
+from typing import Any
+
 from django.dispatch import receiver
 
 from accounts.models import User
-from accounts.signals import user_toggled
+from accounts.signals import exporting, user_toggled
+from core.jobs import registry as jobs
+from core.jobs.registry import Job
 from games.models import Game
 from games.rules import registry
 from games.signals import game_finished, leaving_every_game
-from leaderboard import recording
+from leaderboard import rebuilding, recording
+
+jobs.add(Job("ratings", rebuilding.kinds_to_replay, rebuilding.rebuild))
 
 
 @receiver(game_finished)
@@ -25,3 +33,11 @@ def lock_ledgers_in_order(**_: object) -> None:
 @receiver(user_toggled)
 def show_or_hide(user: User, **_: object) -> None:
     recording.relist(user)
+
+
+@receiver(exporting)
+def export(user: User, **_: object) -> dict[str, Any]:
+    return {
+        "results": list(user.results.order_by("id").values()),
+        "standings": list(user.standings.order_by("kind", "period").values()),
+    }

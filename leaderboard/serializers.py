@@ -3,7 +3,8 @@ from typing import Any
 from rest_framework import serializers as f
 
 from accounts.models import User
-from accounts.serializers import Choice, Serializer, UserSerializer, present_user
+from accounts.serializers import UserSerializer, present_user
+from core.api.fields import Choice, Serializer
 from games.rules import registry
 from leaderboard import periods, services
 from leaderboard.models import MEASURES, Standing

@@ -6,7 +6,8 @@ from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
 from accounts import services as accounts
-from accounts.http import caller_if_any, parse
+from accounts.callers import user_if_any
+from core.api.requests import parse
 from games.rules import registry
 from leaderboard import serializers as s
 from leaderboard.models import Standing
@@ -30,7 +31,7 @@ class LeaderboardViewSet(GenericViewSet[Standing]):
         if board.by == "high_score" and not rules.high_scores:
             raise ValidationError({"by": f"In {rules.name} a higher score is not better."})
         rows = board.ranked(self.paginate_queryset(board.standings) or [])
-        user = caller_if_any(request)
+        user = user_if_any(request)
         own = board.row_of(user) if user else None
         response = self.get_paginated_response([s.present_row(row) for row in rows])
         response.data["me"] = s.present_row(own) if own else None

@@ -4,12 +4,13 @@ from functools import partial
 import jwt
 import pytest
 
-from accounts import outside, removal
+from accounts import removal
 from accounts.models import User
 from accounts.tests.factories import UserFactory
 from accounts.tests.openid import jwk_of, new_key
 from config.tests.api import Api, at_once, expect, refusal
 from config.tests.servers import eventually
+from core.outbound import outside
 
 KEY = new_key()
 

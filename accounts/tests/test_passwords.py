@@ -7,15 +7,15 @@ from django.utils import timezone
 
 from accounts.tests.factories import PASSWORD
 from accounts.tests.test_sign_in import login, refresh
-from config import worker
 from config.tests.api import Api, at_once, expect, faulty_fields
+from core.jobs.registry import jobs
 
 NEW = "an altogether new phrase"
 
 
 def emailed_token(mailoutbox):
     Api().send_json("/auth/password-reset", 204, email="ANA@example.org")
-    worker.queues()["mail"].drain()
+    jobs()["mail"].drain()
     return re.search(r"#token=(\S+)", mailoutbox[-1].body)[1]
 
 
@@ -65,5 +65,5 @@ def test_a_link_expires_after_an_hour(db, mailoutbox):
 
 def test_an_unknown_address_gets_the_same_answer_and_no_mail(anyone, mailoutbox):
     anyone.send_json("/auth/password-reset", 204, email="nobody@example.org")
-    worker.queues()["mail"].drain()
+    jobs()["mail"].drain()
     assert mailoutbox == []

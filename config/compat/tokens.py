@@ -4,8 +4,8 @@ import time
 from datetime import timedelta
 
 from accounts import tokens
-from accounts.errors import Unauthorized
 from accounts.models import User
+from core.api.refusals import Unauthorized
 
 RENEWABLE_SECONDS = timedelta(days=30).total_seconds()
 

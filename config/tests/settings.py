@@ -27,6 +27,6 @@ globals().update({name: value for name, value in vars(_real).items() if name.isu
 
 _database = _real.DATABASES["default"]
 # A file, not memory, so that threads race as they do in a server.
-_on_sqlite = _database["ENGINE"] == "config.sqlite"
+_on_sqlite = _database["ENGINE"] == "core.db.sqlite"
 _database["TEST"] = {"NAME": f"{_data}/test.sqlite3" if _on_sqlite else f"test_{os.getpid()}"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher", *_real.PASSWORD_HASHERS]

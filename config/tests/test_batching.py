@@ -12,8 +12,8 @@ from django.db import OperationalError, connection, connections, transaction
 from django.utils import timezone
 from prometheus_client import REGISTRY
 
-from config.serving.application import Application
-from config.serving.batching import LARGEST_BATCH
+from config.server.application import Application
+from config.server.batching import LARGEST_BATCH
 from config.tests.api import expect, refusal, start_game
 from games import store
 from games.models import Entry, Game

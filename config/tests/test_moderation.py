@@ -14,9 +14,9 @@ from django.utils import timezone
 from accounts import removal
 from accounts.models import Report
 from accounts.tests.factories import UserFactory
-from config import worker
 from config.tests.api import Api, at_once, play_to_the_end, start_game
 from config.tests.test_admin import page
+from core.jobs.registry import jobs
 from games.models import Game
 from leaderboard.models import Result
 from leaderboard.rebuilding import rebuild
@@ -57,7 +57,7 @@ def test_a_ban_ends_games_and_boards_until_it_is_served(moderator, ana, ben):
     assert (ana.get("/me").status_code, ben.game(live)["seats"][1]["rank"]) == (401, 1)
     for days, listed in [(1, ["ben"]), (3, ["ana", "ben"])]:
         with time_machine.travel(timezone.now() + timedelta(days=days)):
-            worker.queues()["bans"].drain()
+            jobs()["bans"].drain()
         assert sorted(name for _, name, _ in board(by="wins")) == listed
     assert (ana.get("/me").status_code, rebuild("pig")) == (401, (0, 0))
 
@@ -83,7 +83,7 @@ def test_voiding_leaves_the_boards_as_if_the_game_had_never_been(moderator, ana,
     act(moderator, Game.objects.get(pk=cheat), "void")
     assert sorted(board(by="wins")) == sorted(board("yahtzee", by="wins"))
     assert board() != board("yahtzee")
-    worker.queues()["ratings"].drain()
+    jobs()["ratings"].drain()
     assert board() == board("yahtzee")
     moves = [
         list(Result.objects.filter(kind=k).order_by("id").values_list("rating_after"))

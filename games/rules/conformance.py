@@ -104,8 +104,12 @@ def samples(game: AnyGame, seeds: int = 2) -> list[Sample]:
 
 
 def random_play_ends_in_a_result(sample: Sample) -> None:
-    placings = sample.moments[-1].match.placings
-    require(len(placings) == sample.seats, "The finished game does not place every seat.")
+    outcome = sample.game.outcome(sample.moments[-1].match.state)
+    for name, values in [("scores", outcome.scores), ("merits", outcome.merits)]:
+        whole = values is None or [isinstance(v, int) for v in values] == [True] * sample.seats
+        require(whole, f"The outcome's {name} are not one whole number for each seat: {values}.")
+    seats = set(range(sample.seats))
+    require(set(outcome.high_scorers) <= seats, "The outcome's high_scorers are not all seats.")
 
 
 def listed_actions_apply_and_others_are_refused(sample: Sample) -> None:

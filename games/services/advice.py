@@ -10,8 +10,8 @@ import numpy as np
 from django.conf import settings
 from rest_framework.exceptions import APIException, PermissionDenied
 
-from accounts.errors import Unavailable
 from accounts.models import User
+from core.api.refusals import Unavailable
 from games.bots import analysis, roster
 from games.bots.interface import Advice, Situation
 from games.bots.tables import NotReady, Tables

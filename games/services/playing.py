@@ -10,11 +10,11 @@ from django.db import connection, transaction
 from django.utils import timezone
 from rest_framework.exceptions import APIException, PermissionDenied, ValidationError
 
-from accounts.errors import Conflict
 from accounts.models import User
+from core.api.refusals import Conflict
+from core.live.wakeups import WakeUp
 from games import store
 from games.drafts import Draft
-from games.live.hints import Hint
 from games.models import Entry, Game, Seat
 from games.rules import Action, IllegalAction, wire
 from games.rules.engine import Departure, Halt, Progress
@@ -22,7 +22,7 @@ from games.rules.record import sole
 from games.services.reading import NoSuchGame
 from games.signals import game_finished, leaving_every_game
 
-Save = Callable[[store.Step], None]
+Save = Callable[[store.Write], None]
 
 
 class AgainstTheRules(APIException):
@@ -178,7 +178,7 @@ def append(
     everybody = entry.seq == 0 or game.match.over
     told = game.places if everybody else [game.places[index] for index in newly_awaited]
     users = [str(place.user) for place in told if place.user]
-    save(store.encode(game, entry, Hint("game", str(game.pk), users, entry.seq, entry)))
+    save(store.encode(game, entry, WakeUp("game", str(game.pk), users, entry.seq, entry)))
     if game.match.over:
         _finish(game)
     return entry

@@ -4,8 +4,8 @@ from uuid import UUID
 from django.db.models import F, QuerySet
 from rest_framework.exceptions import NotFound
 
-from accounts.errors import Conflict
 from accounts.models import User
+from core.api.refusals import Conflict
 from games.models import Game, Seat
 
 

@@ -8,8 +8,8 @@ from rest_framework.exceptions import ValidationError
 
 from accounts import blocks
 from accounts import services as accounts
-from accounts.errors import require_room
 from accounts.models import User
+from core.api.refusals import require_room
 from games.models import Commitment, Game, Place, Seat
 from games.rules import Options, wire
 from games.rules.chance import commitment_to, new_secret

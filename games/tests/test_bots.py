@@ -5,7 +5,6 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from config import worker
 from config.tests.api import (
     Api,
     at_once,
@@ -16,12 +15,13 @@ from config.tests.api import (
     start_game,
 )
 from config.tests.servers import eventually
+from core.jobs.registry import jobs
 from games.rules import record
 from games.tests.test_hidden_hands import change_hands
 
 
 def let_bots_move():
-    while worker.queues()["bots"].drain():
+    while jobs()["bots"].drain():
         pass
 
 

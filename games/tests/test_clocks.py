@@ -5,8 +5,8 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from config import worker
 from config.tests.api import Api, at_once, expect, on_turn, start_game
+from core.jobs.registry import jobs
 from games.models import Game
 from games.rules import record
 from games.services import clocks
@@ -20,7 +20,7 @@ def clock(ana, ben, cleo):
 
 
 def sweep():
-    worker.queues()["clocks"].drain()
+    jobs()["clocks"].drain()
 
 
 def seconds_left(player, game):

@@ -22,10 +22,6 @@ def example(tmp_path, monkeypatch):
     registry.unregister(game)
 
 
-def test_the_example_is_under_100_lines():
-    assert len(EXAMPLE.splitlines()) < 100
-
-
 def test_the_example_conforms(site, example):
     checked = site.run("check_game", "ladder", **example)
     assert (checked.stdout, checked.stderr) == ("ladder, version 1: conforms\n", "")

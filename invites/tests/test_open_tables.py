@@ -6,10 +6,10 @@ import time_machine
 from django.utils import timezone
 
 from accounts import removal
-from config import worker
 from config.tests.api import Api, at_once, expect, faulty_fields, refusal, start_game
 from config.tests.servers import eventually
 from config.tests.streams import Stream
+from core.jobs.registry import jobs
 from games.models import Game
 from invites.models import Invite
 from leaderboard.tests.factories import StandingFactory
@@ -83,7 +83,7 @@ def test_a_quick_table_lapses_a_minute_after_its_hosts_last_call(ana, ben):
         assert renewed - timezone.now() == timedelta(minutes=1)
         clock.shift(61)
         assert quick(ben)["id"] != table["id"]
-        worker.queues()["invites"].drain()
+        jobs()["invites"].drain()
     assert Invite.objects.values_list("status", "secret").get(pk=table["id"]) == ("expired", "")
 
 

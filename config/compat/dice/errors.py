@@ -1,6 +1,6 @@
 from typing import Any
 
-from config.api.problems import NO_ROUTE, Problem
+from core.api.problems import NO_ROUTE, Problem
 
 SCHEMA = {
     "title": "DiceError",

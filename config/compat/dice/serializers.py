@@ -6,8 +6,8 @@ from rest_framework import serializers as f
 
 from accounts import serializers as accounts
 from accounts.models import User
-from accounts.serializers import Serializer
 from config.compat.dice.models import Table
+from core.api.fields import Serializer
 from games.catalog.pig import rules as pig
 from games.services.reading import players_in
 

@@ -8,13 +8,15 @@ from rest_framework.response import Response
 from rest_framework.viewsets import ViewSet
 
 from accounts import services as accounts
-from accounts.http import caller, parse
+from accounts.callers import user_of
 from accounts.models import User
 from accounts.serializers import LoginSerializer
 from accounts.views import SignInViewSet
 from config.compat import tokens
 from config.compat.dice import serializers as s
 from config.compat.dice import services
+from core.api.lanes import slow
+from core.api.requests import parse
 from games.catalog.pig import rules as pig
 
 TAGS = ["Dice API"]
@@ -36,6 +38,7 @@ def named_player(username: str) -> User:
 class AuthViewSet(SignInViewSet):
     @extend_schema(request=s.DiceRegisterSerializer, responses={201: s.DiceSignedInSerializer})
     @action(["POST"], detail=False, rate="sign_up")
+    @slow("hashing")
     def register(self, request: Request) -> Response:
         """Make an account, and sign in."""
         try:
@@ -46,6 +49,7 @@ class AuthViewSet(SignInViewSet):
 
     @extend_schema(request=LoginSerializer, responses=s.DiceSignedInSerializer)
     @action(["POST"], detail=False, rate="sign_in")
+    @slow("hashing")
     def login(self, request: Request) -> Response:
         """Sign in."""
         return signed_in(accounts.sign_in(request=request, **parse(LoginSerializer, request.data)))
@@ -56,7 +60,7 @@ class MeViewSet(ViewSet):
     @extend_schema(responses=s.DiceUserSerializer)
     def retrieve(self, request: Request) -> Response:
         """The caller."""
-        return Response(s.present_user(caller(request)))
+        return Response(s.present_user(user_of(request)))
 
 
 @extend_schema(tags=TAGS)
@@ -66,7 +70,7 @@ class GameViewSet(ViewSet):
         """Start a game at once. The caller is one of the players, or both."""
         body = parse(s.DiceCreateSerializer, request.data)
         table = services.create(
-            user=caller(request),
+            user=user_of(request),
             players=[named_player(body["player1Username"]), named_player(body["player2Username"])],
             winning_score=body["winning_score"] or pig.PigOptions().winning_score,
         )
@@ -75,17 +79,17 @@ class GameViewSet(ViewSet):
     @extend_schema(responses=s.DiceStateSerializer(many=True))
     def list(self, request: Request) -> Response:
         """The caller's games, newest first."""
-        return Response(s.present_states(list(services.tables_of(caller(request)))))
+        return Response(s.present_states(list(services.tables_of(user_of(request)))))
 
     @extend_schema(responses=s.DiceStateSerializer)
     def retrieve(self, request: Request, id: str) -> Response:
         """One game."""
-        return Response(s.present_state(services.table_of(key=id, user=caller(request))))
+        return Response(s.present_state(services.table_of(key=id, user=user_of(request))))
 
     @extend_schema(responses={200: s.DiceMessageSerializer})
     def destroy(self, request: Request, id: str) -> Response:
         """Remove the game from this API, for both players."""
-        services.delete(key=id, user=caller(request))
+        services.delete(key=id, user=user_of(request))
         return Response({"message": "Game deleted successfully"})
 
 
@@ -100,7 +104,7 @@ class PlayViewSet(ViewSet):
     @extend_schema(request=None, responses=s.DiceRollSerializer)
     def roll(self, request: Request, id: str) -> Response:
         """Roll both dice. A double six loses the round score and the turn."""
-        table, entry = services.play(key=id, user=caller(request), action=pig.Roll())
+        table, entry = services.play(key=id, user=user_of(request), action=pig.Roll())
         (first, second), round_score = entry.events[0]["dice"], entry.events[0]["round_score"]
         bust = any(event["type"] == "busted" for event in entry.events)
         return Response(
@@ -115,18 +119,18 @@ class PlayViewSet(ViewSet):
     @extend_schema(request=None, responses=s.DiceHoldSerializer)
     def hold(self, request: Request, id: str) -> Response:
         """Bank the round score, and pass the turn."""
-        table, _ = services.play(key=id, user=caller(request), action=pig.Hold())
+        table, _ = services.play(key=id, user=user_of(request), action=pig.Hold())
         body = {"gameState": s.present_state(table), "isGameOver": table.game.over}
-        return Response({**body, "winnerId": caller(request).pk} if table.game.over else body)
+        return Response({**body, "winnerId": user_of(request).pk} if table.game.over else body)
 
     @extend_schema(request=None, responses=s.DiceStateSerializer)
     def end(self, request: Request, id: str) -> Response:
         """Finish now. The higher banked score wins, and in a tie the player on turn."""
-        table, _ = services.play(key=id, user=caller(request), action=pig.End())
+        table, _ = services.play(key=id, user=user_of(request), action=pig.End())
         return Response(s.present_state(table))
 
     @extend_schema(request=s.DiceRestartSerializer, responses=s.DiceStateSerializer)
     def restart(self, request: Request, id: str) -> Response:
         """Start over, under the same id."""
         body = parse(s.DiceRestartSerializer, request.data)
-        return Response(s.present_state(services.restart(key=id, user=caller(request), **body)))
+        return Response(s.present_state(services.restart(key=id, user=user_of(request), **body)))

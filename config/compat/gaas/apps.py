@@ -2,10 +2,12 @@ from importlib import import_module
 
 from django.apps import AppConfig
 
+from core.jobs import registry
+
 
 class GaasConfig(AppConfig):
     name = "config.compat.gaas"
     verbose_name = "Lobby"
 
     def ready(self) -> None:
-        import_module("config.compat.gaas.ending")
+        registry.add(import_module("config.compat.gaas.ending").CHANNEL.job)

@@ -1,28 +1,24 @@
-"""Tells the lobby that a game is over. The worker makes the call, outside any transaction."""
+"""Tells the lobby that a game is over. The call goes through the outbox."""
 
-import logging
 from datetime import datetime, timedelta
 from urllib.parse import quote
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, QuerySet
 from django.dispatch import receiver
-from django.utils import timezone
 
-from accounts import outside
 from config.compat.gaas import lobby
-from config.compat.gaas.models import HeldToken, LobbyGame
+from config.compat.gaas.models import END_CALLS, HeldToken, LobbyGame
+from core.outbound import outside
+from core.outbound.models import Delivery
+from core.outbound.outbox import Channel, Refused
 from games.models import Game
 from games.signals import game_finished
-
-logger = logging.getLogger(__name__)
 
 EndCall = LobbyGame.EndCall
 UNSETTLED = (EndCall.NOT_DUE, EndCall.DUE)
 # The lobby removes the frame as soon as it is told.
 RESULT_ON_SCREEN = timedelta(seconds=10)
-FIRST_RETRY = timedelta(seconds=5)
 MOST_ATTEMPTS = 14
 CLAIM = timedelta(seconds=outside.SECONDS + 2)
 NOTHING_LEFT_TO_DO = ("G006", "R001")
@@ -30,50 +26,48 @@ NOTHING_LEFT_TO_DO = ("G006", "R001")
 
 @receiver(game_finished)
 def schedule(game: Game, **_: object) -> None:
-    playing = LobbyGame.objects.filter(pk=game.pk, end_call=EndCall.NOT_DUE)
-    playing.update(end_call=EndCall.DUE, due_at=timezone.now() + RESULT_ON_SCREEN)
+    if LobbyGame.objects.filter(pk=game.pk, end_call=EndCall.NOT_DUE).update(end_call=EndCall.DUE):
+        CHANNEL.put(game.pk, after=RESULT_ON_SCREEN)
 
 
 def due(limit: int) -> list[UUID]:
-    if lobby.missing_settings():
-        return []
-    return list(_due_now().order_by("due_at").values_list("pk", flat=True)[:limit])
+    return list(map(UUID, CHANNEL.due(limit)))
 
 
 def make_call(game_id: UUID) -> None:
-    claimed = _due_now().filter(pk=game_id)
-    if not claimed.update(due_at=timezone.now() + CLAIM, attempts=F("attempts") + 1):
-        return
-    lobby_game = LobbyGame.objects.get(pk=game_id)
-    try:
-        accepted = _try_each_token(lobby_game)
-    except outside.Unreachable as trouble:
-        error = f"The lobby could not be told: {trouble}."
-        if lobby_game.attempts >= MOST_ATTEMPTS:
-            settle(game_id, EndCall.FAILED, error)
-        else:
-            postpone(game_id, timezone.now() + FIRST_RETRY * 2 ** (lobby_game.attempts - 1), error)
-    else:
-        error = "" if accepted else "The lobby refused every player's token."
-        settle(game_id, EndCall.MADE if accepted else EndCall.FAILED, error)
+    CHANNEL.attempt(game_id)
 
 
 def postpone(game_id: UUID, until: datetime, error: str = "") -> None:
-    LobbyGame.objects.filter(pk=game_id, end_call=EndCall.DUE).update(
-        due_at=until, last_error=error
-    )
+    CHANNEL.about(game_id).update(due_at=until, last_error=error)
 
 
 @transaction.atomic
 def settle(game_id: UUID, outcome: str, error: str = "") -> None:
+    CHANNEL.about(game_id).delete()
     unsettled = LobbyGame.objects.filter(pk=game_id, end_call__in=UNSETTLED)
-    if unsettled.update(end_call=outcome, due_at=None, last_error=error) and error:
-        logger.error("The end call for game %s failed. %s", game_id, error)
+    unsettled.update(end_call=outcome, last_error=error)
     HeldToken.objects.filter(lobby_game=game_id).delete()
 
 
-def _due_now() -> QuerySet[LobbyGame]:
-    return LobbyGame.objects.filter(end_call=EndCall.DUE, due_at__lte=timezone.now())
+def _tell_the_lobby(call: Delivery) -> None:
+    lobby_game = LobbyGame.objects.get(pk=UUID(call.key))
+    lobby_game.attempts = call.attempts
+    lobby_game.save(update_fields=["attempts"])
+    try:
+        accepted = _try_each_token(lobby_game)
+    except outside.Unreachable as trouble:
+        raise outside.Unreachable(f"The lobby could not be told: {trouble}.") from None
+    if not accepted:
+        raise Refused("The lobby refused every player's token.")
+    settle(lobby_game.pk, EndCall.MADE)
+
+
+def _note_failure(call: Delivery) -> None:
+    if call.due_at:
+        LobbyGame.objects.filter(pk=UUID(call.key)).update(last_error=call.last_error)
+    else:
+        settle(UUID(call.key), EndCall.FAILED, call.last_error)
 
 
 def _try_each_token(lobby_game: LobbyGame) -> bool:
@@ -86,3 +80,13 @@ def _try_each_token(lobby_game: LobbyGame) -> bool:
         if answer.status != 401 and code != "P005":
             raise outside.Unreachable(f"it answered {answer.status}")
     return False
+
+
+CHANNEL = Channel(
+    END_CALLS,
+    _tell_the_lobby,
+    MOST_ATTEMPTS,
+    CLAIM,
+    failed=_note_failure,
+    enabled=lambda: not lobby.missing_settings(),
+)

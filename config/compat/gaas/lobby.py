@@ -7,17 +7,17 @@ import jwt
 from django.conf import settings
 from rest_framework.exceptions import PermissionDenied
 
-from accounts import outside
-from accounts.errors import Unauthorized, Unavailable
-from accounts.jwks import key_set
 from config.compat.gaas.models import Binding
+from core.api.refusals import Unauthorized, Unavailable
+from core.outbound import outside
+from core.outbound.jwks import key_set
 
 logger = logging.getLogger(__name__)
 
 SETTINGS = ("GAAS_API_URL", "GAAS_ISSUER", "GAAS_AUDIENCE", "GAAS_ORIGIN")
 
 
-class Caller(NamedTuple):
+class LobbyCaller(NamedTuple):
     player_id: str
     jwt: str
 
@@ -32,7 +32,7 @@ def call(method: str, path: str, token: str, *, until: float, **options: Any) ->
     return outside.call(method, url, until=until, headers=headers, **options)
 
 
-def identify(token: str | None) -> Caller:
+def identify(token: str | None) -> LobbyCaller:
     if not token:
         raise Unauthorized("Send the lobby's JWT as a Bearer token.", "not_authenticated")
     until = outside.deadline()
@@ -42,7 +42,7 @@ def identify(token: str | None) -> Caller:
             token, audience=settings.GAAS_AUDIENCE, issuers=[settings.GAAS_ISSUER], until=until
         )
         binding = Binding.objects.filter(pk=claims["sub"]).first()
-        return Caller((binding or _bind(claims["sub"], token, until)).player_id, token)
+        return LobbyCaller((binding or _bind(claims["sub"], token, until)).player_id, token)
     except jwt.PyJWTError as error:
         raise Unauthorized(f"The lobby's token was refused: {error}.") from None
     except outside.Unreachable as trouble:

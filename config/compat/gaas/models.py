@@ -1,9 +1,14 @@
+from datetime import datetime
+
 from django.db import models
 
 from accounts.models import User
+from core.outbound.models import Delivery
 from games.models import Game
 
 LONGEST_ID = 200
+END_CALLS = "lobby"
+"""Their channel in the outbox."""
 
 
 class Binding(models.Model):
@@ -40,12 +45,17 @@ class LobbyGame(models.Model):
     end_call = models.CharField(
         max_length=10, choices=EndCall, default=EndCall.NOT_DUE, db_index=True
     )
-    due_at = models.DateTimeField("next try", null=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     last_error = models.TextField(blank=True)
 
     def __str__(self) -> str:
         return f"Room {self.room_id}"
+
+    @property
+    def due_at(self) -> datetime | None:
+        """When the end call is next tried."""
+        waiting = Delivery.objects.filter(channel=END_CALLS, key=self.pk, due_at__isnull=False)
+        return waiting.values_list("due_at", flat=True).first()
 
 
 class HeldToken(models.Model):

@@ -11,7 +11,7 @@ from accounts import names, tokens
 from accounts import services as accounts
 from accounts.models import User
 from config.compat.gaas import ending
-from config.compat.gaas.lobby import Caller
+from config.compat.gaas.lobby import LobbyCaller
 from config.compat.gaas.models import HeldToken, LobbyGame, Room
 from games.models import Game
 from games.rules import registry
@@ -30,7 +30,7 @@ def user_id(player_id: str) -> UUID:
 
 
 @transaction.atomic
-def start(*, caller: Caller, room_id: str, nicknames: Mapping[str, str]) -> Game:
+def start(*, caller: LobbyCaller, room_id: str, nicknames: Mapping[str, str]) -> Game:
     """`nicknames` is by player id, in seat order. Repeating a start gives the same game."""
     if caller.player_id not in nicknames:
         raise PermissionDenied("You are not one of this room's players.")
@@ -62,7 +62,7 @@ def start(*, caller: Caller, room_id: str, nicknames: Mapping[str, str]) -> Game
 
 
 @transaction.atomic
-def token_for(*, caller: Caller, game_id: UUID) -> str:
+def token_for(*, caller: LobbyCaller, game_id: UUID) -> str:
     """An access token of ours that opens this one game."""
     if not LobbyGame.objects.filter(pk=game_id).exists():
         raise NotFound("The lobby started no such game.")
@@ -77,7 +77,7 @@ def token_for(*, caller: Caller, game_id: UUID) -> str:
     return str(token)
 
 
-def _hold(game_id: UUID, user: User, caller: Caller) -> None:
+def _hold(game_id: UUID, user: User, caller: LobbyCaller) -> None:
     unsettled = LobbyGame.objects.filter(pk=game_id, end_call__in=ending.UNSETTLED)
     if lobby_game := unsettled.select_for_update().first():
         HeldToken.objects.update_or_create(

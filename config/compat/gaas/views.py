@@ -9,12 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.authentication import bearer_token
-from accounts.errors import Unavailable
-from accounts.http import absolute_url, parse
-from accounts.serializers import Serializer
 from accounts.views import TOKEN_IS_OPTIONAL, SignInViewSet
 from config.compat.gaas import lobby, services
 from config.compat.gaas.models import LONGEST_ID, LobbyGame
+from core.api.fields import Serializer
+from core.api.lanes import slow
+from core.api.refusals import Unavailable
+from core.api.requests import absolute_url, parse
 from games.rules import registry
 from games.signals import who_may_frame
 
@@ -55,6 +56,7 @@ class LobbyViewSet(SignInViewSet):
         request=LobbyStartSerializer,
         responses={201: inline_serializer("LobbyStarted", {"url": f.URLField()})},
     )
+    @slow("calling_out")
     def start(self, request: Request) -> Response:
         """Start a room's game, with a player's lobby JWT as the token. Safe to repeat."""
         caller = lobby.identify(bearer_token(request))
@@ -65,6 +67,7 @@ class LobbyViewSet(SignInViewSet):
     @extend_schema(
         request=None, responses=inline_serializer("LobbyToken", {"access": f.CharField()})
     )
+    @slow("calling_out")
     def token(self, request: Request, id: UUID) -> Response:
         """Trade a lobby JWT for a token that opens this one game in /api/v1."""
         caller = lobby.identify(bearer_token(request))

@@ -1,6 +1,6 @@
 from typing import Any
 
-from config.api.problems import Problem
+from core.api.problems import Problem
 
 REASONS = {401: "required", 403: "forbidden", 404: "notFound", 429: "rateLimitExceeded"}
 

@@ -5,8 +5,8 @@ from typing import Any
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers as f
 
-from accounts.serializers import Serializer
 from config.compat.yahtzee.presenters import PLAYERS, ROLLS
+from core.api.fields import Serializer
 from games.catalog.yahtzee.rules import BOXES
 from games.serializers import LARGEST_COUNT
 

@@ -15,14 +15,16 @@ from rest_framework.viewsets import ViewSet
 
 from accounts import google
 from accounts import services as accounts
-from accounts.errors import Unauthorized
-from accounts.http import caller, parse
+from accounts.callers import user_of
 from accounts.models import User
 from accounts.tokens import AccessToken, check
 from accounts.views import SignInViewSet
 from config.compat import tokens
 from config.compat.yahtzee import presenters, services
 from config.compat.yahtzee import serializers as s
+from core.api.lanes import slow
+from core.api.refusals import Unauthorized
+from core.api.requests import parse
 from games.models import Game
 from games.services import playing
 from leaderboard.services import Board
@@ -46,11 +48,11 @@ def page_of(rows: QuerySet[ModelT], data: Mapping[str, Any]) -> list[ModelT]:
 
 def named_game(request: Request) -> Game:
     key = parse(s.YahtzeeGameKeySerializer, request.data)["game_key"]
-    return services.game_by_key(key, caller(request))
+    return services.game_by_key(key, user_of(request))
 
 
 def pairings(request: Request, status: str) -> Response:
-    games = page_of(services.games_of(caller(request), status), request.data)
+    games = page_of(services.games_of(user_of(request), status), request.data)
     return Response({"games": presenters.present_pairings(games)})
 
 
@@ -75,6 +77,7 @@ class PlayerViewSet(ViewSet):
 class PublicViewSet(SignInViewSet):
     @extend_schema(request=s.YahtzeeCodeSerializer, responses=s.YahtzeeTokenSerializer)
     @action(["POST"], detail=False, url_path="auth/user", rate="sign_in")
+    @slow("calling_out")
     def sign_in(self, request: Request) -> Response:
         """Sign in with Google. The token lasts a day."""
         user = google.sign_in(code=parse(s.YahtzeeCodeSerializer, request.data)["auth_code"])
@@ -106,7 +109,7 @@ class AuthViewSet(PlayerViewSet):
     def reauth(self, request: Request) -> Response:
         """Renew a token, for up to 30 days after the sign-in."""
         return Response(
-            {"jwt_token": tokens.renew(caller(request), cast(AccessToken, request.auth))}
+            {"jwt_token": tokens.renew(user_of(request), cast(AccessToken, request.auth))}
         )
 
 
@@ -118,20 +121,20 @@ class InviteViewSet(PlayerViewSet):
         other = services.user_by_key(
             parse(s.YahtzeeInviteSerializer, request.data)["player_two_key"]
         )
-        game = services.invite(user=caller(request), other=other)
+        game = services.invite(user=user_of(request), other=other)
         return Response(presenters.present_game(game) if game else {})
 
     @post(s.YahtzeePageSerializer, s.INVITES, path="retrieve")
     def waiting(self, request: Request) -> Response:
         """The invites that wait for the caller."""
-        hosts = [i.host for i in page_of(services.invites_for(caller(request)), request.data)]
+        hosts = [i.host for i in page_of(services.invites_for(user_of(request)), request.data)]
         return Response({"invites": [{"inviter": h.pk, "inviter_name": h.username} for h in hosts]})
 
     @post(s.YahtzeeCancelSerializer)
     def cancel(self, request: Request) -> Response:
         """Take back, or turn down, an invite."""
         other = services.user_by_key(parse(s.YahtzeeCancelSerializer, request.data)["target_user"])
-        services.cancel(user=caller(request), other=other)
+        services.cancel(user=user_of(request), other=other)
         return Response(status=204)
 
 
@@ -142,7 +145,7 @@ class TurnViewSet(PlayerViewSet):
         """Open a turn with its first roll."""
         key = parse(s.YahtzeeGameKeySerializer, request.data)["game_key"]
         return Response(
-            presenters.present_turn(*services.open_turn(game_key=key, user=caller(request)))
+            presenters.present_turn(*services.open_turn(game_key=key, user=user_of(request)))
         )
 
     @post(s.YahtzeeTakeSerializer, s.TURN)
@@ -151,7 +154,7 @@ class TurnViewSet(PlayerViewSet):
         body = parse(s.YahtzeeTakeSerializer, request.data)
         game, seat = services.reroll(
             game_key=body["game_key"],
-            user=caller(request),
+            user=user_of(request),
             key=body["turn_key"],
             faces=body["dice_to_roll"],
         )
@@ -161,7 +164,7 @@ class TurnViewSet(PlayerViewSet):
     def complete(self, request: Request) -> Response:
         """Fill a box with the dice that show."""
         body = parse(s.YahtzeeCompleteSerializer, request.data)
-        services.complete(game_key=body["game_key"], user=caller(request), box=body["allocate_to"])
+        services.complete(game_key=body["game_key"], user=user_of(request), box=body["allocate_to"])
         return Response(status=204)
 
 
@@ -175,14 +178,14 @@ class GameViewSet(PlayerViewSet):
     @post(s.YahtzeeGameKeySerializer)
     def forfeit(self, request: Request) -> Response:
         """Give the opponent the win."""
-        playing.resign(game_id=named_game(request).pk, user=caller(request))
+        playing.resign(game_id=named_game(request).pk, user=user_of(request))
         return Response(status=204)
 
     @post(s.YahtzeeGameKeySerializer, s.TURNS)
     def rolls(self, request: Request) -> Response:
         """The caller's turns in order, the open one too."""
         game = named_game(request)
-        seat = playing.own_seat(game, caller(request))
+        seat = playing.own_seat(game, user_of(request))
         return Response({"rolls": presenters.present_rolls(game, seat)})
 
     @post(s.YahtzeePageSerializer, s.GAMES)

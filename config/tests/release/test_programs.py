@@ -15,7 +15,11 @@ from config.tests.release import files
 from config.tests.release.comparing import OpenApi, arguments_of, refused_calls
 
 # Modules, names and methods that went with their mechanism, each by its dotted path of old.
-GONE = set()
+GONE = {
+    # The queue of reset mail, whose work the outbox does.
+    "accounts.models.ResetMail",
+    *(f"accounts.passwords.{name}" for name in ("mails_due", "postpone_mail")),
+}
 
 ROOT = Path(__file__).parents[3]
 COMMANDS = files.document("commands.json")

@@ -7,7 +7,7 @@ import pytest
 
 from games.catalog.cucumbers import rules as cucumbers
 from games.catalog.pig import rules as pig
-from games.rules import IllegalAction, Step, conformance, registry
+from games.rules import IllegalAction, Outcome, Step, conformance, registry
 
 
 @pytest.mark.parametrize("game", registry.every_version(), ids=lambda game: game.kind)
@@ -61,6 +61,9 @@ def announces_a_card(state, seat, action, chance):
     ("game", "fault", "message"),
     [
         (pig, {"apply": never_ends}, "goes on past"),
+        (pig, {"outcome": lambda state: Outcome([1, 2, 3])}, "scores are not one whole number"),
+        (pig, {"outcome": lambda state: Outcome([1, 2], [0.5, 1])}, "merits are not one whole"),
+        (pig, {"outcome": lambda state: Outcome([1, 2], high_scorers=[2])}, "not all seats"),
         (pig, {"apply": refuses_holds}, "was refused"),
         (pig, {"legal_actions": hides_rolling}, "not listed"),
         (pig, {"apply": keeps_a_list}, "JSON changes"),

@@ -9,11 +9,11 @@ from django.utils import timezone
 
 from accounts.tests.factories import PASSWORD
 from accounts.tests.openid import new_key
-from config import worker
 from config.compat.gaas import ending
 from config.compat.gaas.models import HeldToken, LobbyGame
 from config.tests.api import Api, at_once, expect, refusal
 from config.tests.servers import eventually
+from core.jobs.registry import jobs
 from games.models import Game
 
 PAIR = {"p1": "小明", "p2": "小明"}
@@ -33,7 +33,7 @@ def seated(lobby, game, player, url=None):
 
 
 def work():
-    for queue in worker.queues().values():
+    for queue in jobs().values():
         queue.drain()
 
 

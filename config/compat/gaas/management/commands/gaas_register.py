@@ -6,8 +6,8 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.templatetags.static import static
 
-from accounts import outside
 from config.compat.gaas import lobby, services
+from core.outbound import outside
 from games.rules import registry
 
 

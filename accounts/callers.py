@@ -1,0 +1,45 @@
+"""Who asks, and what they may do. Authentication works it out once; nothing else reads a token."""
+
+import time
+from typing import NamedTuple, cast
+from uuid import UUID
+
+from rest_framework.request import Request
+
+from accounts.models import User
+from core.api.refusals import Unauthorized
+
+
+class Caller(NamedTuple):
+    user_id: UUID
+    epoch: int
+    session: str
+    expires: float
+    only_game: UUID | None = None
+    """A lobby token opens this game and nothing else."""
+
+    def is_honoured_by(self, user: User | None) -> bool:
+        """Whether the token still stands. `user` must be fresh from the database."""
+        return bool(user and time.time() < self.expires and user.honours(self.epoch, self.session))
+
+    def admit(self, user: User | None, game: UUID | None = None) -> User:
+        """The user, if the token still stands, and opens `game` or with none, the whole account."""
+        if user is None or not self.is_honoured_by(user):
+            raise Unauthorized
+        if self.only_game not in (None, game):
+            raise Unauthorized("This token opens only its own game.")
+        return user
+
+
+def caller_of(request: Request) -> Caller | None:
+    caller: Caller | None = getattr(request.auth, "caller", None)
+    return caller
+
+
+def user_of(request: Request) -> User:
+    """For views that require a token."""
+    return cast(User, request.user)
+
+
+def user_if_any(request: Request) -> User | None:
+    return request.user if isinstance(request.user, User) else None

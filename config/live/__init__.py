@@ -1,1 +1,0 @@
-"""The parts of live play that span apps: the user's stream, and hearing other processes."""

@@ -1,0 +1,1 @@
+"""What spans apps: the worker, cleanup, seeding, backup, monitoring and the export."""

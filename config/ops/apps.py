@@ -1,0 +1,32 @@
+import warnings
+from importlib import import_module
+
+from django.apps import AppConfig
+from django.conf import settings
+from jwt.warnings import InsecureKeyLengthWarning
+
+from config.environment import SettingError
+from games.rules import registry
+
+
+class Config(AppConfig):
+    name = "config.ops"
+    label = "config"
+    verbose_name = "Server"
+
+    def ready(self) -> None:
+        import_module("config.ops.monitoring.metrics")
+        import_module("config.ops.moderators")
+        # Static files are served from the apps, so there is no collected folder to miss.
+        warnings.filterwarnings("ignore", "No directory at")
+        # `serve` says once that JWT_SECRET is short.
+        warnings.filterwarnings("ignore", category=InsecureKeyLengthWarning)
+        try:
+            registry.current()
+        except Exception as error:
+            raise SettingError(f"A game cannot be loaded: {error!r}") from None
+        for module in settings.PARLOUR_GAMES:
+            try:
+                registry.register_module(module)
+            except (ImportError, ValueError) as error:
+                raise SettingError(f"PARLOUR_GAMES: cannot load {module}: {error}") from None

@@ -1,0 +1,60 @@
+"""The two account routes that have to know about games: the export, and reports."""
+
+from typing import Any
+
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import serializers as f
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import ViewSet
+
+from accounts import names
+from accounts import services as accounts
+from accounts.callers import user_of
+from accounts.models import User
+from accounts.serializers import NamedUserSerializer
+from accounts.signals import exporting
+from core.api.lanes import slow
+from core.api.requests import absolute_url, parse
+from games.services import reading
+
+
+class ReportSerializer(NamedUserSerializer):
+    reason = f.CharField(max_length=2000)
+    game = f.UUIDField(required=False, allow_null=True, help_text="A game that they played in.")
+
+
+@extend_schema(tags=["accounts"])
+class PersonalViewSet(ViewSet):
+    rate: str | None = None
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @slow("thinking")
+    def export(self, request: Request) -> Response:
+        """All that is stored about the caller. Games are as the caller may see them."""
+        return Response(export_of(user_of(request), absolute_url(request, "")))
+
+    @extend_schema(
+        request=ReportSerializer,
+        responses={201: inline_serializer("Reported", {"id": f.UUIDField()})},
+    )
+    def report(self, request: Request) -> Response:
+        """Tell the staff about a player."""
+        body, reporter = parse(ReportSerializer, request.data), user_of(request)
+        username = body.pop("username")
+        if body.get("game"):
+            game = reading.visible_game(game_id=body["game"], user=reporter)
+            seat = game.seats.filter(user__username_key=names.fold(username)).first()
+            if seat is None or seat.user is None:
+                raise ValidationError({"game": f"{username} did not play in this game."})
+            user = seat.user
+        else:
+            user = accounts.find(username)
+        return Response({"id": accounts.report(reporter=reporter, user=user, **body).pk}, 201)
+
+
+def export_of(user: User, site: str) -> dict[str, Any]:
+    parts = reversed(exporting.send(User, user=user, site=site))
+    return {key: value for _, part in parts for key, value in part.items()}

@@ -1,0 +1,21 @@
+"""Work that no request asks for. The database is the queue, so any number of workers may run."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from core.jobs.registry import jobs
+from core.jobs.repeating import repeat
+from games.services import clocks
+
+PULSE_SECONDS = 3
+
+
+def run(stop: threading.Event) -> None:
+    """Each job has threads of its own, so that a slow one never delays a clock."""
+    threads = [repeat("pulse", clocks.worker_beat, every=PULSE_SECONDS, stop=stop)]
+    for job in jobs().values():
+        pool = ThreadPoolExecutor(job.at_once, job.name) if job.at_once > 1 else None
+        threads.append(repeat(job.name, partial(job.drain, pool), every=job.every, stop=stop))
+    for thread in threads:
+        thread.join()

@@ -1,0 +1,75 @@
+"""Calls Django as WSGI, on a pool of threads.
+
+The request's body is already in memory and no answer is large, so a request crosses to its thread
+once and back once. A general bridge would cross for every chunk.
+"""
+
+import asyncio
+import contextvars
+import io
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+from django.core.handlers.wsgi import WSGIHandler
+
+from config.server.body import Scope, Send
+
+
+class Answer(NamedTuple):
+    status: int
+    headers: list[tuple[bytes, bytes]]
+    content: bytes
+
+    async def send_by(self, send: Send) -> None:
+        await send({"type": "http.response.start", "status": self.status, "headers": self.headers})
+        await send({"type": "http.response.body", "body": self.content})
+
+
+class Bridge:
+    def __init__(self, django: WSGIHandler, threads: int) -> None:
+        self._django = django
+        self._pool = ThreadPoolExecutor(threads, "django")
+
+    async def __call__(self, scope: Scope, body: bytes, send: Send) -> None:
+        loop, context = asyncio.get_running_loop(), contextvars.copy_context()
+        answer = await loop.run_in_executor(
+            self._pool, context.run, call, self._django, scope, body
+        )
+        await answer.send_by(send)
+
+
+def call(django: WSGIHandler, scope: Scope, body: bytes) -> Answer:
+    started: list[Any] = []
+    response: Any = django(_environ(scope, body), lambda *start: started.extend(start))  # type: ignore[arg-type]
+    try:
+        content = b"".join(response)
+    finally:
+        response.close()
+    headers = [
+        (name.lower().encode(), value.strip().encode("latin-1")) for name, value in started[1]
+    ]
+    if not any(name == b"content-length" for name, _ in headers) and content:
+        headers.append((b"content-length", b"%d" % len(content)))
+    return Answer(response.status_code, headers, content)
+
+
+def _environ(scope: Scope, body: bytes) -> dict[str, Any]:
+    environ = {
+        "REQUEST_METHOD": scope["method"],
+        "PATH_INFO": scope["path"].encode().decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "SERVER_NAME": scope["server"][0],
+        "SERVER_PORT": str(scope["server"][1]),
+        "REMOTE_ADDR": scope["client"][0] if scope["client"] else "",
+        "wsgi.url_scheme": scope["scheme"],
+        "wsgi.input": io.BytesIO(body),
+        "asgi.scope": scope,
+    }
+    for raw_name, raw_value in scope["headers"]:
+        # With an underscore, a client's header could pass for one that the proxy sets.
+        if b"_" not in raw_name:
+            name, value = raw_name.decode().upper().replace("-", "_"), raw_value.decode("latin-1")
+            name = name if name in ("CONTENT_TYPE", "CONTENT_LENGTH") else f"HTTP_{name}"
+            joint = "; " if name == "HTTP_COOKIE" else ","
+            environ[name] = f"{environ[name]}{joint}{value}" if name in environ else value
+    return environ

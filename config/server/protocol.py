@@ -1,0 +1,61 @@
+"""uvicorn's HTTP, with the two limits on a request's head that it lacks.
+
+This is the one file that uses uvicorn's private APIs, which is why its minor version is pinned.
+"""
+
+import asyncio
+from typing import cast
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.supervisors import ChangeReload, Multiprocess
+
+from config.server.body import ARRIVED, BODY_SECONDS, Scope
+
+__all__ = ["BoundedProtocol", "ChangeReload", "Multiprocess"]
+
+LARGEST_HEAD = 64 * 1024
+
+
+class BoundedProtocol(HttpToolsProtocol):
+    _timer: asyncio.TimerHandle | None = None
+    _head_bytes = 0
+    _in_head = False
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._await_head()
+
+    def on_message_begin(self) -> None:
+        super().on_message_begin()
+        self._in_head = True
+
+    def data_received(self, data: bytes) -> None:
+        super().data_received(data)
+        # Most heads come whole, and need no timer. Stray bytes after an answer do need one,
+        # since they have cancelled the keep-alive timer.
+        if self._in_head or (self.cycle and self.cycle.response_complete):
+            self._await_head()
+        if self._timer:
+            self._head_bytes += len(data)
+            if self._head_bytes > LARGEST_HEAD and not self.transport.is_closing():
+                self.send_400_response(f"A request's headers can be at most {LARGEST_HEAD} bytes.")
+
+    def on_headers_complete(self) -> None:
+        self._stop_waiting()
+        super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        cast(Scope, self.scope)[ARRIVED] = True
+        super().on_message_complete()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._stop_waiting()
+        super().connection_lost(exc)
+
+    def _await_head(self) -> None:
+        self._timer = self._timer or self.loop.call_later(BODY_SECONDS, self.transport.close)
+
+    def _stop_waiting(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer, self._head_bytes, self._in_head = None, 0, False

@@ -1,0 +1,107 @@
+"""Keeps a stream going on the event loop, after Django has answered its start."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from django.db import connection
+
+from config.ops.monitoring.metrics import OPEN_STREAMS
+from config.server.body import Message, Receive, Scope, Send
+from core.jobs.repeating import DATABASE_TROUBLE, RETRY_SECONDS
+from core.live.feeds import Feed
+from core.live.hub import FEED, hub
+from core.live.wakeups import WakeUp
+
+COMMENT_SECONDS = 15
+COMMENT = b": still here\n\n"
+
+_readers = ThreadPoolExecutor(2, thread_name_prefix="stream")
+
+
+async def serve(
+    scope: Scope, receive: Receive, send: Send, django: Callable[[Send], Awaitable[None]]
+) -> None:
+    streaming = False
+
+    async def send_only_the_start(message: Message) -> None:
+        nonlocal streaming
+        if message["type"] == "http.response.start" and message["status"] == 200 and FEED in scope:
+            streaming = True
+            headers = [header for header in message["headers"] if header[0] != b"content-length"]
+            await send({**message, "headers": headers})
+        elif not streaming:
+            await send(message)
+
+    try:
+        await django(send_only_the_start)
+        if streaming:
+            with OPEN_STREAMS.track_inprogress():
+                await _run(scope[FEED], receive, send)
+    finally:
+        if FEED in scope:
+            hub.dismiss(scope.pop(FEED))
+
+
+async def _run(feed: Feed, receive: Receive, send: Send) -> None:
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    comment_due, timer = False, None
+
+    def tick() -> None:
+        """The stream's one timer. A comment still unsent means that the client is not reading."""
+        nonlocal comment_due, timer
+        left = feed.expires - time.time()
+        if comment_due and task:
+            task.cancel()
+        elif left <= 0:
+            feed.end()
+        comment_due = True
+        feed.woken.set()
+        timer = loop.call_later(left if 0 < left < COMMENT_SECONDS else COMMENT_SECONDS, tick)
+
+    hang_up = asyncio.ensure_future(receive())
+    hang_up.add_done_callback(lambda _: feed.end())
+    tick()
+    # Cancelled means dropped, or shut down: either way there is nobody left to tell.
+    with suppress(asyncio.CancelledError):
+        try:
+            while not (feed.done or hub.closing):
+                feed.woken.clear()
+                if comment_due:
+                    body, comment_due = COMMENT, False
+                elif feed.hints or feed.behind:
+                    body = await _news(feed)
+                else:
+                    await feed.woken.wait()
+                    continue
+                await send({"type": "http.response.body", "body": body, "more_body": True})
+            await send({"type": "http.response.body", "body": b""})
+        finally:
+            hang_up.cancel()
+            if timer:
+                timer.cancel()
+
+
+async def _news(feed: Feed) -> bytes:
+    hints, behind = feed.hints, feed.behind
+    feed.hints, feed.behind = [], False
+    if not behind and (news := feed.recall(hints)) is not None:
+        return news
+    try:
+        return await asyncio.get_running_loop().run_in_executor(
+            _readers, _read, feed, hints, behind
+        )
+    except DATABASE_TROUBLE:
+        feed.behind = True
+        await asyncio.sleep(RETRY_SECONDS)
+        return b""
+
+
+def _read(feed: Feed, hints: Sequence[WakeUp], everything: bool) -> bytes:
+    try:
+        return b"" if feed.done else feed.read(hints, everything=everything)
+    except DATABASE_TROUBLE:
+        connection.close()
+        raise

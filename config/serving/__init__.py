@@ -1,1 +1,0 @@
-"""The ASGI side of the server: what happens before a request reaches Django."""

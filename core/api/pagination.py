@@ -1,0 +1,85 @@
+"""Pages that neither skip nor repeat a row, however many rows tie."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core import signing
+from django.db.models import Q, QuerySet
+from rest_framework import serializers
+from rest_framework.pagination import BasePagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from core.api.requests import absolute_url, parse
+
+DEFAULT_LIMIT, LARGEST_LIMIT = 50, 100
+
+
+class PageQuery(serializers.Serializer[Any]):
+    limit = serializers.IntegerField(min_value=1, default=DEFAULT_LIMIT)
+    cursor = serializers.CharField(required=False)
+
+
+class KeysetPagination(BasePagination):
+    """The queryset's ordering must end in a unique field; the cursor is the last row's values.
+
+    DRF's own cursor counts an offset within ties, which shifts when a tied row comes or goes.
+    """
+
+    next: str | None = None
+
+    def paginate_queryset(
+        self, queryset: QuerySet[Any], request: Request, view: object = None
+    ) -> list[Any]:
+        query = parse(PageQuery, request.query_params)
+        limit = min(query["limit"], LARGEST_LIMIT)
+        ordering = [str(field) for field in queryset.query.order_by]
+        signer = signing.Signer(key=settings.JWT_SECRET, salt=f"{queryset.model}{ordering}")
+        if cursor := query.get("cursor"):
+            try:
+                queryset = queryset.filter(_after(ordering, signer.unsign_object(cursor)))
+            except signing.BadSignature:
+                raise serializers.ValidationError(
+                    {"cursor": "This cursor is not from this list. Follow `next` as it is."}
+                ) from None
+        rows = list(queryset[: limit + 1])
+        if len(rows) > limit:
+            last = [str(getattr(rows[limit - 1], field.lstrip("-"))) for field in ordering]
+            parameters = request.query_params.copy()
+            parameters["cursor"] = signer.sign_object(last)
+            self.next = absolute_url(request, f"{request.path}?{parameters.urlencode()}")
+        return rows[:limit]
+
+    def get_paginated_response(self, data: Any) -> Response:
+        return Response({"results": data, "next": self.next})
+
+    def get_paginated_response_schema(self, schema: Any) -> dict[str, Any]:
+        return {
+            "type": "object",
+            "required": ["results", "next"],
+            "properties": {
+                "results": schema,
+                "next": {"type": ["string", "null"], "format": "uri"},
+            },
+        }
+
+    def get_schema_operation_parameters(self, view: object) -> list[Any]:
+        limit = {"type": "integer", "minimum": 1, "default": DEFAULT_LIMIT}
+        return [
+            {"name": "limit", "in": "query", "schema": limit, "description": "At most 100."},
+            {
+                "name": "cursor",
+                "in": "query",
+                "schema": {"type": "string"},
+                "description": "From `next`.",
+            },
+        ]
+
+
+def _after(ordering: list[str], values: list[str]) -> Q:
+    name, past = ordering[0].lstrip("-"), "lt" if ordering[0].startswith("-") else "gt"
+    beyond = Q(**{f"{name}__{past}": values[0]})
+    if len(ordering) == 1:
+        return beyond
+    # The first condition adds nothing in logic, but lets the database seek in an index.
+    return Q(**{f"{name}__{past}e": values[0]}) & (beyond | _after(ordering[1:], values[1:]))

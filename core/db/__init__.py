@@ -1,0 +1,1 @@
+"""The two databases' backends, and reads that are compiled once."""

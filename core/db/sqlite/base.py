@@ -1,0 +1,73 @@
+"""Django's SQLite backend, with a safe switch to WAL, and a queue for writers."""
+
+import sqlite3
+from typing import Any
+
+from django.db import OperationalError
+from django.db.backends.sqlite3 import base
+from filelock import FileLock
+
+from core.db.sqlite.turns import Turns
+
+BUSY_SECONDS = 15
+OPTIONS = {
+    "timeout": BUSY_SECONDS,
+    # SQLite ignores select_for_update; taking the write lock first does its job.
+    "transaction_mode": "IMMEDIATE",
+    "init_command": "PRAGMA synchronous=FULL",
+}
+
+# SQLite makes a waiting writer sleep and try again, so a thread can lose the race many times.
+# Queueing this process's writers on a lock hands the database over at once.
+_writer = Turns()
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    _writing = False
+
+    def __init__(self, settings_dict: dict[str, Any], alias: str = "default") -> None:
+        settings_dict["OPTIONS"] = OPTIONS | settings_dict["OPTIONS"]
+        super().__init__(settings_dict, alias)
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> sqlite3.Connection:
+        connection: sqlite3.Connection = super().get_new_connection(conn_params)
+        if connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
+            # Changing the journal ignores the busy timeout, so first starts take turns.
+            with FileLock(f"{self.settings_dict['NAME']}.wal-lock"):
+                connection.execute("PRAGMA journal_mode=WAL")
+        return connection
+
+    def set_autocommit(
+        self, autocommit: bool, force_begin_transaction_with_broken_autocommit: bool = False
+    ) -> None:
+        """Django begins a transaction by turning this off."""
+        if not autocommit and not self._writing:
+            if not _writer.acquire(timeout=BUSY_SECONDS):
+                raise OperationalError("database is locked")
+            self._writing = True
+        try:
+            super().set_autocommit(autocommit, force_begin_transaction_with_broken_autocommit)
+        except BaseException:
+            self._let_go()
+            raise
+
+    def commit(self) -> None:
+        super().commit()
+        self._let_go()
+
+    def rollback(self) -> None:
+        try:
+            super().rollback()
+        finally:
+            self._let_go()
+
+    def close(self) -> None:
+        try:
+            super().close()
+        finally:
+            self._let_go()
+
+    def _let_go(self) -> None:
+        if self._writing:
+            self._writing = False
+            _writer.release()

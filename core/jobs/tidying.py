@@ -1,0 +1,41 @@
+"""What `cleanup` looks for, and what it does with each batch that it finds."""
+
+from collections.abc import Callable, Iterable
+from datetime import timedelta
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+from django.dispatch import Signal
+
+tidying = Signal()
+"""Sent with the ages that `chores` takes. A receiver answers with a list of its own chores."""
+
+
+class Chore(NamedTuple):
+    things: str
+    verb: str
+    find: Callable[[], Iterable[Any]]
+    finish: Callable[[list[Any]], object]
+    """Checks each row again, since play goes on between finding and finishing."""
+    stage: int = 0
+    """Lower stages run first: an ended game, for instance, may leave a guest idle."""
+
+
+def chores(*, game: timedelta, commitment: timedelta, guest: timedelta) -> list[Chore]:
+    answers: Any = tidying.send(None, game=game, commitment=commitment, guest=guest)
+    return sorted((chore for _, own in answers for chore in own), key=attrgetter("stage"))
+
+
+def keys(rows: QuerySet[Any]) -> Callable[[], Iterable[Any]]:
+    return lambda: rows.values_list("pk", flat=True)
+
+
+def each(finish: Callable[[Any], object]) -> Callable[[list[Any]], object]:
+    return lambda batch: [finish(pk) for pk in batch]
+
+
+def deletion(things: str, rows: QuerySet[Any], stage: int) -> Chore:
+    return Chore(
+        things, "removed", keys(rows), lambda batch: rows.filter(pk__in=batch).delete(), stage
+    )

@@ -1,0 +1,92 @@
+"""The open streams of this process."""
+
+import asyncio
+import threading
+from collections import Counter
+
+from django.conf import settings
+from django.dispatch import receiver
+from django.http import HttpResponse
+from rest_framework.request import Request
+
+from core.api.refusals import LimitReached
+from core.live.feeds import Feed
+from core.live.wakeups import WakeUp, committed
+
+FEED = "parlour.feed"
+
+
+class Hub:
+    """`admit`, `deliver` and `feeds` may be called from any thread."""
+
+    def __init__(self) -> None:
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self.closing = False
+        self._by_topic: dict[str, set[Feed]] = {}
+        self._by_owner: Counter[str] = Counter()
+        self._lock = threading.Lock()
+
+    def admit(self, feed: Feed) -> None:
+        cap = settings.CAPS["open streams"]
+        with self._lock:
+            if settings.THROTTLE and self._by_owner[feed.owner] >= cap:
+                raise LimitReached(f"You have {cap} open streams, which is the limit.", wait=15)
+            self._by_owner[feed.owner] += 1
+            self._by_topic.setdefault(feed.topic, set()).add(feed)
+
+    def dismiss(self, feed: Feed) -> None:
+        with self._lock:
+            self._by_owner[feed.owner] -= 1
+            if not self._by_owner[feed.owner]:
+                del self._by_owner[feed.owner]
+            self._by_topic[feed.topic].remove(feed)
+            if not self._by_topic[feed.topic]:
+                del self._by_topic[feed.topic]
+
+    def feeds(self) -> list[Feed]:
+        with self._lock:
+            return [feed for feeds in self._by_topic.values() for feed in feeds]
+
+    def deliver(self, hint: WakeUp | None) -> None:
+        """With no hint, every stream looks again."""
+        if hint is None:
+            feeds = self.feeds()
+        else:
+            with self._lock:
+                feeds = [
+                    f for topic in (hint.id, *hint.users) for f in self._by_topic.get(topic, ())
+                ]
+        if feeds and self.loop:
+            self.loop.call_soon_threadsafe(_nudge, feeds, hint)
+
+    def close(self) -> None:
+        self.closing = True
+        for feed in self.feeds():
+            feed.end()
+
+
+hub = Hub()
+
+
+def stream(request: Request, feed: Feed) -> HttpResponse:
+    """The start of a stream. Django has checked the request; the ASGI side sends the rest."""
+    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+    response = HttpResponse(content_type="text/event-stream", headers=headers)
+    if scope := request.META.get("asgi.scope"):
+        if request.method == "GET":
+            hub.admit(feed)
+            scope[FEED] = feed
+    else:
+        # Under plain WSGI, as in `runserver`, the client gets what there is and has to reconnect.
+        response.content = feed.read([], everything=True)
+    return response
+
+
+def _nudge(feeds: list[Feed], hint: WakeUp | None) -> None:
+    for feed in feeds:
+        feed.nudge(hint)
+
+
+@receiver(committed)
+def _wake_own_streams(hint: WakeUp, **_: object) -> None:
+    hub.deliver(hint)

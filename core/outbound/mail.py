@@ -1,0 +1,18 @@
+"""Sends one letter, for a channel of the outbox."""
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+
+from core.outbound.outside import Unreachable
+
+
+def link(path: str) -> str:
+    """Never from a request's Host header, which anybody can set."""
+    return (settings.PUBLIC_URL or f"http://127.0.0.1:{settings.PORT}") + path
+
+
+def send(to: str, subject: str, body: str, headers: dict[str, str] | None = None) -> None:
+    try:
+        EmailMessage(subject, body, to=[to], headers=headers).send()
+    except OSError as error:
+        raise Unreachable(f"The mail server did not take the letter: {error!r}") from None

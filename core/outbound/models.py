@@ -1,0 +1,30 @@
+from django.db import models
+from django.utils import timezone
+
+
+class Delivery(models.Model):
+    """A call that is to leave the server. The row goes when it succeeds."""
+
+    channel = models.CharField(max_length=20)
+    key = models.CharField("about", max_length=100)
+    receiver = models.CharField(max_length=100, help_text="Each gets one call at a time.")
+    payload = models.JSONField(default=dict)
+    created_at = models.DateTimeField(default=timezone.now)
+    due_at = models.DateTimeField("next try", null=True, help_text="Empty once it is given up.")
+    sending = models.BooleanField(default=False, help_text="A worker holds it until the next try.")
+    attempts = models.PositiveSmallIntegerField(default=0)
+    last_error = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name_plural = "deliveries"
+        indexes = [models.Index(fields=["channel", "due_at"], name="delivery_due")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["channel", "key"],
+                condition=models.Q(due_at__isnull=False),
+                name="one_waiting_delivery",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.channel} delivery {self.pk}"

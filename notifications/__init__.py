@@ -1,0 +1,1 @@
+"""Notices: what a user is told of their invites and games."""

@@ -1,0 +1,65 @@
+"""A user's own stream: invites, games that start, turns that come, and games that end."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Q
+from django.utils import timezone
+from rest_framework.request import Request
+
+from accounts.callers import user_of
+from core.api.requests import absolute_url
+from core.live.feeds import Feed, message
+from core.live.wakeups import WakeUp
+from games.models import Game, Seat
+from invites.models import Invite, InviteSeat
+from invites.serializers import present_invite
+
+Json = dict[str, Any]
+OVER = -1
+
+
+class UserFeed(Feed):
+    """Tells the difference between how things stand and what it has told before."""
+
+    def __init__(self, request: Request) -> None:
+        super().__init__(request, user_of(request).pk)
+        self.site = absolute_url(request, "")
+        self.opened_at = timezone.now()
+        self.turns_told: dict[UUID, int] = {}
+        self.invites_told: dict[UUID, int] = {}
+
+    def read(self, hints: Sequence[WakeUp], *, everything: bool) -> bytes:
+        games = Q(pk__in=[hint.id for hint in hints if hint.about == "game"])
+        invites = Q(pk__in=[hint.id for hint in hints if hint.about == "invite"])
+        if everything:
+            seats = Seat.objects.filter(user=self.user_id)
+            recent = Q(live=True) | Q(game__finished_at__gte=self.opened_at)
+            games |= Q(pk__in=seats.filter(recent).values("game"))
+            asked = InviteSeat.objects.filter(user=self.user_id)
+            current = Q(invite__status="pending") | Q(invite__updated_at__gte=self.opened_at)
+            invites |= Q(pk__in=asked.filter(current).values("invite"))
+        found_invites = list(Invite.objects.filter(invites).with_seats().order_by("created_at"))
+        found_games = list(Game.objects.filter(games).order_by("created_at"))
+        news = [item for invite in found_invites for item in self._invite_news(invite)]
+        news += [item for game in found_games for item in self._game_news(game)]
+        return b"".join(map(message, news))
+
+    def _invite_news(self, invite: Invite) -> Iterator[Json]:
+        shown = present_invite(invite, self.site)
+        digest = hash(repr((shown["status"], shown["seats"])))
+        if self.invites_told.get(invite.pk) != digest:
+            self.invites_told[invite.pk] = digest
+            yield {"type": "invite", "invite": shown}
+
+    def _game_news(self, game: Game) -> Iterator[Json]:
+        told, about = self.turns_told.get(game.pk), {"game": game.pk, "kind": game.kind}
+        own = [place for place in game.places if place.user == self.user_id]
+        turns = self.turns_told[game.pk] = OVER if game.over else sum(place.turns for place in own)
+        if told is None and game.created_at >= self.opened_at:
+            yield {"type": "game_started", **about}
+        if turns != told and game.over:
+            yield {"type": "game_over", **about}
+        elif turns != told and any(place.since for place in own):
+            yield {"type": "your_turn", **about}
