@@ -107,7 +107,7 @@ def browser():
         yield running
 
 
-SLOW_FIXTURES = {"browser", "server", "site", "solved"}
+SLOW_FIXTURES = {"browser", "old", "server", "site", "solved"}
 
 
 def pytest_collection_modifyitems(items):

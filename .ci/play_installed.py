@@ -1,44 +1,42 @@
-"""Plays and verifies a game against the `parlour` command that is installed beside this Python."""
+"""Plays a game in the browser against an installed `parlour` command, and verifies its record."""
 
 import json
 import os
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any
-from urllib.request import ProxyHandler, Request, build_opener
 
-PARLOUR = str(Path(sys.executable).with_name("parlour"))
-opener = build_opener(ProxyHandler({}))
+from playwright.sync_api import expect
 
-
-def play(url: str) -> Any:
-    headers = {"Content-Type": "application/json"}
-
-    def call(path: str, body: object = None) -> Any:
-        data = None if body is None else json.dumps(body).encode()
-        return json.load(opener.open(Request(f"{url}/api/v1{path}", data, headers), timeout=30))
-
-    for page in ("/", "/api/docs", "/admin/login/", "/static/admin/css/base.css"):
-        opener.open(url + page, timeout=30).close()
-    headers["Authorization"] = f"Bearer {call('/auth/guest', {})['access']}"
-    game = call("/games", {"kind": "yahtzee"})
-    while actions := game["you"]["legal_actions"]:
-        game = call(f"/games/{game['id']}/moves", {"action": actions[0]})["game"]
-    return call(f"/games/{game['id']}/record")
+from config.tests.browser import launched, play_out, press
 
 
-def main() -> None:
-    env = os.environ | {"PORT": "0"}
-    with subprocess.Popen([PARLOUR, "serve"], env=env, stdout=subprocess.PIPE, text=True) as server:
+def play(url):
+    with launched() as browser:
+        page = browser.person(url)
+        for path in ("/api/docs", "/admin/login/", "/static/admin/css/base.css", "/"):
+            assert page.goto(path).ok, path
+        press(page.get_by_role("region", name="Five Cucumbers", exact=True), "Play a bot")
+        expect(page.locator(".jar").first).to_have_css("display", "flex")
+        play_out(page)
+        token = page.evaluate("JSON.parse(localStorage.getItem('parlour.session')).access")
+        record = f"/api/v1{page.url.removeprefix(url)}/record"
+        return page.request.get(record, headers={"Authorization": f"Bearer {token}"}).json()
+
+
+def main(parlour, folder):
+    # From another folder and with no PYTHONPATH, so that nothing comes from the checkout.
+    hidden = ("PYTHONPATH", "PARLOUR_DATA_DIR")
+    env = {k: v for k, v in os.environ.items() if k not in hidden}
+    apart = {"cwd": folder, "text": True, "env": env | {"PORT": "0", "XDG_DATA_HOME": folder}}
+    with subprocess.Popen([parlour, "serve"], stdout=subprocess.PIPE, **apart) as server:
         try:
-            assert server.stdout
             record = play(server.stdout.readline().split()[-1])
         finally:
             server.terminate()
-    assert Path(os.environ["XDG_DATA_HOME"], "parlour", "parlour.sqlite3").exists()
-    subprocess.run([PARLOUR, "verify_game", "-"], input=json.dumps(record), text=True, check=True)
+    assert Path(folder, "parlour", "parlour.sqlite3").exists()
+    subprocess.run([parlour, "verify_game", "-"], input=json.dumps(record), check=True, **apart)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -138,7 +138,7 @@ AXES_SENSITIVE_PARAMETERS = ["password", "new_password"]
 # Django
 
 INSTALLED_APPS = [
-    # Top down: config overrides the admin's templates, and a removed user's invites are
+    # Top down: config.ops overrides the admin's templates, and a removed user's invites are
     # cancelled before their games are ended, so that no game can start in between.
     "config.ops",
     "config.compat.dice",

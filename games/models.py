@@ -140,7 +140,7 @@ class Game(models.Model):
 
 
 class Seat(models.Model):
-    """Serves "my games". A move never writes here."""
+    """For listing a user's games. It changes only when the game starts and ends."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
     index = models.PositiveSmallIntegerField("seat")

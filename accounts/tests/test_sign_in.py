@@ -148,6 +148,7 @@ def test_a_retry_key_gives_the_same_successor_to_its_holder_only(ana):
     Api().send_json("/auth/refresh", 401, **body)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has priorities for threads")
 def test_only_the_hash_runs_at_the_lowest_priority():
     before = os.getpriority(os.PRIO_PROCESS, 0)

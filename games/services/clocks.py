@@ -1,4 +1,4 @@
-"""Deadlines, and the pulse that keeps an outage from counting against anybody."""
+"""Deadlines. Servers record a pulse each second, so that downtime can be added to them."""
 
 from datetime import datetime, timedelta
 from uuid import UUID
@@ -77,5 +77,5 @@ def time_out_idle(game_id: UUID, idle: timedelta) -> None:
 
 
 def postpone(game_id: UUID, until: datetime) -> None:
-    """Moves only the worker's reminder. The seats' own deadlines stay."""
+    """Changes only when the worker next looks. The seats' own deadlines stay."""
     Game.objects.filter(pk=game_id, deadline__isnull=False).update(deadline=until)

@@ -31,7 +31,7 @@ def new_commitment(*, user: User) -> str:
     with transaction.atomic():
         made = Commitment.objects.create(commitment=commitment_to(secret), secret=secret, user=user)
         if settings.THROTTLE:
-            # The oldest make way: an unused commitment cannot be ended, so a refusal would stick.
+            # Drop the oldest. A user cannot delete a commitment, so a refusal would last for days.
             newest_first = user.commitments.order_by("-created_at").values_list("pk", flat=True)
             surplus = list(newest_first[settings.CAPS["unused commitments"] :])
             Commitment.objects.filter(pk__in=surplus).delete()
@@ -63,7 +63,7 @@ def require_seat_count(rules: AnyGame, seats: int, *, field: str) -> None:
 
 
 def would_be_ranked(rules: AnyGame, options: Options, sitters: Sequence[Sitter]) -> bool:
-    """A sitter with neither a user nor a bot is an open seat, and is given the benefit."""
+    """A sitter with neither a user nor a bot is an open seat, and is assumed to go to a full user."""
     users = [sitter.user for sitter in sitters if sitter.user]
     return (
         len(sitters) >= 2

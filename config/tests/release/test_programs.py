@@ -7,18 +7,26 @@ import sys
 from functools import reduce
 from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
 from config.tests.api import Api
 from config.tests.release import files
 from config.tests.release.comparing import OpenApi, arguments_of, refused_calls
+from core.moved import MOVED
 
 # Modules, names and methods that went with their mechanism, each by its dotted path of old.
 GONE = {
     # The queue of reset mail, whose work the outbox does.
     "accounts.models.ResetMail",
     *(f"accounts.passwords.{name}" for name in ("mails_due", "postpone_mail")),
+    # Patterns that the server matched URLs against. Views now say these things themselves.
+    "accounts.authentication.GAME_ROUTES",
+    *(
+        f"config.serving.application.{name}"
+        for name in ("A_MOVE", "CALLS_OUT", "HASHES_A_PASSWORD", "ME", "THINKS")
+    ),
 }
 
 ROOT = Path(__file__).parents[3]
@@ -96,3 +104,14 @@ def test_rules_and_bots_import_without_django_settings(module):
     command = [sys.executable, "-c", f"import {module}"]
     done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_moved_module_gives_the_same_objects_by_either_path():
+    for old, new in MOVED.items():
+        module, _, names = old.partition(":")
+        for name in names.split():
+            now = new if ":" in new else f"{new}:{name}"
+            assert getattr(import_module(module), name) is resolve_name(now)
+        assert names or import_module(module) is import_module(new)
+    with pytest.raises(ImportError):
+        import_module("config.serving.never_was")

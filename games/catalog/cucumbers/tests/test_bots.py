@@ -16,6 +16,7 @@ def test_the_cucumber_expert_keeps_its_low_card_for_the_last_trick():
     assert bots.expert(situation, RNG) == rules.Play(15)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rival", "seats", "least"),
     [
