@@ -1,4 +1,4 @@
-import { boardFor } from "../boards/index.js";
+import { loadBoard } from "../game/boards.js";
 import { After } from "../game/after.js";
 import { Live } from "../game/live.js";
 import { Story, verdict } from "../game/story.js";
@@ -16,7 +16,7 @@ const WORTH_SKIPPING = 8;
 export default async function gamePage(main, { id, framed = false }) {
   const [first, kinds] = await Promise.all([get(`/games/${id}`), get("/rules")]);
   const rules = kinds.results.find((item) => item.kind === first.kind);
-  const board = boardFor(first.kind);
+  const board = await loadBoard(first.kind);
   const names = seatNames(first.seats);
   const story = new Story(board, first, names);
   const live = new Live(first, story, redraw, { hurryEnding: framed });

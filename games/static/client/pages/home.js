@@ -1,4 +1,4 @@
-import { boardFor } from "../boards/index.js";
+import { loadBoard } from "../game/boards.js";
 import { call, everything, get, session } from "../lib/api.js";
 import { h, show } from "../lib/dom.js";
 import { coalesced, follow } from "../lib/stream.js";
@@ -9,9 +9,9 @@ import { newTable } from "./new-table.js";
 
 const OPEN_TABLES_MS = 20_000;
 
-function kindCard(rules) {
+async function kindCard(rules) {
   const { kind, name, summary, bot_levels: levels } = rules;
-  const board = boardFor(kind);
+  const board = await loadBoard(kind);
   const playBots = (level) => () => startGame({ kind, bots: Array(Math.max(board.bots, rules.min_seats - 1)).fill(level) });
   return h(
     "section.panel.kind",
@@ -25,7 +25,7 @@ function kindCard(rules) {
       button(".primary", playBots("easy"), null, "Play a bot"),
       levels.includes("expert") && button("", playBots("expert"), null, "Expert bot"),
       button("", () => quickMatch({ kind }), null, "Quick match"),
-      button("", () => newTable(rules), null, "Invite…"),
+      button("", () => newTable(rules, board), null, "Invite…"),
     ),
   );
 }
@@ -86,9 +86,9 @@ export default async function homePage(main) {
     );
   });
 
-  await refresh();
+  const [kindCards] = await Promise.all([Promise.all(kinds.map(kindCard)), refresh()]);
   const welcome = h("div.hero", null, h("h1", null, "Pull up a chair"), h("p.quiet", null, "Play a bot, a friend or a stranger. You need no account, and you can check the dice."));
-  const cards = h("div.columns", null, kinds.map(kindCard));
+  const cards = h("div.columns", null, kindCards);
   // Somebody with games going wants those first.
   show(main, lists.querySelector(".lit, .primary") ? [h("h1", null, "Welcome back"), lists, cards] : [welcome, cards, lists]);
   setInterval(() => document.hidden || refresh(), OPEN_TABLES_MS);

@@ -1,4 +1,4 @@
-import { boardFor } from "../boards/index.js";
+import { loadBoard } from "../game/boards.js";
 import { call, get, session } from "../lib/api.js";
 import { h, show } from "../lib/dom.js";
 import { coalesced, follow } from "../lib/stream.js";
@@ -18,7 +18,7 @@ export default async function invitePage(main, { id }) {
   const path = `/invites/${id}`;
   const [first, kinds] = await Promise.all([get(path), get("/rules")]);
   const rules = kinds.results.find((item) => item.kind === first.kind);
-  const board = boardFor(first.kind);
+  const board = await loadBoard(first.kind);
 
   async function copy(url) {
     main.querySelector("input[readonly]").select();

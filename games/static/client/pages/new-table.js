@@ -1,6 +1,5 @@
 // The dialog that sets a table: who plays, and by what options.
 
-import { boardFor } from "../boards/index.js";
 import { h } from "../lib/dom.js";
 import { openTable, startGame } from "../lib/tables.js";
 import { button, dialog, field, form, select } from "../lib/ui.js";
@@ -18,11 +17,11 @@ function optionField([key, schema]) {
   return field(label, h("input", { name, type, value: schema.default, min: schema.minimum, max: schema.maximum, required: true }));
 }
 
-export function newTable(rules) {
+export function newTable(rules, board) {
   const options = Object.entries(rules.options_schema.properties ?? {});
   const chosen = (values) =>
     Object.fromEntries(options.map(([key, { type }]) => [key, type === "boolean" ? `option.${key}` in values : values[`option.${key}`]]));
-  const explain = (values) => boardFor(rules.kind).terms(chosen(values)).join(" ");
+  const explain = (values) => board.terms(chosen(values)).join(" ");
   const defaults = Object.fromEntries(options.map(([key, schema]) => [`option.${key}`, schema.default]));
   const explanation = h("p.quiet", null, explain(defaults));
 

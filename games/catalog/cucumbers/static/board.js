@@ -1,10 +1,26 @@
-import { card, cucumber } from "../lib/art.js";
-import { h } from "../lib/dom.js";
-import { button } from "../lib/ui.js";
-import { plural } from "../lib/words.js";
+import { button, h, plural } from "../../../static/client/kit.js";
 
-const PRINTED = [null, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 4, 4, 5];
-const face = (number) => card(number, PRINTED[number]);
+// How many cucumbers each card shows, by its number.
+const PRINTED = [0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 4, 4, 5];
+
+function cucumber(present = true) {
+  return h(
+    "svg.cucumber",
+    { viewBox: "0 0 12 26", "aria-hidden": true, class: { absent: !present } },
+    h("path", { d: "M7.5 1.5c2 0 3 2 2.6 4C9 11 9 15 10.5 20c.8 2.7-.8 4.5-2.7 4.5C5 24.5 2 20 2 13 2 6 4.5 1.5 7.5 1.5z" }),
+    [[6.2, 7.5], [5, 13], [6.4, 18.5]].map(([cx, cy]) => h("circle", { cx, cy, r: 0.8 })),
+  );
+}
+
+function face(number) {
+  const cucumbers = PRINTED[number];
+  return h(
+    "span.card.cucumber-card",
+    { role: "img", "aria-label": `card ${number}` },
+    h("b", null, number),
+    h("span.crop", null, cucumbers ? Array.from({ length: cucumbers }, () => cucumber()) : "×2"),
+  );
+}
 
 function fold(state, event, viewer) {
   const { seat } = event;

@@ -1,7 +1,4 @@
-import { die } from "../lib/art.js";
-import { h } from "../lib/dom.js";
-import { button } from "../lib/ui.js";
-import { capital } from "../lib/words.js";
+import { button, capital, die, h } from "../../../static/client/kit.js";
 
 const BUSTS = {
   double_six: "Two sixes bust.",

@@ -1,7 +1,4 @@
-import { die } from "../lib/art.js";
-import { h } from "../lib/dom.js";
-import { button } from "../lib/ui.js";
-import { capital, spaced } from "../lib/words.js";
+import { button, capital, die, h, spaced } from "../../../static/client/kit.js";
 
 const UPPER = ["ones", "twos", "threes", "fours", "fives", "sixes"];
 const LOWER = ["three_of_a_kind", "four_of_a_kind", "full_house", "small_straight", "large_straight", "yahtzee", "chance"];

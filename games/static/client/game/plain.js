@@ -1,6 +1,6 @@
 // The board for a game that has none, and the defaults for those that do.
 
-import { die } from "../lib/art.js";
+import { die } from "../lib/die.js";
 import { h } from "../lib/dom.js";
 import { button } from "../lib/ui.js";
 import { capital, plainly, spaced } from "../lib/words.js";

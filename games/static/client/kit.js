@@ -1,0 +1,7 @@
+// All that a board may import. Boards in other packages rely on it, so a name here stays.
+// From a board, "../../../static/client/kit.js" finds this file both on disk and as a URL.
+
+export { die } from "./lib/die.js";
+export { h } from "./lib/dom.js";
+export { button } from "./lib/ui.js";
+export { capital, listed, ordinal, plural, signed, spaced } from "./lib/words.js";
