@@ -1,17 +1,17 @@
 // Starts the page that the server named. Everything on it comes from /api/v1.
 
-import { persist, session } from "./lib/api.js";
-import { h, show } from "./lib/dom.js";
+import { ApiError, persist, session } from "./lib/api.js";
+import { find, h, show } from "./lib/dom.js";
 import { showConnection } from "./lib/ui.js";
 
-const main = document.querySelector("main");
+const main = find("main");
 const { page, ...parameters } = main.dataset;
 
-const account = document.querySelector("#account");
+const account = /** @type {HTMLAnchorElement | null} */ (document.querySelector("#account"));
 if (account) {
   const user = session.user();
   account.textContent = user ? user.display_name : "Sign in";
-  if (page !== "account" && (!user || user.guest)) account.search = new URLSearchParams({ next: location.pathname });
+  if (page !== "account" && (!user || user.guest)) account.search = new URLSearchParams({ next: location.pathname }).toString();
   // Another tab has signed in or out, so this page was drawn for somebody else.
   addEventListener("storage", () => session.user()?.id !== user?.id && location.reload());
 }
@@ -23,7 +23,7 @@ try {
   const { default: start } = await import(`./pages/${page}.js`);
   await persist(() => start(main, parameters), () => showConnection(false));
 } catch (error) {
-  const advice = error.status === 404 && account && !session.user() && h("a", { href: account.href }, "Sign in, if it is yours");
-  show(main, h("div.narrow.panel.stack", null, h("h1", null, "That did not work"), h("p", { role: "alert" }, error.message), advice));
+  const advice = error instanceof ApiError && error.status === 404 && account && !session.user() && h("a", { href: account.href }, "Sign in, if it is yours");
+  show(main, h("div.narrow.panel.stack", null, h("h1", null, "That did not work"), h("p", { role: "alert" }, /** @type {Error} */ (error).message), advice));
 }
 showConnection(true);

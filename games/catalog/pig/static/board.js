@@ -1,22 +1,28 @@
 import { button, capital, die, h } from "../../../static/client/kit.js";
 
+/** @import { Action, Pig } from "./types.js" */
+
 const BUSTS = {
   double_six: "Two sixes bust.",
   any_one: "A 1 on either die busts, and two 1s also empty your bank.",
 };
+/** @type {Record<string, number>} */
+const PAUSES = { rolled: 550, busted: 900, held: 300 };
 const CASUAL = "A casual game is unranked. The first seat starts, and on your turn you may end it for whoever has banked more.";
 
+/** @type {Pig["fold"]} */
 function fold(state, event) {
-  const passed = () => ({ turn: 1 - event.seat, round: 0, scores: state.scores.with(event.seat, event.score) });
+  /** @param {{ seat: number, score: number }} ended */
+  const passed = ({ seat, score }) => ({ turn: 1 - seat, round: 0, scores: state.scores.with(seat, score) });
   switch (event.type) {
     case "first_turn":
       return { ...state, turn: event.seat };
     case "rolled":
       return { ...state, dice: event.dice, rolls: state.rolls + 1, round: event.round_score, bust: false };
     case "busted":
-      return { ...state, ...passed(), bust: true };
+      return { ...state, ...passed(event), bust: true };
     case "held":
-      return { ...state, ...passed(), dice: [0, 0], bust: false };
+      return { ...state, ...passed(event), dice: [0, 0], bust: false };
     case "finished":
       return { ...state, turn: null };
     default:
@@ -24,19 +30,21 @@ function fold(state, event) {
   }
 }
 
+/** @type {Pig["tell"]} */
 function tell(event, names) {
   const name = names[event.seat];
-  return {
-    first_turn: () => `${name} starts.`,
-    rolled: () => `${name} rolled ${event.dice.join(" and ")}${event.round_score ? `, for ${event.round_score}` : ""}.`,
-    busted: () => `${name} bust, and lost ${event.lost}.`,
-    held: () => `${name} banked ${event.points}, and has ${event.score}.`,
-  }[event.type]();
+  if (event.type === "first_turn") return `${name} starts.`;
+  if (event.type === "rolled") return `${name} rolled ${event.dice.join(" and ")}${event.round_score ? `, for ${event.round_score}` : ""}.`;
+  if (event.type === "busted") return `${name} bust, and lost ${event.lost}.`;
+  return `${name} banked ${event.points}, and has ${event.score}.`;
 }
 
+/** @type {Pig["draw"]} */
 function draw({ game, state, names, actions, play, playing }) {
   const target = game.options.winning_score;
+  /** @param {Action["type"]} type */
   const offer = (type) => actions.some((action) => action.type === type) && (() => play({ type }));
+  /** @param {number} score @param {number} seat */
   const player = (score, seat) =>
     h(
       "div.player",
@@ -67,6 +75,7 @@ function draw({ game, state, names, actions, play, playing }) {
   );
 }
 
+/** @type {NonNullable<Pig["draws"]>} */
 async function* draws(events, chance, { options }) {
   const rolls = [0, 0];
   for (const event of events) {
@@ -75,11 +84,12 @@ async function* draws(events, chance, { options }) {
   }
 }
 
+/** @type {Partial<Pig>} */
 export default {
   art: () => [die(6), die(3)],
   terms: (options) => [`The target is ${options.winning_score}.`, BUSTS[options.bust], ...(options.casual ? [CASUAL] : [])],
   start: () => ({ scores: [0, 0], round: 0, turn: null, dice: [0, 0], rolls: 0, bust: false }),
-  pause: (event, mine) => ({ rolled: mine ? 0 : 550, busted: 900, held: 300 })[event.type] ?? 0,
+  pause: (event, mine) => (mine && event.type === "rolled" ? 0 : (PAUSES[event.type] ?? 0)),
   describe: (action, state) => `${capital(action.type)} at ${state.round}`,
   outlook: (value) => `Your chance to win is ${(100 * value).toFixed(1)}%.`,
   fold,

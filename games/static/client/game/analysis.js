@@ -4,14 +4,19 @@ import { h } from "../lib/dom.js";
 import { button } from "../lib/ui.js";
 import { signed } from "../lib/words.js";
 
+/** @import { Story } from "./story.js" */
+
 const MISTAKES_SHOWN = 3;
 const SMALLEST_MISTAKE = 0.05;
 
+/** @param {Api.Analysis} analysis @param {Story} story @param {(moment: number, remark: string) => void} jumpTo */
 export function drawAnalysis({ unit, seats }, story, jumpTo) {
   const [scale, suffix] = unit === "points" ? [1, ""] : [100, "%"];
+  /** @param {number} value */
   const amount = (value) => `${signed(value * scale, 1)}${suffix}`;
   const widest = Math.max(...seats.flatMap((seat) => [Math.abs(seat.luck), seat.loss]), 1e-9);
 
+  /** @param {string} label @param {string} style @param {number} value */
   function bar(label, style, value) {
     const width = (50 * Math.abs(value)) / widest;
     return [
@@ -26,6 +31,7 @@ export function drawAnalysis({ unit, seats }, story, jumpTo) {
     ];
   }
 
+  /** @param {Api.Decision} decision @param {number} seat */
   function mistake(decision, seat) {
     const index = story.before(decision.seq);
     const [chosen, best] = [decision.chosen, decision.best].map((a) => story.board.describe(a, story.moments[index].state, seat));
@@ -38,6 +44,7 @@ export function drawAnalysis({ unit, seats }, story, jumpTo) {
     );
   }
 
+  /** @param {Api.SeatReport} report */
   function report({ seat, luck, loss, decisions }) {
     const costly = decisions.filter((decision) => decision.loss * scale >= SMALLEST_MISTAKE);
     const worst = costly.sort((a, b) => b.loss - a.loss).slice(0, MISTAKES_SHOWN);

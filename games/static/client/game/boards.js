@@ -2,7 +2,7 @@
 
 import plain from "./plain.js";
 
-/** A board that fails to load leaves its game playable on the plain one. */
+/** A board that fails to load leaves its game playable on the plain one. @param {string} kind @returns {Promise<Board>} */
 export async function loadBoard(kind) {
   if (!document.querySelector("main")?.dataset.boards?.split(" ").includes(kind)) return plain;
   try {

@@ -1,8 +1,11 @@
 // Keeps one game up to date, makes its moves, and paces what is shown so that it can be followed.
 
+import { present } from "../lib/present.js";
 import { get, persist, post, sleep } from "../lib/api.js";
 import { coalesced, follow } from "../lib/stream.js";
 import { announce, showConnection } from "../lib/ui.js";
+
+/** @import { Story } from "./story.js" */
 
 // With this many moments waiting, as in a tab that was hidden, the board skips ahead.
 const LONGEST_BACKLOG = 80;
@@ -14,9 +17,17 @@ export class Live {
   #pausing = false;
   #skipping = false;
 
-  /** `hurryEnding` is for a page that will be taken away soon after the game ends. */
+  /**
+   * `hurryEnding` is for a page that the lobby closes soon after the game ends.
+   * @param {Api.Game} game @param {Story} story @param {() => void} redraw @param {{ hurryEnding: boolean }} options
+   */
   constructor(game, story, redraw, { hurryEnding }) {
-    Object.assign(this, { game, story, redraw, hurryEnding, path: `/games/${game.id}`, ownSeq: game.seq });
+    this.game = game;
+    this.story = story;
+    this.redraw = redraw;
+    this.hurryEnding = hurryEnding;
+    this.path = /** @type {const} */ (`/games/${game.id}`);
+    this.ownSeq = game.seq;
     // What happened before the page opened is not played out again.
     this.loadedSeq = game.seq;
   }
@@ -26,9 +37,9 @@ export class Live {
       path: () => `${this.path}/stream?after=${this.story.entries.length - 1}`,
       finished: () => this.story.ending,
       onOpen: this.refresh,
-      onMessages: (entries) => {
-        entries.forEach((entry) => this.story.add(entry));
-        if (entries.at(-1).seq > this.game.seq) this.refresh();
+      onMessages: (/** @type {Api.Entry[]} */ entries) => {
+        for (const entry of entries) this.story.add(entry);
+        if (present(entries.at(-1)).seq > this.game.seq) this.refresh();
         this.#playOut();
       },
     });
@@ -49,17 +60,20 @@ export class Live {
     return this.caughtUp && !this.#sending ? (this.game.you?.legal_actions ?? []) : [];
   }
 
-  /** The move number makes it safe to send again until an answer comes. */
+  /** The move number makes it safe to send again until an answer comes. @param {Api.Action} action */
   async play(action) {
     if (this.#sending) return;
-    const body = { action, move: this.game.you.moves };
+    const body = { action, move: present(this.game.you).moves };
     let troubled = false;
     this.#sending = true;
     this.redraw();
     try {
       const { game, entry } = await persist(
         () => post(`${this.path}/moves`, body),
-        () => showConnection(!(troubled = true)),
+        () => {
+          troubled = true;
+          showConnection(false);
+        },
       );
       this.ownSeq = entry.seq;
       this.story.add(entry);
@@ -83,6 +97,7 @@ export class Live {
     this.#learn(await post(`${this.path}/resign`));
   }
 
+  /** @param {Api.Game} game */
   #learn(game) {
     if (game.seq >= this.game.seq) this.game = game;
     this.redraw();

@@ -5,8 +5,10 @@ import { h } from "../lib/dom.js";
 import { button } from "../lib/ui.js";
 import { capital, plainly, spaced } from "../lib/words.js";
 
+/** @param {Api.Action} action */
 const describe = (action) => capital(plainly(action));
 
+/** @type {Board} */
 export default {
   bots: 1,
   simultaneous: false,
@@ -16,7 +18,7 @@ export default {
   start: () => null,
   fold: (state) => state,
   pause: () => 0,
-  tell: (event, names) => `${names[event.seat] ?? "Game"}: ${plainly(event)}.`,
+  tell: (event, names) => `${names[event.seat ?? -1] ?? "Game"}: ${plainly(event)}.`,
   describe,
   outlook: (value) => `That is worth ${value.toFixed(2)}.`,
   suggest: () => {},

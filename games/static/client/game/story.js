@@ -2,8 +2,10 @@
 
 import { listed } from "../lib/words.js";
 
+/** @type {Record<string, string>} */
 const LEAVING = { resigned: "resigned", timed_out: "ran out of time", removed: "was removed by staff" };
 
+/** @param {Api.Finished} ending @param {string[]} names */
 export function verdict({ reason, ranks }, names) {
   if (!ranks) return reason === "voided" ? "Staff voided this game." : "The game ended with no result.";
   const winners = names.filter((_, seat) => ranks[seat] === 1);
@@ -11,14 +13,20 @@ export function verdict({ reason, ranks }, names) {
 }
 
 export class Story {
+  /** @type {Api.Entry[]} */
   entries = [];
+  /** @type {Board.Moment[]} */
   moments = [];
 
+  /** @param {Board} board @param {Api.Game} game @param {string[]} names */
   constructor(board, game, names) {
-    Object.assign(this, { board, names, viewer: game.you?.seat ?? null, opening: board.start(game) });
+    this.board = board;
+    this.names = names;
+    this.viewer = game.you?.seat ?? null;
+    this.opening = board.start(game);
   }
 
-  /** Takes an entry from the stream or from a move's answer, whichever brings it first. */
+  /** Takes an entry from the stream or from a move's answer, whichever brings it first. @param {Api.Entry} entry */
   add(entry) {
     if (entry.seq !== this.entries.length) return;
     this.entries.push(entry);
@@ -30,7 +38,7 @@ export class Story {
 
   get ending() {
     const last = this.moments.at(-1)?.event;
-    return last?.type === "finished" ? last : null;
+    return last?.type === "finished" ? /** @type {Api.Finished} */ (last) : null;
   }
 
   /** A sentence for each seat that withdrew. */
@@ -38,14 +46,17 @@ export class Story {
     return this.moments.filter(({ event }) => event.type === "withdrew").map(({ text }) => text);
   }
 
-  /** The index of the moment just before this entry. */
+  /** The index of the moment just before this entry. @param {number} seq */
   before(seq) {
     return this.moments.findLastIndex((moment) => moment.seq < seq);
   }
 
+  /** @param {Api.Event} event */
   #tell(event) {
     if (event.type === "started") return "The game begins.";
-    if (event.type === "withdrew") return `${this.names[event.seat]} ${LEAVING[event.reason] ?? "left the game"}.`;
-    return event.type === "finished" ? verdict(event, this.names) : this.board.tell(event, this.names);
+    if (event.type === "finished") return verdict(/** @type {Api.Finished} */ (event), this.names);
+    if (event.type !== "withdrew") return this.board.tell(event, this.names);
+    const { seat, reason } = /** @type {Api.Withdrew} */ (event);
+    return `${this.names[seat]} ${LEAVING[reason] ?? "left the game"}.`;
   }
 }

@@ -1,41 +1,48 @@
 // Calls to /api/v1, and the session that they are made in.
 
+import { present } from "./present.js";
 import { recall, remember } from "./storage.js";
 import { inOneTab } from "./tabs.js";
 
 const TIMEOUT_MS = 15_000;
 let serverAhead = 0;
+/** @type {Promise<void> | null} */
 let renewal = null;
 
+/** @param {number} ms */
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+/** @param {Uint8Array} bytes */
 export const hex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 export const randomHex = () => hex(crypto.getRandomValues(new Uint8Array(16)));
 export const serverNow = () => Date.now() + serverAhead;
 
 export class ApiError extends Error {
+  /** @param {number} status 0 if no answer came. @param {Api.Problem} problem */
   constructor(status, { code, detail, errors } = {}) {
-    const sentences = Object.values(errors ?? {}).flat().join(" ");
-    super(sentences || detail || "The server could not be reached.");
-    Object.assign(this, { status, code });
+    const sentences = Object.values(errors ?? {}).flat();
+    super(sentences.join(" ") || detail || "The server could not be reached.");
+    this.status = status;
+    this.code = code;
   }
 
   /** Trying again later may work. */
-  get passing() {
+  get temporary() {
     return this.status === 0 || this.status > 500 || this.code === "rate_limited";
   }
 }
 
+/** @param {string} url @param {SendOptions} options */
 export async function send(url, { method = "GET", body, token, signal } = {}) {
-  const headers = { "Content-Type": "application/json" };
-  if (token) headers.Authorization = `Bearer ${token}`;
+  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
   signal ??= AbortSignal.timeout(TIMEOUT_MS);
   const response = await fetch(url, { method, headers, body: JSON.stringify(body), signal }).catch(lost);
-  const gap = Date.parse(response.headers.get("Date")) - Date.now();
+  const gap = Date.parse(response.headers.get("Date") ?? "") - Date.now();
   serverAhead = Math.abs(gap) > 3000 ? gap : 0;
   if (response.ok) return response;
   throw new ApiError(response.status, await response.json().catch(() => ({})));
 }
 
+/** @returns {never} */
 function lost() {
   throw new ApiError(0);
 }
@@ -45,24 +52,30 @@ export const session = {
   token: () => recall("session")?.access,
   user: () => recall("session")?.user ?? null,
 
+  /** @param {string} spent */
   async renew(spent) {
     const done = () => session.token() !== spent;
-    if (!done()) await (renewal ??= inOneTab("refresh", refresh, done).finally(() => (renewal = null)));
+    if (done()) return;
+    renewal ??= inOneTab("refresh", refresh, done).finally(() => (renewal = null));
+    await renewal;
   },
 };
 
-// The key is chosen along with the tokens. Whoever repeats their refresh, because its answer was
-// lost or because another tab's has not shown yet, then gets the same successor.
+/**
+ * The retry key is stored with the tokens, so that a repeated refresh gets the same new tokens.
+ * A refresh is repeated when its answer is lost, or when a tab has not yet seen another tab's.
+ * @param {Api.Tokens} tokens @param {SessionUser | null} user
+ */
 const keep = (tokens, user) => remember("session", { ...tokens, user, retry_key: randomHex() });
 
 async function refresh() {
-  const { refresh, retry_key } = recall("session");
+  const { refresh, retry_key } = present(recall("session"));
   let successor;
   try {
     const response = await send("/api/v1/auth/refresh", { method: "POST", body: { refresh, retry_key } });
     successor = await response.json().catch(lost);
   } catch (error) {
-    if (error.status !== 401) throw error;
+    if (!(error instanceof ApiError) || error.status !== 401) throw error;
   }
   // Meanwhile another tab may have refreshed, or signed in or out.
   if (recall("session")?.refresh !== refresh) return;
@@ -71,64 +84,78 @@ async function refresh() {
   location.reload();
 }
 
-/** The response, with an expired token renewed on the way. */
+/** The response, with an expired token renewed on the way. @param {string} path @param {SendOptions} options */
 export async function request(path, options) {
   const token = session.token();
   try {
     return await send(`/api/v1${path}`, { ...options, token });
   } catch (error) {
-    if (error.code !== "invalid_token" || !token) throw error;
+    if (!(error instanceof ApiError) || error.code !== "invalid_token" || !token) throw error;
     await session.renew(token);
     return send(`/api/v1${path}`, { ...options, token: session.token() });
   }
 }
 
+/** @type {<Method extends string, Path extends string>(method: Method, path: Path, body?: object) => Promise<Api.Answer<`${Method} ${Path}`>>} */
 export async function call(method, path, body) {
   const response = await request(path, { method, body });
-  return response.status === 204 ? null : response.json().catch(lost);
+  const answer = response.status === 204 ? null : await response.json().catch(lost);
+  return answer;
 }
 
+/** @template {string} Path @param {Path} path */
 export const get = (path) => call("GET", path);
+/** @template {string} Path @param {Path} path @param {object} [body] */
 export const post = (path, body) => call("POST", path, body);
-export const nextPage = (page) => get(`/${page.next.split("/api/v1/")[1]}`);
+/** @template {Api.Page<unknown>} Page @param {Page} page */
+export const nextPage = (page) => /** @type {Promise<Page>} */ (get(`/${present(page.next).split("/api/v1/")[1]}`));
 
+/** The items of every page. @template {string} Path @param {Path} path */
 export async function everything(path) {
-  let page = await get(`${path}${path.includes("?") ? "&" : "?"}limit=100`);
+  let page = /** @type {Api.Page<Api.ItemOf<Api.Answer<`GET ${Path}`>>>} */ (await get(`${path}${path.includes("?") ? "&" : "?"}limit=100`));
   const rows = page.results;
-  while (page.next) rows.push(...(page = await nextPage(page)).results);
+  while (page.next) {
+    page = await nextPage(page);
+    rows.push(...page.results);
+  }
   return rows;
 }
 
-/** Repeats a call that is safe to repeat, until the server gives it an answer. */
+/**
+ * Repeats a call that is safe to repeat, until the server gives it an answer.
+ * @template T @param {() => T | Promise<T>} attempt @param {(error: ApiError) => void} [onTrouble]
+ */
 export async function persist(attempt, onTrouble) {
   for (let pause = 400; ; pause = Math.min(pause * 2, 3000)) {
     try {
       return await attempt();
     } catch (error) {
-      if (!error.passing) throw error;
+      if (!(error instanceof ApiError) || !error.temporary) throw error;
       onTrouble?.(error);
       await sleep(pause);
     }
   }
 }
 
+/** @param {Api.SignInWay} how @param {object} body */
 export async function signIn(how, body) {
   const signedIn = await post(`/auth/${how}`, body);
   keep(signedIn, { ...signedIn.user, guest: how === "guest" });
 }
 
-export const updateUser = (user) => remember("session", { ...recall("session"), user });
+/** @param {SessionUser} user */
+export const updateUser = (user) => remember("session", { ...present(recall("session")), user });
 export const forgetSession = () => remember("session", null);
 
 export async function signOut(everywhere = false) {
-  // Everywhere goes by the access token, since a thief may have spent the refresh token.
-  await post("/auth/logout", everywhere ? { everywhere } : { refresh: recall("session").refresh }).catch((error) => {
+  // Signing out everywhere uses the access token, because a stolen refresh token may already be spent.
+  await post("/auth/logout", everywhere ? { everywhere } : { refresh: present(recall("session")).refresh }).catch((error) => {
     if (everywhere || error.status !== 401) throw error;
   });
   forgetSession();
 }
 
-/** Nobody has to sign up to play. */
+/** Signs a visitor in as a guest, so that nobody has to register to play. @param {string} [displayName] */
 export async function beSomebody(displayName) {
   if (!session.token()) await signIn("guest", { display_name: displayName });
 }

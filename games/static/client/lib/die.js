@@ -2,7 +2,7 @@ import { h } from "./dom.js";
 
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
-/** A face of 0 is a die that has not been rolled. A new `key` makes it tumble. */
+/** A face of 0 is a die that has not been rolled. A new `key` makes it tumble. @param {number} face @param {string | number} [key] */
 export function die(face, key) {
   const label = face ? `die showing ${face}` : "die not rolled";
   return h(

@@ -1,46 +1,55 @@
-// Sitting down. The client sees the commitment first, then sends a nonce, and notes both.
+// Starting and joining games. The client sees the commitment first, then sends a nonce, and notes both.
 
+import { present } from "./present.js";
 import { beSomebody, get, post, randomHex } from "./api.js";
 import { recall, remember } from "./storage.js";
 import { go } from "./ui.js";
 
 const NOTES_KEPT = 500;
 
+/** @param {string} id */
 const noteOf = (id) => recall("notes")?.[id];
 
-/** The first note about a game or an invite stands, so that the server cannot talk it away. */
+/** The first note about a game or an invite is kept, so that a later answer from the server cannot replace it. @param {string} id @param {Note} facts */
 function note(id, facts) {
   const notes = Object.entries({ [id]: facts, ...recall("notes") });
   remember("notes", Object.fromEntries(notes.slice(0, NOTES_KEPT)));
-  return noteOf(id);
+  return present(noteOf(id));
 }
 
+/** @param {Api.Game} game */
 export const noteFirstSight = (game) => note(game.id, { commitment: game.fairness.commitment });
 
-/** What this browser saw and sent before the game, if anything. */
-export const noteFor = (game) => noteOf(game.invite) ?? noteOf(game.id);
+/** What this browser saw and sent before the game, if anything. @param {Api.Game} game */
+export const noteFor = (game) => (game.invite && noteOf(game.invite)) || noteOf(game.id);
 
+/** @param {Api.Invite} invite @param {{ replace?: boolean }} [options] */
 export function enter(invite, options) {
   return go(invite.game ? `/games/${invite.game}` : `/invites/${invite.id}`, options);
 }
 
+/** @template {"/games" | "/invites"} Path @param {Path} path @param {object} terms */
 async function host(path, terms) {
   await beSomebody();
   const fairness = { ...(await post("/commitments")), nonce: randomHex() };
   const made = await post(path, { ...terms, ...fairness });
-  note(made.id, fairness);
+  note(/** @type {{ id: string }} */ (made).id, fairness);
   return made;
 }
 
+/** @param {object} terms */
 export const startGame = async (terms) => go(`/games/${(await host("/games", terms)).id}`);
+/** @param {object} terms */
 export const openTable = async (terms) => enter(await host("/invites", terms));
 
+/** @param {Api.Invite} invite @param {string} [displayName] */
 export async function accept(invite, displayName) {
   await beSomebody(displayName);
   const { nonce } = note(invite.id, { commitment: invite.commitment, nonce: randomHex() });
   return post(`/invites/${invite.id}/accept`, { nonce });
 }
 
+/** @param {{ kind: string }} terms */
 export async function quickMatch(terms) {
   await beSomebody();
   const invite = await post("/invites/quick", terms);
@@ -48,6 +57,7 @@ export async function quickMatch(terms) {
   return enter(invite);
 }
 
+/** @param {Api.Game} game @param {Api.User} user */
 export async function rematch(game, user) {
   const offers = (await get("/invites?status=pending&limit=100")).results;
   const offer = offers.find((invite) => invite.rematch_of === game.id);

@@ -1,15 +1,19 @@
 // Work that only one of the open tabs should do.
 
-// A lock can reach the next tab before what was stored under it does, so it is kept for longer.
+// The next tab can get the lock before it sees what this one stored, so the lock is held after the job ends.
 const LINGER_MS = 30_000;
 
-/** One tab runs `job`, and the others wait until storage shows `done()`. If it fails, the next one tries. */
+/**
+ * One tab runs `job`, and the others wait until storage shows `done()`. If it fails, the next one tries.
+ * @param {string} name @param {() => Promise<void>} job @param {() => boolean} done @returns {Promise<void>}
+ */
 export async function inOneTab(name, job, done) {
   // Plain HTTP has no locks, so the job must also be safe to repeat.
   if (!navigator.locks) return job();
   const waiting = new AbortController();
   const { signal } = waiting;
-  return new Promise((resolve, reject) => {
+  /** @type {Promise<void>} */
+  const finished = new Promise((resolve, reject) => {
     addEventListener("storage", () => done() && resolve(), { signal });
     const takeTurn = async () => {
       if (done()) return resolve();
@@ -17,5 +21,6 @@ export async function inOneTab(name, job, done) {
       await new Promise((release) => setTimeout(release, LINGER_MS));
     };
     navigator.locks.request(`parlour.${name}`, { signal }, takeTurn).catch(reject);
-  }).finally(() => waiting.abort());
+  });
+  return finished.finally(() => waiting.abort());
 }

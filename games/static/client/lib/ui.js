@@ -1,106 +1,128 @@
 // Controls and messages that every page uses.
 
-import { h, show } from "./dom.js";
+import { find, h, show } from "./dom.js";
 
-let toastTimer;
+let toastTimer = 0;
+/** The controls whose action is still running. @type {WeakSet<Element>} */
+const busy = new WeakSet();
 
+/** @param {string} text */
 export function toast(text) {
-  const box = document.querySelector("#toast");
+  const box = find("#toast");
   show(box, h("p", null, text));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => show(box), 7000);
 }
 
-/** Reads a sentence out to screen readers. */
+/** Reads a sentence out to screen readers. @param {string} text */
 export function announce(text) {
-  const region = document.querySelector("#announcer");
+  const region = find("#announcer");
   region.append(h("p", null, text));
-  while (region.children.length > 10) region.firstChild.remove();
+  while (region.children.length > 10) region.firstChild?.remove();
 }
 
+/** @param {boolean} connected */
 export function showConnection(connected) {
-  const banner = document.querySelector("#connection");
+  const banner = find("#connection");
   show(banner, !connected && h("p", null, "Connection lost. Reconnecting…"));
 }
 
+/** @param {string} title */
 export function setTitle(title) {
   document.title = `${title} · Parlour`;
 }
 
-/** Runs the action once at a time for each control, and shows its error. */
+/** Runs the action once at a time for each control, and shows its error. @param {Element} control @param {() => unknown} action */
 async function attempt(control, action, report = toast) {
-  if (control.working) return;
-  control.working = true;
+  if (busy.has(control)) return;
+  busy.add(control);
   try {
     await action();
   } catch (error) {
-    report(error.message);
+    report(/** @type {Error} */ (error).message);
   } finally {
-    control.working = false;
+    busy.delete(control);
   }
 }
 
 /**
  * A button that ignores the second half of a double click. With no action it is off, but stays
  * focusable, so that a keyboard keeps its place between turns.
+ * @param {string} style @param {(() => unknown) | false | undefined} action @param {Attributes | null} attributes @param {Child[]} children
  */
 export function button(style, action, attributes, ...children) {
+  /** @param {MouseEvent & { currentTarget: Element }} event */
   const onclick = (event) => action && event.detail < 2 && attempt(event.currentTarget, action);
+  /** @param {KeyboardEvent} event */
   const onkeydown = (event) => event.repeat && event.key === "Enter" && event.preventDefault();
   const all = { type: "button", "aria-disabled": !action, onclick, onkeydown, ...attributes };
   return h(`button${style}`, all, children);
 }
 
+/** @param {string} label @param {Element} control @param {string} [help] */
 export function field(label, control, help) {
   return h("label.field", null, h("span", null, label), control, help && h("small", null, help));
 }
 
+/** @param {Attributes} attributes @param {string[][]} choices Pairs of a value and its text. @param {unknown} [chosen] */
 export function select(attributes, choices, chosen) {
   const options = choices.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
   return h("select", attributes, options);
 }
 
-/** `submit` gets the fields by name. The server's sentence appears in the form if it fails. */
+/** @param {HTMLFormElement} node */
+export const fieldsOf = (node) => /** @type {Fields} */ (Object.fromEntries(new FormData(node)));
+
+/**
+ * `submit` gets the fields by name. The server's sentence appears in the form if it fails.
+ * @param {(fields: Fields) => unknown} submit @param {Child[]} children
+ */
 export function form(submit, ...children) {
+  /** @param {SubmitEvent & { currentTarget: HTMLFormElement }} event */
   function onsubmit(event) {
     event.preventDefault();
     const node = event.currentTarget;
-    const report = (text) => show(node.querySelector(".error"), text);
-    report(null);
-    attempt(node, () => submit(Object.fromEntries(new FormData(node))), report);
+    /** @param {string} [text] */
+    const report = (text) => show(find(".error", node), text);
+    report();
+    attempt(node, () => submit(fieldsOf(node)), report);
   }
   return h("form.stack", { onsubmit }, children, h("p.error", { role: "alert" }));
 }
 
-/** Opens a modal dialog. `content` is given the function that closes it. */
+/** Opens a modal dialog. `content` is given the function that closes it. @param {string} title @param {(close: () => void) => Node} content */
 export function dialog(title, content) {
-  const node = h("dialog.stack", { "aria-label": title, onclose: () => node.remove() });
+  const node = h("dialog.stack", { "aria-label": title });
+  node.onclose = () => node.remove();
   node.append(h("h2", null, title), content(() => node.close()));
   document.body.append(node);
   node.showModal();
 }
 
+/** @param {string} question @param {string} consequence @param {string} yes @param {() => Promise<unknown>} action */
 export function confirmThen(question, consequence, yes, action) {
   dialog(question, (close) =>
     form(
-      async () => (await action(), close()),
+      () => action().then(close),
       h("p", null, consequence),
       h("div.row", null, button("", close, null, "Go back"), h("button.danger", null, yes)),
     ),
   );
 }
 
+/** @param {string} title @param {Child[]} children */
 export function panel(title, ...children) {
   return h("section.panel.stack", { "aria-label": title }, h("h2", null, title), children);
 }
 
+/** @param {string} name @param {unknown} data */
 export function download(name, data) {
   const href = URL.createObjectURL(new Blob([JSON.stringify(data)], { type: "application/json" }));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10_000);
 }
 
-/** Goes to another page, and never returns, so that the control that asked stays busy. */
+/** Goes to another page, and never returns, so that the control that asked stays busy. @param {string} path @returns {Promise<never>} */
 export function go(path, { replace = false } = {}) {
   location[replace ? "replace" : "assign"](path);
   return new Promise(() => {});

@@ -1,15 +1,23 @@
+/** @param {string} text */
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
+/** @param {unknown} name */
 export const spaced = (name) => String(name).replaceAll("_", " ");
+/** @param {number} count @param {string} noun */
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+/** @param {(string | number)[]} items */
 export const listed = (items) => new Intl.ListFormat("en").format(items.map(String));
+/** @param {number} rank */
 export const ordinal = (rank) => `${rank}${["st", "nd", "rd"][rank - 1] ?? "th"}`;
+/** @param {Api.User} user */
 export const playerPath = (user) => `/players/${encodeURIComponent(user.username)}`;
 
+/** @param {number} value */
 export function signed(value, digits = 0) {
   const size = Math.abs(value).toFixed(digits);
   return Number(size) ? `${value < 0 ? "−" : "+"}${size}` : size;
 }
 
+/** @param {number} seconds */
 export function duration(seconds) {
   if (seconds >= 36 * 3600) return plural(Math.round(seconds / 86400), "day");
   if (seconds >= 3600) return plural(Math.round(seconds / 3600), "hour");
@@ -17,16 +25,17 @@ export function duration(seconds) {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
-/** A name for each seat of a game or an invite. Seats that would share one are numbered. */
+/** A name for each seat of a game or an invite. Seats that would share one are numbered. @param {Api.Occupant[]} seats */
 export function seatNames(seats) {
   const names = seats.map((s) => s.user?.display_name ?? (s.bot ? `${capital(s.bot)} bot` : "Open seat"));
+  /** @param {string} name @param {string[]} among */
   const count = (name, among) => among.filter((other) => other === name).length;
   return names.map((name, index) =>
     count(name, names) > 1 ? `${name} (${count(name, names.slice(0, index + 1))})` : name,
   );
 }
 
-/** Any action or event, for a game that has no words of its own. */
+/** Any action or event, for a game that has no words of its own. @param {Api.Action | Api.Event} item */
 export function plainly({ type, seat, visible_to, ...details }) {
   const parts = Object.entries(details).filter(([, value]) => value !== null);
   const text = parts.map(([key, value]) => `${spaced(key)} ${JSON.stringify(value)}`).join(", ");

@@ -7,6 +7,7 @@ import { playerPath } from "../lib/words.js";
 const username = () => field("Username", h("input", { name: "username", required: true, autocomplete: "username", autocapitalize: "none" }));
 const oldPassword = (label = "Password") => field(label, h("input", { name: "password", type: "password", required: true, autocomplete: "current-password" }));
 const newPassword = (name = "password", label = "Password") => field(label, h("input", { name, type: "password", required: true, autocomplete: "new-password" }), "Eight characters or more.");
+/** @param {string} label */
 const submit = (label) => h("button.primary", null, label);
 
 /** Back to where the player came from, if that is on this site. */
@@ -15,14 +16,17 @@ function goBack() {
   return go(next.origin === location.origin ? next.href : "/");
 }
 
+/** @type {(how: Api.SignInWay) => (body: object) => Promise<never>} */
 const signInBy = (how) => (body) => signIn(how, body).then(goBack);
 
+/** @param {string} clientId */
 function googleButton(clientId) {
   document.head.append(h("script", { src: "https://accounts.google.com/gsi/client" }));
+  /** @param {GoogleAnswer} answer */
   const callback = ({ code, error }) => (error ? toast(`Google said: ${error}`) : signInBy("google")({ code }).catch((refusal) => toast(refusal.message)));
   function ask() {
     if (!window.google) throw new Error("Google's sign-in has not loaded.");
-    google.accounts.oauth2.initCodeClient({ client_id: clientId, scope: "openid email", ux_mode: "popup", callback }).requestCode();
+    window.google.accounts.oauth2.initCodeClient({ client_id: clientId, scope: "openid email", ux_mode: "popup", callback }).requestCode();
   }
   return button("", ask, null, "Sign in with Google");
 }
@@ -37,18 +41,24 @@ function forgotten() {
   );
 }
 
+/** @param {string} token */
 function resetPanel(token) {
+  /** @param {Fields} body */
   const reset = (body) => post("/auth/password-reset/confirm", { ...body, token }).then(forgetSession).then(() => go("/account?reset"));
   return panel("Choose a new password", form(reset, newPassword("new_password", "New password"), submit("Set it, and sign in again")));
 }
 
+/** @param {Api.Me} me */
 function securityPanel(me) {
   const confirmation = () => me.has_password && oldPassword("Current password");
+  /** @param {string} text */
   const done = (text) => () => {
-    document.querySelectorAll("[type=password]").forEach((input) => (input.value = ""));
+    for (const input of document.querySelectorAll("input")) if (input.type === "password") input.value = "";
     toast(text);
   };
+  /** @param {Fields} body */
   const changePassword = (body) => post("/me/password", body).then(done("Your password is changed, and other devices are signed out."));
+  /** @param {Fields} body */
   const changeEmail = (body) => call("PATCH", "/me", body).then(done("Your email is saved."));
   const email = field("Email", h("input", { name: "email", type: "email", value: me.email }), "For password resets only.");
   return [
@@ -57,6 +67,7 @@ function securityPanel(me) {
   ];
 }
 
+/** @param {Api.Me} me */
 function dataPanel(me) {
   const erase = () =>
     dialog("Delete your account?", (close) =>
@@ -72,6 +83,7 @@ function dataPanel(me) {
 }
 
 async function blocksPanel() {
+  /** @param {Api.User} user */
   const row = (user) => {
     const lift = () => unblock(user).then(() => go(location.href, { replace: true }));
     return h("li", null, h("span.name", null, user.username), button(".small", lift, null, "Unblock"));
@@ -80,6 +92,7 @@ async function blocksPanel() {
   return blocked.length > 0 && panel("Blocked players", h("ul.rows", null, blocked.map(row)));
 }
 
+/** @param {string | undefined} googleClientId @param {string | false} notice */
 function signInPanel(googleClientId, notice) {
   return panel(
     "Sign in",
@@ -90,11 +103,14 @@ function signInPanel(googleClientId, notice) {
   );
 }
 
+/** @param {Api.Me} me */
 function profilePanel(me) {
+  /** @param {Fields} changes */
   const save = async (changes) => {
     updateUser(await call("PATCH", "/me", changes));
     return go(location.href, { replace: true });
   };
+  /** @param {boolean} everywhere */
   const leave = (everywhere) => () => signOut(everywhere).then(() => go("/"));
   return panel(
     "Profile",
@@ -106,8 +122,10 @@ function profilePanel(me) {
   );
 }
 
+/** @param {HTMLElement} main @param {PageData} data */
 export default async function accountPage(main, { googleClientId }) {
   const me = session.user() && (await get("/me"));
+  /** @param {Fields} body */
   const claim = (body) => post("/me/claim", body).then(updateUser).then(goBack);
   let panels;
   const resetToken = new URLSearchParams(location.hash.slice(1)).get("token");

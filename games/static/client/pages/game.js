@@ -1,10 +1,11 @@
+import { present } from "../lib/present.js";
 import { loadBoard } from "../game/boards.js";
 import { After } from "../game/after.js";
 import { Live } from "../game/live.js";
 import { Story, verdict } from "../game/story.js";
 import { get, persist, serverNow } from "../lib/api.js";
 import { conductButtons } from "../lib/conduct.js";
-import { h, show } from "../lib/dom.js";
+import { find, h, show } from "../lib/dom.js";
 import { noteFirstSight } from "../lib/tables.js";
 import { announce, button, confirmThen, panel, setTitle } from "../lib/ui.js";
 import { duration, listed, seatNames } from "../lib/words.js";
@@ -13,15 +14,18 @@ const LINES_OF_LOG = 7;
 const HURRY_SECONDS = 15;
 const WORTH_SKIPPING = 8;
 
+/** @param {HTMLElement} main @param {{ id: string, framed?: boolean }} data */
 export default async function gamePage(main, { id, framed = false }) {
   const [first, kinds] = await Promise.all([get(`/games/${id}`), get("/rules")]);
-  const rules = kinds.results.find((item) => item.kind === first.kind);
+  const rules = present(kinds.results.find((item) => item.kind === first.kind));
   const board = await loadBoard(first.kind);
   const names = seatNames(first.seats);
   const story = new Story(board, first, names);
   const live = new Live(first, story, redraw, { hurryEnding: framed });
   const scratch = {};
+  /** @type {After | null} */
   let after = null;
+  /** @type {{ moves: number, text: string } | null} */
   let hint = null;
   let wasYours = false;
 
@@ -29,7 +33,7 @@ export default async function gamePage(main, { id, framed = false }) {
     const { game } = live;
     const winners = game.seats.filter(({ rank }) => rank === 1).map(({ seat }) => seat);
     const won = names.length > 1 && winners.length === 1 && winners[0] === game.you?.seat;
-    if (live.over) return won ? "You win!" : verdict(story.ending, names);
+    if (live.over && story.ending) return won ? "You win!" : verdict(story.ending, names);
     if (!live.caughtUp || game.status === "finished") return story.moments[live.shown]?.text ?? "Loading…";
     if (game.you?.legal_actions.length) return "Your turn";
     return `Waiting for ${listed(names.filter((_, seat) => game.seats[seat].awaiting))}`;
@@ -37,37 +41,42 @@ export default async function gamePage(main, { id, framed = false }) {
 
   function clock() {
     const { seats, you } = live.game;
-    const deadline = seats[you?.seat]?.deadline ?? seats.map((seat) => seat.deadline).filter(Boolean).sort()[0];
+    const deadline = (you && seats[you.seat].deadline) ?? seats.flatMap((seat) => seat.deadline ?? []).sort()[0];
     if (!deadline) return null;
     const seconds = (Date.parse(deadline) - serverNow()) / 1000;
     return h("span.tag.clock", { role: "timer", class: { urgent: seconds < HURRY_SECONDS } }, `${duration(seconds)} left`);
   }
 
   async function askForHint() {
-    const { seat, moves } = live.game.you;
-    const say = (text) => ((hint = { moves, text }), redraw());
-    const wanted = () => live.game.you.moves === moves && live.game.status === "active";
+    const { seat, moves } = present(live.game.you);
+    const say = (/** @type {string} */ text) => {
+      hint = { moves, text };
+      redraw();
+    };
+    const wanted = () => live.game.you?.moves === moves && live.game.status === "active";
+    /** @param {{ code?: string, message: string }} error */
     const waiting = (error) => say(error.code === "solving" ? "The expert is still working this game out…" : error.message);
-    const answer = await persist(() => wanted() && get(`/games/${id}/hint`), waiting);
-    if (!wanted()) return;
+    const answer = await persist(async () => wanted() && get(`/games/${id}/hint`), waiting);
+    if (!answer || !wanted()) return;
     const { action, value } = answer;
     const outlook = value === null ? "" : ` ${board.outlook(value)}`;
     board.suggest(action, scratch);
-    say(`${board.describe(action, story.moments.at(-1).state, seat)}.${outlook}`);
+    say(`${board.describe(action, story.moments.at(-1)?.state, seat)}.${outlook}`);
   }
 
   function controls() {
     const { game } = live;
     const resign = () => confirmThen("Resign this game?", "You will place below everybody who is still in it.", "Resign", () => live.resign());
     const hints = !game.ranked && rules.bot_levels.includes("expert");
-    return h("div.row.controls", null, hints && button(".small", live.actions.length && askForHint, null, "Hint"), button(".small.subtle", resign, null, "Resign"));
+    return h("div.row.controls", null, hints && button(".small", live.actions.length > 0 && askForHint, null, "Hint"), button(".small.subtle", resign, null, "Resign"));
   }
 
   function redraw() {
     const { game } = live;
     if (live.over) after ??= new After(game, story, redraw);
     const at = after?.position ?? live.shown;
-    const playing = Boolean(game.you) && !live.over && !game.seats[game.you.seat].out;
+    const playing = game.you !== null && !live.over && !game.seats[game.you.seat].out;
+    /** @type {Board.Scene} */
     const scene = {
       game,
       names,
@@ -90,7 +99,7 @@ export default async function gamePage(main, { id, framed = false }) {
     });
     const hadFocus = main.contains(document.activeElement);
     const call = game.you?.legal_actions.length ? "Your turn" : after?.rematch.offer && "Rematch?";
-    const note = after ? (after.remark ?? after.rematch.offer) : playing && hint?.moves === game.you.moves && hint.text;
+    const note = after ? (after.remark ?? after.rematch.offer) : playing && hint && hint.moves === game.you?.moves && hint.text;
     const onlookerBehind = game.you && !playing && !after && story.moments.length - at > WORTH_SKIPPING;
     setTitle(call ? `● ${call} · ${rules.name}` : rules.name);
     show(
@@ -126,8 +135,8 @@ export default async function gamePage(main, { id, framed = false }) {
         ),
       ),
     );
-    // The control that had the focus is gone: start again from just above the board.
-    if (hadFocus && document.activeElement === document.body) main.querySelector("#status").focus({ preventScroll: true });
+    // If the focused control is gone, move the focus to just above the board.
+    if (hadFocus && document.activeElement === document.body) find("#status").focus({ preventScroll: true });
   }
 
   if (first.status === "active") noteFirstSight(first);

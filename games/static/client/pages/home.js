@@ -9,9 +9,11 @@ import { newTable } from "./new-table.js";
 
 const OPEN_TABLES_MS = 20_000;
 
+/** @param {Api.Rules} rules */
 async function kindCard(rules) {
   const { kind, name, summary, bot_levels: levels } = rules;
   const board = await loadBoard(kind);
+  /** @param {string} level */
   const playBots = (level) => () => startGame({ kind, bots: Array(Math.max(board.bots, rules.min_seats - 1)).fill(level) });
   return h(
     "section.panel.kind",
@@ -30,19 +32,24 @@ async function kindCard(rules) {
   );
 }
 
+/** @param {HTMLElement} main */
 export default async function homePage(main) {
   const kinds = (await get("/rules")).results.reverse();
+  /** @param {string} kind */
   const nameOf = (kind) => kinds.find((rules) => rules.kind === kind)?.name ?? kind;
   const lists = h("div.columns");
   const me = session.user();
 
+  /** @param {Api.Occupant[]} seats */
   function others(seats) {
     const names = seatNames(seats).filter((_, index) => !me || seats[index].user?.id !== me.id);
     return names.length ? `with ${listed(names)}` : "alone";
   }
 
+  /** @param {{ kind: string }} item @param {string} detail */
   const about = (item, detail) => h("span.grow", null, h("b", null, nameOf(item.kind)), ` ${detail}`);
 
+  /** @param {Api.OwnGame} game */
   function gameRow(game) {
     const { rank } = game.seats[game.you.seat];
     const yours = game.you.legal_actions.length > 0;
@@ -50,22 +57,25 @@ export default async function homePage(main) {
     return h("li", null, h("a.row.grow", { href: `/games/${game.id}` }, about(game, others(game.seats)), h("span.tag", { class: { lit: yours } }, label)));
   }
 
+  /** @param {Api.Invite} invite */
   function inviteRow(invite) {
-    const mine = invite.seats.find((seat) => seat.user?.id === me.id);
-    const link = h("a.grow", { href: `/invites/${invite.id}` }, about(invite, invite.host.id === me.id ? others(invite.seats) : `from ${invite.host.display_name}`));
-    if (mine.status !== "invited") return h("li", null, link, h("span.tag", null, "Filling"));
+    const mine = invite.seats.find((seat) => seat.user?.id === me?.id);
+    const link = h("a.grow", { href: `/invites/${invite.id}` }, about(invite, invite.host.id === me?.id ? others(invite.seats) : `from ${invite.host.display_name}`));
+    if (mine?.status !== "invited") return h("li", null, link, h("span.tag", null, "Filling"));
     const decline = () => call("DELETE", `/invites/${invite.id}`).then(refresh);
     return h("li", null, link, button(".small.primary", async () => enter(await accept(invite)), null, "Accept"), button(".small", decline, null, "Decline"));
   }
 
+  /** @param {Api.Invite} invite */
   function tableRow(invite) {
     const free = plural(invite.seats.filter((seat) => seat.status === "open").length, "free seat");
     const link = h("a.grow", { href: `/invites/${invite.id}` }, about(invite, `at ${invite.host.display_name}'s table, ${free}`));
     return h("li", null, link, button(".small", async () => enter(await accept(invite)), null, "Join"));
   }
 
+  /** @param {string} title @param {Element[]} rows @param {string | null} empty */
   const list = (title, rows, empty) =>
-    (rows.length || empty) && panel(title, rows.length ? h("ul.rows", null, rows) : h("p.quiet", null, empty));
+    (rows.length > 0 || empty) && panel(title, rows.length ? h("ul.rows", null, rows) : h("p.quiet", null, empty));
 
   const refresh = coalesced(async () => {
     const [open, active, finished, invites] = await Promise.all([

@@ -1,6 +1,7 @@
+import { present } from "../lib/present.js";
 import { loadBoard } from "../game/boards.js";
 import { call, get, session } from "../lib/api.js";
-import { h, show } from "../lib/dom.js";
+import { find, h, show } from "../lib/dom.js";
 import { coalesced, follow } from "../lib/stream.js";
 import { accept, enter } from "../lib/tables.js";
 import { button, field, form, go, panel, setTitle, toast } from "../lib/ui.js";
@@ -14,20 +15,24 @@ const ENDINGS = {
   expired: "This invite has expired.",
 };
 
+/** @param {HTMLElement} main @param {PageData} data */
 export default async function invitePage(main, { id }) {
-  const path = `/invites/${id}`;
+  const path = /** @type {const} */ (`/invites/${id}`);
   const [first, kinds] = await Promise.all([get(path), get("/rules")]);
-  const rules = kinds.results.find((item) => item.kind === first.kind);
+  const rules = present(kinds.results.find((item) => item.kind === first.kind));
   const board = await loadBoard(first.kind);
 
+  /** @param {string} url */
   async function copy(url) {
-    main.querySelector("input[readonly]").select();
+    /** @type {HTMLInputElement} */ (find("input[readonly]")).select();
     await navigator.clipboard?.writeText(url);
     toast(navigator.clipboard ? "The link is copied." : "The link is selected. Copy it from there.");
   }
 
+  /** @param {Api.Invite} invite @param {Api.InviteSeat | undefined} mine */
   function choices(invite, mine) {
     const hosting = invite.host.id === session.user()?.id;
+    /** @param {string} label */
     const leave = (label) => button("", () => call("DELETE", path).then(() => go("/")), null, label);
     const free = invite.seats.some((seat) => seat.status === "open");
     if (mine?.status === "accepted") {
@@ -46,6 +51,7 @@ export default async function invitePage(main, { id }) {
     );
   }
 
+  /** @param {Api.Invite} invite */
   function draw(invite) {
     const mine = invite.seats.find((seat) => seat.user && seat.user.id === session.user()?.id);
     if (invite.game && (mine || invite.public)) return enter(invite, { replace: true });

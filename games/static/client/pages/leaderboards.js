@@ -3,9 +3,11 @@ import { h, show } from "../lib/dom.js";
 import { button, setTitle } from "../lib/ui.js";
 import { playerPath } from "../lib/words.js";
 
+/** @type {Record<string, string>} */
 const MEASURES = { rating: "Rating", wins: "Wins", high_score: "High score" };
 const PERIODS = { all: "All time", month: "This month", week: "This week" };
 
+/** @param {HTMLElement} main */
 export default async function leaderboardsPage(main) {
   const kinds = (await get("/rules")).results.reverse();
   const asked = Object.fromEntries(new URLSearchParams(location.search));
@@ -17,9 +19,11 @@ export default async function leaderboardsPage(main) {
   let page = await get(`/leaderboards/${rules.kind}?by=${by}&period=${chosen.period}&limit=25`);
   const rows = page.results;
 
+  /** @param {keyof typeof chosen} key @param {string} label @param {string[][]} choices */
   const tabs = (key, label, choices) =>
     h("nav.tabs", { "aria-label": label }, choices.map(([value, text]) => h("a", { href: `?${new URLSearchParams({ ...chosen, [key]: value })}`, "aria-current": value === chosen[key] }, text)));
 
+  /** @param {Api.Standing} standing */
   const line = ({ rank, user, value }) =>
     h(
       "tr",
@@ -30,12 +34,13 @@ export default async function leaderboardsPage(main) {
     );
 
   async function more() {
-    rows.push(...(page = await nextPage(page)).results);
+    page = await nextPage(page);
+    rows.push(...page.results);
     draw();
   }
 
   function draw() {
-    const offPage = page.me && !rows.some((row) => row.user.id === page.me.user.id);
+    const offPage = !rows.some((row) => row.user.id === page.me?.user.id);
     const head = h("tr", null, ["Rank", "Player", MEASURES[by]].map((text) => h("th", { scope: "col" }, text)));
     show(
       main,
@@ -49,7 +54,7 @@ export default async function leaderboardsPage(main) {
           "div.panel.stack",
           null,
           rows.length
-            ? h("table.board", null, h("thead", null, head), h("tbody", null, rows.map(line), offPage && line(page.me)))
+            ? h("table.board", null, h("thead", null, head), h("tbody", null, rows.map(line), offPage && page.me && line(page.me)))
             : h("p.quiet", null, "No ranked games yet. A game is ranked when everybody in it has signed up."),
           page.next && button("", more, null, "Show more"),
         ),

@@ -3,14 +3,15 @@
 import { send, session } from "../lib/api.js";
 import gamePage from "./game.js";
 
+/** @param {HTMLElement} main @param {PageData} data */
 export default async function lobbyPage(main, { id }) {
   const query = new URLSearchParams(location.search);
   const jwt = query.get("token") ?? query.get("jwt") ?? history.state?.jwt;
   if (!jwt) throw new Error("Open this game from the lobby.");
-  // The token leaves the address, but a reload of the frame still finds it.
+  // Take the token out of the address, and keep it in the history so that the frame can reload.
   history.replaceState({ jwt }, "", location.pathname);
 
-  let access;
+  let access = "";
   async function renew() {
     ({ access } = await (await send(`/gaas/games/${id}/token`, { method: "POST", token: jwt })).json());
   }

@@ -1,14 +1,16 @@
-// The dialog that sets a table: who plays, and by what options.
+// The dialog for a new table: who plays, and by what options.
 
 import { h } from "../lib/dom.js";
 import { openTable, startGame } from "../lib/tables.js";
-import { button, dialog, field, form, select } from "../lib/ui.js";
+import { button, dialog, field, fieldsOf, form, select } from "../lib/ui.js";
 import { capital, spaced } from "../lib/words.js";
 
-const CLOCKS = [[60, "1 minute"], [600, "10 minutes"], [86400, "1 day"], [259200, "3 days"], [1209600, "14 days"]];
+const CLOCKS = Object.entries({ 60: "1 minute", 600: "10 minutes", 86400: "1 day", 259200: "3 days", 1209600: "14 days" });
 
+/** @param {string} name @param {string} label @param {unknown} [checked] */
 const checkbox = (name, label, checked) => h("label.row", null, h("input", { type: "checkbox", name, checked }), label);
 
+/** @param {[string, Api.OptionSchema]} option */
 function optionField([key, schema]) {
   const [name, label] = [`option.${key}`, capital(spaced(key))];
   if (schema.type === "boolean") return checkbox(name, label, schema.default);
@@ -17,14 +19,18 @@ function optionField([key, schema]) {
   return field(label, h("input", { name, type, value: schema.default, min: schema.minimum, max: schema.maximum, required: true }));
 }
 
+/** @param {Api.Rules} rules @param {Board} board */
 export function newTable(rules, board) {
   const options = Object.entries(rules.options_schema.properties ?? {});
+  /** @param {Record<string, unknown>} values */
   const chosen = (values) =>
     Object.fromEntries(options.map(([key, { type }]) => [key, type === "boolean" ? `option.${key}` in values : values[`option.${key}`]]));
+  /** @param {Record<string, unknown>} values */
   const explain = (values) => board.terms(chosen(values)).join(" ");
   const defaults = Object.fromEntries(options.map(([key, schema]) => [`option.${key}`, schema.default]));
   const explanation = h("p.quiet", null, explain(defaults));
 
+  /** @param {Fields} values */
   function submit(values) {
     const to = values.to.split(",").map((name) => name.trim()).filter(Boolean);
     const terms = { kind: rules.kind, options: chosen(values), bots: Array(Number(values.bots)).fill(values.level), public: "public" in values };
@@ -32,15 +38,17 @@ export function newTable(rules, board) {
     return openTable({ ...terms, to, open_seats: values.open_seats, turn_seconds: values.turn_seconds });
   }
 
-  // The seat by link is only a default, which gives way once other opponents are chosen.
+  // One seat by link is the default. Unless the host has set that number, it drops to 0 once other opponents are chosen.
   let seatsChosen = false;
+  /** @param {{ target: { name: string, form: HTMLFormElement & Record<"open_seats" | "to" | "bots", HTMLInputElement> } }} event */
   function oninput({ target }) {
-    const { elements } = target.form;
+    const { open_seats, to, bots } = target.form;
     seatsChosen ||= target.name === "open_seats";
-    if (!seatsChosen) elements.open_seats.value = elements.to.value.trim() || Number(elements.bots.value) ? 0 : 1;
-    explanation.textContent = explain(Object.fromEntries(new FormData(target.form)));
+    if (!seatsChosen) open_seats.value = to.value.trim() || Number(bots.value) ? "0" : "1";
+    explanation.textContent = explain(fieldsOf(target.form));
   }
 
+  /** @param {string} name @param {number} value */
   const count = (name, value) => h("input", { name, type: "number", value, min: 0, max: rules.max_seats - 1, required: true });
   dialog(`A table for ${rules.name}`, (close) =>
     h(
@@ -53,7 +61,7 @@ export function newTable(rules, board) {
           "div.fields",
           null,
           field("Seats by link", count("open_seats", 1)),
-          field("Time for a move", select({ name: "turn_seconds" }, CLOCKS, 259200)),
+          field("Time for a move", select({ name: "turn_seconds" }, CLOCKS, "259200")),
           field("Bots", count("bots", 0)),
           field("Bot level", select({ name: "level" }, rules.bot_levels.map((level) => [level, capital(level)]))),
           options.map(optionField),

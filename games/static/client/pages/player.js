@@ -6,12 +6,16 @@ import { plural } from "../lib/words.js";
 
 const [WIDTH, HEIGHT, LEFT, MARGIN] = [320, 140, 40, 12];
 
+/** @param {Api.RatingPoint[]} history */
 function ratingChart(history) {
   const ratings = [history[0].rating - history[0].change, ...history.map((point) => point.rating)];
   const low = Math.floor(Math.min(...ratings) / 50) * 50;
   const high = Math.max(low + 50, Math.ceil(Math.max(...ratings) / 50) * 50);
+  /** @param {number} index */
   const x = (index) => LEFT + ((WIDTH - LEFT - MARGIN) * index) / history.length;
+  /** @param {number} rating */
   const y = (rating) => HEIGHT - MARGIN - ((HEIGHT - 2 * MARGIN) * (rating - low)) / (high - low);
+  /** @param {number} rating */
   const gridLine = (rating) => [
     h("line", { x1: LEFT, x2: WIDTH - MARGIN, y1: y(rating), y2: y(rating) }),
     h("text", { x: LEFT - 6, y: y(rating) + 4 }, rating),
@@ -23,15 +27,17 @@ function ratingChart(history) {
       { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
       [low, (low + high) / 2, high].map(gridLine),
       h("polyline", { points: ratings.map((rating, index) => `${x(index)},${y(rating)}`).join(" ") }),
-      h("circle", { cx: x(history.length), cy: y(ratings.at(-1)), r: 4 }),
+      h("circle", { cx: x(history.length), cy: y(ratings[history.length]), r: 4 }),
     ),
     h("p.quiet", null, `${label}.`),
   ];
 }
 
+/** @param {HTMLElement} main @param {PageData} data */
 export default async function playerPage(main, { username }) {
   const [{ user, kinds }, rules] = await Promise.all([get(`/users/${encodeURIComponent(username)}/stats`), get("/rules")]);
 
+  /** @param {Api.Rules} rules */
   function record({ kind, name }) {
     const { played, wins, best_score: best, rating, history } = kinds[kind];
     if (!played) return panel(name, h("p.quiet", null, "No ranked games yet."));

@@ -1,0 +1,100 @@
+// What the client reads from /api/v1. The server's own schema, at /api/schema, is the reference.
+
+declare namespace Api {
+  type User = { id: string; username: string; display_name: string };
+  type Me = User & { email: string; guest: boolean; has_password: boolean };
+  type Tokens = { access: string; refresh: string };
+  type Problem = { code?: string; detail?: string; errors?: Record<string, string[]> };
+  type Page<Item> = { results: Item[]; next: string | null };
+
+  // Each game has its own options, actions and events.
+  type Options = Record<string, unknown>;
+  type Action = { type: string; [detail: string]: unknown };
+  type Event = { type: string; seat?: number; [detail: string]: unknown };
+
+  // Every game has these events.
+  type Started = { type: "started"; seats: number };
+  type Withdrew = { type: "withdrew"; seat: number; reason: string };
+  type Finished = { type: "finished"; reason: string; ranks: number[] | null; scores: number[] | null };
+
+  type OptionSchema = { type?: string; enum?: string[]; default?: string | number | boolean; minimum?: number; maximum?: number };
+  interface Rules {
+    kind: string;
+    name: string;
+    summary: string;
+    min_seats: number;
+    max_seats: number;
+    options_schema: { properties?: Record<string, OptionSchema> };
+    high_scores: boolean;
+    bot_levels: string[];
+  }
+
+  type Occupant = { seat: number; user: User | null; bot: string | null };
+  type Seat = Occupant & { awaiting: boolean; out: boolean; deadline: string | null; rank: number | null; score: number | null };
+  type Fairness = { commitment: string; nonces: string[]; secret: string | null };
+  type Entry = { seq: number; seat: number | null; action: Action | null; events: Event[] };
+  interface Game<GameOptions = Options> {
+    id: string;
+    kind: string;
+    options: GameOptions;
+    status: "active" | "finished";
+    ranked: boolean;
+    seq: number;
+    invite: string | null;
+    turn_seconds: number | null;
+    seats: Seat[];
+    you: { seat: number; moves: number; legal_actions: Action[] } | null;
+    state: Record<string, unknown>;
+    fairness: Fairness;
+  }
+  type OwnGame = Game & { you: object };
+
+  type InviteSeat = Occupant & { status: "open" | "invited" | "accepted" | "declined" };
+  interface Invite {
+    id: string;
+    status: "pending" | "started" | "declined" | "cancelled" | "expired";
+    host: User;
+    kind: string;
+    options: Options;
+    turn_seconds: number | null;
+    ranked: boolean;
+    public: boolean;
+    quick: boolean;
+    rematch_of: string | null;
+    seats: InviteSeat[];
+    commitment: string;
+    url: string;
+    game: string | null;
+  }
+  type News = { type: string; invite?: Invite; game?: string };
+
+  type Decision = { seq: number; chosen: Action; best: Action; loss: number };
+  type SeatReport = { seat: number; expected: number; luck: number; loss: number; decisions: Decision[] };
+  type Analysis = { unit: "points" | "chance_to_win"; seats: SeatReport[] };
+
+  type RatingPoint = { game: string; rating: number; change: number };
+  type KindStats = { played: number; wins: number; best_score: number | null; rating: number | null; history: RatingPoint[] };
+  type Standing = { rank: number; user: User; value: number };
+
+  /** Each request with its answer. The first that matches counts. */
+  type Routes = [
+    ["GET /rules", Page<Rules>],
+    [`GET /games?${string}`, Page<OwnGame>],
+    [`GET /games/${string}/analysis`, Analysis],
+    [`GET /games/${string}/hint`, { action: Action; value: number | null }],
+    [`GET /games/${string}/record`, Pick<Game, "id" | "kind" | "options" | "seats" | "fairness"> & { log: Entry[] }],
+    [`POST /games/${string}/moves`, { game: Game; entry: Entry }],
+    [`GET /games/${string}` | "POST /games" | `POST /games/${string}/resign`, Game],
+    [`GET /invites?${string}`, Page<Invite>],
+    [`GET /invites/${string}` | `POST /invites${string}`, Invite],
+    ["POST /commitments", { commitment: string }],
+    [`GET /leaderboards/${string}`, Page<Standing> & { me: Standing | null }],
+    [`GET /users/${string}/stats`, { user: User; kinds: Record<string, KindStats> }],
+    ["GET /blocks", Page<User>],
+    ["GET /me" | "PATCH /me" | "POST /me/claim", Me],
+    [`POST /auth/${SignInWay}`, Tokens & { user: User }],
+  ];
+  type SignInWay = "guest" | "login" | "register" | "google";
+  type Answer<Request, Table = Routes> = Table extends [[infer Pattern, infer Body], ...infer Rest] ? (Request extends Pattern ? Body : Answer<Request, Rest>) : unknown;
+  type ItemOf<Body> = Body extends Page<infer Item> ? Item : never;
+}

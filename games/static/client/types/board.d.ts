@@ -1,0 +1,69 @@
+// The interface between the client and a game's static/board.js, whose default export is a `Partial<Board<…>>`.
+// game/plain.js has the default for each part.
+
+interface Board<T extends Board.Types = Board.Types> {
+  /** The picture before any event. */
+  start(game: Api.Game<T["options"]>): T["state"];
+  /** The picture after one more event. The replay keeps every picture, so `state` must not be changed. A spectator's `viewer` is null. */
+  fold(state: T["state"], event: Board.Event<T>, viewer: number | null): T["state"];
+  /** The board's elements. It is called on every change, and the page is patched to match. */
+  draw(scene: Board.Scene<T>): Child;
+  /** How many milliseconds an event stays in view. `mine` says that the viewer's move caused it. */
+  pause(event: Board.Event<T>, mine: boolean): number;
+
+  /** A sentence for one of the game's own events, for the log and for screen readers. */
+  tell(event: T["event"], names: string[]): string;
+  /** A few words for an action that `seat` could take in `state`, for hints and the analysis. */
+  describe(action: T["action"], state: T["state"], seat: number): string;
+  /** Sentences that explain the options. In the dialog for a new table, numbers arrive as text. */
+  terms(options: T["options"]): string[];
+  /** A sentence for a hint's value. */
+  outlook(value: number): string;
+  /** Marks a hint on the board, by changing `scratch`. */
+  suggest(action: T["action"], scratch: Partial<T["scratch"]>): void;
+
+  /** Pairs each random event with what the secret gives for it. With null, the page says that it cannot check the draws. */
+  draws: null | ((events: Board.Event<T>[], chance: (label: string) => Board.Draw, game: Api.Game<T["options"]>) => AsyncIterable<Board.Check>);
+
+  /** The picture on the home page and on an invite. */
+  art(): Child;
+  /** How many bots "Play a bot" seats, unless the rules need more. */
+  bots: number;
+  /** Whether seats play at their own pace, so that a player need not wait for the others' moves to be shown. */
+  simultaneous: boolean;
+}
+
+declare namespace Board {
+  /** What a game defines. `state` is the board's own picture of the game, and not the API's `state`. */
+  type Types = { state: unknown; event: Api.Event; action: Api.Action; options: Api.Options; scratch: object };
+  type Event<T extends Types> = T["event"] | Api.Started | Api.Withdrew | Api.Finished;
+
+  /** One event of the log, with the seat whose move caused it, its sentence, and the picture after it. */
+  type Moment<T extends Types = Types> = { seq: number; mover: number | null; event: Event<T>; text: string; state: T["state"] };
+
+  interface Scene<T extends Types = Types> {
+    /** The latest from the server, which may be ahead of `state`. */
+    game: Api.Game<T["options"]>;
+    state: T["state"];
+    /** The moment after the one shown, in a replay or while the board catches up. */
+    next: Moment<T> | undefined;
+    names: string[];
+    /** The viewer's seat, or null for a spectator. */
+    seat: number | null;
+    /** Whether the viewer is still in a game that is going on. */
+    playing: boolean;
+    /** What the viewer may do now. It is empty while a move is being sent or shown. */
+    actions: T["action"][];
+    play(action: T["action"]): Promise<void>;
+    /** For what the player has chosen but not yet sent. It starts empty. Call `redraw` after changing it. */
+    scratch: Partial<T["scratch"]>;
+    redraw(): void;
+  }
+
+  /** The random numbers of one label, as docs/fairness.md defines them. */
+  type Draw = { below(n: number): Promise<number>; dice(count: number): Promise<number[]>; shuffled<Card>(deck: Card[]): Promise<Card[]> };
+  type Check = [event: Api.Event, shown: unknown, due: unknown];
+}
+
+/** What `h` takes as content. Null, undefined and false draw nothing. */
+type Child = Node | string | number | false | null | undefined | Child[];

@@ -1,0 +1,24 @@
+// Types that only the client's own modules share.
+
+type Attributes = { class?: Record<string, unknown>; [handler: `on${string}`]: (event: never) => unknown; [name: string]: unknown };
+type Handlers = Record<string, (event: Event) => void>;
+/** The element for a tag such as "div.row.centred". */
+type ElementFor<Tag> = Tag extends `${infer Name}.${string}` ? ElementFor<Name> : Tag extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[Tag] : Element;
+/** A form's values, by name. */
+type Fields = Record<string, string>;
+/** The `data-` attributes of <main>. */
+type PageData = Record<string, string>;
+type SendOptions = { method?: string; body?: object; token?: string; signal?: AbortSignal };
+
+/** What this browser saw and sent before a game. */
+type Note = { commitment: string; nonce?: string; quick?: boolean };
+type Finding = [verdict: "passed" | "failed" | "unknown", sentence: string];
+type SessionUser = Api.User & { guest: boolean };
+/** What localStorage holds, by key. */
+type Stored = { session: Api.Tokens & { user: SessionUser | null; retry_key: string }; notes: Record<string, Note> };
+
+type GoogleAnswer = { code?: string; error?: string };
+type GoogleCodeClient = { client_id: string; scope: string; ux_mode: "popup"; callback(answer: GoogleAnswer): void };
+interface Window {
+  google?: { accounts: { oauth2: { initCodeClient(settings: GoogleCodeClient): { requestCode(): void } } } };
+}
