@@ -40,7 +40,7 @@ const pigMove = (number) => (number % 5 === 4 ? "hold" : "roll");
 
 const CHOICES = {
   pig: (state, number) => [state.turn, { type: pigMove(number) }],
-  cucumbers: (state, number, hands) => [state.turn, { type: "play", card: Math.min(...hands[state.turn]) }],
+  cucumbers: (state, _number, hands) => [state.turn, { type: "play", card: Math.min(...hands[state.turn]) }],
   yahtzee(state, number) {
     const { rolls, boxes } = state.cards[number % 2];
     const box = Object.keys(boxes).find((name) => boxes[name] === null);
@@ -52,7 +52,11 @@ async function parlour(pair) {
   const options = job.kind === "pig" ? { winning_score: 10000 } : {};
   const invite = await call("POST", "/api/v1/invites", pair[0], { kind: job.kind, options, open_seats: 1 });
   const path = `/api/v1/games/${(await call("POST", `/api/v1/invites/${invite.id}/accept`, pair[1])).game}`;
-  const [ears, hands, moves] = [[new Ear(), new Ear()], [[], []], [0, 0]];
+  const [ears, hands, moves] = [
+    [new Ear(), new Ear()],
+    [[], []],
+    [0, 0],
+  ];
   for (const seat of [0, 1]) {
     let rest = "";
     (await open("GET", `${path}/stream`, pair[seat])).on("data", (part) => {
@@ -84,7 +88,10 @@ async function peer() {
   for (const playerID of ["0", "1"]) {
     const joined = await call("POST", `/games/pig/${matchID}/join`, null, { playerID, playerName: playerID });
     const [socket, ear] = [io(`${job.url}/pig`, { transports: ["websocket"], forceNew: true }), new Ear()];
-    socket.on("update", (_, next) => ((state = next), ear.hear(next._stateID)));
+    socket.on("update", (_, next) => {
+      state = next;
+      ear.hear(next._stateID);
+    });
     socket.emit("sync", matchID, playerID, joined.playerCredentials, 2);
     state = await new Promise((resolve) => socket.once("sync", (_, info) => resolve(info.state)));
     players.push({ socket, ear, credentials: joined.playerCredentials });
@@ -103,7 +110,9 @@ const empty = async () => () => call("POST", "/api/v1/empty");
 
 /** Seconds that the server's core has been busy, whoever used it. */
 function busy() {
-  const line = readFileSync("/proc/stat", "utf8").split("\n").find((text) => text.startsWith(`cpu${job.core} `));
+  const line = readFileSync("/proc/stat", "utf8")
+    .split("\n")
+    .find((text) => text.startsWith(`cpu${job.core} `));
   const [user, nice, system, , , irq, softirq] = line.split(" ").slice(1).map(Number);
   return (user + nice + system + irq + softirq) / 100;
 }

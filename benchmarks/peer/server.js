@@ -28,7 +28,6 @@ const pig = {
 };
 
 const db = databaseUrl && new PostgresStore(databaseUrl, { logging: false });
-Server({ games: [pig], db, origins: ["http://127.0.0.1"] }).run(
-  { port: { port: Number(port), host: "127.0.0.1" } },
-  () => console.log(`running at http://127.0.0.1:${port}`),
+Server({ games: [pig], db, origins: ["http://127.0.0.1"] }).run({ port: { port: Number(port), host: "127.0.0.1" } }, () =>
+  console.log(`running at http://127.0.0.1:${port}`),
 );

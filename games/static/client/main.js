@@ -21,7 +21,10 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 try {
   const { default: start } = await import(`./pages/${page}.js`);
-  await persist(() => start(main, parameters), () => showConnection(false));
+  await persist(
+    () => start(main, parameters),
+    () => showConnection(false),
+  );
 } catch (error) {
   const advice = error instanceof ApiError && error.status === 404 && account && !session.user() && h("a", { href: account.href }, "Sign in, if it is yours");
   show(main, h("div.narrow.panel.stack", null, h("h1", null, "That did not work"), h("p", { role: "alert" }, /** @type {Error} */ (error).message), advice));

@@ -77,7 +77,12 @@ function draw({ state, seat, names, actions, play }) {
       "div.player",
       { class: { active: state.turn === index, out: state.out[index] } },
       h("span.name", null, names[index]),
-      h("span.jar", { role: "img", "aria-label": plural(count, "cucumber") }, [1, 2, 3, 4, 5].map((n) => cucumber(n <= count)), h("b", null, count)),
+      h(
+        "span.jar",
+        { role: "img", "aria-label": plural(count, "cucumber") },
+        [1, 2, 3, 4, 5].map((n) => cucumber(n <= count)),
+        h("b", null, count),
+      ),
       h("span.spot", { "data-key": laid?.card, class: { taken: state.taker === index } }, laid ? face(laid.card) : state.out[index] && "Out"),
     );
   };
@@ -93,7 +98,9 @@ function draw({ state, seat, names, actions, play }) {
     null,
     h("div.players", null, state.cucumbers.map(player)),
     h("p", null, `Round ${state.round + 1} · ${caption}`),
-    seat !== null && state.turn !== null && h("div.hand", { role: "group", "aria-label": "Your hand", class: { choosing: actions.length } }, state.hand.map(inHand)),
+    seat !== null &&
+      state.turn !== null &&
+      h("div.hand", { role: "group", "aria-label": "Your hand", class: { choosing: actions.length } }, state.hand.map(inHand)),
   );
 }
 
@@ -114,7 +121,17 @@ async function* draws(events, chance, { seats }) {
 export default {
   bots: 2,
   art: () => [1, 9, 15].map(face),
-  start: ({ seats }) => ({ round: 0, turn: null, tricks: 0, trick: [], taker: null, hand: [], dealtIn: [], cucumbers: seats.map(() => 0), out: seats.map(() => false) }),
+  start: ({ seats }) => ({
+    round: 0,
+    turn: null,
+    tricks: 0,
+    trick: [],
+    taker: null,
+    hand: [],
+    dealtIn: [],
+    cucumbers: seats.map(() => 0),
+    out: seats.map(() => false),
+  }),
   pause: (event) => PAUSES[event.type] ?? 0,
   describe: (action) => `Play the ${action.card}`,
   fold,

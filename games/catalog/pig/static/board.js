@@ -2,10 +2,7 @@ import { button, capital, die, h } from "../../../static/client/kit.js";
 
 /** @import { Action, Pig } from "./types.js" */
 
-const BUSTS = {
-  double_six: "Two sixes bust.",
-  any_one: "A 1 on either die busts, and two 1s also empty your bank.",
-};
+const BUSTS = { double_six: "Two sixes bust.", any_one: "A 1 on either die busts, and two 1s also empty your bank." };
 /** @type {Record<string, number>} */
 const PAUSES = { rolled: 550, busted: 900, held: 300 };
 const CASUAL = "A casual game is unranked. The first seat starts, and on your turn you may end it for whoever has banked more.";
@@ -62,7 +59,11 @@ function draw({ game, state, names, actions, play, playing }) {
     "div.felt.stack.pig",
     null,
     h("div.players", null, state.scores.map(player)),
-    h("div.dice", null, state.dice.map((face) => die(face, state.rolls))),
+    h(
+      "div.dice",
+      null,
+      state.dice.map((face) => die(face, state.rolls)),
+    ),
     h("p.round", null, state.bust ? h("b.figure", null, "Bust!") : ["Round score ", h("b.figure", null, state.round)]),
     playing &&
       h(

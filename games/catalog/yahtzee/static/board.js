@@ -91,7 +91,12 @@ function sheet({ state, seat, names, actions, play }) {
   const order = [...state.cards.keys()].sort((a, b) => Number(b === seat) - Number(a === seat));
   /** @param {string} style @param {string} label @param {(card: Card, seat: number) => Child} cell */
   const row = (style, label, cell) =>
-    h(`tr${style}`, null, h("th", { scope: "row" }, label), order.map((s) => h("td", null, cell(state.cards[s], s))));
+    h(
+      `tr${style}`,
+      null,
+      h("th", { scope: "row" }, label),
+      order.map((s) => h("td", null, cell(state.cards[s], s))),
+    );
   /** @param {string} box */
   const boxRow = (box) =>
     row("", capital(spaced(box)), (card, column) => {
@@ -111,7 +116,16 @@ function sheet({ state, seat, names, actions, play }) {
     h(
       "table",
       null,
-      h("thead", null, h("tr", null, h("td"), order.map((s) => h("th", { scope: "col" }, h("span.name", null, names[s]))))),
+      h(
+        "thead",
+        null,
+        h(
+          "tr",
+          null,
+          h("td"),
+          order.map((s) => h("th", { scope: "col" }, h("span.name", null, names[s]))),
+        ),
+      ),
       h(
         "tbody",
         null,

@@ -1,8 +1,8 @@
 // What a finished game adds to its page: the result, the replay, the analysis and the dice check.
 
-import { present } from "../lib/present.js";
 import { get, persist } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { present } from "../lib/present.js";
 import { noteFor } from "../lib/tables.js";
 import { button, download, panel } from "../lib/ui.js";
 import { ordinal, playerPath, signed } from "../lib/words.js";
@@ -89,7 +89,13 @@ export class After {
     const oninput = (event) => this.#seek(Number(event.target.value));
     return panel(
       "Replay",
-      h("div.row.replay", null, step("Step back", "‹", at - 1), h("input.grow", { type: "range", max: last, value: at, "aria-label": "Moment", "aria-valuetext": text, oninput }), step("Step forward", "›", at + 1)),
+      h(
+        "div.row.replay",
+        null,
+        step("Step back", "‹", at - 1),
+        h("input.grow", { type: "range", max: last, value: at, "aria-label": "Moment", "aria-valuetext": text, oninput }),
+        step("Step forward", "›", at + 1),
+      ),
       h("p", { "aria-live": "polite" }, text),
     );
   }
@@ -113,7 +119,12 @@ export class After {
     const line = ([verdict, text]) => h(`li.${verdict}`, null, h("b", { role: "img", "aria-label": verdict }, MARKS[verdict]), text);
     return panel(
       "Fair dice",
-      h("div.row", null, button("", check, null, "Verify the dice"), button("", () => this.#download(), null, "Download the record")),
+      h(
+        "div.row",
+        null,
+        button("", check, null, "Verify the dice"),
+        button("", () => this.#download(), null, "Download the record"),
+      ),
       h("ul.findings", { "aria-live": "polite" }, this.#findings.map(line)),
     );
   }

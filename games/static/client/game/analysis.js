@@ -53,7 +53,13 @@ export function drawAnalysis({ unit, seats }, story, jumpTo) {
       null,
       h("h3.name", null, story.names[seat]),
       h("div.bars", null, bar("Luck", "luck", luck), bar("Mistakes", "loss", -loss)),
-      worst.length ? h("ul.rows", null, worst.map((decision) => mistake(decision, seat))) : h("p.quiet", null, "No mistakes."),
+      worst.length
+        ? h(
+            "ul.rows",
+            null,
+            worst.map((decision) => mistake(decision, seat)),
+          )
+        : h("p.quiet", null, "No mistakes."),
     );
   }
 

@@ -1,7 +1,7 @@
 // Keeps one game up to date, makes its moves, and paces what is shown so that it can be followed.
 
-import { present } from "../lib/present.js";
 import { get, persist, post, sleep } from "../lib/api.js";
+import { present } from "../lib/present.js";
 import { coalesced, follow } from "../lib/stream.js";
 import { announce, showConnection } from "../lib/ui.js";
 

@@ -24,16 +24,17 @@ export default {
   suggest: () => {},
 
   draw({ game, names, actions, play }) {
-    const facts = Object.entries(game.state).map(([key, value]) => [
-      h("dt", null, capital(spaced(key))),
-      h("dd", null, JSON.stringify(value)),
-    ]);
+    const facts = Object.entries(game.state).map(([key, value]) => [h("dt", null, capital(spaced(key))), h("dd", null, JSON.stringify(value))]);
     return h(
       "div.felt.stack",
       null,
       h("p", null, names.map((name, seat) => `Seat ${seat}: ${name}`).join(" · ")),
       h("dl.facts", null, facts),
-      h("div.row.centred", null, actions.map((action) => button(".primary", () => play(action), null, describe(action)))),
+      h(
+        "div.row.centred",
+        null,
+        actions.map((action) => button(".primary", () => play(action), null, describe(action))),
+      ),
     );
   },
 };

@@ -36,6 +36,13 @@ export class Rematch {
   draw() {
     const label = this.offer ? "Accept the rematch" : "Rematch";
     const { game, me } = this;
-    return me && h("div.row", null, button(".primary", () => rematch(game, me), null, label));
+    return (
+      me &&
+      h(
+        "div.row",
+        null,
+        button(".primary", () => rematch(game, me), null, label),
+      )
+    );
   }
 }

@@ -1,7 +1,7 @@
 // Recomputes every draw of a finished game, trusting nothing from the server. See docs/fairness.md.
 
-import { present } from "../lib/present.js";
 import { hex } from "../lib/api.js";
+import { present } from "../lib/present.js";
 import { plural } from "../lib/words.js";
 
 /** @import { Story } from "./story.js" */
@@ -62,9 +62,18 @@ const finding = (passed, good, bad) => (passed ? ["passed", good] : ["failed", b
 /** @param {Note | undefined} note @param {Api.Fairness} fairness @param {number | null} seat @returns {Finding[]} */
 function earlierKnowledge(note, { commitment, nonces }, seat) {
   if (!note) return [["unknown", "This browser did not see the game before it ended, so it has no commitment to compare."]];
-  const findings = [finding(note.commitment === commitment, "The commitment is the one that this browser saw earlier.", "The commitment is not the one that this browser saw earlier.")];
+  const findings = [
+    finding(
+      note.commitment === commitment,
+      "The commitment is the one that this browser saw earlier.",
+      "The commitment is not the one that this browser saw earlier.",
+    ),
+  ];
   if (note.nonce && seat !== null) {
-    return [...findings, finding(nonces[seat] === note.nonce, "Your random nonce went into every draw, so the server could not pick them.", "Your nonce was not used.")];
+    return [
+      ...findings,
+      finding(nonces[seat] === note.nonce, "Your random nonce went into every draw, so the server could not pick them.", "Your nonce was not used."),
+    ];
   }
   const reason = note.quick ? "Quick match seats you before you can see the commitment, so you sent no nonce." : "This browser sent no nonce.";
   return [...findings, ["unknown", `${reason} The draws were fixed before play, but the server could have picked them.`]];

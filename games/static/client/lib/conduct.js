@@ -18,7 +18,10 @@ function block({ username, display_name: name }) {
 function report({ username, display_name: name }, game) {
   dialog(`Report ${name}`, (close) =>
     form(
-      (body) => post("/reports", { ...body, username, game }).then(close).then(() => toast("The staff have your report.")),
+      (body) =>
+        post("/reports", { ...body, username, game })
+          .then(close)
+          .then(() => toast("The staff have your report.")),
       field("What happened?", h("textarea", { name: "reason", rows: 4, required: true, maxlength: 2000 })),
       h("div.row", null, button("", close, null, "Cancel"), h("button.primary", null, "Report")),
     ),

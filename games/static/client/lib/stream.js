@@ -1,7 +1,7 @@
 // Server-Sent Events over fetch, because EventSource cannot send a token.
 
-import { present } from "./present.js";
 import { ApiError, request, sleep } from "./api.js";
+import { present } from "./present.js";
 import { showConnection, toast } from "./ui.js";
 
 // The server sends a comment every 15 s, so a longer silence means that the connection is lost.

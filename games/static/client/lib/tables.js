@@ -1,7 +1,7 @@
 // Starting and joining games. The client sees the commitment first, then sends a nonce, and notes both.
 
-import { present } from "./present.js";
 import { beSomebody, get, post, randomHex } from "./api.js";
+import { present } from "./present.js";
 import { recall, remember } from "./storage.js";
 import { go } from "./ui.js";
 

@@ -94,7 +94,10 @@ export function form(submit, ...children) {
 export function dialog(title, content) {
   const node = h("dialog.stack", { "aria-label": title });
   node.onclose = () => node.remove();
-  node.append(h("h2", null, title), content(() => node.close()));
+  node.append(
+    h("h2", null, title),
+    content(() => node.close()),
+  );
   document.body.append(node);
   node.showModal();
 }
@@ -102,11 +105,7 @@ export function dialog(title, content) {
 /** @param {string} question @param {string} consequence @param {string} yes @param {() => Promise<unknown>} action */
 export function confirmThen(question, consequence, yes, action) {
   dialog(question, (close) =>
-    form(
-      () => action().then(close),
-      h("p", null, consequence),
-      h("div.row", null, button("", close, null, "Go back"), h("button.danger", null, yes)),
-    ),
+    form(() => action().then(close), h("p", null, consequence), h("div.row", null, button("", close, null, "Go back"), h("button.danger", null, yes))),
   );
 }
 

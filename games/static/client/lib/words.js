@@ -30,9 +30,7 @@ export function seatNames(seats) {
   const names = seats.map((s) => s.user?.display_name ?? (s.bot ? `${capital(s.bot)} bot` : "Open seat"));
   /** @param {string} name @param {string[]} among */
   const count = (name, among) => among.filter((other) => other === name).length;
-  return names.map((name, index) =>
-    count(name, names) > 1 ? `${name} (${count(name, names.slice(0, index + 1))})` : name,
-  );
+  return names.map((name, index) => (count(name, names) > 1 ? `${name} (${count(name, names.slice(0, index + 1))})` : name));
 }
 
 /** Any action or event, for a game that has no words of its own. @param {Api.Action | Api.Event} item */

@@ -1,12 +1,13 @@
 import { call, everything, forgetSession, get, post, session, signIn, signOut, updateUser } from "../lib/api.js";
+import { unblock } from "../lib/conduct.js";
 import { h, show } from "../lib/dom.js";
 import { button, dialog, download, field, form, go, panel, setTitle, toast } from "../lib/ui.js";
-import { unblock } from "../lib/conduct.js";
 import { playerPath } from "../lib/words.js";
 
 const username = () => field("Username", h("input", { name: "username", required: true, autocomplete: "username", autocapitalize: "none" }));
 const oldPassword = (label = "Password") => field(label, h("input", { name: "password", type: "password", required: true, autocomplete: "current-password" }));
-const newPassword = (name = "password", label = "Password") => field(label, h("input", { name, type: "password", required: true, autocomplete: "new-password" }), "Eight characters or more.");
+const newPassword = (name = "password", label = "Password") =>
+  field(label, h("input", { name, type: "password", required: true, autocomplete: "new-password" }), "Eight characters or more.");
 /** @param {string} label */
 const submit = (label) => h("button.primary", null, label);
 
@@ -34,7 +35,10 @@ function googleButton(clientId) {
 function forgotten() {
   dialog("Reset your password", (close) =>
     form(
-      (body) => post("/auth/password-reset", body).then(close).then(() => toast("If an account has that address, a link is on its way.")),
+      (body) =>
+        post("/auth/password-reset", body)
+          .then(close)
+          .then(() => toast("If an account has that address, a link is on its way.")),
       field("Email", h("input", { name: "email", type: "email", required: true, autocomplete: "email" })),
       h("div.row", null, button("", close, null, "Cancel"), submit("Send the link")),
     ),
@@ -44,7 +48,10 @@ function forgotten() {
 /** @param {string} token */
 function resetPanel(token) {
   /** @param {Fields} body */
-  const reset = (body) => post("/auth/password-reset/confirm", { ...body, token }).then(forgetSession).then(() => go("/account?reset"));
+  const reset = (body) =>
+    post("/auth/password-reset/confirm", { ...body, token })
+      .then(forgetSession)
+      .then(() => go("/account?reset"));
   return panel("Choose a new password", form(reset, newPassword("new_password", "New password"), submit("Set it, and sign in again")));
 }
 
@@ -72,7 +79,10 @@ function dataPanel(me) {
   const erase = () =>
     dialog("Delete your account?", (close) =>
       form(
-        (body) => call("DELETE", "/me", body).then(forgetSession).then(() => go("/")),
+        (body) =>
+          call("DELETE", "/me", body)
+            .then(forgetSession)
+            .then(() => go("/")),
         h("p", null, "You lose the games that you are in. Your name leaves all past games and the boards. This cannot be undone."),
         me.has_password && oldPassword(),
         h("div.row", null, button("", close, null, "Go back"), h("button.danger", null, "Delete")),
@@ -138,7 +148,11 @@ export default async function accountPage(main, { googleClientId }) {
     panels = [signInPanel(googleClientId, news), panel("Register", form(signInBy("register"), username(), newPassword(), email, submit("Register")))];
   } else if (me.guest) {
     panels = [
-      panel("Keep your games", h("p.quiet", null, "You are a guest. Choose a name and a password to keep your games, and to play ranked ones."), form(claim, username(), newPassword(), submit("Create my account"))),
+      panel(
+        "Keep your games",
+        h("p.quiet", null, "You are a guest. Choose a name and a password to keep your games, and to play ranked ones."),
+        form(claim, username(), newPassword(), submit("Create my account")),
+      ),
       signInPanel(googleClientId, "This leaves your games as a guest behind."),
       profilePanel(me),
       dataPanel(me),

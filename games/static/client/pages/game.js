@@ -1,11 +1,11 @@
-import { present } from "../lib/present.js";
-import { loadBoard } from "../game/boards.js";
 import { After } from "../game/after.js";
+import { loadBoard } from "../game/boards.js";
 import { Live } from "../game/live.js";
 import { Story, verdict } from "../game/story.js";
 import { get, persist, serverNow } from "../lib/api.js";
 import { conductButtons } from "../lib/conduct.js";
 import { find, h, show } from "../lib/dom.js";
+import { present } from "../lib/present.js";
 import { noteFirstSight } from "../lib/tables.js";
 import { announce, button, confirmThen, panel, setTitle } from "../lib/ui.js";
 import { duration, listed, seatNames } from "../lib/words.js";
@@ -68,7 +68,12 @@ export default async function gamePage(main, { id, framed = false }) {
     const { game } = live;
     const resign = () => confirmThen("Resign this game?", "You will place below everybody who is still in it.", "Resign", () => live.resign());
     const hints = !game.ranked && rules.bot_levels.includes("expert");
-    return h("div.row.controls", null, hints && button(".small", live.actions.length > 0 && askForHint, null, "Hint"), button(".small.subtle", resign, null, "Resign"));
+    return h(
+      "div.row.controls",
+      null,
+      hints && button(".small", live.actions.length > 0 && askForHint, null, "Hint"),
+      button(".small.subtle", resign, null, "Resign"),
+    );
   }
 
   function redraw() {
@@ -129,7 +134,14 @@ export default async function gamePage(main, { id, framed = false }) {
           null,
           after
             ? [after.result(), after.analysis(), after.fairness()]
-            : panel("Moves", h("ol.log", null, lines.map(({ text }) => h("li", null, text)))),
+            : panel(
+                "Moves",
+                h(
+                  "ol.log",
+                  null,
+                  lines.map(({ text }) => h("li", null, text)),
+                ),
+              ),
           h("details.panel", { open: !after }, h("summary", null, "Rules"), h("p", null, [rules.summary, ...board.terms(game.options)].join(" "))),
           opponents.length > 0 && h("details.panel", null, h("summary", null, "Report or block"), h("ul.rows", null, opponents)),
         ),

@@ -60,22 +60,36 @@ export default async function homePage(main) {
   /** @param {Api.Invite} invite */
   function inviteRow(invite) {
     const mine = invite.seats.find((seat) => seat.user?.id === me?.id);
-    const link = h("a.grow", { href: `/invites/${invite.id}` }, about(invite, invite.host.id === me?.id ? others(invite.seats) : `from ${invite.host.display_name}`));
+    const link = h(
+      "a.grow",
+      { href: `/invites/${invite.id}` },
+      about(invite, invite.host.id === me?.id ? others(invite.seats) : `from ${invite.host.display_name}`),
+    );
     if (mine?.status !== "invited") return h("li", null, link, h("span.tag", null, "Filling"));
     const decline = () => call("DELETE", `/invites/${invite.id}`).then(refresh);
-    return h("li", null, link, button(".small.primary", async () => enter(await accept(invite)), null, "Accept"), button(".small", decline, null, "Decline"));
+    return h(
+      "li",
+      null,
+      link,
+      button(".small.primary", async () => enter(await accept(invite)), null, "Accept"),
+      button(".small", decline, null, "Decline"),
+    );
   }
 
   /** @param {Api.Invite} invite */
   function tableRow(invite) {
     const free = plural(invite.seats.filter((seat) => seat.status === "open").length, "free seat");
     const link = h("a.grow", { href: `/invites/${invite.id}` }, about(invite, `at ${invite.host.display_name}'s table, ${free}`));
-    return h("li", null, link, button(".small", async () => enter(await accept(invite)), null, "Join"));
+    return h(
+      "li",
+      null,
+      link,
+      button(".small", async () => enter(await accept(invite)), null, "Join"),
+    );
   }
 
   /** @param {string} title @param {Element[]} rows @param {string | null} empty */
-  const list = (title, rows, empty) =>
-    (rows.length > 0 || empty) && panel(title, rows.length ? h("ul.rows", null, rows) : h("p.quiet", null, empty));
+  const list = (title, rows, empty) => (rows.length > 0 || empty) && panel(title, rows.length ? h("ul.rows", null, rows) : h("p.quiet", null, empty));
 
   const refresh = coalesced(async () => {
     const [open, active, finished, invites] = await Promise.all([
@@ -97,7 +111,12 @@ export default async function homePage(main) {
   });
 
   const [kindCards] = await Promise.all([Promise.all(kinds.map(kindCard)), refresh()]);
-  const welcome = h("div.hero", null, h("h1", null, "Pull up a chair"), h("p.quiet", null, "Play a bot, a friend or a stranger. You need no account, and you can check the dice."));
+  const welcome = h(
+    "div.hero",
+    null,
+    h("h1", null, "Pull up a chair"),
+    h("p.quiet", null, "Play a bot, a friend or a stranger. You need no account, and you can check the dice."),
+  );
   const cards = h("div.columns", null, kindCards);
   // Somebody with games going wants those first.
   show(main, lists.querySelector(".lit, .primary") ? [h("h1", null, "Welcome back"), lists, cards] : [welcome, cards, lists]);

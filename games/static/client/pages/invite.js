@@ -1,7 +1,7 @@
-import { present } from "../lib/present.js";
 import { loadBoard } from "../game/boards.js";
 import { call, get, session } from "../lib/api.js";
 import { find, h, show } from "../lib/dom.js";
+import { present } from "../lib/present.js";
 import { coalesced, follow } from "../lib/stream.js";
 import { accept, enter } from "../lib/tables.js";
 import { button, field, form, go, panel, setTitle, toast } from "../lib/ui.js";
@@ -36,7 +36,12 @@ export default async function invitePage(main, { id }) {
     const leave = (label) => button("", () => call("DELETE", path).then(() => go("/")), null, label);
     const free = invite.seats.some((seat) => seat.status === "open");
     if (mine?.status === "accepted") {
-      const link = h("div.row", null, h("input.grow", { readonly: true, value: invite.url, "aria-label": "Invite link" }), button(".primary", () => copy(invite.url), null, "Copy link"));
+      const link = h(
+        "div.row",
+        null,
+        h("input.grow", { readonly: true, value: invite.url, "aria-label": "Invite link" }),
+        button(".primary", () => copy(invite.url), null, "Copy link"),
+      );
       return [
         h("p.waiting", { role: "status" }, invite.quick ? "Looking for an opponent…" : "The game starts when every seat is taken."),
         invite.quick ? h("p.quiet", null, "In quick match you add no nonce of your own to the dice.") : free && link,
@@ -67,7 +72,18 @@ export default async function invitePage(main, { id }) {
         h("p.quiet", null, [...board.terms(invite.options), clock, invite.ranked ? "Ranked, unless a guest sits down." : "Unranked."].join(" ")),
         panel(
           "Seats",
-          h("ol.rows", null, invite.seats.map((seat) => h("li", null, h("span.name.grow", null, names[seat.seat]), h("span.tag", { class: { lit: seat.status === "accepted" } }, SEAT_LABELS[seat.status])))),
+          h(
+            "ol.rows",
+            null,
+            invite.seats.map((seat) =>
+              h(
+                "li",
+                null,
+                h("span.name.grow", null, names[seat.seat]),
+                h("span.tag", { class: { lit: seat.status === "accepted" } }, SEAT_LABELS[seat.status]),
+              ),
+            ),
+          ),
           invite.status === "pending" ? choices(invite, mine) : h("p", { role: "status" }, ENDINGS[invite.status]),
         ),
       ),

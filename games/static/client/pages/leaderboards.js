@@ -21,7 +21,11 @@ export default async function leaderboardsPage(main) {
 
   /** @param {keyof typeof chosen} key @param {string} label @param {string[][]} choices */
   const tabs = (key, label, choices) =>
-    h("nav.tabs", { "aria-label": label }, choices.map(([value, text]) => h("a", { href: `?${new URLSearchParams({ ...chosen, [key]: value })}`, "aria-current": value === chosen[key] }, text)));
+    h(
+      "nav.tabs",
+      { "aria-label": label },
+      choices.map(([value, text]) => h("a", { href: `?${new URLSearchParams({ ...chosen, [key]: value })}`, "aria-current": value === chosen[key] }, text)),
+    );
 
   /** @param {Api.Standing} standing */
   const line = ({ rank, user, value }) =>
@@ -29,7 +33,12 @@ export default async function leaderboardsPage(main) {
       "tr",
       { class: { own: user.id === page.me?.user.id } },
       h("td.rank", null, rank),
-      h("th", { scope: "row" }, h("a", { href: playerPath(user) }, user.display_name), user.display_name !== user.username && h("span.quiet", null, ` ${user.username}`)),
+      h(
+        "th",
+        { scope: "row" },
+        h("a", { href: playerPath(user) }, user.display_name),
+        user.display_name !== user.username && h("span.quiet", null, ` ${user.username}`),
+      ),
       h("td", null, value),
     );
 
@@ -41,14 +50,22 @@ export default async function leaderboardsPage(main) {
 
   function draw() {
     const offPage = !rows.some((row) => row.user.id === page.me?.user.id);
-    const head = h("tr", null, ["Rank", "Player", MEASURES[by]].map((text) => h("th", { scope: "col" }, text)));
+    const head = h(
+      "tr",
+      null,
+      ["Rank", "Player", MEASURES[by]].map((text) => h("th", { scope: "col" }, text)),
+    );
     show(
       main,
       h(
         "div.narrow.stack",
         null,
         h("h1", null, "Leaderboards"),
-        tabs("kind", "Game", kinds.map(({ kind, name }) => [kind, name])),
+        tabs(
+          "kind",
+          "Game",
+          kinds.map(({ kind, name }) => [kind, name]),
+        ),
         h("div.row", null, tabs("by", "Measure", measures), by !== "rating" && tabs("period", "Period", Object.entries(PERIODS))),
         h(
           "div.panel.stack",

@@ -14,7 +14,15 @@ const checkbox = (name, label, checked) => h("label.row", null, h("input", { typ
 function optionField([key, schema]) {
   const [name, label] = [`option.${key}`, capital(spaced(key))];
   if (schema.type === "boolean") return checkbox(name, label, schema.default);
-  if (schema.enum) return field(label, select({ name }, schema.enum.map((value) => [value, capital(spaced(value))]), schema.default));
+  if (schema.enum)
+    return field(
+      label,
+      select(
+        { name },
+        schema.enum.map((value) => [value, capital(spaced(value))]),
+        schema.default,
+      ),
+    );
   const type = schema.type === "integer" ? "number" : "text";
   return field(label, h("input", { name, type, value: schema.default, min: schema.minimum, max: schema.maximum, required: true }));
 }
@@ -32,7 +40,10 @@ export function newTable(rules, board) {
 
   /** @param {Fields} values */
   function submit(values) {
-    const to = values.to.split(",").map((name) => name.trim()).filter(Boolean);
+    const to = values.to
+      .split(",")
+      .map((name) => name.trim())
+      .filter(Boolean);
     const terms = { kind: rules.kind, options: chosen(values), bots: Array(Number(values.bots)).fill(values.level), public: "public" in values };
     if (!to.length && !Number(values.open_seats)) return startGame(terms);
     return openTable({ ...terms, to, open_seats: values.open_seats, turn_seconds: values.turn_seconds });
@@ -63,7 +74,13 @@ export function newTable(rules, board) {
           field("Seats by link", count("open_seats", 1)),
           field("Time for a move", select({ name: "turn_seconds" }, CLOCKS, "259200")),
           field("Bots", count("bots", 0)),
-          field("Bot level", select({ name: "level" }, rules.bot_levels.map((level) => [level, capital(level)]))),
+          field(
+            "Bot level",
+            select(
+              { name: "level" },
+              rules.bot_levels.map((level) => [level, capital(level)]),
+            ),
+          ),
           options.map(optionField),
         ),
         explanation,

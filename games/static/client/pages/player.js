@@ -49,7 +49,13 @@ export default async function playerPage(main, { username }) {
   setTitle(user.display_name);
   show(
     main,
-    h("div.row.heading", null, h("h1", null, user.display_name), user.display_name !== user.username && h("span.tag", null, user.username), h("div.row.controls", null, conductButtons(user))),
+    h(
+      "div.row.heading",
+      null,
+      h("h1", null, user.display_name),
+      user.display_name !== user.username && h("span.tag", null, user.username),
+      h("div.row.controls", null, conductButtons(user)),
+    ),
     h("div.columns", null, rules.results.reverse().map(record)),
   );
 }

@@ -95,6 +95,10 @@ declare namespace Api {
     [`POST /auth/${SignInWay}`, Tokens & { user: User }],
   ];
   type SignInWay = "guest" | "login" | "register" | "google";
-  type Answer<Request, Table = Routes> = Table extends [[infer Pattern, infer Body], ...infer Rest] ? (Request extends Pattern ? Body : Answer<Request, Rest>) : unknown;
+  type Answer<Request, Table = Routes> = Table extends [[infer Pattern, infer Body], ...infer Rest]
+    ? Request extends Pattern
+      ? Body
+      : Answer<Request, Rest>
+    : unknown;
   type ItemOf<Body> = Body extends Page<infer Item> ? Item : never;
 }

@@ -3,7 +3,11 @@
 type Attributes = { class?: Record<string, unknown>; [handler: `on${string}`]: (event: never) => unknown; [name: string]: unknown };
 type Handlers = Record<string, (event: Event) => void>;
 /** The element for a tag such as "div.row.centred". */
-type ElementFor<Tag> = Tag extends `${infer Name}.${string}` ? ElementFor<Name> : Tag extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[Tag] : Element;
+type ElementFor<Tag> = Tag extends `${infer Name}.${string}`
+  ? ElementFor<Name>
+  : Tag extends keyof HTMLElementTagNameMap
+    ? HTMLElementTagNameMap[Tag]
+    : Element;
 /** A form's values, by name. */
 type Fields = Record<string, string>;
 /** The `data-` attributes of <main>. */
