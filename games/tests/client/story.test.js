@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+import plain from "../../static/client/game/plain.js";
+import { Story, verdict } from "../../static/client/game/story.js";
+
+const NAMES = ["Ana", "Ben"];
+const STEP = { type: "stepped", seat: 1 };
+const LOG = [
+  { seq: 0, seat: null, events: [{ type: "started" }] },
+  { seq: 1, seat: 1, events: [STEP, STEP] },
+  { seq: 2, seat: 1, events: [{ type: "withdrew", seat: 1, reason: "timed_out" }] },
+  { seq: 3, seat: null, events: [{ type: "finished", reason: "timed_out", ranks: [1, 2] }] },
+];
+
+function storyOf(...seqs) {
+  const story = new Story({ ...plain, start: () => 0, fold: (count) => count + 1 }, { you: null }, NAMES);
+  for (const seq of seqs) story.add(LOG[seq]);
+  return story;
+}
+
+test("each event has its sentence and the picture after it", () => {
+  const told = storyOf(0, 1, 2, 3).moments.map(({ state, text }) => `${state} ${text}`);
+  assert.deepEqual(told, ["1 The game begins.", "2 Ben: stepped.", "3 Ben: stepped.", "4 Ben ran out of time.", "5 Ana wins."]);
+});
+
+test("an entry that is repeated or early is ignored", () => {
+  assert.deepEqual(storyOf(0, 0, 2, 1).entries, LOG.slice(0, 2));
+});
+
+test("only a finished game has an ending", () => {
+  assert.deepEqual([storyOf().ending, storyOf(0, 1, 2).ending, storyOf(0, 1, 2, 3).ending], [null, null, LOG[3].events[0]]);
+});
+
+test("departures name those who withdrew", () => {
+  assert.deepEqual(storyOf(0, 1, 2, 3).departures, ["Ben ran out of time."]);
+});
+
+test("the moment before an entry is the last of the entry before it", () => {
+  const story = storyOf(0, 1, 2);
+  assert.deepEqual([story.before(1), story.before(2)], [0, 2]);
+});
+
+test("a verdict covers ties, solo games and games with no result", () => {
+  assert.equal(verdict({ ranks: [1, 1] }, NAMES), "Ana and Ben tie.");
+  assert.equal(verdict({ ranks: [1] }, ["Ana"]), "The game is complete.");
+  assert.equal(verdict({ reason: "voided", ranks: null }, NAMES), "Staff voided this game.");
+  assert.equal(verdict({ reason: "abandoned", ranks: null }, NAMES), "The game ended with no result.");
+});
