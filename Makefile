@@ -3,7 +3,7 @@ BIN := .venv/bin
 # numpy's thread teams only slow the bots' small arrays.
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: run test test-quick bench bench-growth bench-bots soak lint pins
+.PHONY: run test test-quick bench bench-growth bench-bots soak lint lint-client pins
 
 run: .venv/requirements.done
 	$(BIN)/python manage.py serve
@@ -23,19 +23,24 @@ bench-growth: .venv/requirements-test.done
 soak: .venv/requirements-test.done
 	$(BIN)/python -m benchmarks.soak $(ARGS)
 
-benchmarks/peer/node_modules: benchmarks/peer/package.json
-	cd benchmarks/peer && npm install --no-package-lock --no-audit --no-fund
+node_modules benchmarks/peer/node_modules: %node_modules: %package.json
+	cd $(@D) && npm install --no-package-lock --no-audit --no-fund
 	@touch $@
 
 bench-bots: .venv/requirements.done
 	$(BIN)/python -m benchmarks.bots
 
-lint: .venv/requirements-test.done .venv/requirements-lint.done
+lint: .venv/requirements-test.done .venv/requirements-lint.done lint-client
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
+
+lint-client: node_modules
+	node_modules/.bin/biome ci --error-on-warnings
+	node_modules/.bin/tsc
+	node --test games/tests/client/*.test.js $(wildcard games/catalog/*/tests/*.test.js)
 
 COMPILE := $(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate
 
