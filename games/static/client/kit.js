@@ -1,4 +1,4 @@
-// All that a board may import. Boards in other packages rely on it, so a name here stays.
+// All that a board may import. Boards in other packages rely on it, so do not remove or rename an export.
 // From a board, "../../../static/client/kit.js" finds this file both on disk and as a URL.
 
 export { die } from "./lib/die.js";
