@@ -114,6 +114,8 @@ class RulesSerializer(Serializer):
     actions_schema = f.DictField(help_text="JSON Schema.")
     high_scores = f.BooleanField(help_text="Whether the kind has a high-score board.")
     bot_levels = f.ListField(child=f.CharField())
+    board = f.CharField(allow_null=True, help_text="The browser client's script for this kind.")
+    styles = f.CharField(allow_null=True, help_text="That board's style sheet.")
 
 
 class RulesListSerializer(Serializer):

@@ -8,6 +8,7 @@ from django.contrib.staticfiles.finders import FileSystemFinder
 from django.core.files.storage import FileSystemStorage
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.templatetags.static import static
 from django.urls import path
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
@@ -23,25 +24,23 @@ class BoardFinder(FileSystemFinder):
     def __init__(self) -> None:
         super().__init__()
         self.locations, self.storages = [], {}
-        for kind in kinds_with("static"):
-            folder = str(registry.file_of(kind, "static"))
-            storage: Any = FileSystemStorage(folder)
-            storage.prefix, self.storages[folder] = f"games/{kind}", storage
-            self.locations.append((storage.prefix, folder))
+        for kind in registry.current():
+            if folder := registry.file_of(kind, "static"):
+                storage: Any = FileSystemStorage(folder)
+                storage.prefix, self.storages[str(folder)] = f"games/{kind}", storage
+                self.locations.append((storage.prefix, str(folder)))
 
 
-def kinds_with(file: str) -> list[str]:
-    return [kind for kind in registry.current() if registry.file_of(kind, file)]
+def board_file(kind: str, name: str) -> str | None:
+    """Its URL, if the game has it."""
+    return static(f"games/{kind}/{name}") if registry.file_of(kind, f"static/{name}") else None
 
 
 @require_safe
 def shell(request: HttpRequest, **data: object) -> HttpResponse:
-    data |= {
-        "google-client-id": google.client_id(),
-        "boards": " ".join(kinds_with("static/board.js")),
-    }
-    styles = [f"games/{kind}/board.css" for kind in kinds_with("static/board.css")]
-    return render(request, "client.html", {"data": data, "styles": styles})
+    return render(
+        request, "client.html", {"data": {**data, "google-client-id": google.client_id()}}
+    )
 
 
 def game_page(request: HttpRequest, id: UUID) -> HttpResponse:

@@ -9,6 +9,7 @@ from accounts.serializers import present_user
 from games.bots import roster
 from games.bots.analysis import SeatReport
 from games.models import Entry, Game
+from games.pages import board_file
 from games.rules import record, wire
 from games.rules.interface import AnyGame
 from games.rules.wire import Json
@@ -85,6 +86,8 @@ def present_rules(rules: AnyGame) -> Json:
         "actions_schema": wire.json_schema(*rules.actions),
         "high_scores": rules.high_scores,
         "bot_levels": roster.levels_of(rules.kind),
+        "board": board_file(rules.kind, "board.js"),
+        "styles": board_file(rules.kind, "board.css"),
     }
 
 

@@ -63,7 +63,7 @@ def require_seat_count(rules: AnyGame, seats: int, *, field: str) -> None:
 
 
 def would_be_ranked(rules: AnyGame, options: Options, sitters: Sequence[Sitter]) -> bool:
-    """A sitter with neither a user nor a bot is an open seat, and is assumed to go to a full user."""
+    """A sitter with neither a user nor a bot is an open seat, which counts as a full user."""
     users = [sitter.user for sitter in sitters if sitter.user]
     return (
         len(sitters) >= 2

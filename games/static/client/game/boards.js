@@ -1,12 +1,18 @@
-// Finds a game's board. The page lists the kinds that have one, so that no request is made for the others.
+// Loads a game's own board and styles, if its rules name any.
 
 import plain from "./plain.js";
 
-/** A board that fails to load leaves its game playable on the plain one. @param {string} kind @returns {Promise<Board>} */
-export async function loadBoard(kind) {
-  if (!document.querySelector("main")?.dataset.boards?.split(" ").includes(kind)) return plain;
+/** @param {string} href */
+function loadStyles(href) {
+  const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
+  return new Promise((done) => document.head.append(Object.assign(link, { onload: done, onerror: done })));
+}
+
+/** A board that fails to load leaves its game playable on the plain one. @param {Api.Rules} rules @returns {Promise<Board>} */
+export async function loadBoard({ kind, board, styles }) {
   try {
-    return { ...plain, ...(await import(`../../games/${kind}/board.js`)).default };
+    const [own] = await Promise.all([board && import(board), styles && loadStyles(styles)]);
+    return own ? { ...plain, ...own.default } : plain;
   } catch (error) {
     console.warn(`The board for ${kind} did not load.`, error);
     return plain;

@@ -18,7 +18,7 @@ const WORTH_SKIPPING = 8;
 export default async function gamePage(main, { id, framed = false }) {
   const [first, kinds] = await Promise.all([get(`/games/${id}`), get("/rules")]);
   const rules = present(kinds.results.find((item) => item.kind === first.kind));
-  const board = await loadBoard(first.kind);
+  const board = await loadBoard(rules);
   const names = seatNames(first.seats);
   const story = new Story(board, first, names);
   const live = new Live(first, story, redraw, { hurryEnding: framed });

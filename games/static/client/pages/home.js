@@ -12,7 +12,7 @@ const OPEN_TABLES_MS = 20_000;
 /** @param {Api.Rules} rules */
 async function kindCard(rules) {
   const { kind, name, summary, bot_levels: levels } = rules;
-  const board = await loadBoard(kind);
+  const board = await loadBoard(rules);
   /** @param {string} level */
   const playBots = (level) => () => startGame({ kind, bots: Array(Math.max(board.bots, rules.min_seats - 1)).fill(level) });
   return h(

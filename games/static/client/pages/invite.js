@@ -20,7 +20,7 @@ export default async function invitePage(main, { id }) {
   const path = /** @type {const} */ (`/invites/${id}`);
   const [first, kinds] = await Promise.all([get(path), get("/rules")]);
   const rules = present(kinds.results.find((item) => item.kind === first.kind));
-  const board = await loadBoard(first.kind);
+  const board = await loadBoard(rules);
 
   /** @param {string} url */
   async function copy(url) {

@@ -27,6 +27,8 @@ declare namespace Api {
     options_schema: { properties?: Record<string, OptionSchema> };
     high_scores: boolean;
     bot_levels: string[];
+    board: string | null;
+    styles: string | null;
   }
 
   type Occupant = { seat: number; user: User | null; bot: string | null };
