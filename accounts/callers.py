@@ -1,5 +1,6 @@
 """Who asks, and what they may do. Authentication works it out once; nothing else reads a token."""
 
+import math
 import time
 from typing import NamedTuple, cast
 from uuid import UUID
@@ -17,6 +18,11 @@ class Caller(NamedTuple):
     expires: float
     only_game: UUID | None = None
     """A lobby token opens this game and nothing else."""
+
+    @classmethod
+    def of(cls, user: User) -> "Caller":
+        """For a user whose token has just been checked. It stands until all theirs are revoked."""
+        return cls(user.pk, user.token_epoch, "", math.inf)
 
     def is_honoured_by(self, user: User | None) -> bool:
         """Whether the token still stands. `user` must be fresh from the database."""

@@ -5,6 +5,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 
 from config.compat.yahtzee.views import login_example
 from config.ops.personal import PersonalViewSet
+from config.server.handshake import SocketViewSet
 
 schema = SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation)
 
@@ -15,6 +16,7 @@ urlpatterns = [
     path("api/v1/", include("accounts.urls")),
     path("api/v1/", include("notifications.urls")),
     path("api/v1/me/export", PersonalViewSet.as_view({"get": "export"}, rate="sign_in")),
+    path("api/v1/socket", SocketViewSet.as_view({"get": "retrieve"})),
     path("api/v1/reports", PersonalViewSet.as_view({"post": "report"})),
     path("api/schema", schema, name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema")),

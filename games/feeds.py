@@ -1,25 +1,40 @@
 """A game's log, as one viewer is sent it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from uuid import UUID
 
+import orjson
+from django.db.models import Value
 from rest_framework.request import Request
 
-from accounts.callers import user_if_any
-from core.live.feeds import Feed, message
+from core.api.codec import dumps
+from core.db.fetching import Lookup, made
+from core.live.feeds import Feed, Listener, message
 from core.live.wakeups import WakeUp
+from games import store
 from games.models import Entry, Game
-from games.presenters import present_entry
+from games.presenters import present_entry, render_game
 
 ENTRIES_AT_ONCE = 200
 # Browsers reconnect to a stream that closes. After the end of a game, this asks them to wait a day.
 DO_NOT_RETURN = b"retry: 86400000\n\n"
 
+_log = Lookup(
+    lambda game, first, last: (
+        Entry.objects.filter(game=game)
+        .filter(seq__range=(Value(first), Value(last)))
+        .order_by("seq")
+    )
+)
+
 
 class GameFeed(Feed):
-    def __init__(self, request: Request, game: Game, after: int) -> None:
+    """As Server-Sent Events."""
+
+    def __init__(self, request: Request | Listener, game: Game, after: int) -> None:
         super().__init__(request, game.pk)
-        self.seat = game.seat_of(user_if_any(request))
+        self.seat = game.seat_of(self.user_id)
         self.after = after
         # A client that already has the last entry reads it again unseen, to learn if it is the end.
         self.seen = min(after, game.seq - 1)
@@ -40,8 +55,59 @@ class GameFeed(Feed):
         if not entries:
             return b""
         self.seen = entries[-1].seq
-        news = [message(present_entry(e, self.seat), e.seq) for e in entries if e.seq > self.after]
-        if any(event["type"] == "finished" for event in entries[-1].events):
-            self.done = True
-            news.append(DO_NOT_RETURN)
-        return b"".join(news)
+        self.done = self.done or any(event["type"] == "finished" for event in entries[-1].events)
+        return self._encode([entry for entry in entries if entry.seq > self.after])
+
+    def _encode(self, entries: Sequence[Entry]) -> bytes:
+        news = b"".join(message(present_entry(entry, self.seat), entry.seq) for entry in entries)
+        return news + DO_NOT_RETURN if self.done else news
+
+
+class Watch(GameFeed):
+    """As a socket's messages, one on each line. The newest comes with the game."""
+
+    is_connection = False
+
+    def recall(self, hints: Sequence[WakeUp]) -> bytes | None:
+        newest = max(hints, key=attrgetter("seq"))
+        if newest.seq > self.seen and not (newest.entry and _can_be_shown(newest.entry)):
+            return None
+        return super().recall(hints)
+
+    def read(self, hints: Sequence[WakeUp], *, everything: bool) -> bytes:
+        entries = entries_after({UUID(self.topic): self.seen})
+        self.behind = self.behind or len(entries) == ENTRIES_AT_ONCE
+        return self._tell(entries)
+
+    def _encode(self, entries: Sequence[Entry]) -> bytes:
+        return b"\n".join(map(self._push, entries))
+
+    def _push(self, entry: Entry) -> bytes:
+        game = entry.game
+        key = (entry.seq, self.seat, seat := game.seat_of(self.user_id))
+        if key not in game.rendered:
+            news = {
+                "type": "entry",
+                "game_id": self.topic,
+                "entry": present_entry(entry, self.seat),
+            }
+            if _can_be_shown(entry):
+                news["game"] = orjson.Fragment(render_game(game, seat))
+            game.rendered[key] = dumps(news)
+        pushed: bytes = game.rendered[key]
+        return pushed
+
+
+def entries_after(seen: Mapping[UUID, int]) -> list[Entry]:
+    """Each has its `game`, which is as it stood after that game's newest entry."""
+    entries = []
+    for key, (game, _) in store.read_tables(list(seen)).items():
+        last = min(game.seq, seen[key] + ENTRIES_AT_ONCE)
+        for row in _log.rows(key, seen[key] + 1, last) if last > seen[key] else ():
+            entries.append(made(Entry, vars(_log.instance(Entry, row)), game=game))
+    return entries
+
+
+def _can_be_shown(entry: Entry) -> bool:
+    """Whether its game is at hand as it stood after it, with no need for a query."""
+    return entry.game.seq == entry.seq and "players" in vars(entry.game)

@@ -1,13 +1,15 @@
 import uuid
+from copy import copy
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import get_args
+from typing import Any, get_args
 
 import msgspec
 from django.db import models
 from django.utils import timezone
 
 from accounts.models import User
+from core.db.fetching import made
 from games.rules import Chance, Options, registry, wire
 from games.rules.engine import EndReason, Match
 from games.rules.interface import AnyGame
@@ -95,7 +97,22 @@ class Game(models.Model):
     def places(self) -> list[Place]:
         return msgspec.convert(self.stored_places, list[Place])
 
-    @property
+    @cached_property
+    def players(self) -> dict[uuid.UUID, User]:
+        """By id, with little more than their names loaded."""
+        ids = [place.user for place in self.places if place.user]
+        return User.objects.only("username", "display_name").in_bulk(ids)
+
+    @cached_property
+    def rendered(self) -> dict[object, Any]:
+        """JSON that has been made of the game as it stands, so that viewers can share it."""
+        return {}
+
+    def copy(self) -> "Game":
+        """One to make a move on, while other threads still show this one."""
+        return made(Game, vars(self) | {"places": [copy(place) for place in self.places]})
+
+    @cached_property
     def chance(self) -> Chance:
         return Chance(self.secret, [place.nonce for place in self.places])
 
@@ -111,10 +128,11 @@ class Game(models.Model):
     def awaited_bots(self) -> list[int]:
         return [seat for seat, place in enumerate(self.places) if place.bot and place.since]
 
-    def seats_of(self, user: User | None) -> list[int]:
-        return [seat for seat, place in enumerate(self.places) if user and place.user == user.pk]
+    def seats_of(self, user: User | uuid.UUID | None) -> list[int]:
+        key = user.pk if isinstance(user, User) else user
+        return [seat for seat, place in enumerate(self.places) if key and place.user == key]
 
-    def seat_of(self, user: User | None) -> int | None:
+    def seat_of(self, user: User | uuid.UUID | None) -> int | None:
         """Somebody who holds several seats is at the one that is awaited."""
         seats = self.seats_of(user)
         return min(seats, key=lambda seat: self.places[seat].since is None, default=None)

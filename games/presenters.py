@@ -6,6 +6,7 @@ from uuid import UUID
 
 from accounts.models import User
 from accounts.serializers import present_user
+from core.api.codec import dumps
 from games.bots import roster
 from games.bots.analysis import SeatReport
 from games.models import Entry, Game
@@ -32,6 +33,14 @@ def present_played(played: Played, mover: User, players: Mapping[UUID, User]) ->
         "game": _game(game, game.seat_of(mover), players),
         "entry": present_entry(entry, entry.seat),
     }
+
+
+def render_game(game: Game, seat: int | None) -> bytes:
+    """Built once for each seat, and once for all spectators. `game.players` must be loaded."""
+    if seat not in game.rendered:
+        game.rendered[seat] = dumps(_game(game, seat, game.players))
+    shown: bytes = game.rendered[seat]
+    return shown
 
 
 def present_entry(entry: Entry, seat: int | None) -> Json:

@@ -27,7 +27,7 @@ jobs.add(
     Job(
         "clocks", clocks.overdue, clocks.enforce, clocks.postpone, 0.4, Backlog(_games, "deadline")
     ),
-    Job("bots", bots.due, bots.move, bots.postpone, 0.2, Backlog(_games, "bot_due")),
+    Job("bots", bots.due_together, bots.move_together, None, 0.2, Backlog(_games, "bot_due")),
 )
 
 

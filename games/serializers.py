@@ -78,6 +78,15 @@ class MoveSerializer(Serializer):
     )
 
 
+def plain_move(given: dict[str, Any]) -> tuple[object, int | None] | None:
+    """The action and the move number, if `MoveSerializer` would take them as they are."""
+    action, move = given.get("action"), given.get("move")
+    sound = type(action) is dict and (
+        move is None or (type(move) is int and 0 <= move <= LARGEST_COUNT)
+    )
+    return (action, move) if sound else None
+
+
 class GameQuery(Serializer):
     status = Choice(Game.Status.values, required=False)
     kind = KindField(required=False)

@@ -1,13 +1,12 @@
 """The move's own SQL: the only statements on game data that are written by hand."""
 
 from collections.abc import Sequence
-from itertools import compress
 from typing import Any, NamedTuple
 from uuid import UUID
 
 import orjson
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
-from django.db.backends.utils import CursorWrapper
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 from accounts.models import User
 from core.db.fetching import Lookup, stored
@@ -16,31 +15,46 @@ from games.models import Entry, Game, Seat
 
 _SAVE = """
     UPDATE games_game
-    SET seq = %s, stored_match = %s, stored_places = %s, awaiting = %s,
-        deadline = %s, bot_due = %s, updated_at = %s
-    WHERE id = %s AND seq = %s AND paused = %s"""
+    SET seq = :seq, stored_match = :match, stored_places = :places, awaiting = :awaiting,
+        deadline = :deadline, bot_due = :bot_due, updated_at = :at
+    WHERE id = :id AND seq = :seq - 1 AND paused = :paused"""
 _APPEND = """
     INSERT INTO games_entry (game_id, seq, seat, move, action, events, at)
-    SELECT %s, %s, %s, %s, %s, %s, %s"""
+    VALUES (:id, :seq, :seat, :move, :action, :events, :at)"""
 # A row that is locked is left unsaved. So saves never wait for one another, and cannot deadlock.
-_UNLESS_LOCKED = "AND EXISTS (SELECT FROM games_game WHERE id = %s FOR NO KEY UPDATE SKIP LOCKED)"
 _ALL_IN_ONE_TRIP = f"""
-    WITH saved AS ({_SAVE} {_UNLESS_LOCKED} RETURNING 1), appended AS ({_APPEND} FROM saved)
-    SELECT pg_notify(%s, %s) FROM saved"""
+    WITH free AS MATERIALIZED (
+        SELECT w.* FROM json_to_recordset(%s::json) AS w (
+            id uuid, seq int, match text, places text, awaiting int, deadline timestamptz,
+            bot_due timestamptz, at timestamptz, paused float8, seat int, move int, action text,
+            events text, wake_up text
+        ), LATERAL (SELECT FROM games_game WHERE id = w.id FOR NO KEY UPDATE SKIP LOCKED) AS row
+    ), saved AS (
+        UPDATE games_game AS g
+        SET seq = w.seq, stored_match = w.match::jsonb, stored_places = w.places::jsonb,
+            awaiting = w.awaiting, deadline = w.deadline, bot_due = w.bot_due, updated_at = w.at
+        FROM free AS w WHERE g.id = w.id AND g.seq = w.seq - 1 AND g.paused = w.paused
+        RETURNING w.*
+    ), appended AS (
+        INSERT INTO games_entry (game_id, seq, seat, move, action, events, at)
+        SELECT id, seq, seat, move, action::jsonb, events::jsonb, at FROM saved
+    )
+    SELECT id::text, pg_notify('{CHANNEL}', wake_up) FROM saved"""
 
 # Enough to check a token, make a move and show the game. Any other field loads when it is used.
 _OF_A_PLAYER = ("username", "display_name", "is_active", "token_epoch", "kept_session")
 _OF_A_GAME = {field.name for field in Game._meta.fields} - {"deadline", "bot_due", "finished_at"}
+MOST_KEPT = 5000
+
+
+def _seats_with(*of_the_game: str) -> Lookup:
+    fields = [*(f"user__{name}" for name in _OF_A_PLAYER), *(f"game__{n}" for n in of_the_game)]
+    seats = Seat.objects.select_related("game", "user").only(*fields)
+    return Lookup(lambda *keys: seats.filter(game__in=keys))
+
+
+_whole, _version = _seats_with(*_OF_A_GAME), _seats_with("seq", "paused")
 _locked = Lookup(lambda key: Game.objects.filter(pk=key).select_for_update(no_key=True))
-_table = Lookup(
-    lambda *keys: (
-        Seat.objects.filter(game__in=keys)
-        .select_related("game", "user")
-        .only(
-            *(f"user__{name}" for name in _OF_A_PLAYER), *(f"game__{name}" for name in _OF_A_GAME)
-        )
-    )
-)
 
 
 class LoadedGame(NamedTuple):
@@ -49,10 +63,10 @@ class LoadedGame(NamedTuple):
 
 
 class Write(NamedTuple):
-    """The values for `_SAVE` and for `_APPEND`, and who is to be told."""
+    """The values for the game's row and for its new entry, and who is to be told."""
 
-    game: list[Any]
-    entry: list[Any]
+    game: dict[str, Any]
+    entry: dict[str, Any]
     hint: WakeUp
 
 
@@ -60,16 +74,50 @@ class NeedsLock(Exception):
     """Nothing was written. Start again from the locked row."""
 
 
+class KeptGames:
+    """Games that are already decoded, for one thread.
+
+    Each read still asks the database for the players, and whether the game has changed. So nothing
+    is ever decided on what is out of date.
+    """
+
+    def __init__(self) -> None:
+        self._games: dict[UUID, Game] = {}
+
+    def read(self, game_ids: Sequence[UUID]) -> dict[UUID, LoadedGame]:
+        found = {}
+        for key, (now, players) in _read(
+            _version, [k for k in game_ids if k in self._games]
+        ).items():
+            kept = self._games[key]
+            if (kept.seq, kept.paused) == (now.seq, now.paused):
+                found[key] = LoadedGame(kept, players)
+        return found | read_tables([key for key in game_ids if key not in found])
+
+    def keep(self, game: Game) -> None:
+        self._games.pop(game.pk, None)
+        self._games[game.pk] = game
+        if len(self._games) > MOST_KEPT:
+            del self._games[next(iter(self._games))]
+
+
 def read_tables(game_ids: Sequence[UUID]) -> dict[UUID, LoadedGame]:
     """The games and everybody in them, in one query."""
-    tables: dict[UUID, LoadedGame] = {}
-    for row in _table.rows(*game_ids):
-        game_id, user = _table.instance(Seat, row).game_id, _table.instance(User, row)
-        if game_id not in tables:
-            tables[game_id] = LoadedGame(_table.instance(Game, row), {})
-        if user.pk:
-            tables[game_id].players[user.pk] = user
-    return tables
+    found = _read(_whole, game_ids)
+    for game, players in found.values():
+        game.players = players
+    return found
+
+
+def _read(seats: Lookup, game_ids: Sequence[UUID]) -> dict[UUID, LoadedGame]:
+    by_stored_key: dict[object, LoadedGame] = {}
+    for row in seats.rows(*game_ids) if game_ids else ():
+        # A seat's own columns come first: its id, and then its game's.
+        if row[1] not in by_stored_key:
+            by_stored_key[row[1]] = LoadedGame(seats.instance(Game, row), {})
+        if (user := seats.instance(User, row)).id:
+            by_stored_key[row[1]].players[user.id] = user
+    return {loaded.game.id: loaded for loaded in by_stored_key.values()}
 
 
 def lock(game_id: UUID) -> Game | None:
@@ -77,16 +125,19 @@ def lock(game_id: UUID) -> Game | None:
 
 
 def encode(game: Game, entry: Entry, hint: WakeUp) -> Write:
-    database = connections[DEFAULT_DB_ALIAS]
-    key, now, deadline, bot_due = (
-        stored(value, database) for value in (game.pk, entry.at, game.deadline, game.bot_due)
-    )
-    state = [game.seq, _json(game.stored_match), _json(game.stored_places), game.awaiting]
-    return Write(
-        [*state, deadline, bot_due, now, key, game.seq - 1, game.paused],
-        [key, entry.seq, entry.seat, entry.move, _json(entry.action), _json(entry.events), now],
-        hint,
-    )
+    row = {
+        "id": game.id.hex,
+        "seq": game.seq,
+        "match": _json(game.stored_match),
+        "places": _json(game.stored_places),
+        "awaiting": game.awaiting,
+        "deadline": game.deadline,
+        "bot_due": game.bot_due,
+        "paused": game.paused,
+    }
+    action, events = _json(entry.action), _json(entry.events)
+    logged = {"seat": entry.seat, "move": entry.move, "action": action, "events": events}
+    return Write(row, logged | {"at": entry.at}, hint)
 
 
 def save_step(step: Write) -> None:
@@ -98,35 +149,31 @@ def save_steps(steps: Sequence[Write]) -> list[bool]:
     """Saves each game that is still as it was read, with its entry, in one commit. Says which."""
     database = connections[DEFAULT_DB_ALIAS]
     save = _save_to_postgres if database.vendor == "postgresql" else _save_to_sqlite
-    with database.cursor() as cursor:
-        saved = save(cursor, steps)
-    for step in compress(steps, saved):
-        wake_on_commit(step.hint)
+    saved = save(database, steps)
+    wake_on_commit(*(step.hint for step, stands in zip(steps, saved, strict=True) if stands))
     return saved
 
 
-def _save_to_sqlite(cursor: CursorWrapper, steps: Sequence[Write]) -> list[bool]:
+def _save_to_sqlite(database: BaseDatabaseWrapper, steps: Sequence[Write]) -> list[bool]:
     saved = []
-    with transaction.atomic(savepoint=False):
-        for step in steps:
-            cursor.execute(_SAVE, step.game)
-            saved.append(bool(cursor.rowcount))
-            if cursor.rowcount:
-                cursor.execute(_APPEND, step.entry)
+    with transaction.atomic(savepoint=False), database.wrap_database_errors:
+        for game, entry, _ in steps:
+            values = game | entry
+            values |= {
+                name: stored(values[name], database) for name in ("deadline", "bot_due", "at")
+            }
+            saved.append(bool(database.connection.execute(_SAVE, values).rowcount))
+            if saved[-1]:
+                database.connection.execute(_APPEND, values)
     return saved
 
 
-def _save_to_postgres(cursor: CursorWrapper, steps: Sequence[Write]) -> list[bool]:
-    values = [
-        [*game, hint.id, *entry, CHANNEL, for_other_processes(hint)] for game, entry, hint in steps
-    ]
-    if len(values) == 1:
-        cursor.execute(_ALL_IN_ONE_TRIP, values[0])
-        return [bool(cursor.rowcount)]
-    with transaction.atomic(savepoint=False), cursor.db.wrap_database_errors:
-        # psycopg sends them all in one trip. Django's own cursor could not ask for each result.
-        cursor.cursor.executemany(_ALL_IN_ONE_TRIP, values, returning=True)
-        return [bool(result.rowcount) for result in cursor.cursor.results()]
+def _save_to_postgres(database: BaseDatabaseWrapper, steps: Sequence[Write]) -> list[bool]:
+    rows = [game | entry | {"wake_up": for_other_processes(hint)} for game, entry, hint in steps]
+    with database.cursor() as cursor:
+        cursor.execute(_ALL_IN_ONE_TRIP, [_json(rows)])
+        saved = {key for key, _ in cursor.fetchall()}
+    return [step.hint.id in saved for step in steps]
 
 
 def _json(value: object) -> str | None:

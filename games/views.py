@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet, ViewSet
 
 from accounts import tokens
-from accounts.callers import user_if_any, user_of
+from accounts.callers import Caller, caller_of, user_if_any, user_of
 from accounts.models import User
 from core.api.lanes import in_lane, slow, streaming
 from core.api.requests import parse
@@ -17,7 +17,6 @@ from core.live import hub
 from games import openapi as docs
 from games import serializers as s
 from games import store
-from games.drafts import draft_of, table_for
 from games.feeds import GameFeed
 from games.models import Game
 from games.presenters import (
@@ -30,7 +29,7 @@ from games.presenters import (
     present_rules,
 )
 from games.rules import registry, wire
-from games.services import advice, playing, reading, starting
+from games.services import advice, mover, playing, reading, starting
 
 
 class AboutOneGame:
@@ -96,13 +95,13 @@ class PlayerViewSet(AboutOneGame, GenericViewSet[Game]):
 
 @extend_schema(tags=["games"])
 class MoveViewSet(AboutOneGame, ViewSet):
-    table: store.LoadedGame | None = None
+    loaded: dict[UUID, store.LoadedGame]
 
     def find_user(self, user_id: UUID) -> User | None:
         """For authentication. The read that finds the caller also brings the game and its names."""
-        self.table = table_for(self.request, self.kwargs["id"])
-        seated = self.table.players.get(user_id) if self.table else None
-        return seated or tokens.find_user(user_id)
+        self.loaded = store.read_tables([self.kwargs["id"]])
+        seated = [game.players[user_id] for game in self.loaded.values() if user_id in game.players]
+        return seated[0] if seated else tokens.find_user(user_id)
 
     @extend_schema(request=s.MoveSerializer, responses=docs.PlayedSerializer)
     @in_lane("move")
@@ -112,11 +111,11 @@ class MoveViewSet(AboutOneGame, ViewSet):
         Repeating a request that has `move` gives the original entry, and changes nothing.
         Refusals: 409 `stale_move`, `game_over` and `not_your_turn`; 422 `illegal_action`.
         """
-        user, given = user_of(request), parse(s.MoveSerializer, request.data)
-        if self.table is None:
-            raise reading.NoSuchGame
-        played = playing.play(game=self.table.game, user=user, draft=draft_of(request), **given)
-        return Response(present_played(played, user, self.table.players))
+        command = mover.Command(
+            id, cast(Caller, caller_of(request)), **parse(s.MoveSerializer, request.data)
+        )
+        played = mover.move_one(command, lambda keys: self.loaded)
+        return Response(present_played(played, user_of(request), played.game.players))
 
 
 @extend_schema(tags=["games"])

@@ -8,9 +8,8 @@ from django.db.models import Q
 from django.utils import timezone
 from rest_framework.request import Request
 
-from accounts.callers import user_of
-from core.api.requests import absolute_url
-from core.live.feeds import Feed, message
+from core.api.codec import dumps
+from core.live.feeds import Feed, Listener, message
 from core.live.wakeups import WakeUp
 from games.models import Game, Seat
 from invites.models import Invite, InviteSeat
@@ -23,12 +22,17 @@ OVER = -1
 class UserFeed(Feed):
     """Tells the difference between how things stand and what it has told before."""
 
-    def __init__(self, request: Request) -> None:
-        super().__init__(request, user_of(request).pk)
-        self.site = absolute_url(request, "")
+    def __init__(self, request: Request | Listener) -> None:
+        listener = request if isinstance(request, Listener) else Listener.of(request)
+        super().__init__(listener, listener.caller.user_id)
         self.opened_at = timezone.now()
         self.turns_told: dict[UUID, int] = {}
         self.invites_told: dict[UUID, int] = {}
+
+    def recall(self, hints: Sequence[WakeUp]) -> bytes | None:
+        if not all(hint.entry for hint in hints):
+            return None
+        return self._encode([item for hint in hints for item in self._game_news(hint.entry.game)])
 
     def read(self, hints: Sequence[WakeUp], *, everything: bool) -> bytes:
         games = Q(pk__in=[hint.id for hint in hints if hint.about == "game"])
@@ -44,10 +48,13 @@ class UserFeed(Feed):
         found_games = list(Game.objects.filter(games).order_by("created_at"))
         news = [item for invite in found_invites for item in self._invite_news(invite)]
         news += [item for game in found_games for item in self._game_news(game)]
+        return self._encode(news)
+
+    def _encode(self, news: Sequence[Json]) -> bytes:
         return b"".join(map(message, news))
 
     def _invite_news(self, invite: Invite) -> Iterator[Json]:
-        shown = present_invite(invite, self.site)
+        shown = present_invite(invite, self.listener.site)
         digest = hash(repr((shown["status"], shown["seats"])))
         if self.invites_told.get(invite.pk) != digest:
             self.invites_told[invite.pk] = digest
@@ -56,10 +63,22 @@ class UserFeed(Feed):
     def _game_news(self, game: Game) -> Iterator[Json]:
         told, about = self.turns_told.get(game.pk), {"game": game.pk, "kind": game.kind}
         own = [place for place in game.places if place.user == self.user_id]
-        turns = self.turns_told[game.pk] = OVER if game.over else sum(place.turns for place in own)
+        turns = OVER if game.over else sum(place.turns for place in own)
+        if told == OVER or (told is not None and OVER != turns < told):
+            return  # A read has already told of a later moment.
+        self.turns_told[game.pk] = turns
         if told is None and game.created_at >= self.opened_at:
             yield {"type": "game_started", **about}
         if turns != told and game.over:
             yield {"type": "game_over", **about}
         elif turns != told and any(place.since for place in own):
             yield {"type": "your_turn", **about}
+
+
+class Notices(UserFeed):
+    """As a socket's messages, one on each line."""
+
+    is_connection = False
+
+    def _encode(self, news: Sequence[Json]) -> bytes:
+        return b"\n".join(dumps({"type": "notice", "notice": notice}) for notice in news)

@@ -7,12 +7,16 @@ once and back once. A general bridge would cross for every chunk.
 import asyncio
 import contextvars
 import io
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from django.core.handlers.wsgi import WSGIHandler
+from django.db import close_old_connections
 
 from config.server.body import Scope, Send
+
+T = TypeVar("T")
 
 
 class Answer(NamedTuple):
@@ -31,11 +35,17 @@ class Bridge:
         self._pool = ThreadPoolExecutor(threads, "django")
 
     async def __call__(self, scope: Scope, body: bytes, send: Send) -> None:
+        await (await self.answer(scope, body)).send_by(send)
+
+    async def answer(self, scope: Scope, body: bytes) -> Answer:
         loop, context = asyncio.get_running_loop(), contextvars.copy_context()
-        answer = await loop.run_in_executor(
-            self._pool, context.run, call, self._django, scope, body
-        )
-        await answer.send_by(send)
+        return await loop.run_in_executor(self._pool, context.run, call, self._django, scope, body)
+
+
+def connected(work: Callable[[], T]) -> T:
+    """Runs work that is no request, after the check of the thread's connection that one gets."""
+    close_old_connections()
+    return work()
 
 
 def call(django: WSGIHandler, scope: Scope, body: bytes) -> Answer:

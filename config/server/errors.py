@@ -5,7 +5,6 @@ from types import ModuleType
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from rest_framework import exceptions
@@ -14,6 +13,7 @@ from config.compat.dice import errors as dice_errors
 from config.compat.yahtzee import errors as yahtzee_errors
 from core.api.codec import dumps
 from core.api.problems import NO_ROUTE, Problem
+from core.jobs.repeating import DATABASE_TROUBLE
 
 logger = logging.getLogger(__name__)
 
@@ -43,18 +43,24 @@ def respond(request: HttpRequest, problem: Problem) -> HttpResponse:
         response = HttpResponse(dumps(body), "application/problem+json", problem.status)
     else:
         response = render(request, "error.html", problem.rfc_9457(), status=problem.status)
-    if problem.status == 401:
-        response["WWW-Authenticate"] = "Bearer"
-    if problem.retry_after:
-        response["Retry-After"] = str(problem.retry_after)
+    for name, value in problem.headers().items():
+        response[name] = value
     return response
 
 
 def database_trouble(request: HttpRequest, error: Exception) -> HttpResponse | None:
-    if not isinstance(error, OperationalError | InterfaceError):
-        return None
-    logger.error("The database cannot be used: %s", " ".join(str(error).split()))
-    return respond(request, NO_DATABASE)
+    return respond(request, problem_of(error)) if isinstance(error, DATABASE_TROUBLE) else None
+
+
+def problem_of(error: Exception) -> Problem:
+    """For work outside Django. What is not a refusal is logged."""
+    if isinstance(error, exceptions.APIException):
+        return Problem.of(error)
+    if isinstance(error, DATABASE_TROUBLE):
+        logger.error("The database cannot be used: %s", " ".join(str(error).split()))
+        return NO_DATABASE
+    logger.error("A request met a bug.", exc_info=error)
+    return CRASH
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse | None:

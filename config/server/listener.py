@@ -1,6 +1,7 @@
 """Hears what other processes commit, and wakes this one's streams."""
 
 import threading
+from uuid import UUID
 
 import psycopg
 from django.db import connection
@@ -12,10 +13,12 @@ from core.db.fetching import Lookup
 from core.live import wakeups
 from core.live.hub import hub
 from core.live.wakeups import WakeUp
+from games.feeds import entries_after
 from games.models import Entry, Game
 from invites.models import Invite
 
 POLL_SECONDS = 0.02
+GAMES_AT_ONCE = 64
 
 _entries_after = Lookup(
     lambda last: Entry.objects.filter(pk__gt=last).order_by("pk").values_list("pk", "game", "seq")
@@ -47,9 +50,9 @@ def _listen_to_postgres(stop: threading.Event) -> None:
         hub.deliver(None)
         # The pause lets a busy server take notifications in batches. An idle one hears at once.
         while not stop.wait(POLL_SECONDS):
-            for notification in link.notifies(timeout=0.5, stop_after=1):
-                if hint := wakeups.from_another_process(notification.payload):
-                    hub.deliver(hint)
+            notes = link.notifies(timeout=0.5, stop_after=1)
+            heard = [wakeups.from_another_process(note.payload) for note in notes]
+            _deliver([hint for hint in heard if hint])
 
 
 def _poll_sqlite(stop: threading.Event) -> None:
@@ -61,10 +64,10 @@ def _poll_sqlite(stop: threading.Event) -> None:
         before, version = version, connection.cursor().execute("PRAGMA data_version").fetchone()
         if version == before:
             continue
-        others = {}
+        others = []
         for pk, game, seq in _entries_after.rows(last_entry):
             if not _own.pop((game, seq), False):
-                others[game] = seq
+                others.append((game, seq))
             last_entry = pk
         if others:
             _deliver_games(others)
@@ -75,7 +78,26 @@ def _poll_sqlite(stop: threading.Event) -> None:
                 last_change = invite.updated_at
 
 
-def _deliver_games(last_seqs: dict[str, int]) -> None:
-    for game, places in Game.objects.filter(pk__in=last_seqs).values_list("pk", "stored_places"):
-        users = [place["user"] for place in places if place["user"]]
-        hub.deliver(WakeUp("game", str(game), users, last_seqs[game.hex]))
+def _deliver_games(seqs: list[tuple[str, int]]) -> None:
+    places = dict(
+        Game.objects.filter(pk__in={key for key, _ in seqs}).values_list("pk", "stored_places")
+    )
+    users = {
+        pk.hex: [place["user"] for place in own if place["user"]] for pk, own in places.items()
+    }
+    _deliver([WakeUp("game", str(UUID(key)), users[key], seq) for key, seq in seqs])
+
+
+def _deliver(hints: list[WakeUp]) -> None:
+    """New entries are read here, once, and not by each of their game's viewers."""
+    watched = [hint for hint in hints if hint.about == "game" and hub.is_followed(hint.id)]
+    seen = {UUID(hint.id): hint.seq - 1 for hint in reversed(watched)}
+    keys, entries = list(seen), {}
+    for start in range(0, len(keys), GAMES_AT_ONCE):
+        for entry in entries_after({key: seen[key] for key in keys[start : start + GAMES_AT_ONCE]}):
+            entries[str(entry.game_id), entry.seq] = entry
+    for hint in hints:
+        hub.deliver(hint._replace(entry=entries.pop((hint.id, hint.seq), None)))
+    # The newest entries, whose own wake-ups are still on the way, are those that have the game.
+    for (game, seq), entry in entries.items():
+        hub.deliver(WakeUp("game", game, (), seq, entry))

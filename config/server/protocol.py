@@ -1,4 +1,4 @@
-"""uvicorn's HTTP, with the two limits on a request's head that it lacks.
+"""uvicorn's HTTP and WebSocket, with the limits that they lack.
 
 This is the one file that uses uvicorn's private APIs, which is why its minor version is pinned.
 """
@@ -7,13 +7,16 @@ import asyncio
 from typing import cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from uvicorn.supervisors import ChangeReload, Multiprocess
+from websockets.frames import Frame
 
 from config.server.body import ARRIVED, BODY_SECONDS, Scope
 
-__all__ = ["BoundedProtocol", "ChangeReload", "Multiprocess"]
+__all__ = ["BoundedProtocol", "BoundedSocket", "ChangeReload", "Multiprocess"]
 
 LARGEST_HEAD = 64 * 1024
+MOST_FRAGMENTS = 1024
 
 
 class BoundedProtocol(HttpToolsProtocol):
@@ -31,6 +34,8 @@ class BoundedProtocol(HttpToolsProtocol):
 
     def data_received(self, data: bytes) -> None:
         super().data_received(data)
+        if self.transport.get_protocol() is not self:
+            return  # It has become a WebSocket.
         # Most heads come whole, and need no timer. Stray bytes after an answer do need one,
         # since they have cancelled the keep-alive timer.
         if self._in_head or (self.cycle and self.cycle.response_complete):
@@ -59,3 +64,25 @@ class BoundedProtocol(HttpToolsProtocol):
         if self._timer:
             self._timer.cancel()
         self._timer, self._head_bytes, self._in_head = None, 0, False
+
+
+class BoundedSocket(WebSocketsSansIOProtocol):
+    def start_keepalive(self) -> None:
+        super().start_keepalive()
+        # The handshake is over, and it would otherwise be a quarter of an idle socket's memory.
+        del self.request, self.response
+
+    def handle_cont(self, event: Frame) -> None:
+        # Empty fragments never reach the limit on a message's size.
+        if len(self.frames) < MOST_FRAGMENTS:
+            super().handle_cont(event)
+        elif not self.close_sent:
+            self.conn.fail(1009, f"A message can have at most {MOST_FRAGMENTS} fragments.")
+            self.handle_parser_exception()
+
+    def handle_ping(self) -> None:
+        # Pongs are written whether or not the client reads, and would pile up here.
+        if self.transport.get_write_buffer_size() > 16 * LARGEST_HEAD:
+            self.transport.abort()
+        elif not self.transport.is_closing():
+            super().handle_ping()

@@ -10,9 +10,10 @@ import uvicorn
 
 from config import environment
 from config.server.companion import worker_beside
-from config.server.protocol import BoundedProtocol, ChangeReload, Multiprocess
+from config.server.protocol import BoundedProtocol, BoundedSocket, ChangeReload, Multiprocess
 
 UNREAD_SECONDS = 20
+LARGEST_MESSAGE = 64 * 1024
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -38,7 +39,12 @@ def run(listener: socket.socket, *, reload: bool, workers: int) -> None:
         access_log=False,
         server_header=False,
         proxy_headers=False,
-        ws="none",
+        ws=BoundedSocket,
+        ws_max_size=LARGEST_MESSAGE,
+        ws_ping_interval=15,
+        ws_ping_timeout=30,
+        # Compression would cost more memory than the rest of a socket, for messages of a kilobyte.
+        ws_per_message_deflate=False,
         timeout_keep_alive=65,
         timeout_graceful_shutdown=20,
     )

@@ -2,18 +2,19 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-
-from django.db import connection
+from typing import TypeVar
 
 from config.ops.monitoring.metrics import OPEN_STREAMS
 from config.server.body import Message, Receive, Scope, Send
+from config.server.bridge import connected
 from core.jobs.repeating import DATABASE_TROUBLE, RETRY_SECONDS
 from core.live.feeds import Feed
 from core.live.hub import FEED, hub
-from core.live.wakeups import WakeUp
+
+T = TypeVar("T")
 
 COMMENT_SECONDS = 15
 COMMENT = b": still here\n\n"
@@ -72,7 +73,7 @@ async def _run(feed: Feed, receive: Receive, send: Send) -> None:
                 if comment_due:
                     body, comment_due = COMMENT, False
                 elif feed.hints or feed.behind:
-                    body = await _news(feed)
+                    body = await news_of(feed)
                 else:
                     await feed.woken.wait()
                     continue
@@ -84,24 +85,19 @@ async def _run(feed: Feed, receive: Receive, send: Send) -> None:
                 timer.cancel()
 
 
-async def _news(feed: Feed) -> bytes:
+async def news_of(feed: Feed) -> bytes:
     hints, behind = feed.hints, feed.behind
     feed.hints, feed.behind = [], False
     if not behind and (news := feed.recall(hints)) is not None:
         return news
     try:
-        return await asyncio.get_running_loop().run_in_executor(
-            _readers, _read, feed, hints, behind
-        )
+        return await on_a_reader(lambda: b"" if feed.done else feed.read(hints, everything=behind))
     except DATABASE_TROUBLE:
         feed.behind = True
         await asyncio.sleep(RETRY_SECONDS)
         return b""
 
 
-def _read(feed: Feed, hints: Sequence[WakeUp], everything: bool) -> bytes:
-    try:
-        return b"" if feed.done else feed.read(hints, everything=everything)
-    except DATABASE_TROUBLE:
-        connection.close()
-        raise
+async def on_a_reader(read: Callable[[], T]) -> T:
+    """All streams and sockets share two threads for the database."""
+    return await asyncio.get_running_loop().run_in_executor(_readers, connected, read)

@@ -45,6 +45,7 @@ EXPECTED = {
     "DELETE api/v1/blocks/<username>": (401, 204, 401),
     "POST api/v1/commitments": (401, 201, 401),
     "GET api/v1/rules": OPEN,
+    "GET api/v1/socket": (426, 426, 426),
     **{
         f"GET api/v1/{n}": PUBLIC
         for n in ("users/<username>", "users/<username>/stats", "leaderboards/<kind>")

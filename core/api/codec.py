@@ -18,6 +18,19 @@ def dumps(data: object) -> bytes:
     return orjson.dumps(data, default=str, option=orjson.OPT_UTC_Z | orjson.OPT_NON_STR_KEYS)
 
 
+def loads(content: bytes) -> dict[str, Any]:
+    body = content.removeprefix(codecs.BOM_UTF8).strip()
+    try:
+        data = orjson.loads(body or b"{}")
+    except orjson.JSONDecodeError as error:
+        raise ParseError(f"The body is not valid JSON: {error}.", "invalid") from None
+    if not isinstance(data, dict):
+        raise ParseError("The body must be a JSON object.", "invalid")
+    if body.count(b"[") + body.count(b"{") > DEEPEST and _too_deep(data):
+        raise ParseError(f"JSON can be nested at most {DEEPEST} deep.", "invalid")
+    return data
+
+
 class JsonParser(BaseParser):
     media_type = "application/json"
 
@@ -27,16 +40,7 @@ class JsonParser(BaseParser):
         media_type: str | None = None,
         parser_context: Mapping[str, Any] | None = None,
     ) -> dict[str, Any]:
-        body = stream.read().removeprefix(codecs.BOM_UTF8).strip()
-        try:
-            data = orjson.loads(body or b"{}")
-        except orjson.JSONDecodeError as error:
-            raise ParseError(f"The body is not valid JSON: {error}.", "invalid") from None
-        if not isinstance(data, dict):
-            raise ParseError("The body must be a JSON object.", "invalid")
-        if body.count(b"[") + body.count(b"{") > DEEPEST and _too_deep(data):
-            raise ParseError(f"JSON can be nested at most {DEEPEST} deep.", "invalid")
-        return data
+        return loads(stream.read())
 
 
 def _too_deep(value: object, depth: int = 1) -> bool:

@@ -7,7 +7,7 @@ from django.urls import ResolverMatch
 
 ViewT = TypeVar("ViewT", bound=Callable[..., Any])
 Slow = Literal["hashing", "calling_out", "thinking"]
-Lane = Slow | Literal["usual", "stream", "move"]
+Lane = Slow | Literal["usual", "stream", "move", "socket"]
 
 
 def in_lane(lane: Lane) -> Callable[[ViewT], ViewT]:

@@ -41,6 +41,10 @@ class Problem:
         by_field = [f"{name}: {' '.join(sentences)}" for name, sentences in errors.items()]
         return cls(400, "invalid", " ".join(general + by_field), errors)
 
+    def headers(self) -> dict[str, str]:
+        challenge = {"WWW-Authenticate": "Bearer"} if self.status == 401 else {}
+        return challenge | ({"Retry-After": str(self.retry_after)} if self.retry_after else {})
+
     def rfc_9457(self) -> dict[str, Any]:
         title = HTTPStatus(self.status).phrase
         body = {"status": self.status, "title": title, "detail": self.detail, "code": self.code}

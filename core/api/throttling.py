@@ -7,6 +7,7 @@ from functools import cache
 from django.conf import settings
 from django.core.cache import BaseCache, caches
 from redis import RedisError
+from rest_framework.exceptions import Throttled
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
@@ -15,8 +16,6 @@ from core.api.requests import client_address
 logger = logging.getLogger(__name__)
 
 REST_SECONDS = 5
-COUNTED = "parlour.counted"
-"""In the scope of a request that has been through the rate limit before."""
 
 
 class Counters:
@@ -50,18 +49,30 @@ class RateLimit(BaseThrottle):
     _wait = 0.0
 
     def allow_request(self, request: Request, view: object) -> bool:
-        if not settings.THROTTLE or COUNTED in request.META.get("asgi.scope", {}):
-            return True
         user = request.user
         caller = user.pk if user.is_authenticated else client_address(request)
         name = getattr(view, "rate", None) or ("user" if user.is_authenticated else "anonymous")
-        allowed, seconds = settings.RATES[name]
-        window, elapsed = divmod(time.time(), seconds)
-        self._wait = seconds - elapsed
-        return _counters().count(f"rate/{name}/{caller}/{window:.0f}", seconds) <= allowed
+        self._wait = _wait_for(name, caller)
+        return not self._wait
 
     def wait(self) -> float:
         return self._wait
+
+
+def spend(name: str, caller: object) -> None:
+    """Counts a request that does not pass through a view."""
+    if wait := _wait_for(name, caller):
+        raise Throttled(wait)
+
+
+def _wait_for(name: str, caller: object) -> float:
+    """Counts one request. Past the limit, gives the seconds until the next window."""
+    if not settings.THROTTLE:
+        return 0
+    allowed, seconds = settings.RATES[name]
+    window, elapsed = divmod(time.time(), seconds)
+    within = _counters().count(f"rate/{name}/{caller}/{window:.0f}", seconds) <= allowed
+    return 0 if within else seconds - elapsed
 
 
 def _count(store: BaseCache, key: str, seconds: int) -> int:

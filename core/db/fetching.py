@@ -47,17 +47,14 @@ class Lookup:
         return self.instance(model, rows[0]) if rows else None
 
     def instance(self, model: type[ModelT], row: Row) -> ModelT:
-        """From that model's columns. As in unpickling, the slow `__init__` is skipped."""
-        instance = model.__new__(model)
-        instance._state = ModelState()
-        instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
-        fields = vars(instance)
+        """From that model's columns."""
+        fields = {}
         for position, name, converters in self._columns[model]:
             value = row[position]
             for convert in converters if value is not None else ():
                 value = convert(value)
             fields[name] = value
-        return instance
+        return made(model, fields)
 
     def _compile(self, keys: Sequence[Key]) -> None:
         compiler: Any = self._query(*keys).query.get_compiler(DEFAULT_DB_ALIAS)
@@ -68,6 +65,16 @@ class Lookup:
             columns.setdefault(selected.target.model, []).append(column)
         # The SQL last, since another thread takes it to mean that all is ready.
         self._columns, self._sql[len(keys)] = columns, sql
+
+
+def made(model: type[ModelT], fields: dict[str, Any], **related: Model) -> ModelT:
+    """An instance with these attributes. As in unpickling, the slow `__init__` is skipped."""
+    instance, state = model.__new__(model), ModelState()
+    state.adding, state.db = False, DEFAULT_DB_ALIAS
+    if related:
+        state.fields_cache = related
+    vars(instance).update(fields, _state=state)
+    return instance
 
 
 def stored(value: Key | None, database: BaseDatabaseWrapper) -> Any:

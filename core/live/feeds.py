@@ -4,12 +4,13 @@ import asyncio
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import orjson
 from rest_framework.request import Request
 
-from core.api.requests import client_address
+from core.api.requests import absolute_url, client_address
 from core.live.wakeups import WakeUp
 
 MOST_WAKE_UPS = 100
@@ -20,20 +21,41 @@ def message(data: object, event_id: int | None = None) -> bytes:
     return b"%bdata: %b\n\n" % (opening, orjson.dumps(data, option=orjson.OPT_UTC_Z))
 
 
+@dataclass(slots=True)
+class Listener:
+    """Who is at the other end of a stream or a socket."""
+
+    address: str | None
+    site: str
+    caller: Any = None
+    """What their token stands for, if they gave one. A socket's changes when it is renewed."""
+    woken: Any = None
+    """Its `set` is called when any of a socket's feeds has news."""
+
+    @classmethod
+    def of(cls, request: Request) -> "Listener":
+        caller = getattr(request.auth, "caller", None)
+        return cls(client_address(request), absolute_url(request, ""), caller)
+
+
 class Feed(ABC):
     """Holds no request, thread or connection, so that an idle stream costs only a little memory."""
 
-    def __init__(self, request: Request, topic: object) -> None:
+    is_connection = True
+    """If not, it is one of a socket's feeds, and the socket is what counts towards the limit."""
+
+    def __init__(self, request: Request | Listener, topic: object) -> None:
+        self.listener = request if isinstance(request, Listener) else Listener.of(request)
+        caller = self.listener.caller
         self.topic = str(topic)
-        self.caller: Any = getattr(request.auth, "caller", None)
-        self.user_id = self.caller.user_id if self.caller else None
-        self.owner = str(self.user_id or client_address(request))
-        self.expires: float = self.caller.expires if self.caller else math.inf
+        self.user_id = caller.user_id if caller else None
+        self.owner = str(self.user_id or self.listener.address)
+        self.expires: float = caller.expires if caller else math.inf
         self.hints: list[WakeUp] = []
         self.behind = True
         """Hints may have been missed, so only the database can say what is new."""
         self.done = False
-        self.woken = asyncio.Event()
+        self.woken = self.listener.woken or asyncio.Event()
 
     def nudge(self, hint: WakeUp | None = None) -> None:
         if hint and len(self.hints) < MOST_WAKE_UPS:

@@ -29,14 +29,14 @@ class Hub:
     def admit(self, feed: Feed) -> None:
         cap = settings.CAPS["open streams"]
         with self._lock:
-            if settings.THROTTLE and self._by_owner[feed.owner] >= cap:
+            if settings.THROTTLE and feed.is_connection and self._by_owner[feed.owner] >= cap:
                 raise LimitReached(f"You have {cap} open streams, which is the limit.", wait=15)
-            self._by_owner[feed.owner] += 1
+            self._by_owner[feed.owner] += feed.is_connection
             self._by_topic.setdefault(feed.topic, set()).add(feed)
 
     def dismiss(self, feed: Feed) -> None:
         with self._lock:
-            self._by_owner[feed.owner] -= 1
+            self._by_owner[feed.owner] -= feed.is_connection
             if not self._by_owner[feed.owner]:
                 del self._by_owner[feed.owner]
             self._by_topic[feed.topic].remove(feed)
@@ -46,6 +46,9 @@ class Hub:
     def feeds(self) -> list[Feed]:
         with self._lock:
             return [feed for feeds in self._by_topic.values() for feed in feeds]
+
+    def is_followed(self, topic: str) -> bool:
+        return topic in self._by_topic
 
     def deliver(self, hint: WakeUp | None) -> None:
         """With no hint, every stream looks again."""

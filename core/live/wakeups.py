@@ -2,7 +2,6 @@
 
 import uuid
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, NamedTuple
 
 import orjson
@@ -35,8 +34,12 @@ def announce(hint: WakeUp) -> None:
             cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, for_other_processes(hint)])
 
 
-def wake_on_commit(hint: WakeUp) -> None:
-    transaction.on_commit(partial(committed.send_robust, None, hint=hint))
+def wake_on_commit(hint: WakeUp | None = None, *more: WakeUp) -> None:
+    def wake() -> None:
+        for each in (hint, *more) if hint else ():
+            committed.send_robust(None, hint=each)
+
+    transaction.on_commit(wake)
 
 
 def for_other_processes(hint: WakeUp) -> str:

@@ -1,18 +1,30 @@
-"""The worker's side of bots: finding one that is due, and making its move."""
+"""The worker's side of bots: finding those that are due, and making their moves."""
 
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from uuid import UUID
 
 import numpy as np
+from django.db import transaction
 from django.utils import timezone
 
+from core.api.refusals import Conflict
+from core.jobs.registry import POSTPONEMENT
+from core.jobs.repeating import DATABASE_TROUBLE
+from games import store
 from games.bots import roster
 from games.bots.interface import Situation
 from games.bots.tables import NotReady
 from games.models import Game
-from games.services import advice, playing
+from games.rules import wire
+from games.services import advice, mover
+
+logger = logging.getLogger(__name__)
 
 CLAIM = timedelta(seconds=0.8)
+TOGETHER = 16
 
 
 def due(limit: int) -> list[UUID]:
@@ -20,27 +32,57 @@ def due(limit: int) -> list[UUID]:
     return list(games.values_list("pk", flat=True)[:limit])
 
 
+def due_together(limit: int) -> list[tuple[UUID, ...]]:
+    games = due(limit)
+    return [tuple(games[start : start + TOGETHER]) for start in range(0, len(games), TOGETHER)]
+
+
 def move(game_id: UUID) -> bool:
-    """Thinks without the lock, so that the game's other players never wait for a bot."""
+    return move_together([game_id])
+
+
+def move_together(game_ids: Sequence[UUID]) -> bool:
+    """One bot's move in each game. They think with no lock, so that no player waits for a bot."""
+    commands = [command for game in _claim(game_ids) if (command := _think(game))]
+    for command, outcome in zip(commands, mover.move_all(commands), strict=True):
+        # A conflict means that the game has changed meanwhile, so the bot thinks again.
+        with _failing_alone(command.game), suppress(Conflict):
+            if isinstance(outcome, store.NeedsLock):
+                mover.move_under_lock(command)
+            elif isinstance(outcome, Exception):
+                raise outcome
+    return bool(commands)
+
+
+@transaction.atomic
+def _claim(game_ids: Sequence[UUID]) -> list[Game]:
+    """The claim lapses by itself if this worker dies, or has no table yet."""
     now = timezone.now()
-    # The claim lapses by itself if this worker dies, or has no table yet.
-    if not Game.objects.filter(pk=game_id, bot_due__lte=now).update(bot_due=now + CLAIM):
-        return False
-    seen = Game.objects.get(pk=game_id)
-    seat = min(seen.awaited_bots, key=seen.moves_by, default=None)
-    if seat is None:
-        return False
-    situation, level = Situation.of(seen.match, seen.parsed_options, seat), seen.places[seat].bot
+    waiting = Game.objects.filter(pk__in=game_ids, bot_due__lte=now)
+    games = list(waiting.select_for_update(no_key=True, skip_locked=True))
+    Game.objects.filter(pk__in=[game.pk for game in games]).update(bot_due=now + CLAIM)
+    return games
+
+
+def _think(game: Game) -> mover.Command | None:
+    with _failing_alone(game.pk), suppress(NotReady):
+        if (seat := min(game.awaited_bots, key=game.moves_by, default=None)) is not None:
+            situation = Situation.of(game.match, game.parsed_options, seat)
+            level, rng = game.places[seat].bot or "", np.random.default_rng()
+            action = roster.choose(game.kind, level, situation, advice.tables(), rng)
+            return mover.Command(game.pk, seat, wire.dump(action), game.moves_by(seat))
+    return None
+
+
+@contextmanager
+def _failing_alone(game_id: UUID) -> Iterator[None]:
     try:
-        action = roster.choose(
-            seen.kind, level or "", situation, advice.tables(), np.random.default_rng()
-        )
-    except NotReady:
-        return False
-    with playing.locked(game_id) as game:
-        if seat in game.awaited_bots and game.moves_by(seat) == seen.moves_by(seat):
-            playing.make_move(game, seat, action)
-    return True
+        yield
+    except DATABASE_TROUBLE:
+        raise
+    except Exception:
+        logger.exception("bots: %s failed, and is postponed.", game_id)
+        postpone(game_id, timezone.now() + POSTPONEMENT)
 
 
 def postpone(game_id: UUID, until: datetime) -> None:

@@ -1,4 +1,4 @@
-"""The one write path: check, apply, save and append, commit; and only then answer."""
+"""Every change to a game: apply the rules, save the row, and append to the log."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,13 +8,13 @@ from uuid import UUID
 import msgspec
 from django.db import connection, transaction
 from django.utils import timezone
-from rest_framework.exceptions import APIException, PermissionDenied, ValidationError
+from rest_framework.exceptions import APIException, PermissionDenied
 
 from accounts.models import User
 from core.api.refusals import Conflict
+from core.db.fetching import made
 from core.live.wakeups import WakeUp
 from games import store
-from games.drafts import Draft
 from games.models import Entry, Game, Seat
 from games.rules import Action, IllegalAction, wire
 from games.rules.engine import Departure, Halt, Progress
@@ -53,33 +53,6 @@ def locked(game_id: UUID) -> Iterator[Game]:
         if game is None:
             raise NoSuchGame
         yield game
-
-
-def play(
-    *, game: Game, user: User, action: object, move: int | None = None, draft: Draft | None = None
-) -> Played:
-    """Most moves meet no rival, and saving is conditional, so the first try takes no lock.
-
-    With a `draft`, that is the only try, and the saving is left to whoever made the draft.
-    """
-
-    def attempt(game: Game, save: Save = store.save_step) -> Played:
-        seat = own_seat(game, user)
-        try:
-            parsed = wire.parse_action(game.rules, action)
-        except wire.Malformed as error:
-            raise ValidationError({"action": str(error)}) from None
-        if move is not None and move != game.moves_by(seat):
-            return Played(game, _already_made(game, game.seats_of(user), parsed, move))
-        return Played(game, make_move(game, seat, parsed, save))
-
-    try:
-        return attempt(game, draft.hold) if draft else attempt(game)
-    except store.NeedsLock:
-        if draft:
-            raise draft.abandon() from None
-        with locked(game.pk) as latest:
-            return attempt(latest)
 
 
 def resign(*, game_id: UUID, user: User) -> Game:
@@ -158,13 +131,16 @@ def append(
         # Results and ratings have to commit with the last entry.
         raise store.NeedsLock
     now = timezone.now()
-    entry = Entry(game=game, seq=game.seq + 1, seat=seat, events=progress.events, at=now)
+    fields = {"id": None, "game_id": game.id, "seq": game.seq + 1, "seat": seat, "at": now}
+    entry = made(
+        Entry, fields | {"move": None, "action": None, "events": progress.events}, game=game
+    )
     if seat is not None and action is not None:
         entry.action, entry.move = wire.dump(action), game.moves_by(seat)
         game.places[seat].moves += 1
         game.places[seat].since = None
 
-    game.match, game.seq, game.updated_at = progress.match, entry.seq, now
+    game.match, game.seq, game.updated_at, game.rendered = progress.match, entry.seq, now, {}
     awaited = game.match.awaited
     newly_awaited = [index for index in awaited if not game.awaiting >> index & 1]
     for index, place in enumerate(game.places):
@@ -193,14 +169,3 @@ def _finish(game: Game) -> None:
     for index, placing in enumerate(game.match.placings):
         game.seats.filter(index=index).update(rank=placing.rank, score=placing.score)
     game_finished.send(Game, game=game)
-
-
-def _already_made(game: Game, seats: Sequence[int], action: Action, move: int) -> Entry:
-    current = game.moves_by(seats[0])
-    if move < current:
-        # From the end, where a retried move nearly always is.
-        entry = game.log.filter(seat__in=seats, move=move).order_by("-seq").first()
-        if entry and entry.action == wire.dump(action):
-            return entry
-    advice = f"Your next move is number {current}, not {move}. Fetch the game, and choose again."
-    raise Conflict(advice, "stale_move")

@@ -11,8 +11,8 @@ from config.compat.dice.models import Table
 from config.compat.ids import as_uuid
 from games.catalog.pig import rules as pig
 from games.models import Entry, Game, Seat
-from games.rules import Action, registry
-from games.services import playing, starting
+from games.rules import Action, registry, wire
+from games.services import mover, playing, starting
 
 
 @transaction.atomic
@@ -33,8 +33,15 @@ def tables_of(user: User) -> QuerySet[Table]:
 
 
 def play(*, key: str, user: User, action: Action) -> tuple[Table, Entry]:
-    with _locked(key, user) as table:
-        return table, playing.make_move(table.game, playing.own_seat(table.game, user), action)
+    table = table_of(key=key, user=user)
+    try:
+        table.game, entry = mover.play(game=table.game, user=user, action=wire.dump(action))
+    except playing.GameOver:
+        if table_of(key=key, user=user).game_id == table.game_id:
+            raise
+        # `new-game` has just replaced the game.
+        return play(key=key, user=user, action=action)
+    return table, entry
 
 
 @transaction.atomic
@@ -57,7 +64,7 @@ def delete(*, key: str, user: User) -> None:
 
 @contextmanager
 def _locked(key: str, user: User) -> Iterator[Table]:
-    # The table first, so that a move cannot land on a game that `new-game` has just replaced.
+    # The table first, so that `new-game` and a deletion take turns.
     with transaction.atomic():
         table = _own(Table.objects.select_for_update().filter(pk=as_uuid(key)).first(), user)
         with playing.locked(table.game_id) as table.game:

@@ -1,7 +1,6 @@
 """This API's words for invites and turns, translated into calls on the shared services."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -12,8 +11,8 @@ from accounts.models import User
 from config.compat.ids import as_uuid
 from games.catalog.yahtzee import rules as yahtzee
 from games.models import Game
-from games.rules import registry
-from games.services import playing, reading
+from games.rules import Action, registry
+from games.services import mover, playing, reading
 from invites import services as invites
 from invites.models import InviteQuerySet
 
@@ -86,39 +85,41 @@ def turn_key(game: Game, seat: int) -> str:
 
 
 def open_turn(*, game_key: str, user: User) -> tuple[Game, int]:
-    with _own_turn(game_key, user) as (game, seat):
+    def first_roll(game: Game, seat: int) -> Action:
         if card_of(game, seat).dice:
             raise ValidationError("You have a turn open. Complete it before you start another.")
-        playing.make_move(game, seat, yahtzee.Roll())
-    return game, seat
+        return yahtzee.Roll()
+
+    return _play(game_key, user, first_roll)
 
 
 def reroll(*, game_key: str, user: User, key: str, faces: Sequence[int] | None) -> tuple[Game, int]:
-    with _own_turn(game_key, user) as (game, seat):
+    def later_roll(game: Game, seat: int) -> Action:
         dice = card_of(game, seat).dice
         if not dice or key != turn_key(game, seat):
             raise ValidationError("This turn_key names no open turn. Start one with /turn/new.")
-        playing.make_move(game, seat, yahtzee.Roll(() if faces is None else _kept(dice, faces)))
-    return game, seat
+        return yahtzee.Roll(() if faces is None else _kept(dice, faces))
+
+    return _play(game_key, user, later_roll)
 
 
 def complete(*, game_key: str, user: User, box: yahtzee.Box) -> None:
-    with _own_turn(game_key, user) as (game, seat):
-        playing.make_move(game, seat, yahtzee.Score(box))
+    _play(game_key, user, lambda game, seat: yahtzee.Score(box))
 
 
 def _for_two_people(games: QuerySet[Game]) -> QuerySet[Game]:
     return games.filter(kind=KIND, seats__index=1, seats__bot="").exclude(seats__index=2)
 
 
-@contextmanager
-def _own_turn(game_key: str, user: User) -> Iterator[tuple[Game, int]]:
-    with playing.locked(game_by_key(game_key, user).pk) as game:
-        seat = playing.own_seat(game, user)
+def _play(game_key: str, user: User, choose: Callable[[Game, int], Action]) -> tuple[Game, int]:
+    def action(game: Game, seat: int) -> Action:
         if card_of(game, seat).full:
             raise ValidationError("You have played all 13 turns.")
         playing.require_turn(game, seat)
-        yield game, seat
+        return choose(game, seat)
+
+    game = mover.play(game=game_by_key(game_key, user), user=user, action=action).game
+    return game, playing.own_seat(game, user)
 
 
 def _kept(dice: yahtzee.Dice, faces: Sequence[int]) -> tuple[int, ...]:

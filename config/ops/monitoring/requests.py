@@ -3,13 +3,11 @@ import random
 import re
 import time
 from collections.abc import Callable
-from functools import partial
 from urllib.parse import quote
 
 from django.http import HttpRequest, HttpResponse
 
 from config.ops.monitoring.metrics import LATENCY
-from games.drafts import draft_of
 
 logger = logging.getLogger("parlour.requests")
 
@@ -25,21 +23,17 @@ class RequestLog:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         began = time.perf_counter()
         response = self.get_response(request)
-        given = request.META.get("HTTP_X_REQUEST_ID", "")
-        response["X-Request-ID"] = name = (
-            given if PLAIN_ID.fullmatch(given) else random.randbytes(8).hex()
-        )
-        log = partial(_log, name, request, response.status_code, began)
-        if draft := draft_of(request):
-            draft.log = log
-        else:
-            log()
+        response["X-Request-ID"] = name = request_id(request.META.get("HTTP_X_REQUEST_ID", ""))
+        route = request.resolver_match.route if request.resolver_match else ""
+        log(name, request.method or "", request.path, route, response.status_code, began)
         return response
 
 
-def _log(name: str, request: HttpRequest, status: int, began: float) -> None:
+def request_id(given: str = "") -> str:
+    return given if PLAIN_ID.fullmatch(given) else random.randbytes(8).hex()
+
+
+def log(name: str, method: str, path: str, route: str, status: int, began: float) -> None:
     seconds = time.perf_counter() - began
-    route = request.resolver_match.route if request.resolver_match else ""
     LATENCY.labels(route, status).observe(seconds)
-    path = quote(request.path[:200])
-    logger.info("%s %s %s %d %.1fms", name, request.method, path, status, 1000 * seconds)
+    logger.info("%s %s %s %d %.1fms", name, method, quote(path[:200]), status, 1000 * seconds)

@@ -21,6 +21,11 @@ GONE = {
     # The queue of reset mail, whose work the outbox does.
     "accounts.models.ResetMail",
     *(f"accounts.passwords.{name}" for name in ("mails_due", "postpone_mail")),
+    # Batches of whole requests, whose work the mover does. `play` has lost only its `draft`.
+    "config.serving.batching",
+    "config.serving.body.COUNTED",
+    "games.drafts",
+    "games.services.playing.play",
     # Patterns that the server matched URLs against. Views now say these things themselves.
     "accounts.authentication.GAME_ROUTES",
     *(

@@ -1,0 +1,43 @@
+"""Django answers a socket's opening request, so that it passes the same checks as any other."""
+
+from django.conf import settings
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import APIException, PermissionDenied
+from rest_framework.request import Request
+
+from accounts.views import SignInViewSet
+from core.api.lanes import in_lane
+from core.live.feeds import Listener
+
+LISTENER = "parlour.listener"
+
+
+class NotASocket(APIException):
+    status_code = 426
+    default_code = "upgrade_required"
+    default_detail = "This is a WebSocket. If you opened it as one, a proxy does not pass those."
+
+
+@extend_schema(tags=["games"])
+class SocketViewSet(SignInViewSet):
+    @extend_schema(responses={101: None})
+    @in_lane("socket")
+    def retrieve(self, request: Request) -> HttpResponse:
+        """A WebSocket for moves, live games and notices. The API guide lists its messages."""
+        scope = request.META.get("asgi.scope", {})
+        if scope.get("type") != "websocket":
+            raise NotASocket
+        origin = request.headers.get("Origin", "").lower()
+        own = (
+            "",
+            settings.PUBLIC_URL,
+            *(f"{s}://{request.get_host().lower()}" for s in ("http", "https")),
+        )
+        if not settings.CORS_ALLOW_ALL_ORIGINS and origin not in (
+            *own,
+            *settings.CORS_ALLOWED_ORIGINS,
+        ):
+            raise PermissionDenied("CORS_ALLOWED_ORIGINS does not list this origin.")
+        scope[LISTENER] = Listener.of(request)
+        return HttpResponse(status=101)

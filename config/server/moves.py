@@ -1,0 +1,104 @@
+"""Gives the mover whatever commands are waiting. On a quiet server, a batch is one move."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+from uuid import UUID
+
+from config.server.bridge import connected
+from config.server.errors import problem_of
+from core.api.problems import Problem
+from games import store
+from games.services import mover
+from games.services.mover import Command, Outcome
+from games.services.playing import Played
+
+GAMES_IN_A_BATCH = 64
+# Only one is played, but refusals should not each make the game wait for a batch.
+COMMANDS_OF_A_GAME = 32
+
+Done = Callable[[Played | Problem], object]
+
+
+class Waiting(NamedTuple):
+    command: Command
+    done: Done
+
+
+class MoveQueue:
+    """Lives on the event loop. One game's commands are decided in the order that they came."""
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1, "moves")
+        self._aside = ThreadPoolExecutor(2, "locked moves")
+        self._kept = store.KeptGames()
+        self._waiting: dict[UUID, deque[Waiting]] = {}
+        self._held_up: dict[UUID, deque[Waiting]] = {}
+        """Games whose first command is being made under a lock, on another thread."""
+        self._draining: asyncio.Task[None] | None = None
+
+    def submit(self, command: Command, done: Done) -> None:
+        if command.game in self._held_up:
+            self._held_up[command.game].append(Waiting(command, done))
+        else:
+            self._waiting.setdefault(command.game, deque()).append(Waiting(command, done))
+            self._start()
+
+    def _start(self) -> None:
+        self._draining = self._draining or asyncio.create_task(self._drain())
+
+    async def _drain(self) -> None:
+        loop = asyncio.get_running_loop()
+        while self._waiting:
+            lines = islice(self._waiting.values(), GAMES_IN_A_BATCH)
+            batch = [move.command for line in lines for move in islice(line, COMMANDS_OF_A_GAME)]
+            try:
+                outcomes = await loop.run_in_executor(
+                    self._thread, connected, partial(self._move, batch)
+                )
+            except Exception as error:
+                # The commit may have gone through, so trying again could play a move twice.
+                # Those still waiting are refused too, or each batch would sit out its own timeout.
+                problem, refused, self._waiting = problem_of(error), self._waiting, {}
+                for move in (move for line in refused.values() for move in line):
+                    move.done(problem)
+            else:
+                for command, outcome in zip(batch, outcomes, strict=True):
+                    if outcome is not None:
+                        self._settle(command, outcome)
+        self._draining = None
+
+    def _move(self, batch: Sequence[Command]) -> list[Outcome]:
+        outcomes = mover.move_all(batch, self._kept.read)
+        for outcome in outcomes:
+            if isinstance(outcome, Played):
+                self._kept.keep(outcome.game)
+        return outcomes
+
+    def _settle(self, command: Command, outcome: Played | Exception) -> None:
+        # Taken out and put back last, so that games take turns.
+        line = self._waiting.pop(command.game)
+        if isinstance(outcome, store.NeedsLock):
+            self._held_up[command.game] = line
+            work = partial(mover.move_under_lock, command)
+            made = asyncio.get_running_loop().run_in_executor(self._aside, connected, work)
+            made.add_done_callback(partial(self._resume, command.game))
+        else:
+            self._answer_first(line, outcome)
+
+    def _resume(self, game: UUID, made: "asyncio.Future[Played]") -> None:
+        error = made.exception()
+        self._answer_first(
+            self._held_up.pop(game), error if isinstance(error, Exception) else made.result()
+        )
+        self._start()
+
+    def _answer_first(self, line: deque[Waiting], outcome: Played | Exception) -> None:
+        command, done = line.popleft()
+        if line:
+            self._waiting[command.game] = line
+        done(outcome if isinstance(outcome, Played) else problem_of(outcome))

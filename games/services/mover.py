@@ -1,0 +1,133 @@
+"""Every move comes here as a command, from HTTP, the socket, a bot or another wire format."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import DataError, IntegrityError
+from rest_framework.exceptions import ValidationError
+
+from accounts import tokens
+from accounts.callers import Caller
+from accounts.models import User
+from core.api import throttling
+from core.api.refusals import Conflict
+from core.jobs.repeating import DATABASE_TROUBLE
+from games import store
+from games.models import Entry, Game
+from games.rules import Action, wire
+from games.services import playing
+from games.services.playing import Played
+from games.services.reading import NoSuchGame
+
+Read = Callable[[Sequence[UUID]], Mapping[UUID, store.LoadedGame]]
+Outcome = Played | Exception | None
+"""NeedsLock means: try it with `move_under_lock`. None means: send it again, in the next batch."""
+
+
+class Command(NamedTuple):
+    game: UUID
+    caller: Caller | int
+    """A number is the seat of a bot."""
+    action: object
+    """JSON; or a function of the game and the seat, for an action that depends on them."""
+    move: int | None = None
+    metered: bool = False
+    """It has yet to be counted against the caller's rate."""
+
+
+def move_all(commands: Sequence[Command], read: Read | None = None) -> list[Outcome]:
+    """Checks and applies each command, and saves them all in one transaction.
+
+    It waits for no row lock, and plays one move of each game. If it raises, the moves may have been
+    committed or not.
+    """
+    try:
+        games = (read or store.read_tables)(list({command.game: 0 for command in commands}))
+    except ValueError:
+        # A row cannot be decoded. Read singly, only that game fails.
+        games = None
+    outcomes: list[Outcome] = []
+    writes: dict[int, store.Write] = {}
+    taken: set[UUID] = set()
+    for index, command in enumerate(commands):
+        outcome: Outcome = None
+        if command.game not in taken:
+            try:
+                if games is None:
+                    raise store.NeedsLock
+                outcome = _apply(
+                    command, games.get(command.game), partial(writes.__setitem__, index)
+                )
+            except DATABASE_TROUBLE:
+                raise
+            except Exception as error:
+                outcome = error
+        if index in writes or isinstance(outcome, store.NeedsLock):
+            taken.add(command.game)
+        outcomes.append(outcome)
+    try:
+        saved = store.save_steps(list(writes.values())) if writes else []
+    except (DataError, IntegrityError):
+        # The database refused one and undid all. Made again singly, only that one fails.
+        saved = [False] * len(writes)
+    for index, stands in zip(writes, saved, strict=True):
+        if not stands:
+            outcomes[index] = store.NeedsLock()
+    return outcomes
+
+
+def move_under_lock(command: Command) -> Played:
+    """For a move that met a rival, or that ends its game: the results commit with it."""
+    with playing.locked(command.game):
+        game = store.read_tables([command.game]).get(command.game)
+        return _apply(command._replace(metered=False), game, store.save_step)
+
+
+def move_one(command: Command, read: Read | None = None) -> Played:
+    """One command, on this thread. Raises its refusal."""
+    [outcome] = move_all([command], read)
+    if isinstance(outcome, Played):
+        return outcome
+    if outcome is None or isinstance(outcome, store.NeedsLock):
+        return move_under_lock(command)
+    raise outcome
+
+
+def play(*, game: Game, user: User, action: object, move: int | None = None) -> Played:
+    """For a user who is known to be the one asking."""
+    return move_one(Command(game.pk, Caller.of(user), action, move))
+
+
+def _apply(command: Command, loaded: store.LoadedGame | None, save: playing.Save) -> Played:
+    caller, action = command.caller, command.action
+    if isinstance(caller, Caller):
+        seated = loaded and loaded.players.get(caller.user_id)
+        user = caller.admit(seated or tokens.find_user(caller.user_id), command.game)
+        if command.metered:
+            throttling.spend("user", caller.user_id)
+    if loaded is None:
+        raise NoSuchGame
+    game = loaded.game.copy()
+    game.players, game.rendered = loaded.players, {}
+    seat = playing.own_seat(game, user) if isinstance(caller, Caller) else caller
+    try:
+        parsed = action(game, seat) if callable(action) else wire.parse_action(game.rules, action)
+    except wire.Malformed as error:
+        raise ValidationError({"action": str(error)}) from None
+    if command.move is not None and command.move != game.moves_by(seat):
+        seats = game.seats_of(game.places[seat].user) or [seat]
+        return Played(game, _already_made(game, seats, parsed, command.move))
+    return Played(game, playing.make_move(game, seat, parsed, save))
+
+
+def _already_made(game: Game, seats: Sequence[int], action: Action, move: int) -> Entry:
+    current = game.moves_by(seats[0])
+    if move < current:
+        # From the end, where a retried move nearly always is.
+        entry = game.log.filter(seat__in=seats, move=move).order_by("-seq").first()
+        if entry and entry.action == wire.dump(action):
+            return entry
+    advice = f"Your next move is number {current}, not {move}. Fetch the game, and choose again."
+    raise Conflict(advice, "stale_move")
