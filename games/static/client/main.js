@@ -16,7 +16,7 @@ if (account) {
   addEventListener("storage", () => session.user()?.id !== user?.id && location.reload());
 }
 
-// A page that the back button restores has old data, and no stream.
+// A page that the back button restores has old data, and no link to the server.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 try {

@@ -1,15 +1,16 @@
 // Keeps one game up to date, makes its moves, and paces what is shown so that it can be followed.
 
-import { get, persist, post, sleep } from "../lib/api.js";
+import { post, sleep } from "../lib/api.js";
+import { move } from "../lib/link.js";
 import { present } from "../lib/present.js";
-import { coalesced, follow } from "../lib/stream.js";
-import { announce, showConnection } from "../lib/ui.js";
+import { announce } from "../lib/ui.js";
 
 /** @import { Story } from "./story.js" */
 
 // With this many moments waiting, as in a tab that was hidden, the board skips ahead.
 const LONGEST_BACKLOG = 80;
 
+/** @implements {Watcher} */
 export class Live {
   /** The index of the moment on the board. */
   shown = -1;
@@ -26,63 +27,50 @@ export class Live {
     this.story = story;
     this.redraw = redraw;
     this.hurryEnding = hurryEnding;
-    this.path = /** @type {const} */ (`/games/${game.id}`);
+    this.id = game.id;
     this.ownSeq = game.seq;
     // What happened before the page opened is not played out again.
     this.loadedSeq = game.seq;
   }
 
-  connect() {
-    return follow({
-      path: () => `${this.path}/stream?after=${this.story.entries.length - 1}`,
-      finished: () => this.story.ending,
-      onOpen: this.refresh,
-      onMessages: (/** @type {Api.Entry[]} */ entries) => {
-        for (const entry of entries) this.story.add(entry);
-        if (present(entries.at(-1)).seq > this.game.seq) this.refresh();
-        this.#playOut();
-      },
-    });
+  after() {
+    return this.story.entries.length - 1;
   }
 
-  refresh = coalesced(async () => this.#learn(await persist(() => get(this.path))));
+  finished() {
+    return Boolean(this.story.ending);
+  }
+
+  /** @param {Api.Entry[]} entries @param {Api.Game} [game] */
+  onNews(entries, game) {
+    for (const entry of entries) this.story.add(entry);
+    if (game && game.seq >= this.game.seq) this.game = game;
+    this.#playOut();
+  }
 
   get caughtUp() {
     const needed = this.story.board.simultaneous ? this.ownSeq : this.game.seq;
-    return !this.#pausing && this.story.entries.length > needed;
+    // A move can be answered before its entry comes, and until then the game still offers the old actions.
+    return !this.#pausing && this.game.seq >= this.ownSeq && this.story.entries.length > needed;
   }
 
   get over() {
-    return this.caughtUp && this.game.status === "finished" && Boolean(this.story.ending);
+    return this.caughtUp && this.game.status === "finished" && this.finished();
   }
 
   get actions() {
     return this.caughtUp && !this.#sending ? (this.game.you?.legal_actions ?? []) : [];
   }
 
-  /** The move number makes it safe to send again until an answer comes. @param {Api.Action} action */
+  /** @param {Api.Action} action */
   async play(action) {
     if (this.#sending) return;
     const body = { action, move: present(this.game.you).moves };
-    let troubled = false;
     this.#sending = true;
     this.redraw();
     try {
-      const { game, entry } = await persist(
-        () => post(`${this.path}/moves`, body),
-        () => {
-          troubled = true;
-          showConnection(false);
-        },
-      );
-      this.ownSeq = entry.seq;
-      this.story.add(entry);
-      this.#learn(game);
-    } catch (error) {
-      this.refresh();
-      throw error;
+      this.ownSeq = await move(this, body);
     } finally {
-      if (troubled) showConnection(true);
       this.#sending = false;
       this.#playOut();
     }
@@ -94,13 +82,7 @@ export class Live {
   }
 
   async resign() {
-    this.#learn(await post(`${this.path}/resign`));
-  }
-
-  /** @param {Api.Game} game */
-  #learn(game) {
-    if (game.seq >= this.game.seq) this.game = game;
-    this.redraw();
+    this.onNews([], await post(`/games/${this.id}/resign`));
   }
 
   async #playOut() {

@@ -1,9 +1,10 @@
 // Asking for a rematch, and hearing that somebody else has.
 
-import { session } from "../lib/api.js";
+import { persist, session } from "../lib/api.js";
+import { coalesced } from "../lib/coalesced.js";
 import { h } from "../lib/dom.js";
-import { follow } from "../lib/stream.js";
-import { rematch } from "../lib/tables.js";
+import { hear } from "../lib/link.js";
+import { rematch, rematchOffer } from "../lib/tables.js";
 import { button } from "../lib/ui.js";
 
 export class Rematch {
@@ -16,19 +17,14 @@ export class Rematch {
     this.redraw = redraw;
     this.me = game.you && session.user();
     if (!this.me || !game.seats.some(({ user }) => user && user.id !== this.me?.id)) return;
-    follow({
-      path: () => "/me/stream",
-      // A new stream repeats pending invites but does not report ended ones, so forget the offer first.
-      onOpen: () => this.#note(null),
-      onMessages: (/** @type {Api.News[]} */ messages) => {
-        for (const { invite } of messages) if (invite?.rematch_of === game.id) this.#note(invite);
-      },
-    });
+    // The offer may have come before the game's end was shown, so it is read and not only heard.
+    const refresh = coalesced(async () => this.#note(await persist(() => rematchOffer(game))));
+    hear({ onOpen: refresh, onNotice: ({ invite }) => invite?.rematch_of === game.id && refresh() });
   }
 
-  /** @param {Api.Invite | null} invite */
+  /** @param {Api.Invite | undefined} invite */
   #note(invite) {
-    const standing = invite?.status === "pending" && invite.host.id !== this.me?.id;
+    const standing = invite && invite.host.id !== this.me?.id;
     this.offer = standing ? `${invite.host.display_name} wants a rematch.` : null;
     this.redraw();
   }

@@ -26,7 +26,7 @@ export class Story {
     this.opening = board.start(game);
   }
 
-  /** Takes an entry from the stream or from a move's answer, whichever brings it first. @param {Api.Entry} entry */
+  /** Takes the next entry and ignores any other, since a move over HTTP brings its entry twice. @param {Api.Entry} entry */
   add(entry) {
     if (entry.seq !== this.entries.length) return;
     this.entries.push(entry);

@@ -57,10 +57,15 @@ export async function quickMatch(terms) {
   return enter(invite);
 }
 
+/** @param {Api.Game} game */
+export async function rematchOffer(game) {
+  const offers = (await get("/invites?status=pending&limit=100")).results;
+  return offers.find((invite) => invite.rematch_of === game.id);
+}
+
 /** @param {Api.Game} game @param {Api.User} user */
 export async function rematch(game, user) {
-  const offers = (await get("/invites?status=pending&limit=100")).results;
-  const offer = offers.find((invite) => invite.rematch_of === game.id);
+  const offer = await rematchOffer(game);
   if (!offer) return openTable({ rematch_of: game.id });
   return enter(offer.host.id === user.id ? offer : await accept(offer));
 }

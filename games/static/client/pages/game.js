@@ -5,6 +5,7 @@ import { Story, verdict } from "../game/story.js";
 import { get, persist, serverNow } from "../lib/api.js";
 import { conductButtons } from "../lib/conduct.js";
 import { find, h, show } from "../lib/dom.js";
+import { watch } from "../lib/link.js";
 import { present } from "../lib/present.js";
 import { noteFirstSight } from "../lib/tables.js";
 import { announce, button, confirmThen, panel, setTitle } from "../lib/ui.js";
@@ -154,5 +155,5 @@ export default async function gamePage(main, { id, framed = false }) {
   if (first.status === "active") noteFirstSight(first);
   redraw();
   setInterval(() => live.game.turn_seconds && !live.over && redraw(), 1000);
-  live.connect();
+  watch(live);
 }

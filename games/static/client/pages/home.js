@@ -1,7 +1,8 @@
 import { loadBoard } from "../game/boards.js";
 import { call, everything, get, session } from "../lib/api.js";
+import { coalesced } from "../lib/coalesced.js";
 import { h, show } from "../lib/dom.js";
-import { coalesced, follow } from "../lib/stream.js";
+import { hear } from "../lib/link.js";
 import { accept, enter, quickMatch, startGame } from "../lib/tables.js";
 import { button, panel, setTitle } from "../lib/ui.js";
 import { listed, ordinal, plural, seatNames } from "../lib/words.js";
@@ -121,5 +122,5 @@ export default async function homePage(main) {
   // Somebody with games going wants those first.
   show(main, lists.querySelector(".lit, .primary") ? [h("h1", null, "Welcome back"), lists, cards] : [welcome, cards, lists]);
   setInterval(() => document.hidden || refresh(), OPEN_TABLES_MS);
-  if (me) follow({ path: () => "/me/stream", onOpen: refresh, onMessages: refresh });
+  hear({ onOpen: refresh, onNotice: refresh });
 }

@@ -1,8 +1,9 @@
 import { loadBoard } from "../game/boards.js";
 import { call, get, session } from "../lib/api.js";
+import { coalesced } from "../lib/coalesced.js";
 import { find, h, show } from "../lib/dom.js";
+import { hear } from "../lib/link.js";
 import { present } from "../lib/present.js";
-import { coalesced, follow } from "../lib/stream.js";
 import { accept, enter } from "../lib/tables.js";
 import { button, field, form, go, panel, setTitle, toast } from "../lib/ui.js";
 import { duration, seatNames } from "../lib/words.js";
@@ -93,5 +94,5 @@ export default async function invitePage(main, { id }) {
   setTitle(`${rules.name} table`);
   await draw(first);
   const refresh = coalesced(async () => draw(await get(path)));
-  if (session.user()) follow({ path: () => "/me/stream", onOpen: refresh, onMessages: refresh });
+  hear({ onOpen: refresh, onNotice: refresh });
 }

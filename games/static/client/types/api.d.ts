@@ -4,7 +4,7 @@ declare namespace Api {
   type User = { id: string; username: string; display_name: string };
   type Me = User & { email: string; guest: boolean; has_password: boolean };
   type Tokens = { access: string; refresh: string };
-  type Problem = { code?: string; detail?: string; errors?: Record<string, string[]> };
+  type Problem = { status?: number; code?: string; detail?: string; errors?: Record<string, string[]> };
   type Page<Item> = { results: Item[]; next: string | null };
 
   // Each game has its own options, actions and events.
@@ -68,7 +68,12 @@ declare namespace Api {
     url: string;
     game: string | null;
   }
-  type News = { type: string; invite?: Invite; game?: string };
+  type Notice = { type: string; invite?: Invite; game?: string };
+
+  type Move = { action: Action; move: number };
+  /** On the socket, `game` answers a watch and `seq` a move. */
+  type Reply = { id: number; type: "ok"; game: Game; seq: number } | { id: number; type: "error"; problem: Problem };
+  type Push = { type: "entry"; game_id: string; entry: Entry; game?: Game } | { type: "notice"; notice: Notice };
 
   type Decision = { seq: number; chosen: Action; best: Action; loss: number };
   type SeatReport = { seat: number; expected: number; luck: number; loss: number; decisions: Decision[] };

@@ -14,6 +14,31 @@ type Fields = Record<string, string>;
 type PageData = Record<string, string>;
 type SendOptions = { method?: string; body?: object; token?: string; signal?: AbortSignal };
 
+/** What follows one game. */
+interface Watcher {
+  id: string;
+  /** The newest game that it has. */
+  game: Api.Game;
+  /** The `seq` of the last entry that it has, or -1. */
+  after(): number;
+  /** It has the game's last entry. */
+  finished(): boolean;
+  /** It must ignore an entry that is not the next one, and a game that is older than its own. */
+  onNews(entries: Api.Entry[], game?: Api.Game): void;
+}
+interface NoticeListener {
+  /** Notices have started, or started again. Any before now may have been missed, so read what matters afresh. */
+  onOpen(): void;
+  onNotice(notice: Api.Notice): void;
+}
+/** The socket, or the streams that stand in for it. */
+interface Transport {
+  watch(watcher: Watcher): void;
+  move(watcher: Watcher, body: Api.Move): Promise<number>;
+  hear(listener: NoticeListener): void;
+  close(): void;
+}
+
 /** What this browser saw and sent before a game. */
 type Note = { commitment: string; nonce?: string; quick?: boolean };
 type Finding = [verdict: "passed" | "failed" | "unknown", sentence: string];

@@ -1,0 +1,90 @@
+// The page's one link to the server. It watches games, makes moves and hears notices.
+
+import { persist, session, sleep } from "./api.js";
+import { present } from "./present.js";
+import { Socket } from "./socket.js";
+import { Streams } from "./streams.js";
+import { showConnection } from "./ui.js";
+
+const LONGEST_PAUSE_MS = 30_000;
+
+/** @type {Transport | null} */
+let transport = null;
+/** Each is made again on every new transport. @type {((transport: Transport) => void)[]} */
+const subscriptions = [];
+/** @type {NoticeListener[]} */
+const listeners = [];
+
+/** Follows a game to its last entry. A page has at most one watcher for each game. @param {Watcher} watcher */
+export function watch(watcher) {
+  subscribe((transport) => watcher.finished() || transport.watch(watcher));
+}
+
+/**
+ * Plays in a watched game, and gives the `seq` of the entry, which the watcher may get before or after.
+ * The move number makes it safe to send again until an answer comes.
+ * @param {Watcher} watcher @param {Api.Move} body
+ */
+export async function move(watcher, body) {
+  let troubled = false;
+  const onTrouble = () => {
+    troubled = true;
+    showConnection(false);
+  };
+  try {
+    return await persist(() => present(transport).move(watcher, body), onTrouble);
+  } finally {
+    if (troubled) showConnection(true);
+  }
+}
+
+/** Follows the notices of whoever is signed in. @param {NoticeListener} listener */
+export function hear(listener) {
+  if (!session.user()) return;
+  listeners.push(listener);
+  if (listeners.length === 1) subscribe((transport) => transport.hear(everyListener));
+  else listener.onOpen();
+}
+
+/** @type {NoticeListener} */
+const everyListener = {
+  onOpen() {
+    for (const listener of listeners) listener.onOpen();
+  },
+  onNotice(notice) {
+    for (const listener of listeners) listener.onNotice(notice);
+  },
+};
+
+/** @param {(transport: Transport) => void} subscription */
+function subscribe(subscription) {
+  subscriptions.push(subscription);
+  if (subscriptions.length === 1) stayConnected();
+  else if (transport) subscription(transport);
+}
+
+/** @param {Transport} next */
+function use(next) {
+  transport?.close();
+  transport = next;
+  for (const subscription of subscriptions) subscription(next);
+}
+
+// A browser cannot tell a proxy that refuses sockets from a server that is down.
+// So streams are used whenever no socket opens, and the socket is tried again for as long as the page lives.
+async function stayConnected() {
+  for (let failures = 0; ; failures += 1) {
+    const socket = await Socket.open();
+    if (socket) {
+      failures = 0;
+      showConnection(true);
+      use(socket);
+      await socket.closed;
+      showConnection(false);
+    } else if (!(transport instanceof Streams)) {
+      use(new Streams());
+    }
+    // The random part keeps the pages of a restarted server from all coming back at once.
+    await sleep(Math.min(500 * 2 ** failures, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2));
+  }
+}

@@ -1,0 +1,105 @@
+// What stands in for the socket: moves over HTTP, and Server-Sent Events over fetch, because EventSource cannot send a token.
+
+import { ApiError, get, persist, post, request, sleep } from "./api.js";
+import { coalesced } from "./coalesced.js";
+import { present } from "./present.js";
+import { showConnection, toast } from "./ui.js";
+
+// The server sends a comment every 15 s, so a longer silence means that the connection is lost.
+const SILENCE_MS = 35_000;
+
+/** @param {Watcher} watcher */
+const refetch = async (watcher) => watcher.onNews([], await persist(() => get(`/games/${watcher.id}`)));
+
+/** @implements {Transport} */
+export class Streams {
+  #life = new AbortController();
+
+  /** @param {Watcher} watcher */
+  watch(watcher) {
+    const refresh = coalesced(() => refetch(watcher));
+    this.#follow({
+      path: () => `/games/${watcher.id}/stream?after=${watcher.after()}`,
+      finished: () => watcher.finished(),
+      onOpen: refresh,
+      onMessages(/** @type {Api.Entry[]} */ entries) {
+        if (present(entries.at(-1)).seq > watcher.game.seq) refresh();
+        watcher.onNews(entries);
+      },
+    });
+  }
+
+  /** @param {Watcher} watcher @param {Api.Move} body */
+  async move(watcher, body) {
+    const { game, entry } = await post(`/games/${watcher.id}/moves`, body).catch((error) => {
+      // The page may have offered a refused move because its game is out of date.
+      if (!error.temporary) refetch(watcher).catch(() => {});
+      throw error;
+    });
+    watcher.onNews([entry], game);
+    return entry.seq;
+  }
+
+  /** @param {NoticeListener} listener */
+  hear({ onOpen, onNotice }) {
+    this.#follow({ path: () => "/me/stream", onOpen, onMessages: (/** @type {Api.Notice[]} */ notices) => notices.forEach(onNotice) });
+  }
+
+  close() {
+    this.#life.abort();
+  }
+
+  /**
+   * Follows a stream until `finished()`, and reconnects by itself. `path()` says where to resume.
+   * A browser allows all its tabs six connections to a host, so a hidden tab holds none.
+   * @template Message @param {{ path(): string, onMessages(messages: Message[]): void, onOpen(): void, finished?(): boolean }} stream
+   */
+  async #follow({ path, onMessages, onOpen, finished = () => false }) {
+    const life = this.#life.signal;
+    let failures = 0;
+    while (!finished() && !life.aborted) {
+      if (document.hidden) {
+        await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+        continue;
+      }
+      const connection = new AbortController();
+      const { signal } = connection;
+      const disconnect = () => connection.abort();
+      let watchdog = setTimeout(disconnect, SILENCE_MS);
+      addEventListener("offline", disconnect, { signal });
+      document.addEventListener("visibilitychange", disconnect, { signal });
+      life.addEventListener("abort", disconnect, { signal });
+      try {
+        const response = await request(path(), { signal });
+        failures = 0;
+        showConnection(true);
+        onOpen();
+        for await (const messages of read(response)) {
+          clearTimeout(watchdog);
+          watchdog = setTimeout(disconnect, SILENCE_MS);
+          if (messages.length) onMessages(messages);
+        }
+      } catch (error) {
+        if (document.hidden || life.aborted) continue;
+        if (error instanceof ApiError && !error.temporary && error.status !== 429) return toast(error.message);
+        failures += 1;
+        showConnection(false);
+      } finally {
+        clearTimeout(watchdog);
+        disconnect();
+      }
+      await sleep(Math.min(250 * 2 ** failures, 4000));
+    }
+  }
+}
+
+/** @param {Response} response */
+async function* read(response) {
+  const reader = present(response.body).pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    const lines = (unfinished + part.value).split("\n");
+    unfinished = lines.pop() ?? "";
+    yield lines.filter((line) => line.startsWith("data: ")).map((line) => JSON.parse(line.slice(6)));
+  }
+}
