@@ -42,7 +42,7 @@ def test_a_copied_folder_is_a_new_game_with_its_board_and_bots(browser, site, se
     page = browser.person(url)
     page.goto("/")
     with page.expect_request(lambda request: request.url.endswith("/api/v1/games")) as start:
-        press(region(page, "Hog"), "Play a bot")
+        press(region(page, "Hog"), "Expert bot")
     assert (start.value.post_data_json["kind"], start.value.post_data_json["bots"]) == (
         "hog",
         ["expert"],
