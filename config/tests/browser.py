@@ -1,5 +1,6 @@
 """Real Chromium. Set PARLOUR_SCREENSHOTS to a folder to get a picture of each screen."""
 
+import json
 import os
 import re
 import shutil
@@ -16,6 +17,10 @@ HURRY = """{
   const real = setTimeout;
   window.setTimeout = (job, ms, ...rest) => real(job, ms <= 2000 ? ms / 20 : ms, ...rest);
 }"""
+# The server refuses a socket at any other path, as a proxy that passes none would.
+NO_SOCKETS = """window.WebSocket = class extends WebSocket {
+  constructor(url) { super(`${url}-refused`); }
+}"""
 
 expect.set_options(timeout=30_000)
 
@@ -26,7 +31,7 @@ class Browser:
     def __init__(self, chromium):
         self.chromium, self.contexts, self.faults = chromium, [], []
 
-    def person(self, url, *, hurry=True, **options):
+    def person(self, url, *, hurry=True, sockets=True, **options):
         context = self.chromium.new_context(base_url=url, **options)
         context.set_default_timeout(30_000)
         context.on("weberror", lambda fault: self.faults.append(fault.error.stack))
@@ -36,8 +41,33 @@ class Browser:
         context.route(outside, lambda route: (self.faults.append(route.request.url), route.abort()))
         if hurry:
             context.add_init_script(HURRY)
+        if not sockets:
+            context.add_init_script(NO_SOCKETS)
         self.contexts.append(context)
         return context.new_page()
+
+
+class Traffic:
+    """A page's sockets, API requests and open streams, from now on."""
+
+    def __init__(self, page):
+        self.sockets, self.sent, self.received = [], [], []
+        self.requests, self.streams = [], set()
+        page.on("websocket", self._note_socket)
+        page.on("request", self._note_request)
+        for end in ("requestfinished", "requestfailed"):
+            page.on(end, lambda request: self.streams.discard(request))
+
+    def _note_socket(self, socket):
+        self.sockets.append(socket)
+        socket.on("framesent", lambda text: self.sent.append(json.loads(text)))
+        socket.on("framereceived", lambda text: self.received.append(json.loads(text)))
+
+    def _note_request(self, request):
+        if path := request.url.partition("/api/v1")[2]:
+            self.requests.append(f"{request.method} {path}")
+        if "/stream" in path:
+            self.streams.add(request)
 
 
 @contextmanager

@@ -10,6 +10,10 @@ REGISTER = """async (body) => {
   await signIn("register", body);
   return session.token();
 }"""
+EXPIRE = """() => {
+  const session = JSON.parse(localStorage.getItem("parlour.session"));
+  localStorage.setItem("parlour.session", JSON.stringify({ ...session, access: "expired" }));
+}"""
 
 
 def member(browser, url, display_name="Ana", **options):

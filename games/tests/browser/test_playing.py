@@ -156,16 +156,15 @@ def test_dice_that_do_not_follow_from_the_secret_are_caught(browser, server):
     page, ana = member(browser, server.url)
     game = play_to_the_end(ana.send_json("/games", 201, kind="yahtzee")["id"], ana)["id"]
 
-    def load_one_die(route):
-        text = re.sub(
-            r'"dice":\[(\d)',
-            lambda die: f'"dice":[{int(die[1]) % 6 + 1}',
-            route.fetch().text(),
-            count=1,
-        )
-        route.fulfill(body=text, content_type="text/event-stream")
+    def load_one_die(text):
+        if '"entry":{"seq":1,' not in text:
+            return text
+        return re.sub(r'"dice":\[(\d)', lambda die: f'"dice":[{int(die[1]) % 6 + 1}', text, count=1)
 
-    page.route(re.compile("/stream[?]"), load_one_die)
+    def tamper(socket):
+        socket.connect_to_server().on_message(lambda text: socket.send(load_one_die(text)))
+
+    page.route_web_socket("**/socket", tamper)
     page.goto(f"/games/{game}")
     assert findings(page) == ["passed", "unknown", "failed"]
     expect(page.locator(".failed")).to_contain_text("Move 1 showed")

@@ -4,12 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from config.tests.browser import press
-from games.tests.browser.people import member, rolls_left, solo, status
+from games.tests.browser.people import EXPIRE, member, rolls_left, solo, status
 
-EXPIRE = """() => {
-  const session = JSON.parse(localStorage.getItem("parlour.session"));
-  localStorage.setItem("parlour.session", JSON.stringify({ ...session, access: "expired" }));
-}"""
 # Browsers pass on one tab's writes to another in their own time. This makes that time two seconds.
 LAG = """() => {
   const stale = { ...localStorage };
@@ -42,7 +38,7 @@ def second_tab(page):
 
 
 def test_two_tabs_share_one_refresh(browser, server):
-    page, ana, game = solo(browser, server.url)
+    page, ana, game = solo(browser, server.url, sockets=False)
     other, refreshes = second_tab(page)
     expect(status(other)).to_have_text("Your turn")
     page.evaluate(EXPIRE)
@@ -81,7 +77,7 @@ def test_a_refresh_in_flight_does_not_undo_signing_out(browser, server):
 
 
 def test_a_lost_refresh_answer_does_not_sign_the_player_out(browser, server):
-    page, _, _ = solo(browser, server.url)
+    page, _, _ = solo(browser, server.url, sockets=False)
     page.route("**/auth/refresh", lambda route: (route.fetch(), route.abort()), times=1)
     page.evaluate(EXPIRE)
     rolls_left(page, 3).click()

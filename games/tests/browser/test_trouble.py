@@ -14,17 +14,17 @@ def test_a_slow_double_click_plays_once(browser, server):
     assert ana.game(game)["you"]["moves"] == 1
 
 
-def test_a_move_whose_answer_is_lost_is_sent_again_and_plays_once(browser, server):
-    page, ana, game = solo(browser, server.url)
+def test_an_http_move_whose_answer_is_lost_is_sent_again_and_plays_once(browser, server):
+    page, ana, game = solo(browser, server.url, sockets=False)
     page.route("**/moves", lambda route: (route.fetch(), route.abort()), times=1)
     rolls_left(page, 3).click()
     expect(rolls_left(page, 2)).to_be_visible()
     assert ana.game(game)["you"]["moves"] == 1
 
 
-def test_a_lost_server_shows_and_heals(browser, site):
+def test_a_lost_server_shows_and_heals_without_sockets(browser, site):
     server = site.serve()
-    page, ana, game = solo(browser, server.url)
+    page, ana, game = solo(browser, server.url, sockets=False)
     port = server.port
     server.kill()
     expect(page.locator("#connection")).to_contain_text("Connection lost")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from config.compat.gaas.tests.test_lobby import seated
 from config.tests.api import Api
-from config.tests.browser import launched, play_out, screen, take_a_turn
+from config.tests.browser import Traffic, launched, play_out, screen, take_a_turn
 from config.tests.servers import eventually
 
 PLAYERS = {"p1": "小明", "p2": "小明", "p3": "黃瓜大王"}
@@ -30,6 +30,7 @@ def test_three_players_play_a_whole_game_and_the_lobby_is_told(browser, site, lo
         [browser.person(lobby.origin) for _ in PLAYERS],
         [],
     )
+    traffic = Traffic(pages[2])
     for page, player in zip(pages, PLAYERS, strict=True):
         page.on(
             "request",
@@ -58,6 +59,9 @@ def test_three_players_play_a_whole_game_and_the_lobby_is_told(browser, site, lo
 
     for page in pages:
         expect(frame_of(page).get_by_role("region", name="Result").locator("li")).to_have_count(3)
+    assert [socket.url for socket in traffic.sockets] == [f"ws{server.url[4:]}/api/v1/socket"]
+    assert "move" in {message["type"] for message in traffic.sent}
+    assert not [request for request in traffic.requests if "/stream" in request]
     assert eventually(lambda: lobby.ended, 40) == ["room"]
     assert "eyJ" not in "".join(referers) + server.output
 

@@ -100,8 +100,12 @@ export class Socket {
     await this.#ask({ type: "hello", token });
     if (!token) return;
     const left = expiryOf(token) - serverNow();
-    const renew = () => persist(() => this.#life.signal.aborted || session.renew(token).then(() => this.#hello()));
-    this.#renewal = setTimeout(() => renew().catch(() => this.close()), Math.max(left - RENEW_EARLY_MS, left / 2, 1000));
+    const renew = async () => {
+      if (this.#life.signal.aborted) return;
+      await session.renew(token);
+      await this.#hello();
+    };
+    this.#renewal = setTimeout(() => persist(renew).catch(() => this.close()), Math.max(left - RENEW_EARLY_MS, left / 2, 1000));
   }
 
   #probe() {
