@@ -1,5 +1,6 @@
 """Whether costs grow with a game's length, with open streams, or with the size of the database."""
 
+import json
 import os
 import resource
 import socket
@@ -13,10 +14,16 @@ from pathlib import Path
 from typing import Any
 
 import httpx
+from websockets.frames import Frame, Opcode
 
 from benchmarks import harness
 
 STREAMS = 10_000
+UPGRADE = (
+    b"GET /api/v1/socket HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\n"
+    b"Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+)
 USERS, RESULTS = 100_000, 1_000_000
 LISTS = [
     "/api/v1/leaderboards/pig?limit=25",
@@ -60,13 +67,23 @@ def long_games(url: str) -> None:
     compare("Around move 50 and move 2,000", mover(10), late, 80)
 
 
-def idle_streams(server: Any) -> None:
-    token = harness.register(server.url, "watcher")
+def frame(**request: str) -> bytes:
+    return Frame(Opcode.TEXT, json.dumps(request).encode()).serialize(mask=True)
+
+
+def idle(server: Any, what: str) -> None:
+    token = harness.register(server.url, what)
     game = harness.client(server.url, token).post("/games", json={"kind": "yahtzee"}).json()["id"]
-    request = (
-        f"GET /api/v1/games/{game}/stream HTTP/1.1\r\nHost: localhost\r\n"
-        f"Authorization: Bearer {token}\r\n\r\n"
-    )
+    # What to send, and what shows that it has been answered.
+    if what == "streams":
+        head = f"GET /api/v1/games/{game}/stream HTTP/1.1\r\nAuthorization: Bearer {token}"
+        talk = [(f"{head}\r\nHost: localhost\r\n\r\n".encode(), b"id: 0")]
+    else:
+        talk = [
+            (UPGRADE, b"HTTP/1.1 101"),
+            (frame(type="hello", token=token), b'"type":"ok"'),
+            (frame(type="watch", game=game), b'"legal_actions"'),
+        ]
     process = Path(f"/proc/{server.process.pid}")
 
     def after_opening(stack: ExitStack, streams: int) -> tuple[int, int, int]:
@@ -75,19 +92,20 @@ def idle_streams(server: Any) -> None:
                 stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
                 for _ in range(50)
             ]
-            for line in lines:
-                line.sendall(request.encode())
-            for line in lines:
-                while b"id: 0" not in (received := line.recv(4096)):
-                    if not received or received.startswith(b"HTTP/1.1 4"):
-                        raise ConnectionError(received)
+            for request, answer in talk:
+                for line in lines:
+                    line.sendall(request)
+                for line in lines:
+                    while answer not in (received := line.recv(65536)):
+                        if not received or b'"problem"' in received:
+                            raise ConnectionError(received)
         memory = int((process / "statm").read_text().split()[1]) * resource.getpagesize()
         return memory, len(os.listdir(process / "task")), len(os.listdir(process / "fd"))
 
     with ExitStack() as stack:
         before, after = after_opening(stack, 200), after_opening(stack, STREAMS)
     print(
-        f"{STREAMS} idle streams: {(after[0] - before[0]) / STREAMS / 1000:.1f} KB each, "
+        f"{STREAMS} idle {what}: {(after[0] - before[0]) / STREAMS / 1000:.1f} KB each, "
         f"{after[1] - before[1]} more threads, "
         f"{after[2] - before[2] - STREAMS} other new connections or files",
         flush=True,
@@ -122,7 +140,9 @@ def main(database: str) -> None:
         with harness.installation(url, PARLOUR_THROTTLE="off") as site:
             server = site.serve()
             long_games(server.url)
-            idle_streams(server)
+            idle(server, "streams")
+            server.kill()
+            idle(site.serve(), "sockets")
         small, large = filled(stack, url, 10), filled(stack, url, 1)
         for path in LISTS:
             compare(path, partial(small.get, path), partial(large.get, path), 25)

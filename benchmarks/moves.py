@@ -1,10 +1,13 @@
 """Parlour against boardgame.io: `make bench`. See docs/performance.md."""
 
+import argparse
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -20,15 +23,19 @@ from benchmarks import harness
 from config.tests.postgres import free_port
 from config.tests.servers import eventually, workers_of
 
-PEER = Path(__file__).parent / "peer"
+Job = dict[str, Any]
+
+ROOT = Path(__file__).parents[1]
+PEER = ROOT / "benchmarks/peer"
+HTTP = {"protocol": "streams"}
 GAMES, MOVES = 32, 50
 BASELINE = "boardgame.io, PostgreSQL"
 
 
-def start_all(stack: ExitStack) -> dict[str, dict[str, Any]]:
+def start_all(stack: ExitStack, against: str | None) -> dict[str, Job]:
     """The job for each row of the report."""
     postgres = stack.enter_context(harness.own_postgres())
-    jobs: dict[str, dict[str, Any]] = {}
+    jobs: dict[str, Job] = {}
     others = stack.enter_context(harness.installation())
     for name, store in [(BASELINE, [postgres.url]), ("boardgame.io, memory", [])]:
         server = others.start(
@@ -36,32 +43,48 @@ def start_all(stack: ExitStack) -> dict[str, dict[str, Any]]:
         )
         jobs[name] = {"protocol": "peer", "url": server.url, "processes": [server.process.pid]}
     for name, url in [("PostgreSQL", postgres.url), ("SQLite", "")]:
-        server = stack.enter_context(harness.installation(url)).serve()
-        url = server.url
-        pairs = [
-            [harness.register(url, f"p{game}-{seat}") for seat in (0, 1)] for game in range(GAMES)
-        ]
-        job = jobs[f"Parlour, {name}"] = {
-            "protocol": "parlour",
-            "url": url,
-            "processes": [server.process.pid, *eventually(partial(workers_of, server))],
-            "pairs": pairs,
-            "kind": "pig",
+        job = start_parlour(stack, url, ROOT)
+        alone = job | {"pairs": job["pairs"][:1], "moves": 300}
+        jobs |= {
+            f"Socket, {name}": job,
+            f"HTTP, {name}": job | HTTP,
+            f"One game, socket, {name}": alone,
+            f"One game, HTTP, {name}": alone | HTTP,
         }
-    jobs |= {f"Parlour, SQLite, {kind}": job | {"kind": kind} for kind in ("yahtzee", "cucumbers")}
-    jobs["Parlour, SQLite, 16 logins at once"] = job | {
-        "login": {"username": "p0-0", "password": harness.PASSWORD}
+        if against:
+            old = start_parlour(stack, url, checkout(stack, against)) | HTTP
+            jobs[f"One game, {against}, {name}"] = old | {"pairs": old["pairs"][:1], "moves": 300}
+    return jobs | {
+        "Socket, SQLite, Yahtzee": job | {"kind": "yahtzee"},
+        "Socket, SQLite, Five Cucumbers": job | {"kind": "cucumbers"},
+        "Socket, SQLite, 16 logins at once": job
+        | {"login": {"username": "p0-0", "password": harness.PASSWORD}},
+        "Bots' moves, SQLite": job | {"protocol": "bot"},
+        "One game, 100 spectators, SQLite": alone | {"spectators": 100, "moves": 100},
     }
-    empty = others.start([sys.executable, "-m", "benchmarks.empty"])
-    jobs["An empty DRF view"] = {
-        "protocol": "empty",
-        "url": empty.url,
-        "processes": [empty.process.pid],
-    }
-    return jobs
 
 
-def run_alone(job: dict[str, Any], jobs: Iterable[dict[str, Any]], core: int) -> list[float]:
+def start_parlour(stack: ExitStack, database_url: str, source: Path) -> Job:
+    site = stack.enter_context(harness.installation(database_url))
+    server = site.start([sys.executable, source / "manage.py", "serve"])
+    url = server.url
+    return {
+        "protocol": "socket",
+        "url": url,
+        "processes": [server.process.pid, *eventually(partial(workers_of, server))],
+        "pairs": [[harness.register(url, f"p{n}-{seat}") for seat in (0, 1)] for n in range(GAMES)],
+        "kind": "pig",
+    }
+
+
+def checkout(stack: ExitStack, revision: str) -> Path:
+    folder = stack.enter_context(tempfile.TemporaryDirectory())
+    archive = subprocess.check_output(["git", "archive", revision], cwd=ROOT)
+    subprocess.run(["tar", "-xC", folder], input=archive, check=True)
+    return Path(folder)
+
+
+def run_alone(job: Job, jobs: Iterable[Job], core: int) -> list[float]:
     """The other servers are paused, since even an idle Parlour would take some of the core."""
     others = {pid for other in jobs for pid in other["processes"]} - set(job["processes"])
     with ExitStack() as stack:
@@ -70,11 +93,11 @@ def run_alone(job: dict[str, Any], jobs: Iterable[dict[str, Any]], core: int) ->
             os.kill(pid, signal.SIGSTOP)
         figures = run_round(job, core)
     # The peer is still writing its last moves. Paused now, it would time out on them and crash.
-    time.sleep(1)
+    time.sleep(1 if job["protocol"] == "peer" else 0.1)
     return figures
 
 
-def run_round(job: dict[str, Any], core: int) -> list[float]:
+def run_round(job: Job, core: int) -> list[float]:
     given = json.dumps({"pairs": [None] * GAMES, "moves": MOVES, "core": core, **job})
     try:
         printed = subprocess.check_output(
@@ -94,16 +117,19 @@ def run_round(job: dict[str, Any], core: int) -> list[float]:
     ]
 
 
-def main(rounds: int) -> None:
+def main(rounds: int, against: str | None, only: str) -> None:
     server_core, load_core, *_ = sorted(os.sched_getaffinity(0))
     with ExitStack() as stack:
         os.sched_setaffinity(0, {server_core})
-        jobs = start_all(stack)
+        started = start_all(stack, against)
+        jobs = {
+            name: job for name, job in started.items() if name == BASELINE or re.search(only, name)
+        }
         os.sched_setaffinity(0, {load_core})
         # By round, row and figure. The first round only warms up.
         runs = np.array(
             [
-                [run_alone(job, jobs.values(), server_core) for job in jobs.values()]
+                [run_alone(job, started.values(), server_core) for job in jobs.values()]
                 for _ in range(rounds + 1)
             ]
         )[1:]
@@ -119,12 +145,16 @@ def main(rounds: int) -> None:
     )
     for row, name in enumerate(jobs):
         rate, p50, p99, cpu = runs[:, row].T
-        figures = [(rate, 0), (rate / runs[:, 0, 0], 2), (p50, 0), (p99, 0), (cpu, 2)]
+        figures = [(rate, 0), (rate / runs[:, 0, 0], 2), (p50, 1), (p99, 0), (cpu, 2)]
         report.add_row(
             name, *(f"{np.median(v):.{d}f} ({v.min():.{d}f}–{v.max():.{d}f})" for v, d in figures)
         )
-    Console(width=140).print(report)
+    Console(width=160).print(report)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 7)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rounds", nargs="?", type=int, default=7)
+    parser.add_argument("--against", help="a git revision, to compare one game's latency with")
+    parser.add_argument("--only", default="", help="a pattern for the rows to measure")
+    main(**vars(parser.parse_args()))

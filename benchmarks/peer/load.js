@@ -5,6 +5,7 @@ const { once, EventEmitter } = require("node:events");
 const { readFileSync } = require("node:fs");
 const http = require("node:http");
 const { io } = require("socket.io-client");
+const WebSocket = require("ws");
 
 const job = JSON.parse(readFileSync(0));
 const agent = new http.Agent({ keepAlive: true });
@@ -48,10 +49,64 @@ const CHOICES = {
   },
 };
 
-async function parlour(pair) {
+async function startGame(pair) {
   const options = job.kind === "pig" ? { winning_score: 10000 } : {};
-  const invite = await call("POST", "/api/v1/invites", pair[0], { kind: job.kind, options, open_seats: 1 });
-  const path = `/api/v1/games/${(await call("POST", `/api/v1/invites/${invite.id}/accept`, pair[1])).game}`;
+  const invite = await call("POST", "/api/v1/invites", pair[0], { kind: job.kind, options, open_seats: 1, public: true });
+  return (await call("POST", `/api/v1/invites/${invite.id}/accept`, pair[1])).game;
+}
+
+/** A socket that watches one game. It counts as told only by a push that has the game. */
+async function watcher(token, id) {
+  const [wire, ear] = [new WebSocket(`${job.url.replace("http", "ws")}/api/v1/socket`), new Ear()];
+  let answer;
+  ear.ask = (request) => {
+    wire.send(JSON.stringify({ id: 1, ...request }));
+    return new Promise((resolve) => {
+      answer = resolve;
+    });
+  };
+  wire.on("message", (data) => {
+    const message = JSON.parse(data);
+    if (message.type === "error") throw new Error(data);
+    if (message.game) ear.game = message.game;
+    if (message.game) ear.hear(message.game.seq);
+    if (message.type === "ok") answer(message);
+  });
+  await once(wire, "open");
+  await ear.ask({ type: "hello", token });
+  await ear.ask({ type: "watch", game: id });
+  return ear;
+}
+
+async function socket(pair) {
+  const id = await startGame(pair);
+  const ears = await Promise.all([...pair, ...Array(job.spectators ?? 0).fill(undefined)].map((token) => watcher(token, id)));
+  return async (number) => {
+    const hands = ears.slice(0, 2).map(({ game }) => game.you.legal_actions.map(({ card }) => card));
+    const [seat, action] = CHOICES[job.kind](ears[0].game.state, number, hands);
+    const { seq } = await ears[seat].ask({ type: "move", game: id, action, move: ears[seat].game.you.moves });
+    await Promise.all(ears.map((ear) => ear.reach(seq)));
+    return ears[0].game.status === "active";
+  };
+}
+
+/** Only the bot's moves are counted. The person gives up each turn as soon as the rules allow. */
+async function bot([token]) {
+  const { id } = await call("POST", "/api/v1/games", token, { kind: "pig", options: { winning_score: 10000 }, bots: ["easy"] });
+  const ear = await watcher(token, id);
+  let { seq } = ear;
+  return async () => {
+    while (ear.seq === seq && ear.game.you.legal_actions.length) {
+      ({ seq } = await ear.ask({ type: "move", game: id, action: ear.game.you.legal_actions.at(-1) }));
+      await ear.reach(seq);
+    }
+    await ear.reach(++seq);
+    return true;
+  };
+}
+
+async function streams(pair) {
+  const path = `/api/v1/games/${await startGame(pair)}`;
   const [ears, hands, moves] = [
     [new Ear(), new Ear()],
     [[], []],
@@ -106,8 +161,6 @@ async function peer() {
   };
 }
 
-const empty = async () => () => call("POST", "/api/v1/empty");
-
 /** Seconds that the server's core has been busy, whoever used it. */
 function busy() {
   const line = readFileSync("/proc/stat", "utf8")
@@ -118,7 +171,7 @@ function busy() {
 }
 
 async function main() {
-  const games = await Promise.all(job.pairs.map({ parlour, peer, empty }[job.protocol]));
+  const games = await Promise.all(job.pairs.map({ socket, streams, bot, peer }[job.protocol]));
   let playing = true;
   const logIn = async () => {
     while (playing) await call("POST", "/api/v1/auth/login", null, job.login);

@@ -12,8 +12,9 @@ from django.db import OperationalError, connection, connections, transaction
 from django.utils import timezone
 from prometheus_client import REGISTRY
 
+from accounts.models import User
 from config.server.application import Application
-from config.server.batching import LARGEST_BATCH
+from config.server.moves import GAMES_IN_A_BATCH
 from config.tests.api import expect, refusal, start_game
 from games import store
 from games.models import Entry, Game
@@ -26,14 +27,26 @@ ROLL = {"type": "roll", "keep": []}
 
 
 @pytest.fixture
-def together(settings):
-    """Sends (player, game, body) moves so that all are waiting before the first is served."""
+def application(settings):
     settings.THREADS = 1
-    application = Application()
+    made = Application()
+    yield made
+    moves = made._moves
+    for pool in (moves._thread, made._usual._pool, moves._aside, moves._aside):
+        pool.submit(connections.close_all).result()
+
+
+def client_of(application):
+    transport = httpx.ASGITransport(application, raise_app_exceptions=False)
+    return httpx.AsyncClient(transport=transport, base_url="http://localhost")
+
+
+@pytest.fixture
+def together(application, cleo):
+    """Sends (player, game, body) moves so that all are waiting before the first is served."""
 
     async def send(moves, on_answer):
-        transport = httpx.ASGITransport(application, raise_app_exceptions=False)
-        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
+        async with client_of(application) as client:
 
             async def one(player, game, body):
                 path = f"/api/v1/games/{game}/moves"
@@ -43,9 +56,12 @@ def together(settings):
 
             return await asyncio.gather(*(one(*move) for move in moves))
 
-    yield lambda *moves, on_answer=lambda: None: asyncio.run(send(moves, on_answer))
-    for pool in (application._moving._thread, application._usual._pool):
-        pool.submit(connections.close_all).result()
+    def sender(*moves, on_answer=lambda: None):
+        return asyncio.run(send(moves, on_answer))
+
+    # The view answers a server's first move, and the short cut learns its headers from that.
+    expect(200, *sender(*rolls(cleo, solo_games(cleo, 1))))
+    return sender
 
 
 @pytest.fixture
@@ -94,10 +110,10 @@ def around_the_next_commit(monkeypatch, wrapper):
 
 
 def test_waiting_moves_share_commits_and_each_gets_its_own_answer(together, ana, commits):
-    games = solo_games(ana, LARGEST_BATCH + 2)
+    games = solo_games(ana, GAMES_IN_A_BATCH + 2)
     commits.clear()
     answers = [expect(200, answer) for answer in together(*rolls(ana, games))]
-    assert commits == [LARGEST_BATCH, 2]
+    assert commits == [GAMES_IN_A_BATCH, 2]
     assert [answer["game"] for answer in answers] == [ana.game(game) for game in games]
 
 
@@ -175,12 +191,15 @@ def test_a_step_that_the_database_refuses_fails_alone(together, ana):
     assert [ana.game(game)["seq"] for game in games] == [1, 0, 1]
 
 
-@pytest.mark.parametrize("error", [OperationalError, ZeroDivisionError])
+@pytest.mark.parametrize(
+    ("error", "refused"),
+    [(OperationalError, (503, "unavailable")), (ZeroDivisionError, (500, "server_error"))],
+)
 def test_a_failed_batch_refuses_all_who_wait_and_does_not_stop_the_next(
-    together, ana, monkeypatch, error
+    together, ana, monkeypatch, error, refused
 ):
-    games = solo_games(ana, LARGEST_BATCH + 1)
-    labels = {"route": "api/v1/games/<uuid:id>/moves", "status": "503"}
+    games = solo_games(ana, GAMES_IN_A_BATCH + 1)
+    labels = {"route": "api/v1/games/<uuid:id>/moves", "status": str(refused[0])}
     counted = partial(REGISTRY.get_sample_value, "parlour_request_seconds_count", labels)
     before = counted() or 0
 
@@ -188,7 +207,7 @@ def test_a_failed_batch_refuses_all_who_wait_and_does_not_stop_the_next(
         raise error
 
     around_the_next_commit(monkeypatch, fail)
-    assert set(map(refusal, together(*rolls(ana, games)))) == {(503, "unavailable")}
+    assert set(map(refusal, together(*rolls(ana, games)))) == {refused}
     assert counted() - before == len(games)
     assert {answer.status_code for answer in together(*rolls(ana, games))} == {200}
     assert set(moves_in(games)) == {1}
@@ -211,13 +230,13 @@ def test_a_row_that_cannot_be_decoded_fails_alone(together, ana):
 
 
 def test_strangers_cannot_make_a_game_wait_a_batch_for_each_request(
-    together, ana, anyone, monkeypatch
+    together, ana, ben, monkeypatch
 ):
     games, reads, real = solo_games(ana, 1), [], store.read_tables
     monkeypatch.setattr(store, "read_tables", lambda keys: reads.append(keys) or real(keys))
-    answers = together(*rolls(anyone, games * 20), *rolls(ana, games))
-    assert [answer.status_code for answer in answers] == [401] * 20 + [200]
-    assert len(reads) == 2
+    answers = together(*rolls(ben, games * 20), *rolls(ana, games))
+    assert [answer.status_code for answer in answers] == [404] * 20 + [200]
+    assert len(reads) == 1
 
 
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL locks rows")
@@ -239,3 +258,61 @@ def test_a_locked_game_keeps_no_other_waiting(together, ana):
     holder.join()
     assert [answer.status_code for answer in answers] == [200, 200]
     assert (waits, moves_in(games)) == ([True], [1, 1])
+
+
+@pytest.mark.parametrize("change", ["moved", "voided", "finished", "banned", "signed out"])
+def test_a_kept_game_or_player_that_has_changed_elsewhere_is_not_trusted(
+    together, ana, ben, change
+):
+    game = start_game("yahtzee", ana, ben)
+    expect(200, *together(*rolls(ana, [game])))
+    if change == "moved":
+        expect(200, ana.move(game, {"type": "score", "box": "chance"}))
+    elif change == "voided":
+        with playing.locked(uuid.UUID(game)) as row:
+            playing.halt(row, "voided")
+    elif change == "finished":
+        ben.resign(game)
+    elif change == "banned":
+        User.objects.filter(pk=ana.user.pk).update(is_active=False)
+    else:
+        ana.send_json("/auth/logout", 204, everywhere=True)
+    before = moves_in([game])
+    [answer] = together((ana, game, {"action": {"type": "score", "box": "ones"}}))
+    status = {"moved": 422, "voided": 409, "finished": 409, "banned": 401, "signed out": 401}
+    assert (refusal(answer)[0], moves_in([game])) == (status[change], before)
+
+
+@pytest.mark.parametrize("origin", [{}, {"Origin": "https://elsewhere.example"}])
+def test_the_short_cut_answers_as_the_view_does(application, ana, ben, monkeypatch, origin):
+    game, over = solo_games(ana, 2)
+    ana.resign(over)
+    retry = {"action": ROLL, "move": 0}
+    cases = [
+        (ana, game, retry),
+        (ana, game, {"action": ROLL, "move": 7}),
+        (ana, game, {"action": {"type": "roll", "keep": [9]}}),
+        (ana, game, {"action": {"type": "fly"}}),
+        (ana, over, {"action": ROLL}),
+        (ana, uuid.uuid4(), retry),
+        (ben, game, retry),
+    ]
+    submitted, submit = [], application._moves.submit
+    monkeypatch.setattr(application._moves, "submit", lambda *a: submitted.append(submit(*a)))
+
+    async def answers(query):
+        async with client_of(application) as client:
+            found = []
+            for player, key, body in cases:
+                headers = {**player.headers, **origin, "X-Request-ID": "same"}
+                path = f"/api/v1/games/{key}/moves{query}"
+                answer = await client.post(path, json=body, headers=headers)
+                found.append((answer.status_code, dict(answer.headers), answer.json()))
+            return found
+
+    by_view = asyncio.run(answers("?unusual"))
+    assert not submitted
+    asyncio.run(answers(""))
+    submitted.clear()
+    assert asyncio.run(answers("")) == by_view
+    assert len(submitted) == len(cases)
