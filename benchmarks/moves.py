@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterable
 from contextlib import ExitStack
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,7 @@ def start_all(stack: ExitStack, against: str | None) -> dict[str, Job]:
         )
         jobs[name] = {"protocol": "peer", "url": server.url, "processes": [server.process.pid]}
     for name, url in [("PostgreSQL", postgres.url), ("SQLite", "")]:
-        job = start_parlour(stack, url, ROOT)
+        job = start_parlour(stack, url, ROOT, GAMES)
         alone = job | {"pairs": job["pairs"][:1], "moves": 300}
         jobs |= {
             f"Socket, {name}": job,
@@ -52,19 +53,20 @@ def start_all(stack: ExitStack, against: str | None) -> dict[str, Job]:
             f"One game, HTTP, {name}": alone | HTTP,
         }
         if against:
-            old = start_parlour(stack, url, checkout(stack, against)) | HTTP
-            jobs[f"One game, {against}, {name}"] = old | {"pairs": old["pairs"][:1], "moves": 300}
+            old = start_parlour(stack, url, checkout(stack, against), 1)
+            jobs[f"One game, {against}, {name}"] = old | HTTP | {"moves": 300}
     return jobs | {
         "Socket, SQLite, Yahtzee": job | {"kind": "yahtzee"},
         "Socket, SQLite, Five Cucumbers": job | {"kind": "cucumbers"},
         "Socket, SQLite, 16 logins at once": job
         | {"login": {"username": "p0-0", "password": harness.PASSWORD}},
         "Bots' moves, SQLite": job | {"protocol": "bot"},
-        "One game, 100 spectators, SQLite": alone | {"spectators": 100, "moves": 100},
+        "One game, 100 spectators, SQLite": alone
+        | {"spectators": [*chain(*job["pairs"][1:26])] * 2, "moves": 100},
     }
 
 
-def start_parlour(stack: ExitStack, database_url: str, source: Path) -> Job:
+def start_parlour(stack: ExitStack, database_url: str, source: Path, games: int) -> Job:
     site = stack.enter_context(harness.installation(database_url))
     server = site.start([sys.executable, source / "manage.py", "serve"])
     url = server.url
@@ -72,7 +74,7 @@ def start_parlour(stack: ExitStack, database_url: str, source: Path) -> Job:
         "protocol": "socket",
         "url": url,
         "processes": [server.process.pid, *eventually(partial(workers_of, server))],
-        "pairs": [[harness.register(url, f"p{n}-{seat}") for seat in (0, 1)] for n in range(GAMES)],
+        "pairs": [[harness.register(url, f"p{n}-{seat}") for seat in (0, 1)] for n in range(games)],
         "kind": "pig",
     }
 

@@ -80,7 +80,7 @@ async function watcher(token, id) {
 
 async function socket(pair) {
   const id = await startGame(pair);
-  const ears = await Promise.all([...pair, ...Array(job.spectators ?? 0).fill(undefined)].map((token) => watcher(token, id)));
+  const ears = await Promise.all([...pair, ...(job.spectators ?? [])].map((token) => watcher(token, id)));
   return async (number) => {
     const hands = ears.slice(0, 2).map(({ game }) => game.you.legal_actions.map(({ card }) => card));
     const [seat, action] = CHOICES[job.kind](ears[0].game.state, number, hands);
