@@ -93,12 +93,10 @@ class Outflow:
             self._writing = None
 
     async def _write_once(self) -> bool:
-        replies, self._replies = self._replies, []
-        if replies:
-            await self._send_all(replies)
-            self.owed -= len(replies)
-            self._make_room()
+        # Chosen first: a watch that starts during a wait has to follow its own reply.
         woken = [feed for feed in self.feeds.values() if feed.hints or feed.behind]
+        busy = bool(self._replies or woken)
+        await self._send_replies()
         for feed in woken:
             news = await news_of(feed)
             # It may have been dropped or replaced during a read.
@@ -106,7 +104,16 @@ class Outflow:
                 if feed.done:
                     self.drop(feed.topic)
                 await self._send_all(news.splitlines())
-        return bool(replies or woken)
+            # Many reads, or a database that is away, should not hold up the answer to a move.
+            await self._send_replies()
+        return busy
+
+    async def _send_replies(self) -> None:
+        if replies := self._replies:
+            self._replies = []
+            await self._send_all(replies)
+            self.owed -= len(replies)
+            self._make_room()
 
     async def _send_all(self, messages: list[bytes]) -> None:
         timer = asyncio.get_running_loop().call_later(
@@ -115,5 +122,8 @@ class Outflow:
         try:
             for message in messages:
                 await self._send({"type": "websocket.send", "text": message.decode()})
+        except RuntimeError as error:
+            # uvicorn's way to say that it has closed the socket itself, as after a bad frame.
+            raise ConnectionError from error
         finally:
             timer.cancel()

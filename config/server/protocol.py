@@ -80,6 +80,16 @@ class BoundedSocket(WebSocketsSansIOProtocol):
             self.conn.fail(1009, f"A message can have at most {MOST_FRAGMENTS} fragments.")
             self.handle_parser_exception()
 
+    def send_receive_event_to_app(self) -> None:
+        # uvicorn would log a traceback for each client that sends such text.
+        try:
+            if self.curr_msg_data_type == "text" and not self.close_sent:
+                b"".join(self.frames).decode()
+        except UnicodeDecodeError:
+            self.conn.fail(1007, "A message must be UTF-8.")
+            self.handle_parser_exception()
+        super().send_receive_event_to_app()
+
     def handle_ping(self) -> None:
         # Pongs are written whether or not the client reads, and would pile up here.
         if self.transport.get_write_buffer_size() > 16 * LARGEST_HEAD:

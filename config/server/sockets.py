@@ -125,6 +125,7 @@ class Socket:
     async def _handle(self, frame: Message) -> None:
         request: Json = {}
         answer = partial(self._answer, request, time.perf_counter())
+        counted = False
         try:
             if frame.get("text") is None:
                 raise UnsupportedMediaType("", "This is a binary message, not a text one.")
@@ -133,22 +134,35 @@ class Socket:
             if kind not in ("hello", "watch", "unwatch", "move"):
                 raise ValidationError({"type": "Choose from: hello, watch, unwatch, move."})
             if kind == "hello":
-                answer(await self._hello(**parse(HelloSerializer, request)))
+                token = parse(HelloSerializer, request).get("token")
+                caller = tokens.read(tokens.AccessToken, token).caller if token else None
+                counted = True
+                answer(await self._hello(caller))
             elif "" not in self._out.feeds:
                 raise ParseError("Send a hello first.", "no_hello")
             elif kind == "move":
                 self._moves.submit(self._command(request), answer)
             elif kind == "watch":
-                answer(await self._watch(**parse(AboutGameSerializer, request)))
+                about, counted = parse(AboutGameSerializer, request), True
+                answer(await self._watch(**about))
             else:
                 topic = str(parse(AboutGameSerializer, request)["game"])
                 if isinstance(self._out.feeds.get(topic), Watch):
                     self._out.drop(topic)
                 answer({})
         except Exception as error:
-            answer(problem := problem_of(error))
+            problem = problem_of(error)
+            answer(problem if counted else await self._count_refusal(problem))
             if request.get("type") == "hello" and problem.code == "limit_reached":
                 self._out.close(TOO_MANY, problem.detail)
+
+    async def _count_refusal(self, problem: Problem) -> Problem:
+        """A request that is refused on sight counts against the rate too, as it does over HTTP."""
+        try:
+            await on_a_reader(lambda: self._spend(self._listener.caller))
+        except Exception as error:
+            return problem_of(error)
+        return problem
 
     def _answer(self, request: Json, began: float, outcome: Played | Problem | Json) -> None:
         reply: Json
@@ -175,12 +189,11 @@ class Socket:
         ):
             self._out.close(BAD_TOKEN, "The token has expired or was revoked.")
 
-    async def _hello(self, token: str = "") -> Json:
+    async def _hello(self, caller: Caller | None) -> Json:
         listener, renewing = self._listener, "" in self._out.feeds
-        caller = tokens.read(tokens.AccessToken, token).caller if token else None
         user = await on_a_reader(lambda: self._admit(caller, caller and caller.only_game))
         if renewing and _identity(caller) != _identity(listener.caller):
-            raise ValidationError({"token": "This socket is another user's. Open a new one."})
+            raise ValidationError({"token": "A socket cannot change hands. Open a new one."})
         listener.caller = caller
         if not renewing:
             self._out.follow(Presence(listener, ""))
@@ -225,8 +238,14 @@ class Socket:
     def _admit(self, caller: Caller | None, game: UUID | None) -> User | None:
         """Checks the token against the database, and counts the request."""
         user = caller.admit(tokens.find_user(caller.user_id), game) if caller else None
-        throttling.spend(*(("user", user.pk) if user else ("anonymous", self._listener.address)))
+        self._spend(caller)
         return user
+
+    def _spend(self, caller: Caller | None) -> None:
+        if caller:
+            throttling.spend("user", caller.user_id)
+        else:
+            throttling.spend("anonymous", self._listener.address)
 
 
 def _identity(caller: Caller | None) -> object:
