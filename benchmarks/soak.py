@@ -20,6 +20,8 @@ from config.tests.servers import eventually, workers_of
 from games.rules import record, wire
 
 TABLES = ("pig", "yahtzee", "cucumbers") * 4
+# Which of a table's two seats use a socket. Each kind of game meets each mix.
+BY_SOCKET = ([False, False], [True, False], [False, True], [True, True])
 
 
 def require(condition: object, problem: str) -> None:
@@ -57,6 +59,8 @@ def check(table: Table, played: Played) -> None:
     for seat, answered in enumerate(played.answered):
         stored = [entry | {"events": wire.visible(entry["events"], seat)} for entry in log]
         moves = [entry for entry in stored if entry["seat"] == seat and entry["action"]]
+        if table.by_socket[seat]:
+            moves = [{"seq": entry["seq"], "action": entry["action"]} for entry in moves]
         require(moves == answered, f"{path}: seat {seat}'s moves are not those that were answered")
         require(stored == played.streamed[seat], f"{path}: seat {seat}'s stream is not its log")
         state = table.call(seat, "GET", path)["state"]
@@ -70,7 +74,7 @@ def soak(postgres: Any, kills: int, seed: int) -> Counter[str]:
         tokens = [harness.register(urls[0], f"player{number}") for number in range(len(TABLES))]
         # Every player sits at two tables, so that games end together on the same standings.
         tables = [
-            Table(urls, [tokens[n], tokens[n - 1]], random.Random(seed + n))
+            Table(urls, [tokens[n], tokens[n - 1]], BY_SOCKET[n % 4], random.Random(seed + n))
             for n in range(len(TABLES))
         ]
         stop = threading.Event()

@@ -6,23 +6,29 @@ import socket
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import httpx
+from websockets.exceptions import WebSocketException
 
 from benchmarks import harness
+from config.tests.sockets import Socket
+from games.rules import registry, wire
 
 PATIENCE_SECONDS = 120
 VOLLEY_SECONDS = 0.25
+
+Entries = Generator[Any, None, None]
 
 
 class Played(NamedTuple):
     id: str
     answered: list[list[Any]]
-    """By seat: the entries that came back with a 200."""
+    """By seat: the entries that came back with a 200. A socket's have only `seq` and `action`."""
     streamed: list[list[Any]]
 
 
@@ -34,10 +40,32 @@ def attempts() -> Iterator[None]:
     raise TimeoutError("The servers did not come back.")
 
 
+def is_over(log: list[Any]) -> bool:
+    return bool(log) and log[-1]["events"][-1]["type"] == "finished"
+
+
+class Unavailable(Exception):
+    """A 503 on a socket."""
+
+
+LINK_TROUBLE = (ConnectionError, WebSocketException, Unavailable)
+
+
+def ask(line: Socket, kind: str, **fields: object) -> Any:
+    reply = line.ask(kind, **fields)
+    if reply["type"] == "ok":
+        return reply
+    raise (Unavailable if reply["problem"]["status"] == 503 else AssertionError)(reply)
+
+
 class Table:
-    def __init__(self, urls: list[str], tokens: list[str], rng: random.Random) -> None:
+    def __init__(
+        self, urls: list[str], tokens: list[str], by_socket: list[bool], rng: random.Random
+    ) -> None:
         self.clients = [[harness.client(url, token) for url in urls] for token in tokens]
-        self.rng = rng
+        self.urls, self.tokens, self.by_socket, self.rng = urls, tokens, by_socket, rng
+        self.lines: dict[int, Socket] = {}
+        """By seat: the socket that it moves on, for as long as that lasts."""
         self.mishaps: Counter[str] = Counter()
 
     def call(self, seat: int, method: str, path: str, body: object = None) -> Any:
@@ -53,6 +81,8 @@ class Table:
         games = [self._play(kind, bots=0)]
         while not stop.is_set():
             games.append(self._play(kind, bots=len(games) % 2 if kind != "pig" else 0))
+        for line in self.lines.values():
+            line.close()
         return games
 
     def _play(self, kind: str, bots: int) -> Played:
@@ -85,14 +115,46 @@ class Table:
         }
         # All tables move on the same beat, so that their moves share commits.
         time.sleep(-time.monotonic() % VOLLEY_SECONDS)
-        if self.rng.random() < 0.1:
-            self._send_and_hang_up(seat, path, json.dumps(body))
-        entry = self.call(seat, "POST", path, body)["entry"]
+        hang_up = self.rng.random() < 0.1
+        if self.by_socket[seat]:
+            send = partial(self._move_by_socket, seat, game, body)
+        else:
+            send = partial(self._move_by_http, seat, path, body)
+        answer = send(hang_up=hang_up)
         if self.rng.random() < 0.1:
             self.mishaps["moves repeated"] += 1
-            if self.call(seat, "POST", path, body)["entry"] != entry:
+            if send(hang_up=False) != answer:
                 raise AssertionError(f"A repeat of {path} gave another entry.")
-        return entry
+        return answer
+
+    def _move_by_http(self, seat: int, path: str, body: Any, *, hang_up: bool) -> Any:
+        if hang_up:
+            self._send_and_hang_up(seat, path, json.dumps(body))
+        return self.call(seat, "POST", path, body)["entry"]
+
+    def _move_by_socket(self, seat: int, game: Any, body: Any, *, hang_up: bool) -> Any:
+        # The log has an action without its hints, such as what a box would score.
+        logged = wire.dump(wire.parse_action(registry.get(game["kind"]), body["action"]))
+        for _ in attempts():
+            with suppress(*LINK_TROUBLE):
+                line = self.lines[seat] = self.lines.get(seat) or self._dial(seat, self.rng)
+                if not hang_up:
+                    seq = ask(line, "move", game=game["id"], **body)["seq"]
+                    self.mishaps["answers by socket"] += 1
+                    return {"seq": seq, "action": logged}
+                line.send("move", game=game["id"], **body)
+            self.mishaps["sockets dropped" if hang_up else "failed requests retried"] += 1
+            hang_up = False
+            if seat in self.lines:
+                self.lines.pop(seat).close()
+        return None
+
+    def _dial(self, seat: int, rng: random.Random) -> Socket:
+        with ExitStack() as unless_greeted:
+            line = unless_greeted.enter_context(Socket(rng.choice(self.urls)))
+            ask(line, "hello", token=self.tokens[seat])
+            unless_greeted.pop_all()
+        return line
 
     def _send_and_hang_up(self, seat: int, path: str, body: str) -> None:
         client = self.rng.choice(self.clients[seat])
@@ -110,18 +172,29 @@ class Table:
 
     def _listen(self, played: Played, seat: int) -> None:
         heard, rng = played.streamed[seat], random.Random(played.id)
-        while not (heard and heard[-1]["events"][-1]["type"] == "finished"):
+        follow = self._watch if self.by_socket[seat] else self._stream
+        while not is_over(heard):
             before = len(heard)
             for _ in attempts():
-                resume = {"Last-Event-ID": str(heard[-1]["seq"])} if heard else {}
-                opening = rng.choice(self.clients[seat]).stream(
-                    "GET", f"/games/{played.id}/stream", headers=resume
-                )
-                with suppress(httpx.TransportError), opening as stream:
-                    for line in stream.iter_lines():
-                        if line.startswith("data: "):
-                            heard.append(json.loads(line[6:]))
-                            if rng.random() < 0.05:
-                                break
+                entries = follow(played.id, seat, heard[-1]["seq"] if heard else -1, rng)
+                with suppress(httpx.TransportError, *LINK_TROUBLE), closing(entries):
+                    for entry in entries:
+                        heard.append(entry)
+                        if is_over(heard) or rng.random() < 0.05:
+                            break
                 if len(heard) > before:
                     break
+
+    def _stream(self, game: str, seat: int, after: int, rng: random.Random) -> Entries:
+        resume = {"Last-Event-ID": str(after)} if after >= 0 else {}
+        client = rng.choice(self.clients[seat])
+        with client.stream("GET", f"/games/{game}/stream", headers=resume) as stream:
+            for line in stream.iter_lines():
+                if line.startswith("data: "):
+                    yield json.loads(line[6:])
+
+    def _watch(self, game: str, seat: int, after: int, rng: random.Random) -> Entries:
+        with self._dial(seat, rng) as line:
+            ask(line, "watch", game=game, after=after)
+            while True:
+                yield line.entry()["entry"]
