@@ -1,5 +1,8 @@
 import json
+import os
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -17,6 +20,15 @@ def test_the_api_guide_reaches_the_leaderboard(server):
     lines = run_walk("docs/api.md", server.url)
     assert json.loads(lines[2])["boxes"]["chance"] >= 5
     assert lines[3:] == ['"resigned"', '[1,"one",1138]', '[2,"two",927]']
+
+
+def test_the_api_guides_socket_client_plays_a_game(server):
+    [client] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL)
+    command = [sys.executable, "-c", client.replace(":8000", f":{server.port}")]
+    done = subprocess.run(
+        command, env=os.environ | {"no_proxy": "*"}, capture_output=True, text=True, timeout=60
+    )
+    assert re.fullmatch(r"Scored \d+\n", done.stdout), done.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -11,6 +11,7 @@ import pytest
 
 from config.tests.postgres import free_port
 from config.tests.servers import Process, eventually
+from config.tests.sockets import Socket
 from config.tests.walks import ROOT
 
 NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
@@ -53,10 +54,11 @@ def start_nginx(site, port, upstream):
     return ssl.create_default_context(cafile=folder / "fullchain.pem")
 
 
-def test_the_manuals_proxy_serves_tls_streams_and_the_admin(site):
+def test_the_manuals_proxy_serves_tls_streams_sockets_and_the_admin(site):
     port = free_port()
     public = f"https://localhost:{port}"
     limits = {"PARLOUR_THROTTLE": "on", "PARLOUR_RATE_SIGN_UP": "1/day"}
+    limits["CORS_ALLOWED_ORIGINS"] = "https://client.test"
     trust = start_nginx(site, port, site.serve(PUBLIC_URL=public, NUM_PROXIES="1", **limits).port)
 
     def browser(address):
@@ -64,7 +66,8 @@ def test_the_manuals_proxy_serves_tls_streams_and_the_admin(site):
         return httpx.Client(base_url=public, transport=transport, timeout=30, trust_env=False)
 
     ana = browser("127.0.0.1")
-    ana.headers["Authorization"] = f"Bearer {ana.post('/api/v1/auth/guest').json()['access']}"
+    token = ana.post("/api/v1/auth/guest").json()["access"]
+    ana.headers["Authorization"] = f"Bearer {token}"
     assert (
         ana.post("/api/v1/auth/guest", headers={"X-Forwarded-For": "192.0.2.1"}).status_code == 429
     )
@@ -75,6 +78,14 @@ def test_the_manuals_proxy_serves_tls_streams_and_the_admin(site):
         assert f"{public}/invites/{invite['id']}" in next(
             x for x in stream.iter_lines() if "data" in x
         )
+
+    with Socket(public, ssl=trust, origin=public) as line:
+        line.ok("hello", token=token)
+        assert line.notice()["invite"]["url"] == f"{public}/invites/{invite['id']}"
+        game = ana.post("/api/v1/games", json={"kind": "yahtzee"}).json()["id"]
+        line.ok("watch", game=game)
+        line.ok("move", game=game, action={"type": "roll"})
+        assert line.entry()["game"]["seq"] == 1
 
     ana.get("/admin/login/")
     form = {"csrfmiddlewaretoken": ana.cookies["csrftoken"], "username": "x", "password": "y"}
