@@ -76,7 +76,8 @@ class Watch(GameFeed):
 
     def read(self, hints: Sequence[WakeUp], *, everything: bool) -> bytes:
         entries = entries_after({UUID(self.topic): self.seen})
-        self.behind = self.behind or len(entries) == ENTRIES_AT_ONCE
+        if len(entries) == ENTRIES_AT_ONCE:
+            self.behind = True
         return self._tell(entries)
 
     def _encode(self, entries: Sequence[Entry]) -> bytes:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from contextlib import suppress
 
 from config.server.body import Send
@@ -16,7 +17,17 @@ TOO_SLOW, CRASHED = 4408, 1011
 
 
 class Outflow:
-    __slots__ = ("_closing", "_replies", "_room", "_send", "_writing", "feeds", "owed")
+    __slots__ = (
+        "_closing",
+        "_replies",
+        "_room",
+        "_send",
+        "_send_by",
+        "_timer",
+        "_writing",
+        "feeds",
+        "owed",
+    )
 
     def __init__(self, send: Send) -> None:
         self.feeds: dict[str, Feed] = {}
@@ -27,6 +38,8 @@ class Outflow:
         self._closing: tuple[int, str] | None = None
         self._writing: asyncio.Task[None] | None = None
         self._room: asyncio.Future[None] | None = None
+        self._send_by: float | None = None
+        self._timer: asyncio.TimerHandle | None = None
 
     @property
     def closed(self) -> bool:
@@ -116,9 +129,9 @@ class Outflow:
             self._make_room()
 
     async def _send_all(self, messages: list[bytes]) -> None:
-        timer = asyncio.get_running_loop().call_later(
-            BLOCKED_SECONDS, self.close, TOO_SLOW, "You are not reading what is sent."
-        )
+        self._send_by = time.monotonic() + BLOCKED_SECONDS
+        if not self._timer:
+            self._check_reader()
         try:
             for message in messages:
                 await self._send({"type": "websocket.send", "text": message.decode()})
@@ -126,4 +139,12 @@ class Outflow:
             # uvicorn's way to say that it has closed the socket itself, as after a bad frame.
             raise ConnectionError from error
         finally:
-            timer.cancel()
+            self._send_by = None
+
+    def _check_reader(self) -> None:
+        """One timer serves many sends, since one for each would slow every move."""
+        self._timer = None
+        if self._send_by and (left := self._send_by - time.monotonic()) > 0:
+            self._timer = asyncio.get_running_loop().call_later(left, self._check_reader)
+        elif self._send_by:
+            self.close(TOO_SLOW, "You are not reading what is sent.")

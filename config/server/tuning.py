@@ -1,6 +1,7 @@
 """Settings of the process that make a request cheaper, and change nothing else."""
 
 import gc
+import logging
 
 from django.core.cache import close_caches
 from django.core.signals import request_finished
@@ -16,3 +17,7 @@ def tune() -> None:
     # What is loaded by now lives for good, so the collector need not look at it again.
     get_resolver().check()
     gc.freeze()
+
+    # The log's format uses none of these. The logging HOWTO lists them under "Optimization".
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    logging._srcfile = None
