@@ -11,6 +11,7 @@ from config.tests.servers import Site
 from games.bots import roster
 from games.rules import registry, wire
 from games.services import advice, starting
+from notifications.tests.stand_ins import MailServer, PushService
 
 hypothesis.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis.load_profile("seeded")
@@ -85,6 +86,23 @@ def provider(settings, monkeypatch):
     stand_in = Provider()
     for name, value in stand_in.settings.items():
         setattr(settings, name, value)
+    yield stand_in
+    stand_in.stop()
+
+
+@pytest.fixture
+def mail_server(settings):
+    stand_in = MailServer()
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", stand_in.port
+    yield stand_in
+    stand_in.stop()
+
+
+@pytest.fixture
+def push_service(settings):
+    settings.OUTBOUND_HOSTS = ["127.0.0.1"]
+    stand_in = PushService()
     yield stand_in
     stand_in.stop()
 

@@ -58,6 +58,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     )
     banned_until = models.DateTimeField(null=True, editable=False, db_index=True)
     deleted_at = models.DateTimeField(null=True, editable=False)
+    # It is here, where a move reads it anyway, so that other players' moves cost no more.
+    notified_since = models.DateTimeField(
+        null=True, editable=False, help_text="Since when they are told of things while away."
+    )
 
     objects: ClassVar[UserManager] = UserManager()
 

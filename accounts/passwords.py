@@ -40,7 +40,7 @@ def ask_for_reset(*, email: str) -> None:
     """Queues the mail, so that the answer is the same, and as quick, for an unknown address."""
     owners = User.objects.filter(email__iexact=email, is_active=True, kind=User.Kind.FULL)
     for user in owners:
-        RESET_MAIL.put(user.pk)
+        RESET_MAIL.put(user.pk, owner=user.pk)
 
 
 def reset(*, token: str, new_password: str) -> None:

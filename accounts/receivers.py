@@ -13,6 +13,7 @@ from accounts.signals import exporting
 from core.jobs import registry
 from core.jobs.registry import Backlog, Job
 from core.jobs.tidying import Chore, deletion, tidying
+from core.outbound.models import Delivery
 
 registry.add(
     passwords.RESET_MAIL.job,
@@ -40,6 +41,9 @@ def export(user: User, **_: object) -> dict[str, Any]:
         "user": present_me(user) | {"joined_at": user.joined_at, "last_login": user.last_login},
         "identities": list(user.identities.values("provider", "subject")),
         "sessions": list(user.sessions.values("expires_at")),
+        "deliveries": list(
+            Delivery.objects.filter(owner=user.pk).values("channel", "created_at", "payload")
+        ),
         "blocks": list(user.blocks.values_list("blocked__username", flat=True)),
         "reports_made": list(
             user.reports_made.values("user__username", "reason", "game", "created_at", "status")

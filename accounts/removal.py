@@ -13,6 +13,7 @@ from accounts import services, tokens
 from accounts.models import Block, User
 from accounts.signals import user_removed, user_toggled
 from core.api.refusals import Conflict
+from core.outbound.models import Delivery
 
 
 @transaction.atomic
@@ -52,6 +53,7 @@ def erase(*, user: User) -> None:
     AccessAttempt.objects.filter(username=user.username_key).delete()
     Block.objects.filter(Q(user=user) | Q(blocked=user)).delete()
     user.identities.all().delete()
+    Delivery.objects.filter(owner=user.pk).delete()
     user.username, user.display_name = f"deleted-{secrets.token_hex(6)}", "Deleted player"
     user.email, user.last_login, user.banned_until = "", None, None
     user.is_staff = user.is_superuser = False

@@ -12,6 +12,7 @@ from rest_framework.request import Request
 
 from accounts import names
 from accounts.models import NAME_TAKEN, Report, User
+from accounts.signals import email_changed
 from core.api.refusals import Conflict, LimitReached, Unauthorized, require_room
 
 
@@ -84,8 +85,11 @@ def update_profile(
     if email is not None and email != user.email:
         confirm_password(request=request, user=user, password=password)
         changes["email"] = email
-    User.objects.filter(pk=user.pk, is_active=True).update(**changes)
-    user.refresh_from_db()
+    with transaction.atomic():
+        User.objects.filter(pk=user.pk, is_active=True).update(**changes)
+        user.refresh_from_db()
+        if "email" in changes:
+            email_changed.send(User, user=user)
     return user
 
 

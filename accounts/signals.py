@@ -11,3 +11,9 @@ user_blocked = Signal()
 
 exporting = Signal()
 """A receiver answers with its part of the export of `user`, by key. Links start with `site`."""
+
+email_changed = Signal()
+"""`user` has another address, or none. Sent in the transaction that holds their row."""
+
+tokens_revoked = Signal()
+"""Every token of `user` has died, but perhaps those of one session."""

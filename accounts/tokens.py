@@ -15,6 +15,7 @@ from rest_framework_simplejwt.tokens import Token
 
 from accounts.callers import Caller
 from accounts.models import Session, User
+from accounts.signals import tokens_revoked
 from core.api.refusals import Unauthorized
 from core.db.fetching import Lookup
 
@@ -123,6 +124,7 @@ def revoke_all(user: User, *, keep: str = "") -> None:
     User.objects.filter(pk=user.pk).update(token_epoch=F("token_epoch") + 1, kept_session=keep)
     user.sessions.exclude(pk__in=[keep] if keep else []).delete()
     user.refresh_from_db(fields=["token_epoch"])
+    tokens_revoked.send(User, user=user)
 
 
 def _pair(user: User, session: str, generation: int) -> Pair:

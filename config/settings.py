@@ -72,6 +72,7 @@ CAPS = {
     "open streams": 50,
     "blocks": 1000,
     "open reports": 20,
+    "push subscriptions": 10,
 }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 
@@ -93,6 +94,8 @@ vars().update(env.email(), EMAIL_TIMEOUT=10)
 DEFAULT_FROM_EMAIL = env.text(
     "EMAIL_FROM", f"parlour@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
 )
+MAIL_AFTER = env.number("PARLOUR_MAIL_AFTER", 300, low=0, high=86400)
+OUTBOUND_HOSTS = [host.lower().strip("[]") for host in env.host_names("PARLOUR_OUTBOUND_HOSTS")]
 SIMPLE_JWT = {"SIGNING_KEY": JWT_SECRET}
 
 GOOGLE_CLIENT_ID = env.text("GOOGLE_CLIENT_ID")

@@ -6,6 +6,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from config.compat.yahtzee.views import login_example
 from config.ops.personal import PersonalViewSet
 from config.server.handshake import SocketViewSet
+from notifications.views import unsubscribe
 
 schema = SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation)
 
@@ -23,6 +24,7 @@ urlpatterns = [
     path("api/", include("config.compat.dice.urls")),
     path("_ah/api/yahtzee/v1/", include("config.compat.yahtzee.urls")),
     path("login_example.html", login_example),
+    path("unsubscribe", unsubscribe),
     path("admin/", admin.site.urls),
     path("", include("config.compat.gaas.urls")),
     path("", include("games.pages")),

@@ -15,6 +15,7 @@ from core.live.wakeups import WakeUp
 from games import store
 from games.models import Entry, Game
 from games.presenters import present_entry, render_game
+from games.services import seeing
 
 ENTRIES_AT_ONCE = 200
 # Browsers reconnect to a stream that closes. After the end of a game, this asks them to wait a day.
@@ -55,6 +56,8 @@ class GameFeed(Feed):
         if not entries:
             return b""
         self.seen = entries[-1].seq
+        if self.user_id and self.seat is not None:
+            seeing.pushed[self.user_id, entries[-1].game_id] = self.seen
         self.done = self.done or any(event["type"] == "finished" for event in entries[-1].events)
         return self._encode([entry for entry in entries if entry.seq > self.after])
 

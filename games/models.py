@@ -59,6 +59,9 @@ class Game(models.Model):
         null=True, help_text="When the worker next looks at the clocks."
     )
     bot_due = models.DateTimeField(null=True, help_text="When the worker next moves a bot.")
+    news_due = models.DateTimeField(
+        null=True, help_text="When the worker next looks for what to tell players who are away."
+    )
     paused = models.FloatField(default=0, help_text="Seconds during which no server was running.")
     updated_at = models.DateTimeField(default=timezone.now)
 
@@ -71,6 +74,9 @@ class Game(models.Model):
             ),
             models.Index(
                 fields=["bot_due"], name="bot_due", condition=models.Q(bot_due__isnull=False)
+            ),
+            models.Index(
+                fields=["news_due"], name="news_due", condition=models.Q(news_due__isnull=False)
             ),
         ]
         permissions = [
@@ -101,7 +107,7 @@ class Game(models.Model):
     def players(self) -> dict[uuid.UUID, User]:
         """By id, with little more than their names loaded."""
         ids = [place.user for place in self.places if place.user]
-        return User.objects.only("username", "display_name").in_bulk(ids)
+        return User.objects.only("username", "display_name", "notified_since").in_bulk(ids)
 
     @cached_property
     def rendered(self) -> dict[object, Any]:
@@ -158,7 +164,7 @@ class Game(models.Model):
 
 
 class Seat(models.Model):
-    """For listing a user's games. It changes only when the game starts and ends."""
+    """For listing a user's games. A move does not change it."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
     index = models.PositiveSmallIntegerField("seat")
@@ -166,6 +172,10 @@ class Seat(models.Model):
     bot = models.CharField(max_length=16, blank=True)
     chose = models.BooleanField(help_text="The user asked to sit here, and was not just put here.")
     live = models.BooleanField(default=True)
+    seen = models.IntegerField(
+        null=True,
+        help_text="An entry that the user has been shown. Empty until they open the game.",
+    )
     rank = models.PositiveSmallIntegerField(null=True)
     score = models.IntegerField(null=True)
 

@@ -16,7 +16,8 @@ from games.models import Entry, Game, Seat
 _SAVE = """
     UPDATE games_game
     SET seq = :seq, stored_match = :match, stored_places = :places, awaiting = :awaiting,
-        deadline = :deadline, bot_due = :bot_due, updated_at = :at
+        deadline = :deadline, bot_due = :bot_due, updated_at = :at,
+        news_due = coalesce(:news_due, news_due)
     WHERE id = :id AND seq = :seq - 1 AND paused = :paused"""
 _APPEND = """
     INSERT INTO games_entry (game_id, seq, seat, move, action, events, at)
@@ -27,12 +28,13 @@ _ALL_IN_ONE_TRIP = f"""
         SELECT w.* FROM json_to_recordset(%s::json) AS w (
             id uuid, seq int, match text, places text, awaiting int, deadline timestamptz,
             bot_due timestamptz, at timestamptz, paused float8, seat int, move int, action text,
-            events text, wake_up text
+            events text, news_due timestamptz, wake_up text
         ), LATERAL (SELECT FROM games_game WHERE id = w.id FOR NO KEY UPDATE SKIP LOCKED) AS row
     ), saved AS (
         UPDATE games_game AS g
         SET seq = w.seq, stored_match = w.match::jsonb, stored_places = w.places::jsonb,
-            awaiting = w.awaiting, deadline = w.deadline, bot_due = w.bot_due, updated_at = w.at
+            awaiting = w.awaiting, deadline = w.deadline, bot_due = w.bot_due, updated_at = w.at,
+            news_due = coalesce(w.news_due, g.news_due)
         FROM free AS w WHERE g.id = w.id AND g.seq = w.seq - 1 AND g.paused = w.paused
         RETURNING w.*
     ), appended AS (
@@ -42,8 +44,21 @@ _ALL_IN_ONE_TRIP = f"""
     SELECT id::text, pg_notify('{CHANNEL}', wake_up) FROM saved"""
 
 # Enough to check a token, make a move and show the game. Any other field loads when it is used.
-_OF_A_PLAYER = ("username", "display_name", "is_active", "token_epoch", "kept_session")
-_OF_A_GAME = {field.name for field in Game._meta.fields} - {"deadline", "bot_due", "finished_at"}
+_OF_A_PLAYER = (
+    "username",
+    "display_name",
+    "is_active",
+    "token_epoch",
+    "kept_session",
+    "notified_since",
+)
+_OF_A_GAME = {field.name for field in Game._meta.fields} - {
+    "deadline",
+    "bot_due",
+    "news_due",
+    "finished_at",
+}
+_TIMES = ("deadline", "bot_due", "news_due", "at")
 MOST_KEPT = 5000
 
 
@@ -133,6 +148,7 @@ def encode(game: Game, entry: Entry, hint: WakeUp) -> Write:
         "awaiting": game.awaiting,
         "deadline": game.deadline,
         "bot_due": game.bot_due,
+        "news_due": game.news_due,
         "paused": game.paused,
     }
     action, events = _json(entry.action), _json(entry.events)
@@ -159,9 +175,7 @@ def _save_to_sqlite(database: BaseDatabaseWrapper, steps: Sequence[Write]) -> li
     with transaction.atomic(savepoint=False), database.wrap_database_errors:
         for game, entry, _ in steps:
             values = game | entry
-            values |= {
-                name: stored(values[name], database) for name in ("deadline", "bot_due", "at")
-            }
+            values |= {name: stored(values[name], database) for name in _TIMES}
             saved.append(bool(database.connection.execute(_SAVE, values).rowcount))
             if saved[-1]:
                 database.connection.execute(_APPEND, values)

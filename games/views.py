@@ -29,7 +29,7 @@ from games.presenters import (
     present_rules,
 )
 from games.rules import registry, wire
-from games.services import advice, mover, playing, reading, starting
+from games.services import advice, mover, playing, reading, seeing, starting
 
 
 class AboutOneGame:
@@ -128,13 +128,13 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
     def retrieve(self, request: Request, id: UUID) -> Response:
         """The game as the caller may see it."""
         user = user_if_any(request)
-        return Response(present_game(reading.visible_game(game_id=id, user=user), user))
+        return Response(present_game(seeing.open_game(game_id=id, user=user), user))
 
     @extend_schema(parameters=[s.LogQuery], responses=docs.EntrySerializer(many=True))
     def log(self, request: Request, id: UUID) -> Response:
         """Every entry, oldest first, with the events that the caller may see."""
         user = user_if_any(request)
-        game = reading.visible_game(game_id=id, user=user)
+        game = seeing.open_game(game_id=id, user=user)
         after = parse(s.LogQuery, request.query_params)["after"]
         page = self.paginate_queryset(game.log.filter(seq__gt=after).order_by("seq")) or []
         return self.get_paginated_response([present_entry(e, game.seat_of(user)) for e in page])
@@ -150,7 +150,7 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
         It starts after `Last-Event-ID` or `after`, and misses and repeats nothing. It closes after
         the game's last entry, or when its token expires or is revoked.
         """
-        game = reading.visible_game(game_id=id, user=user_if_any(request))
+        game = seeing.open_game(game_id=id, user=user_if_any(request))
         resumed = request.headers.get("Last-Event-ID")
         after = parse(s.LogQuery, {"after": resumed} if resumed else request.query_params)["after"]
         return hub.stream(request, GameFeed(request, game, after))

@@ -17,6 +17,7 @@ from games.rules.chance import commitment_to
 from games.rules.interface import AnyGame
 from games.services import starting
 from invites.models import Invite, InviteQuerySet, InviteSeat
+from invites.signals import invite_changed
 
 LIFETIME = timedelta(days=7)
 DEFAULT_TURN_SECONDS = 3 * 24 * 3600
@@ -252,6 +253,7 @@ def _settle(invite: Invite, status: str) -> None:
 def _changed(invite: Invite) -> None:
     invite.save()
     announce(invite.hint)
+    invite_changed.send(Invite, invite=invite)
 
 
 def _settled(invite: Invite) -> Conflict:

@@ -1,26 +1,28 @@
-from django.http import HttpResponse
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers as f
+from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
-from rest_framework.viewsets import ViewSet
+from rest_framework.response import Response
+from rest_framework.viewsets import GenericViewSet, ViewSet
 
-from core.api.fields import Serializer
-from core.api.lanes import streaming
+from accounts.callers import user_of
+from core.api.lanes import slow, streaming
+from core.api.requests import parse
 from core.live.hub import stream
-from invites.serializers import InviteSerializer
+from notifications import letters, push
+from notifications import serializers as s
 from notifications.feed import UserFeed
-
-
-class NewsSerializer(Serializer):
-    type = f.ChoiceField(["invite", "game_started", "your_turn", "game_over"])
-    invite = InviteSerializer(required=False)
-    game = f.UUIDField(required=False)
-    kind = f.CharField(required=False)
+from notifications.models import PushSubscription
 
 
 @extend_schema(tags=["accounts"])
 class UserStreamViewSet(ViewSet):
-    @extend_schema(responses={(200, "text/event-stream"): NewsSerializer})
+    @extend_schema(responses={(200, "text/event-stream"): s.NewsSerializer})
     @streaming
     def retrieve(self, request: Request) -> HttpResponse:
         """Server-Sent Events about the caller's invites and games.
@@ -29,3 +31,58 @@ class UserStreamViewSet(ViewSet):
         there is nothing to resume. It closes when its token expires or is revoked.
         """
         return stream(request, UserFeed(request))
+
+
+@extend_schema(tags=["accounts"], responses=s.ChoicesSerializer)
+class ChoicesViewSet(ViewSet):
+    def retrieve(self, request: Request) -> Response:
+        """How the caller is told of invites and turns while away."""
+        return Response(s.present_choices(user_of(request)))
+
+    @extend_schema(request=s.ChoicesSerializer)
+    def partial_update(self, request: Request) -> Response:
+        """Turn mail on or off. Turning it on mails a link, until the address is confirmed."""
+        if changes := parse(s.ChoicesSerializer, request.data):
+            letters.choose(user=user_of(request), **changes)
+        return self.retrieve(request)
+
+    @extend_schema(request=s.ConfirmMailSerializer)
+    def confirm(self, request: Request) -> Response:
+        """Confirm the address, with the token from that link."""
+        letters.confirm(user=user_of(request), **parse(s.ConfirmMailSerializer, request.data))
+        return self.retrieve(request)
+
+
+@extend_schema(tags=["accounts"])
+class SubscriptionViewSet(GenericViewSet[PushSubscription]):
+    serializer_class = s.SubscriptionSerializer
+
+    def list(self, request: Request) -> Response:
+        """The browsers that get the caller's notifications."""
+        rows = user_of(request).push_subscriptions.order_by("created_at", "id")
+        page = self.paginate_queryset(rows) or []
+        return self.get_paginated_response([s.present_subscription(row) for row in page])
+
+    @extend_schema(request=s.SubscribeSerializer, responses={201: s.SubscriptionSerializer})
+    @slow("calling_out")
+    def create(self, request: Request) -> Response:
+        """Add a browser's `PushSubscription`. It is safe to repeat."""
+        given = parse(s.SubscribeSerializer, request.data)
+        row = push.subscribe(user=user_of(request), endpoint=given["endpoint"], **given["keys"])
+        return Response(s.present_subscription(row), 201)
+
+    def destroy(self, request: Request, id: UUID) -> Response:
+        """Stop pushing to one browser."""
+        if not push.unsubscribe(user=user_of(request), id=id):
+            raise NotFound("You have no such subscription.")
+        return Response(status=204)
+
+
+@csrf_exempt
+@require_http_methods(["GET", "HEAD", "POST"])
+def unsubscribe(request: HttpRequest) -> HttpResponse:
+    """Only a POST acts, as RFC 8058 asks, because mail scanners follow every link."""
+    user = letters.reader_of(request.GET.get("token", ""))
+    if user and request.method == "POST":
+        letters.choose(user=user, email=False)
+    return render(request, "unsubscribe.html", {"reader": user}, status=200 if user else 404)

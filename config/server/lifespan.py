@@ -14,9 +14,10 @@ from config.server.body import Receive, Send
 from config.server.tuning import tune
 from core.jobs.repeating import DATABASE_TROUBLE, repeat
 from core.live.hub import hub
-from games.services import clocks
+from games.services import clocks, seeing
 
 PRESENCE_SECONDS = 5
+SEEN_SECONDS = 0.5
 
 
 async def lifespan(receive: Receive, send: Send) -> None:
@@ -29,6 +30,7 @@ async def lifespan(receive: Receive, send: Send) -> None:
         repeat("pulse", clocks.beat, every=clocks.BEAT.total_seconds(), stop=stop),
         repeat("listener", partial(listener.listen, stop), every=0, stop=stop),
         repeat("presence", presence.check, every=PRESENCE_SECONDS, stop=stop),
+        repeat("seen", seeing.record_pushed, every=SEEN_SECONDS, stop=stop),
     ]
     for number in (signal.SIGINT, signal.SIGTERM):
         _close_streams_on(number, hub.loop)

@@ -41,7 +41,7 @@ from games.feeds import Watch
 from games.models import Game
 from games.presenters import present_game
 from games.serializers import LARGEST_COUNT, MoveSerializer, plain_move
-from games.services import reading
+from games.services import seeing
 from games.services.mover import Command
 from games.services.playing import Played
 from notifications.feed import Notices
@@ -209,7 +209,7 @@ class Socket:
     async def _watch(self, game: UUID, after: int | None) -> Json:
         def read() -> tuple[Game, Json]:
             user = self._admit(self._listener.caller, game)
-            found = reading.visible_game(game_id=game, user=user)
+            found = seeing.open_game(game_id=game, user=user)
             return found, present_game(found, user)
 
         found, shown = await on_a_reader(read)

@@ -29,6 +29,13 @@ EXPECTED = {
         for n in ("me", "me/stream", "me/export", "users", "blocks", "games", "invites")
     },
     "PATCH api/v1/me": OWN,
+    "GET api/v1/me/notifications": OWN,
+    "PATCH api/v1/me/notifications": OWN,
+    "POST api/v1/me/notifications/confirm": OWN_NO_INPUT,
+    "GET api/v1/me/push-subscriptions": OWN,
+    "POST api/v1/me/push-subscriptions": OWN_NO_INPUT,
+    "DELETE api/v1/me/push-subscriptions/<id>": UNTOUCHABLE,
+    "GET unsubscribe": (404, 404, 404),
     "DELETE api/v1/me": OWN_NO_INPUT,
     **{
         f"POST api/v1/{n}": OWN_NO_INPUT

@@ -8,6 +8,7 @@ class Delivery(models.Model):
     channel = models.CharField(max_length=20)
     key = models.CharField("about", max_length=100)
     receiver = models.CharField(max_length=100, help_text="Each gets one call at a time.")
+    owner = models.UUIDField(null=True, db_index=True, help_text="Whose data it holds.")
     payload = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField("next try", null=True, help_text="Empty once it is given up.")

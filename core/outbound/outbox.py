@@ -8,6 +8,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -59,6 +60,7 @@ class Channel:
         *,
         after: timedelta = timedelta(),
         receiver: object = None,
+        owner: UUID | None = None,
         **payload: object,
     ) -> None:
         """Does nothing while a call with the same key is waiting."""
@@ -66,6 +68,7 @@ class Channel:
             channel=self.name,
             key=str(key),
             receiver=str(receiver or key),
+            owner=owner,
             payload=payload,
             due_at=timezone.now() + after,
         )

@@ -3,11 +3,14 @@
 import asyncio
 import ssl
 import time
+from collections.abc import Awaitable
 from contextvars import ContextVar
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import httpx
+
+T = TypeVar("T")
 
 SECONDS = 6.0
 
@@ -33,18 +36,21 @@ def deadline() -> float:
     return arrived.get(time.monotonic()) + SECONDS
 
 
-def call(method: str, url: str, *, until: float, **options: Any) -> Answer:
-    # httpx's own timeouts are for each read, so a service that drips bytes would never hit them.
+def within(seconds: float, work: Awaitable[T]) -> T:
+    """httpx's timeouts are for each read, so a service that drips bytes would never hit them."""
     loop = asyncio.new_event_loop()
     try:
-        request = asyncio.wait_for(_send(method, url, options), until - time.monotonic())
-        response = loop.run_until_complete(request)
+        return loop.run_until_complete(asyncio.wait_for(work, seconds))
     except TimeoutError:
         raise Unreachable("it did not answer in time") from None
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise Unreachable(f"it could not be reached ({type(error).__name__})") from None
     finally:
         loop.close()
+
+
+def call(method: str, url: str, *, until: float, **options: Any) -> Answer:
+    response = within(until - time.monotonic(), _send(method, url, options))
     if response.status_code >= 500 or response.status_code == 429:
         raise Unreachable(f"it answered {response.status_code}")
     try:
@@ -54,10 +60,10 @@ def call(method: str, url: str, *, until: float, **options: Any) -> Answer:
 
 
 async def _send(method: str, url: str, options: dict[str, Any]) -> httpx.Response:
-    async with httpx.AsyncClient(verify=_trust(), timeout=None) as client:
+    async with httpx.AsyncClient(verify=trust(), timeout=None) as client:
         return await client.request(method, url, **options)
 
 
 @cache
-def _trust() -> ssl.SSLContext:
+def trust() -> ssl.SSLContext:
     return httpx.create_ssl_context()

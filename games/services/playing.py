@@ -154,6 +154,8 @@ def append(
     everybody = entry.seq == 0 or game.match.over
     told = game.places if everybody else [game.places[index] for index in newly_awaited]
     users = [str(place.user) for place in told if place.user]
+    notified = any(game.players[place.user].notified_since for place in told if place.user)
+    game.news_due = now if notified else None
     save(store.encode(game, entry, WakeUp("game", str(game.pk), users, entry.seq, entry)))
     if game.match.over:
         _finish(game)

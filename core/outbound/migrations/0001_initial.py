@@ -25,6 +25,10 @@ class Migration(migrations.Migration):
                     "receiver",
                     models.CharField(help_text="Each gets one call at a time.", max_length=100),
                 ),
+                (
+                    "owner",
+                    models.UUIDField(db_index=True, help_text="Whose data it holds.", null=True),
+                ),
                 ("payload", models.JSONField(default=dict)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (

@@ -1,0 +1,95 @@
+"""Calls to addresses that users give. They must never lead into the server's own network."""
+
+import asyncio
+import socket
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+
+import httpx
+from django.conf import settings
+from rest_framework import serializers
+
+from core.outbound.outbox import Refused
+from core.outbound.outside import Unreachable, trust, within
+
+SECONDS = 5.0
+LONGEST_URL = 2000
+_UNICAST, _NAT64 = ip_network("2000::/3"), ip_network("64:ff9b::/96")
+
+
+class AddressField(serializers.CharField):
+    def __init__(self) -> None:
+        super().__init__(max_length=LONGEST_URL, help_text="An https URL on the public internet.")
+
+    def to_internal_value(self, data: str) -> str:
+        url = super().to_internal_value(data)
+        try:
+            within(SECONDS, _addresses(_parse(url)))
+        except (Refused, Unreachable) as trouble:
+            raise serializers.ValidationError(f"This cannot be called: {trouble}.") from None
+        return url
+
+
+def post(url: str, content: bytes, headers: dict[str, str]) -> int:
+    """Gives the answer's status. It follows no redirect, and reads no body."""
+    return within(SECONDS, _post(_parse(url), content, headers))
+
+
+async def _post(url: httpx.URL, content: bytes, headers: dict[str, str]) -> int:
+    *others, last = await _addresses(url)
+    async with httpx.AsyncClient(verify=trust(), trust_env=False) as client:
+
+        async def status_at(address: str, timeout: httpx.Timeout) -> int:
+            # By the address that was checked, since a second look-up could give another.
+            async with client.stream(
+                "POST",
+                url.copy_with(host=address),
+                content=content,
+                headers=headers | {"Host": url.netloc.decode()},
+                extensions={"sni_hostname": url.raw_host.decode()},
+                timeout=timeout,
+            ) as answer:
+                return answer.status_code
+
+        for address in others:
+            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
+                return await status_at(address, httpx.Timeout(None, connect=1.5))
+        return await status_at(last, httpx.Timeout(None))
+
+
+def _parse(text: str) -> httpx.URL:
+    try:
+        url = httpx.URL(text)
+        schemes = ("https", "http") if _is_exempt(url) else ("https",)
+    except (httpx.InvalidURL, UnicodeError):
+        raise Refused("it is not a URL") from None
+    if url.scheme not in schemes or not url.raw_host:
+        raise Refused("it does not start with https:// and a host")
+    if url.port is not None and not 0 < url.port < 2**16:
+        raise Refused("its port is out of range")
+    return url
+
+
+async def _addresses(url: httpx.URL) -> list[str]:
+    lookup = asyncio.get_running_loop().getaddrinfo
+    try:
+        found = await lookup(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        raise Unreachable("its host was not found") from None
+    addresses = [str(address[0]) for *_, address in found]
+    if not _is_exempt(url) and not all(_is_public(ip_address(each)) for each in addresses):
+        raise Refused("its host is not on the public internet")
+    return addresses
+
+
+def _is_exempt(url: httpx.URL) -> bool:
+    return url.host in settings.OUTBOUND_HOSTS
+
+
+def _is_public(address: IPv4Address | IPv6Address) -> bool:
+    if isinstance(address, IPv6Address):
+        # These stand for IPv4 addresses, and a gateway would pass the call on.
+        if inner := IPv4Address(address.packed[-4:]) if address in _NAT64 else address.sixtofour:
+            return _is_public(inner)
+        return address in _UNICAST and address.is_global
+    return address.is_global and not address.is_multicast and address.packed[:3] != b"\xc0\0\0"

@@ -1,0 +1,43 @@
+"""How far each player has seen their game. It decides no-shows, and who is told while away."""
+
+from collections.abc import Mapping
+from uuid import UUID
+
+from django.db.models import Q
+
+from accounts.models import User
+from games.models import Game, Seat
+from games.services import reading
+
+USERS_AT_ONCE = 500
+
+pushed: dict[tuple[UUID, UUID], int] = {}
+"""By user and game, the last entry that this process has pushed and not yet recorded."""
+
+
+def open_game(*, game_id: UUID, user: User | None) -> Game:
+    """For a read, a stream or a watch. After a player's first, only those notified cost a write."""
+    game = reading.visible_game(game_id=game_id, user=user)
+    if user and game.seats_of(user):
+        behind = Q(seen__lt=game.seq) if user.notified_since else Q()
+        seats = Seat.objects.filter(Q(seen=None) | behind, game=game, user=user)
+        if seats.exists():
+            seats.update(seen=game.seq)
+    return game
+
+
+def record_pushed() -> None:
+    taken: dict[UUID, dict[UUID, int]] = {}
+    while pushed:
+        (user, game), seq = pushed.popitem()
+        taken.setdefault(user, {})[game] = seq
+    ids, notified = list(taken), User.objects.exclude(notified_since=None)
+    for start in range(0, len(ids), USERS_AT_ONCE):
+        some = notified.filter(pk__in=ids[start : start + USERS_AT_ONCE])
+        for user in some.values_list("pk", flat=True):
+            _record(user, taken[user])
+
+
+def _record(user: UUID, seqs: Mapping[UUID, int]) -> None:
+    for game, seq in seqs.items():
+        Seat.objects.filter(game=game, user=user, seen__lt=seq).update(seen=seq)

@@ -1,0 +1,95 @@
+"""Decides what to tell players who are away.
+
+A move only marks its game's row, in the same write. The worker then compares the game with each
+player's last alert, so a kill loses nothing and a move costs no more.
+"""
+
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from games.models import Game
+from invites.models import Invite, InviteSeat
+from notifications import push
+from notifications.models import Alert, MailChoice
+
+Type = Alert.Type
+
+SHORTEST_CLOCK_TO_WARN_OF = 3600
+BETWEEN_INVITES = timedelta(minutes=10)
+
+
+def due(limit: int) -> list[UUID]:
+    games = Game.objects.filter(news_due__lte=timezone.now()).order_by("news_due")
+    return list(games.values_list("pk", flat=True)[:limit])
+
+
+@transaction.atomic
+def review_game(game_id: UUID) -> None:
+    row = Game.objects.filter(pk=game_id, news_due__lte=timezone.now())
+    game = row.select_for_update(no_key=True, skip_locked=True).first()
+    if game is None:
+        return
+    agreed = len(game.places) > 1 and not game.seats.filter(chose=False).exists()
+    notified = User.objects.filter(seats__game=game).exclude(notified_since=None)
+    again, began = [], timezone.now()
+    for user in notified if agreed else ():
+        seat, told = game.seats_of(user)[0], game.alerts.filter(user=user)
+        now = {"turns": game.places[seat].turns, "moves": game.moves_by(seat), "seq": game.seq}
+        if news := _news(game, seat, user, told.first()):
+            told.delete()
+            _raise(Alert(user=user, type=news, game=game, **now))
+        # After a warning, a move may restart the clock. Its next warning falls after this deadline.
+        again += [_warning_time(game, seat), _warning_time(game, seat) and game.deadline_of(seat)]
+    later = [time for time in again if time and time > began]
+    Game.objects.filter(pk=game_id).update(news_due=min(later, default=None))
+
+
+def postpone(game_id: UUID, until: datetime) -> None:
+    Game.objects.filter(pk=game_id).update(news_due=until)
+
+
+def review_invite(invite: Invite) -> None:
+    for seat in invite.seats.all():
+        if seat.status == InviteSeat.Status.INVITED and seat.user and seat.user.notified_since:
+            from_host = seat.user.alerts.filter(invite__host=invite.host_id)
+            lately = from_host.filter(created_at__gt=timezone.now() - BETWEEN_INVITES)
+            pending = invite.status == Invite.Status.PENDING
+            if pending and not (lately | from_host.filter(invite=invite)).exists():
+                _raise(Alert(user=seat.user, type=Type.INVITE, invite=invite))
+
+
+def _news(game: Game, seat: int, user: User, last: Alert | None) -> str | None:
+    place, moves, listening = game.places[seat], game.moves_by(seat), user.notified_since
+    if game.over:
+        entry = game.log.get(seq=game.seq)
+        own = entry.seat == seat and (entry.action or game.end_reason == "resigned")
+        return None if own or (last and last.type == Type.GAME_OVER) else Type.GAME_OVER
+    warning = _warning_time(game, seat)
+    if warning and warning <= timezone.now():
+        told = last and (last.type, last.moves) == (Type.DEADLINE_NEAR, moves)
+        return None if told else Type.DEADLINE_NEAR
+    if listening is None or (game.seq == 0 and not game.invite_key):
+        return None  # They have started it themselves.
+    if last is None and moves == 0 and game.invite_key and game.created_at >= listening:
+        return Type.GAME_STARTED
+    new_turn = place.since and place.since >= game.clock(listening)
+    return Type.YOUR_TURN if new_turn and (not last or last.turns != place.turns) else None
+
+
+def _warning_time(game: Game, seat: int) -> datetime | None:
+    deadline, seconds = game.deadline_of(seat), game.turn_seconds or 0
+    long = seconds >= SHORTEST_CLOCK_TO_WARN_OF
+    return deadline - timedelta(seconds=seconds / 4) if deadline and long else None
+
+
+def _raise(alert: Alert) -> None:
+    choice = MailChoice.objects.filter(user=alert.user).first()
+    if choice and choice.in_force:
+        alert.mail_due = alert.created_at + timedelta(seconds=settings.MAIL_AFTER)
+    alert.save()
+    push.queue(alert)

@@ -1,0 +1,148 @@
+"""Mail: asking for it, confirming the address, the digest, and stopping it."""
+
+import time
+from contextlib import suppress
+from datetime import timedelta
+from uuid import UUID, uuid4
+
+from django.core import signing
+from django.db import transaction
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from rest_framework.exceptions import ValidationError
+
+from accounts import services as accounts
+from accounts.models import User
+from core.api.refusals import LimitReached
+from core.outbound import mail
+from core.outbound.models import Delivery
+from core.outbound.outbox import Channel
+from notifications import listening
+from notifications.matters import matter_of
+from notifications.models import Alert, Mailbox, MailChoice
+
+CONFIRMATIONS_A_DAY, DAY = 3, 86400
+CONFIRM_WITHIN = timedelta(days=3)
+BETWEEN_DIGESTS = timedelta(hours=1)
+
+CONFIRMATION = """\
+{username} asked Parlour to mail this address about invites, turns and results.
+If that is you, follow this link within three days:
+
+{link}
+
+Otherwise do nothing, and no such mail will come.
+"""
+
+
+@transaction.atomic
+def choose(*, user: User, email: bool) -> None:
+    [user] = accounts.lock([user.pk])
+    if email and not user.email:
+        raise ValidationError({"email": "Give your account an email address first."})
+    choice, _ = MailChoice.objects.update_or_create(user=user, defaults={"wanted": email})
+    if email and not choice.is_confirmed:
+        _ask_to_confirm(user)
+    listening.update(user)
+
+
+@transaction.atomic
+def confirm(*, user: User, token: str) -> None:
+    user = accounts.lock_caller(user)
+    try:
+        signing.loads(token, salt=_confirming(user), max_age=CONFIRM_WITHIN)
+    except signing.BadSignature:
+        advice = "This link has expired, or is for another account or address. Ask for a new one."
+        raise ValidationError({"token": advice}) from None
+    MailChoice.objects.filter(user=user).update(confirmed=user.email)
+    listening.update(user)
+
+
+def forget_address(user: User) -> None:
+    choice = MailChoice.objects.filter(user=user)
+    if choice.update(confirmed=""):
+        listening.update(user)
+        if user.email and choice.filter(wanted=True).exists():
+            # The change of address stands. They can ask for the letter again later.
+            with suppress(LimitReached):
+                _ask_to_confirm(user)
+
+
+def reader_of(token: str) -> User | None:
+    """Whose letter an unsubscribe link came in."""
+    with suppress(signing.BadSignature):
+        return User.objects.filter(pk=_unsubscribing().unsign(token), deleted_at=None).first()
+    return None
+
+
+def digests_due(limit: int) -> list[UUID]:
+    due = Alert.objects.filter(mail_due__lte=timezone.now()).order_by("mail_due")
+    return list(dict.fromkeys(due.values_list("user", flat=True)[:limit]))
+
+
+@transaction.atomic
+def gather(user_id: UUID) -> None:
+    """Puts all that waits into one letter, if any of it has waited its time."""
+    choice = MailChoice.objects.select_for_update().filter(user=user_id).first()
+    waiting, now = Alert.objects.filter(user=user_id).exclude(mail_due=None), timezone.now()
+    due = waiting.filter(mail_due__lte=now)
+    if choice and choice.last_digest_at and now < choice.last_digest_at + BETWEEN_DIGESTS:
+        due.update(mail_due=choice.last_digest_at + BETWEEN_DIGESTS)
+    elif choice and choice.in_force and any(map(matter_of, due)):
+        alerts = list(waiting.values_list("pk", flat=True))
+        DIGEST.put(uuid4(), receiver=user_id, owner=user_id, alerts=alerts)
+        waiting.filter(pk__in=alerts).update(mail_due=None)
+        choice.last_digest_at = now
+        choice.save(update_fields=["last_digest_at"])
+    else:
+        due.update(mail_due=None)
+
+
+def _ask_to_confirm(user: User) -> None:
+    # Most providers deliver ana+1@ and Ana@ to the same person.
+    name, _, domain = user.email.casefold().rpartition("@")
+    address = f"{name.partition('+')[0]}@{domain}"
+    digest = salted_hmac("mailbox", address, algorithm="sha256").hexdigest()
+    mailbox, _ = Mailbox.objects.select_for_update().get_or_create(digest=digest)
+    recent = [at for at in mailbox.letters if at > time.time() - DAY]
+    if len(recent) >= CONFIRMATIONS_A_DAY:
+        advice = f"This address has had {CONFIRMATIONS_A_DAY} such letters in a day, the limit."
+        raise LimitReached(advice, wait=recent[0] + DAY - time.time())
+    mailbox.letters = [*recent, time.time()]
+    mailbox.save()
+    CONFIRMING.put(uuid4(), receiver=user.pk, owner=user.pk, to=user.email)
+
+
+def _confirming(user: User) -> str:
+    return f"confirm/{user.pk}/{user.email}"
+
+
+def _unsubscribing() -> signing.Signer:
+    return signing.Signer(salt="unsubscribe", sep=".")
+
+
+def _send_confirmation(delivery: Delivery) -> None:
+    if user := User.objects.filter(pk=delivery.receiver, email=delivery.payload["to"]).first():
+        link = mail.link(f"/account#confirm={signing.dumps(0, salt=_confirming(user))}")
+        letter = CONFIRMATION.format(username=user.username, link=link)
+        mail.send(user.email, "Confirm your address for Parlour", letter)
+
+
+def _send_digest(delivery: Delivery) -> None:
+    choice = MailChoice.objects.filter(user=delivery.owner).first()
+    alerts = Alert.objects.filter(pk__in=delivery.payload["alerts"]).order_by("pk")
+    if not (choice and choice.in_force and (matters := list(filter(None, map(matter_of, alerts))))):
+        return
+    # In the query, the token stays out of the request log.
+    stop = mail.link(f"/unsubscribe?token={_unsubscribing().sign(delivery.receiver)}")
+    parts = [f"{matter.body}\n{mail.link(matter.path)}" for matter in matters]
+    mail.send(
+        choice.user.email,
+        f"Parlour: {matters[0].title}" if len(parts) == 1 else f"Parlour: {len(parts)} things wait",
+        "\n\n".join([*parts, f"To stop these letters:\n{stop}\n"]),
+        {"List-Unsubscribe": f"<{stop}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"},
+    )
+
+
+CONFIRMING = Channel("confirmations", _send_confirmation, 10, timedelta(minutes=1))
+DIGEST = Channel("digests", _send_digest, 10, timedelta(minutes=1))

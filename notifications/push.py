@@ -1,0 +1,117 @@
+"""Web push: RFC 8030, with the encryption of RFC 8291 and the VAPID key of RFC 8292."""
+
+import time
+from base64 import urlsafe_b64encode
+from datetime import timedelta
+from typing import cast
+from urllib.parse import urlsplit
+from uuid import UUID
+
+import http_ece
+import jwt
+from cryptography.hazmat.primitives import serialization as keys
+from cryptography.hazmat.primitives.asymmetric import ec
+from django.conf import settings
+from django.db import transaction
+
+from accounts import services as accounts
+from accounts.models import User
+from core.api.codec import dumps
+from core.api.refusals import require_room
+from core.outbound import guard
+from core.outbound.models import Delivery
+from core.outbound.outbox import Channel, Refused
+from core.outbound.outside import Unreachable
+from notifications import listening
+from notifications.matters import matter_of, was_seen
+from notifications.models import Alert, PushKey, PushSubscription
+
+# Time enough for a server to record that the player's open page was shown the news.
+GRACE = timedelta(seconds=1.5)
+KEPT_BY_THE_SERVICE = 3 * 86400
+
+
+@transaction.atomic
+def subscribe(*, user: User, endpoint: str, p256dh: bytes, auth: bytes) -> PushSubscription:
+    """A browser has one subscription, which passes to whoever signed in there last."""
+    others = PushSubscription.objects.filter(endpoint=endpoint).exclude(user=user)
+    user = accounts.lock_caller(user)
+    others.filter(auth=auth).delete()
+    require_room("push subscriptions", user.push_subscriptions.exclude(endpoint=endpoint))
+    subscription, _ = user.push_subscriptions.update_or_create(
+        endpoint=endpoint, defaults={"p256dh": p256dh, "auth": auth}
+    )
+    listening.update(user)
+    return subscription
+
+
+@transaction.atomic
+def unsubscribe(*, user: User, id: UUID) -> bool:
+    accounts.lock([user.pk])
+    found, _ = user.push_subscriptions.filter(pk=id).delete()
+    listening.update(user)
+    return bool(found)
+
+
+def queue(alert: Alert) -> None:
+    after = GRACE if alert.game_id else timedelta()
+    for key in alert.user.push_subscriptions.values_list("pk", flat=True):
+        PUSH.put(f"{key}/{alert.pk}", after=after, receiver=key, owner=alert.user_id)
+
+
+def public_key() -> str:
+    point = (
+        _key().public_key().public_bytes(keys.Encoding.X962, keys.PublicFormat.UncompressedPoint)
+    )
+    return urlsafe_b64encode(point).decode().rstrip("=")
+
+
+def _key() -> ec.EllipticCurvePrivateKey:
+    def new() -> str:
+        form = keys.Encoding.PEM, keys.PrivateFormat.PKCS8, keys.NoEncryption()
+        return ec.generate_private_key(ec.SECP256R1()).private_bytes(*form).decode()
+
+    pem = PushKey.objects.get_or_create(pk=1, defaults={"pem": new})[0].pem
+    return cast(ec.EllipticCurvePrivateKey, keys.load_pem_private_key(pem.encode(), None))
+
+
+def _send(delivery: Delivery) -> None:
+    subscription = PushSubscription.objects.filter(pk=delivery.receiver).first()
+    alert = Alert.objects.filter(pk=int(delivery.key.partition("/")[2])).first()
+    if not (subscription and alert and (matter := matter_of(alert))):
+        return
+    # Somebody who has seen their turn come may still have forgotten it by the deadline.
+    if alert.type != Alert.Type.DEADLINE_NEAR and was_seen(alert):
+        return
+    about = alert.game_id or alert.invite_id
+    message = {"type": alert.type, "title": matter.title, "body": matter.body}
+    content = http_ece.encrypt(
+        dumps(message | {"url": matter.path, "tag": about}),
+        private_key=ec.generate_private_key(ec.SECP256R1()),
+        dh=bytes(subscription.p256dh),
+        auth_secret=bytes(subscription.auth),
+    )
+    status = guard.post(subscription.endpoint, content, _headers(subscription.endpoint))
+    if status in (404, 410):
+        unsubscribe(user=subscription.user, id=subscription.pk)
+    elif status >= 300:
+        raise (Unreachable if status >= 500 or status == 429 else Refused)(f"it answered {status}")
+
+
+def _headers(endpoint: str) -> dict[str, str]:
+    address, site = urlsplit(endpoint), settings.PUBLIC_URL
+    claims = {
+        "aud": f"{address.scheme}://{address.netloc}",
+        "exp": int(time.time()) + 3600,
+        "sub": site if site.startswith("https:") else f"mailto:{settings.DEFAULT_FROM_EMAIL}",
+    }
+    return {
+        "Authorization": f"vapid t={jwt.encode(claims, _key(), 'ES256')}, k={public_key()}",
+        "Content-Encoding": "aes128gcm",
+        "Content-Type": "application/octet-stream",
+        "TTL": str(KEPT_BY_THE_SERVICE),
+        "Urgency": "high",
+    }
+
+
+PUSH = Channel("push", _send, most_attempts=10, claim=timedelta(seconds=3 * guard.SECONDS))

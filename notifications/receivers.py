@@ -1,0 +1,78 @@
+"""What this app does when another tells it something, and adds to the worker."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Q
+from django.dispatch import receiver
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.signals import email_changed, exporting, tokens_revoked, user_removed, user_toggled
+from core.jobs import registry as jobs
+from core.jobs.registry import Backlog, Job
+from core.jobs.tidying import Chore, deletion, tidying
+from games.models import Game
+from invites.models import Invite
+from invites.signals import invite_changed
+from notifications import alerts, letters, listening, push
+from notifications.models import Alert, Mailbox, MailChoice
+from notifications.serializers import present_choices, present_subscription
+
+_news, _mail = Backlog(Game.objects.all(), "news_due"), Backlog(Alert.objects.all(), "mail_due")
+jobs.add(
+    Job("alerts", alerts.due, alerts.review_game, alerts.postpone, 0.3, _news),
+    Job("gathering", letters.digests_due, letters.gather, backlog=_mail),
+    letters.CONFIRMING.job,
+    letters.DIGEST.job,
+    push.PUSH.job,
+)
+
+
+@receiver(invite_changed)
+def alert_guests(invite: Invite, **_: object) -> None:
+    alerts.review_invite(invite)
+
+
+@receiver(email_changed)
+def confirm_again(user: User, **_: object) -> None:
+    letters.forget_address(user)
+
+
+@receiver(tokens_revoked)
+def stop_pushing(user: User, **_: object) -> None:
+    """A browser that has been signed out should hear no more. The others subscribe again."""
+    if user.push_subscriptions.all().delete()[0]:
+        listening.update(user)
+
+
+@receiver(user_toggled)
+def pause_or_resume(user: User, **_: object) -> None:
+    listening.update(user)
+
+
+@receiver(user_removed)
+def forget(user: User, reason: str, **_: object) -> None:
+    if reason == "deleted":
+        user.alerts.all().delete()
+        MailChoice.objects.filter(user=user).delete()
+
+
+@receiver(exporting)
+def export(user: User, **_: object) -> dict[str, Any]:
+    return {
+        "notifications": present_choices(user),
+        "push_subscriptions": [present_subscription(s) for s in user.push_subscriptions.all()],
+        "alerts": list(user.alerts.values("type", "game", "invite", "created_at")),
+    }
+
+
+@receiver(tidying)
+def chores(**_: object) -> list[Chore]:
+    yesterday = timezone.now() - timedelta(days=1)
+    old = Alert.objects.filter(created_at__lt=yesterday, mail_due=None)
+    settled = old.exclude(Q(game__status="active") | Q(invite__status="pending"))
+    return [
+        deletion("Old alerts", settled, 1),
+        deletion("Counts of letters", Mailbox.objects.filter(updated_at__lt=yesterday), 1),
+    ]

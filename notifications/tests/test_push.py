@@ -1,0 +1,219 @@
+import pytest
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
+
+from accounts.tests.factories import PASSWORD
+from config.tests.api import Api, expect, faulty_fields, on_turn, refusal, start_game
+from config.tests.servers import eventually
+from core.outbound.models import Delivery
+from games.models import Game
+from games.services import clocks
+from notifications.models import Alert, PushSubscription
+
+HOUR = 3600
+PATH = "/me/push-subscriptions"
+
+
+@pytest.fixture
+def heard(ana, push_service, wait):
+    """The types of what Ana's browser has been pushed by some seconds from now."""
+    ana.send_json(PATH, 201, **push_service.subscription())
+
+    def after(seconds=0):
+        wait(seconds)
+        return [message["type"] for message in push_service.take()]
+
+    return after
+
+
+@pytest.fixture
+def game(ana, ben, heard):
+    """Pig with a clock of four hours, which Ana has opened. It is Ben's turn."""
+    key = start_game("pig", ana, ben, turn_seconds=4 * HOUR)
+    if on_turn(key, ana, ben)[0] is ana:
+        expect(200, ana.move(key, "hold"))
+    ana.game(key)
+    assert heard() == []
+    return key
+
+
+def test_an_invite_is_pushed_so_that_only_that_browser_can_read_it(
+    ana, ben, heard, push_service, wait
+):
+    invite = ben.send_json("/invites", 201, kind="pig", to=["ana"])["id"]
+    wait()
+    assert push_service.take() == [
+        {
+            "type": "invite",
+            "title": "You are invited",
+            "body": "ben invites you to Pig.",
+            "url": f"/invites/{invite}",
+            "tag": invite,
+        }
+    ]
+    assert push_service.sender == ana.fetch("/me/notifications")["push_key"]
+
+
+def test_one_user_causes_one_alert_of_an_invite_in_ten_minutes(ben, cleo, heard):
+    def invite(host):
+        return host.send_json("/invites", 201, kind="pig", to=["ana"])["id"]
+
+    first = invite(ben)
+    assert heard() == ["invite"]
+    ben.delete(f"/invites/{first}")
+    invite(ben)
+    assert heard(590) == []
+    invite(cleo)
+    assert heard(10) == ["invite"]
+    invite(ben)
+    assert heard() == ["invite"]
+
+
+def test_a_start_is_pushed_unless_the_game_was_opened(ana, ben, heard):
+    start_game("yahtzee", ana, ben)
+    assert heard() == ["game_started"]
+    ana.game(start_game("yahtzee", ana, ben))
+    assert heard() == []
+
+
+def test_each_turn_is_pushed_once_unless_it_was_seen(ana, ben, game, heard):
+    ben.move(game, "hold")
+    assert (heard(), heard(60)) == (["your_turn"], [])
+    ana.move(game, "hold")
+    ben.move(game, "hold")
+    ana.game(game)
+    assert heard() == []
+
+
+def test_a_deadline_is_warned_of_once_with_a_quarter_left(ana, ben, game, heard):
+    ben.move(game, "hold")
+    ana.game(game)
+    assert [heard(s) for s in (3 * HOUR - 60, 60, 600)] == [[], ["deadline_near"], []]
+
+
+def test_a_clock_that_a_move_restarts_is_warned_of_again(ana, ben, heard):
+    game = start_game("yahtzee", ana, ben, turn_seconds=HOUR)
+    assert [heard(), heard(0.75 * HOUR)] == [["game_started"], ["deadline_near"]]
+    ana.move(game, "roll")
+    assert [heard(0.5 * HOUR), heard(0.25 * HOUR)] == [[], ["deadline_near"]]
+
+
+def test_a_short_clock_has_no_warning(ana, ben, heard):
+    start_game("yahtzee", ana, ben, turn_seconds=HOUR - 1)
+    assert [heard(), heard(0.9 * HOUR)] == [["game_started"], []]
+
+
+def test_a_game_from_before_subscribing_is_only_warned_of(ana, ben, push_service, wait):
+    start_game("yahtzee", ana, ben, turn_seconds=HOUR)
+    ana.send_json(PATH, 201, **push_service.subscription())
+    wait()
+    assert push_service.take() == []
+    wait(0.75 * HOUR)
+    assert [message["type"] for message in push_service.take()] == ["deadline_near"]
+
+
+def test_an_ending_is_pushed_unless_it_was_their_own_act(ana, ben, game, heard):
+    ben.resign(game)
+    assert heard() == ["game_over"]
+    ana.resign(start_game("pig", ana, ben))
+    assert heard() == []
+
+
+def test_a_loss_on_time_is_pushed(ana, ben, game, heard):
+    ben.move(game, "hold")
+    heard(4 * HOUR)
+    clocks.enforce(game)
+    assert heard() == ["game_over"]
+
+
+def test_games_that_nobody_agreed_to_or_that_one_plays_alone_cause_none(ana, ben, heard):
+    ben.send_json("http://localhost/api/games", 201, player1Username="ana", player2Username="ben")
+    ana.send_json("/games", 201, kind="yahtzee")
+    ana.send_json("/games", 201, kind="yahtzee", bots=["easy"])
+    assert heard() == []
+
+
+def test_nothing_is_sent_for_a_change_that_rolled_back(ben, game, heard):
+    with transaction.atomic():
+        ben.move(game, "hold")
+        ben.send_json("/invites", 201, kind="pig", to=["ana"])
+        transaction.set_rollback(True)
+    assert heard() == []
+
+
+def test_a_move_makes_no_more_queries_for_a_player_who_is_notified(ana, ben, game):
+    def queries(player):
+        with CaptureQueriesContext(connection) as made:
+            expect(200, player.move(game, "hold"))
+        return len(made), Game.objects.get().news_due is not None
+
+    to_ana = queries(ben)
+    Game.objects.update(news_due=None)
+    assert (to_ana[1], queries(ana)) == (True, (to_ana[0], False))
+
+
+@pytest.mark.parametrize(
+    ("status", "kept", "tries"), [(404, 0, 1), (410, 0, 1), (503, 1, 2), (307, 1, 1)]
+)
+def test_what_the_service_answers_decides_what_follows(
+    ana, ben, heard, push_service, status, kept, tries
+):
+    push_service.status = status
+    ben.send_json("/invites", 201, kind="pig", to=["ana"])
+    assert len(heard() + heard(5)) == tries
+    assert len(ana.everything(PATH)) == kept
+
+
+def test_subscribing_is_safe_to_repeat_limited_and_ones_own(ana, ben, push_service, limits):
+    first, *_ = (ana.send_json(PATH, 201, **push_service.subscription(f"/{n}")) for n in range(10))
+    assert ana.send_json(PATH, 201, **push_service.subscription("/0")) == first
+    assert refusal(ana.post(PATH, json=push_service.subscription())) == (429, "limit_reached")
+    assert ben.delete(f"{PATH}/{first['id']}").status_code == 404
+    expect(204, ana.delete(f"{PATH}/{first['id']}"))
+    ben.send_json(PATH, 201, **push_service.subscription("/1"))
+    assert (len(ana.everything(PATH)), len(ben.everything(PATH))) == (8, 1)
+
+
+@pytest.mark.parametrize(
+    "keys", [None, {}, {"auth": "short"}, {"p256dh": "A" * 87}, {"p256dh": "é"}, {"auth": 1.5}]
+)
+def test_bad_keys_are_named(ana, push_service, keys):
+    given = push_service.subscription()
+    given["keys"] = keys and given["keys"] | keys
+    assert faulty_fields(ana.post(PATH, json=given)) == {"keys"}
+
+
+def test_it_is_all_exported_and_goes_with_the_account(ana, ben, heard):
+    ben.send_json("/invites", 201, kind="pig", to=["ana"])
+    export = ana.fetch("/me/export")
+    assert [len(export[part]) for part in ("push_subscriptions", "alerts", "deliveries")] == [1] * 3
+    expect(204, ana.request("DELETE", "/me", json={"password": PASSWORD}))
+    assert [model.objects.count() for model in (PushSubscription, Alert, Delivery)] == [0] * 3
+
+
+def test_signing_out_everywhere_ends_push(ana, ben, heard):
+    ana.send_json("/auth/logout", 204, everywhere=True)
+    ben.send_json("/invites", 201, kind="pig", to=["ana"])
+    assert heard() == []
+
+
+def test_a_player_at_the_game_gets_no_push_and_a_kill_loses_none(site, push_service):
+    server = site.serve(PARLOUR_OUTBOUND_HOSTS="127.0.0.1")
+    ana, ben = Api.register(server.url, "ana"), Api.register(server.url, "ben")
+    watched, unwatched = games = [start_game("pig", ana, ben) for _ in range(2)]
+    for game in games:
+        if on_turn(game, ana, ben)[0] is ana:
+            ana.move(game, "hold")
+    ana.send_json(PATH, 201, **push_service.subscription())
+    with ana.stream("GET", f"/games/{watched}/stream") as stream:
+        seq = expect(200, ben.move(watched, "hold"))["entry"]["seq"]
+        assert f"id: {seq}" in stream.iter_lines()
+    seen = f"Seat.objects.filter(game='{watched}', seen={seq}).count()"
+    eventually(lambda: site.run("shell", "-v0", "-c", f"print({seen})").stdout == "1\n")
+    expect(200, ben.move(unwatched, "hold"))
+    server.kill()
+
+    site.serve(PARLOUR_OUTBOUND_HOSTS="127.0.0.1")
+    eventually(lambda: push_service.calls)
+    # One receiver's calls go in order, so a push for the first game would have come first.
+    assert [message["tag"] for message in push_service.take()] == [unwatched]
