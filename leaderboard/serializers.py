@@ -53,6 +53,17 @@ class StatsSerializer(Serializer):
     kinds = f.DictField(child=KindStatsSerializer())
 
 
+class RatingChangeSerializer(Serializer):
+    seat = f.IntegerField()
+    before = f.IntegerField(source="rating_before")
+    after = f.IntegerField(source="rating_after")
+
+
+class RatingChangesSerializer(Serializer):
+    results = RatingChangeSerializer(many=True)
+    next = f.URLField(allow_null=True)
+
+
 def present_row(row: services.Row) -> dict[str, Any]:
     return {"rank": row.rank, "user": present_user(row.user), "value": row.value}
 

@@ -1,3 +1,5 @@
+from uuid import UUID
+
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.permissions import AllowAny
@@ -9,6 +11,7 @@ from accounts import services as accounts
 from accounts.callers import user_if_any
 from core.api.requests import parse
 from games.rules import registry
+from games.services import reading
 from leaderboard import serializers as s
 from leaderboard.models import Standing
 from leaderboard.services import Board
@@ -36,6 +39,13 @@ class LeaderboardViewSet(GenericViewSet[Standing]):
         response = self.get_paginated_response([s.present_row(row) for row in rows])
         response.data["me"] = s.present_row(own) if own else None
         return response
+
+    @extend_schema(responses=s.RatingChangesSerializer)
+    def ratings(self, request: Request, id: UUID) -> Response:
+        """What a game did to each seat's rating. Empty unless it is ranked and over."""
+        game = reading.visible_game(game_id=id, user=user_if_any(request))
+        changes = s.RatingChangeSerializer(game.results.order_by("seat"), many=True)
+        return Response({"results": changes.data, "next": None})
 
     @extend_schema(responses=s.StatsSerializer)
     def stats(self, request: Request, username: str) -> Response:

@@ -27,6 +27,19 @@ def test_a_first_win_gives_the_reference_rating(ana, ben):
     assert board("yahtzee") == []
 
 
+def test_a_game_tells_whoever_can_see_it_how_the_ratings_moved(ana, ben, anyone):
+    path = f"/games/{(game := start_game('pig', ana, ben))['id']}/ratings"
+    assert ana.fetch(path) == {"results": [], "next": None}
+    ana.resign(game)
+    assert ben.fetch(path)["results"] == [
+        {"seat": 0, "before": 1000, "after": 927},
+        {"seat": 1, "before": 1000, "after": 1138},
+    ]
+    assert refusal(anyone.get(path)) == (404, "not_found")
+    unranked = beat(ana, ben, options={"winning_score": 10}, public=True)
+    assert anyone.fetch(f"/games/{unranked}/ratings")["results"] == []
+
+
 def test_an_unranked_game_counts_for_nothing(ana, ben):
     beat(ana, ben, options={"winning_score": 10})
     assert board(by="wins") == []
