@@ -18,11 +18,12 @@ from notifications import letters, push
 from notifications import serializers as s
 from notifications.feed import UserFeed
 from notifications.models import PushSubscription
+from notifications.serializers import NewsSerializer
 
 
 @extend_schema(tags=["accounts"])
 class UserStreamViewSet(ViewSet):
-    @extend_schema(responses={(200, "text/event-stream"): s.NewsSerializer})
+    @extend_schema(responses={(200, "text/event-stream"): NewsSerializer})
     @streaming
     def retrieve(self, request: Request) -> HttpResponse:
         """Server-Sent Events about the caller's invites and games.
