@@ -23,6 +23,7 @@ from rich.table import Table
 from benchmarks import harness
 from config.tests.postgres import free_port
 from config.tests.servers import eventually, workers_of
+from notifications.tests.stand_ins import PushService
 
 Job = dict[str, Any]
 
@@ -60,6 +61,7 @@ def start_all(stack: ExitStack, against: str | None) -> dict[str, Job]:
         "Socket, SQLite, Five Cucumbers": job | {"kind": "cucumbers"},
         "Socket, SQLite, 16 logins at once": job
         | {"login": {"username": "p0-0", "password": harness.PASSWORD}},
+        "Socket, SQLite, all get push": job | {"pairs": subscribed(stack, job["url"])},
         "Bots' moves, SQLite": job | {"protocol": "bot"},
         "One game, 100 spectators, SQLite": alone
         | {"spectators": [*chain(*job["pairs"][1:26])] * 2, "moves": 100},
@@ -67,7 +69,9 @@ def start_all(stack: ExitStack, against: str | None) -> dict[str, Job]:
 
 
 def start_parlour(stack: ExitStack, database_url: str, source: Path, games: int) -> Job:
-    site = stack.enter_context(harness.installation(database_url))
+    site = stack.enter_context(
+        harness.installation(database_url, PARLOUR_OUTBOUND_HOSTS="127.0.0.1")
+    )
     server = site.start([sys.executable, source / "manage.py", "serve"])
     url = server.url
     return {
@@ -77,6 +81,16 @@ def start_parlour(stack: ExitStack, database_url: str, source: Path, games: int)
         "pairs": [[harness.register(url, f"p{n}-{seat}") for seat in (0, 1)] for n in range(games)],
         "kind": "pig",
     }
+
+
+def subscribed(stack: ExitStack, url: str) -> list[list[str]]:
+    service = PushService()
+    stack.callback(service.stop)
+    pairs = [[harness.register(url, f"s{n}-{seat}") for seat in (0, 1)] for n in range(GAMES)]
+    for number, token in enumerate(chain(*pairs)):
+        given = service.subscription(f"/{number}")
+        harness.client(url, token).post("/me/push-subscriptions", json=given).raise_for_status()
+    return pairs
 
 
 def checkout(stack: ExitStack, revision: str) -> Path:

@@ -94,7 +94,16 @@ def test_cleanup_ends_what_has_lapsed_and_keeps_ranked_history(ana, ben, anyone)
     assert counts() == [0] * 8
     with time_machine.travel(timezone.now() + timedelta(days=61)):
         anyone.send_json("/auth/guest", 201)
-        assert counts("--dry-run", "--game-days", "90", "--guest-days", "90") == [1, 0, 0, 0, 0, 2, 0, 1]
+        assert counts("--dry-run", "--game-days", "90", "--guest-days", "90") == [
+            1,
+            0,
+            0,
+            0,
+            0,
+            2,
+            0,
+            1,
+        ]
         assert counts("--dry-run") == [1, 1, 2, 0, 0, 2, 0, 1]
         assert counts()[:3] == [1, 1, 2]
         assert counts() == [0] * 8

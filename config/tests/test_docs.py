@@ -41,5 +41,9 @@ def test_every_setting_is_in_the_example_file():
     source = "".join(
         (ROOT / "config" / name).read_text() for name in ("settings.py", "environment.py")
     )
-    read = set(re.findall(r'\b(?:text|items|host_names|number|switch|rate|path|url)\(\s*"([A-Z_]+)"', source))
+    read = set(
+        re.findall(
+            r'\b(?:text|items|host_names|number|switch|rate|path|url)\(\s*"([A-Z_]+)"', source
+        )
+    )
     assert read == set(re.findall(r"^# ([A-Z_]+)=", (ROOT / ".env.example").read_text(), re.M))

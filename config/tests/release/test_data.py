@@ -185,3 +185,8 @@ def test_the_invite_starts_the_game_that_it_promised(old):
     invite = cleo.send_json(f"/invites/{old.kept['invite']}/accept")
     fairness = cleo.game(invite["game"])["fairness"]
     assert (fairness["commitment"], fairness["nonces"][0]) == (invite["commitment"], "kept")
+
+
+def test_moderators_gain_the_permissions_that_are_new(old):
+    held = "Group.objects.get().permissions.filter(codename='view_delivery').count()"
+    assert old.site.run("shell", "-v0", "-c", f"print({held})").stdout == "1\n"
