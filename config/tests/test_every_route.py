@@ -58,7 +58,8 @@ EXPECTED = {
         for n in ("users/<username>", "users/<username>/stats", "leaderboards/<kind>")
     },
     **{
-        f"GET api/v1/games/<id>{n}": UNSEEN for n in ("", "/log", "/stream", "/record", "/analysis")
+        f"GET api/v1/games/<id>{n}": UNSEEN
+        for n in ("", "/log", "/stream", "/record", "/analysis", "/ratings")
     },
     "GET api/v1/games/<id>/hint": UNTOUCHABLE,
     "POST api/v1/games/<id>/moves": UNTOUCHABLE,

@@ -28,7 +28,8 @@ def test_a_first_win_gives_the_reference_rating(ana, ben):
 
 
 def test_a_game_tells_whoever_can_see_it_how_the_ratings_moved(ana, ben, anyone):
-    path = f"/games/{(game := start_game('pig', ana, ben))['id']}/ratings"
+    game = start_game("pig", ana, ben)
+    path = f"/games/{game}/ratings"
     assert ana.fetch(path) == {"results": [], "next": None}
     ana.resign(game)
     assert ben.fetch(path)["results"] == [
