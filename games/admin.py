@@ -127,7 +127,7 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
     ordering = ("-created_at", "-id")
     inlines = (SeatInline,)
     fieldsets = (
-        (None, {"fields": ("ending", "ranked", "public", "terms", "board")}),
+        (None, {"fields": ("ending", "ranked", "unranked_reason", "public", "terms", "board")}),
         ("Times", {"fields": ("created_at", "finished_at", "clock", "deadline")}),
         ("Fairness", {"fields": ("id", "commitment", "nonces", "shown_secret", "dice_check")}),
         ("Log", {"fields": ("shown_log",), "classes": ("collapse",)}),

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from core.db.fetching import made
+from games.ranking import Unranked
 from games.rules import Chance, Options, registry, wire
 from games.rules.engine import EndReason, Match
 from games.rules.interface import AnyGame
@@ -38,6 +39,9 @@ class Game(models.Model):
     rules_version = models.PositiveSmallIntegerField()
     options = models.JSONField()
     ranked = models.BooleanField()
+    unranked_reason = models.CharField(  # noqa: DJ001 - null while ranked, as in the API
+        max_length=16, null=True, choices=Unranked
+    )
     public = models.BooleanField(default=False)
     secret = models.CharField(max_length=64)
     commitment = models.CharField(max_length=64, unique=True)
@@ -176,6 +180,10 @@ class Seat(models.Model):
         null=True,
         help_text="An entry that the user has been shown. Empty until they open the game.",
     )
+    may_be_away = models.BooleanField(
+        db_default=False, help_text="The user may have missed the start, and so can be a no-show."
+    )
+    no_show_at = models.DateTimeField(null=True)
     rank = models.PositiveSmallIntegerField(null=True)
     score = models.IntegerField(null=True)
 

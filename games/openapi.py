@@ -9,6 +9,7 @@ from rest_framework import serializers as f
 from accounts.serializers import UserSerializer
 from core.api.fields import Serializer
 from games.models import Game
+from games.ranking import Unranked
 from games.rules import Data, registry, wire
 from games.rules.engine import SHARED_EVENTS, EndReason
 
@@ -60,13 +61,18 @@ class FairnessSerializer(Serializer):
     secret = f.CharField(allow_null=True, help_text="Null until the game is over.")
 
 
-class GameSerializer(Serializer):
+class RankingSerializer(Serializer):
+    ranked = f.BooleanField()
+    unranked_reason = f.ChoiceField(Unranked.values, allow_null=True)
+    unranked_detail = f.CharField(allow_null=True, help_text="The reason, as a sentence to show.")
+
+
+class GameSerializer(RankingSerializer):
     id = f.UUIDField()
     kind = f.CharField()
     options = OptionsField()
     status = f.ChoiceField(Game.Status.values)
     end_reason = f.ChoiceField(get_args(EndReason), allow_null=True)
-    ranked = f.BooleanField()
     public = f.BooleanField()
     seq = f.IntegerField(help_text="The last entry of the log.")
     invite = f.UUIDField(allow_null=True, help_text="The invite that it came from.")

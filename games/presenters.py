@@ -11,6 +11,7 @@ from games.bots import roster
 from games.bots.analysis import SeatReport
 from games.models import Entry, Game
 from games.pages import board_file
+from games.ranking import present_ranking
 from games.rules import record, wire
 from games.rules.interface import AnyGame
 from games.rules.wire import Json
@@ -107,7 +108,7 @@ def _game(game: Game, seat: int | None, players: Mapping[UUID, User]) -> Json:
         "options": game.options,
         "status": game.status,
         "end_reason": game.end_reason,
-        "ranked": game.ranked,
+        **present_ranking(game.unranked_reason),
         "public": game.public,
         "seq": game.seq,
         "invite": game.invite_key,

@@ -1,4 +1,5 @@
 import uuid
+from datetime import timedelta
 
 from django.db import models
 from django.utils import timezone
@@ -8,7 +9,9 @@ from core.live.wakeups import WakeUp
 from games.models import Game
 from games.rules import Options, registry, wire
 from games.rules.interface import AnyGame
-from games.services.starting import Sitter, would_be_ranked
+from games.services.starting import Sitter, why_unranked
+
+ATTENTION_SPAN = timedelta(minutes=1)
 
 
 class InviteQuerySet(models.QuerySet["Invite"]):
@@ -37,6 +40,8 @@ class Invite(models.Model):
     options = models.JSONField()
     turn_seconds = models.PositiveIntegerField(null=True)
     public = models.BooleanField(default=False)
+    friendly = models.BooleanField(db_default=False, help_text="The host wants it unranked.")
+    ranked_only = models.BooleanField(db_default=False, help_text="No guest may take a seat.")
     commitment = models.CharField(max_length=64, unique=True)
     secret = models.CharField(max_length=64, help_text="Blank once the invite is settled.")
     game = models.OneToOneField(Game, models.SET_NULL, null=True, related_name="invite")
@@ -71,11 +76,28 @@ class Invite(models.Model):
 
     @property
     def sitters(self) -> list[Sitter]:
-        return [Sitter(seat.user, seat.bot or None, seat.nonce) for seat in self.seats.all()]
+        # No-shows are for two seats, where only the host has had to wait.
+        waited = timezone.now() - self.created_at > ATTENTION_SPAN
+        return [
+            Sitter(
+                seat.user,
+                seat.bot or None,
+                seat.nonce,
+                may_be_away=self.quick or (waited and seat.user_id == self.host_id),
+            )
+            for seat in self.seats.all()
+        ]
+
+    @property
+    def unranked_reason(self) -> str | None:
+        if self.game:
+            return self.game.unranked_reason
+        reason = why_unranked(self.rules, self.parsed_options, self.sitters, friendly=self.friendly)
+        return reason.value if reason else None
 
     @property
     def ranked(self) -> bool:
-        return would_be_ranked(self.rules, self.parsed_options, self.sitters)
+        return self.unranked_reason is None
 
     @property
     def hint(self) -> WakeUp:

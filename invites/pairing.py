@@ -4,6 +4,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 
@@ -11,9 +12,10 @@ from accounts import blocks
 from accounts import services as accounts
 from accounts.models import User
 from core.api.refusals import Conflict
+from games.ranking import Unranked
 from games.rules import Options, registry, wire
 from games.rules.interface import AnyGame
-from games.services import playing, reading
+from games.services import no_shows, playing, reading
 from invites import services
 from invites.models import Invite, QuickQueue
 from leaderboard.services import ratings_of
@@ -55,8 +57,9 @@ def quick_match(*, user: User, rules: AnyGame, options: Options, nonce: str = ""
 
 
 def keep_quick_tables(hosts: list[UUID]) -> None:
-    """These users are still here, so their quick tables wait another minute."""
-    waiting = Invite.objects.waiting().filter(quick=True)
+    """These users are still here, so their quick tables and short rematches wait a minute more."""
+    rematch = Q(rematch_of__isnull=False, turn_seconds__lte=no_shows.LONGEST_SHORT_CLOCK)
+    waiting = Invite.objects.waiting().filter(Q(quick=True) | rematch)
     present = set(hosts)
     if kept := [pk for pk, host in waiting.values_list("pk", "host") if host in present]:
         waiting.filter(pk__in=kept).update(expires_at=timezone.now() + QUICK_PATIENCE)
@@ -64,7 +67,12 @@ def keep_quick_tables(hosts: list[UUID]) -> None:
 
 @transaction.atomic
 def rematch(
-    *, user: User, rematch_of: UUID, commitment: str | None = None, nonce: str = ""
+    *,
+    user: User,
+    rematch_of: UUID,
+    commitment: str | None = None,
+    nonce: str = "",
+    ranked: bool | None = None,
 ) -> Invite:
     """The same game with the same people. Whoever asks after the first is accepting."""
     game = reading.finished_game(game_id=rematch_of, user=user)
@@ -75,12 +83,18 @@ def rematch(
 
     offers = Invite.objects.filter(rematch_of=game)
     if offer := (offers.waiting() | offers.filter(game__status="active")).first():
+        if ranked is not None and ranked != offer.ranked:
+            kind = "a ranked" if offer.ranked else "an unranked"
+            raise Conflict(f"{offer.host} has already asked for {kind} rematch.", "already_invited")
         if offer.host_id == user.pk:
+            keep_quick_tables([user.pk])
             return services.visible_invite(invite_id=offer.pk, user=user)
         if commitment and offer.game_id is None:
             advice = f"{offer.host} has just asked for this rematch. Accept that invite."
             raise Conflict(advice, "already_invited")
         return services.accept(invite_id=offer.pk, user=user, nonce=nonce)
+    if ranked is None and game.unranked_reason == Unranked.FRIENDLY:
+        ranked = False
     rules = registry.get(game.kind)
     return services.create(
         host=user,
@@ -93,4 +107,6 @@ def rematch(
         commitment=commitment,
         nonce=nonce,
         rematch_of=game,
+        ranked=ranked,
+        lifetime=QUICK_PATIENCE if no_shows.is_short(game.turn_seconds) else services.LIFETIME,
     )

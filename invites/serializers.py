@@ -7,7 +7,8 @@ from accounts import services as accounts
 from accounts.models import User
 from accounts.serializers import UserSerializer, present_user
 from core.api.fields import Choice, OptionalText, Serializer
-from games.openapi import OptionsField
+from games.openapi import OptionsField, RankingSerializer
+from games.ranking import present_ranking
 from games.serializers import LARGEST_TABLE, KindField, NewGameSerializer, NonceField
 from invites.models import Invite, InviteSeat
 
@@ -27,6 +28,12 @@ class NewInviteSerializer(NewGameSerializer):
     turn_seconds = f.IntegerField(
         required=False, min_value=5, max_value=LONGEST_TURN, help_text="The default is 3 days."
     )
+    ranked = f.BooleanField(
+        required=False,
+        allow_null=True,
+        help_text="False for a friendly game. True is refused if the table cannot be ranked, and "
+        "keeps guests out of its open seats. Left out: ranked if it can be.",
+    )
 
     def validate_to(self, usernames: list[str]) -> list[User]:
         try:
@@ -35,8 +42,23 @@ class NewInviteSerializer(NewGameSerializer):
             raise f.ValidationError(str(error.detail)) from None
 
 
+class PreviewSerializer(NewInviteSerializer):
+    def validate_to(self, usernames: list[str]) -> list[Any]:
+        """A name may be half typed, so one that is unknown stands for an open seat."""
+        found: list[User | None] = []
+        for username in usernames:
+            try:
+                found.append(accounts.find(username))
+            except NotFound:
+                found.append(None)
+        return found
+
+
 class RematchSerializer(Serializer):
     rematch_of = f.UUIDField(help_text="A finished game of the caller's.")
+    ranked = f.BooleanField(
+        required=False, allow_null=True, help_text="Left out: a friendly game stays friendly."
+    )
     commitment = OptionalText()
     nonce = NonceField()
 
@@ -62,7 +84,7 @@ class InviteSeatSerializer(Serializer):
     status = f.ChoiceField(InviteSeat.Status.values)
 
 
-class InviteSerializer(Serializer):
+class InviteSerializer(RankingSerializer):
     id = f.UUIDField()
     status = f.ChoiceField(Invite.Status.values)
     host = UserSerializer()
@@ -70,6 +92,7 @@ class InviteSerializer(Serializer):
     options = OptionsField()
     turn_seconds = f.IntegerField(allow_null=True)
     ranked = f.BooleanField(help_text="As the table stands: a guest in an open seat unranks it.")
+    ranked_only = f.BooleanField(help_text="No guest may take an open seat.")
     public = f.BooleanField()
     quick = f.BooleanField()
     rematch_of = f.UUIDField(allow_null=True)
@@ -90,7 +113,8 @@ def present_invite(invite: Invite, site: str) -> dict[str, Any]:
         "kind": invite.kind,
         "options": invite.options,
         "turn_seconds": invite.turn_seconds,
-        "ranked": invite.game.ranked if invite.game else invite.ranked,
+        **present_ranking(invite.unranked_reason),
+        "ranked_only": invite.ranked_only,
         "public": invite.public,
         "quick": invite.quick,
         "rematch_of": invite.rematch_of_id,

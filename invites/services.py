@@ -16,6 +16,7 @@ from games.rules import Options, wire
 from games.rules.chance import commitment_to
 from games.rules.interface import AnyGame
 from games.services import starting
+from invites import ranking
 from invites.models import Invite, InviteQuerySet, InviteSeat
 from invites.signals import invite_changed
 
@@ -45,6 +46,7 @@ def create(
     quick: bool = False,
     rematch_of: Game | None = None,
     lifetime: timedelta = LIFETIME,
+    ranked: bool | None = None,
 ) -> Invite:
     """If the one guest has already asked the host to this very game, this accepts that instead."""
     if not (to or open_seats or bots or rematch_of):
@@ -53,11 +55,18 @@ def create(
     # Locking the guests too makes two people who invite each other at once take turns.
     host = accounts.lock_caller(host, *to)
     blocks.require_none_between([host, *to])
+    if ranked:
+        ranking.require_rankable(
+            ranking.foresee(
+                host=host, rules=rules, options=options, to=to, open_seats=open_seats, bots=bots
+            )
+        )
     terms = {
         "kind": rules.kind,
         "options": wire.dump(options),
         "turn_seconds": turn_seconds,
         "public": public,
+        "friendly": ranked is False,
     }
     if len(to) == 1 and not open_seats and not bots:
         theirs = between(host=to[0], guest=host).filter(**terms).select_for_update(no_key=True)
@@ -76,6 +85,7 @@ def create(
         commitment=commitment_to(secret),
         expires_at=timezone.now() + lifetime,
         quick=quick,
+        ranked_only=bool(ranked),
         rematch_of=rematch_of,
         **terms,
     )
@@ -107,6 +117,7 @@ def accept(*, invite_id: UUID, user: User, nonce: str = "") -> Invite:
     if seat is None or invite.current_status != Status.PENDING:
         raise _settled(invite)
     blocks.require_none_between([user, *(other.user for other in invite.seats.all())])
+    ranking.require_welcome(invite, user)
     starting.require_room_for_a_game(user)
     seat.user, seat.status, seat.nonce = user, SeatStatus.ACCEPTED, nonce
     seat.save()
@@ -224,6 +235,7 @@ def _start_if_full(invite: Invite) -> Invite:
             public=invite.public,
             turn_seconds=invite.turn_seconds,
             invite_key=invite.pk,
+            friendly=invite.friendly,
         )
         _settle(invite, Status.STARTED)
     else:

@@ -4,6 +4,7 @@ from invites.views import InviteViewSet
 
 urlpatterns = [
     path("invites", InviteViewSet.as_view({"get": "list", "post": "create"})),
+    path("invites/preview", InviteViewSet.as_view({"post": "preview"})),
     path("invites/quick", InviteViewSet.as_view({"post": "quick"})),
     path("invites/<uuid:id>", InviteViewSet.as_view({"get": "retrieve", "delete": "destroy"})),
     path("invites/<uuid:id>/accept", InviteViewSet.as_view({"post": "accept"})),

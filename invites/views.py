@@ -9,8 +9,10 @@ from rest_framework.viewsets import GenericViewSet
 
 from accounts.callers import user_if_any, user_of
 from core.api.requests import absolute_url, parse
+from games.openapi import RankingSerializer
+from games.ranking import present_ranking
 from games.serializers import RulesChoice
-from invites import pairing, services
+from invites import pairing, ranking, services
 from invites import serializers as s
 from invites.models import Invite
 
@@ -28,6 +30,8 @@ class InviteViewSet(GenericViewSet[Invite]):
     serializer_class = s.InviteSerializer
 
     def get_permissions(self) -> Sequence[Any]:
+        if self.action == "preview":
+            return []
         # An open table can be seen before signing in.
         public = self.action == "retrieve" or self.request.query_params.get("box") == "open"
         return [] if public and self.request.method == "GET" else super().get_permissions()
@@ -57,6 +61,13 @@ class InviteViewSet(GenericViewSet[Invite]):
             host=user_of(request), **parse(s.NewInviteSerializer, request.data)
         )
         return Response(present(invite, request), 201)
+
+    @extend_schema(request=s.NewInviteSerializer, responses=RankingSerializer)
+    def preview(self, request: Request) -> Response:
+        """Whether this table would be ranked, and why not. It makes nothing, and needs no token."""
+        table = parse(s.PreviewSerializer, request.data)
+        reason = ranking.foresee(host=user_if_any(request), **table)
+        return Response(present_ranking(reason.value if reason else None))
 
     @extend_schema(request=RulesChoice)
     def quick(self, request: Request) -> Response:

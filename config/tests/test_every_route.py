@@ -64,6 +64,7 @@ EXPECTED = {
     "GET api/v1/games/<id>/hint": UNTOUCHABLE,
     "POST api/v1/games/<id>/moves": UNTOUCHABLE,
     "POST api/v1/games/<id>/resign": UNTOUCHABLE,
+    "POST api/v1/invites/preview": (400, 400, 401),
     "GET api/v1/invites/<id>": UNSEEN,
     "DELETE api/v1/invites/<id>": UNTOUCHABLE,
     "POST api/v1/invites/<id>/accept": UNTOUCHABLE,

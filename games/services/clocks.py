@@ -8,7 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from games.models import Game, Pulse
-from games.services import playing
+from games.services import no_shows, playing
 
 BEAT = timedelta(seconds=1)
 
@@ -57,7 +57,8 @@ def enforce(game_id: UUID) -> None:
         first = game.first_deadline
         if first and first <= now:
             late = [seat for seat in game.match.awaited if game.deadline_of(seat) == first]
-            playing.withdraw(game, late, "timed_out")
+            if no_shows.note(game, late):
+                playing.withdraw(game, late, "timed_out")
         else:
             due.update(deadline=first)
 

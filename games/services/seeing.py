@@ -16,8 +16,11 @@ pushed: dict[tuple[UUID, UUID], int] = {}
 
 
 def open_game(*, game_id: UUID, user: User | None) -> Game:
+    return opened(reading.visible_game(game_id=game_id, user=user), user)
+
+
+def opened(game: Game, user: User | None) -> Game:
     """For a read, a stream or a watch. After a player's first, only those notified cost a write."""
-    game = reading.visible_game(game_id=game_id, user=user)
     if user and game.seats_of(user):
         behind = Q(seen__lt=game.seq) if user.notified_since else Q()
         seats = Seat.objects.filter(Q(seen=None) | behind, game=game, user=user)

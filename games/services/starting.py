@@ -11,6 +11,7 @@ from accounts import services as accounts
 from accounts.models import User
 from core.api.refusals import require_room
 from games.models import Commitment, Game, Place, Seat
+from games.ranking import Unranked
 from games.rules import Options, wire
 from games.rules.chance import commitment_to, new_secret
 from games.rules.engine import Match
@@ -24,6 +25,8 @@ class Sitter:
     bot: str | None = None
     nonce: str = ""
     chose: bool = True
+    may_be_away: bool = False
+    """They may miss the start. Only such a seat comes under the no-show rule."""
 
 
 def new_commitment(*, user: User) -> str:
@@ -62,16 +65,24 @@ def require_seat_count(rules: AnyGame, seats: int, *, field: str) -> None:
         )
 
 
-def would_be_ranked(rules: AnyGame, options: Options, sitters: Sequence[Sitter]) -> bool:
+def why_unranked(
+    rules: AnyGame, options: Options, sitters: Sequence[Sitter], *, friendly: bool = False
+) -> Unranked | None:
     """A sitter with neither a user nor a bot is an open seat, which counts as a full user."""
     users = [sitter.user for sitter in sitters if sitter.user]
-    return (
-        len(sitters) >= 2
-        and all(sitter.chose and not sitter.bot for sitter in sitters)
-        and all(user.kind == User.Kind.FULL for user in users)
-        and len(set(users)) == len(users)
-        and rules.rankable(options)
-    )
+    holds = {
+        Unranked.FRIENDLY: friendly,
+        Unranked.ALONE: len(sitters) < 2 or len(set(users)) < len(users),
+        Unranked.BOT: any(sitter.bot for sitter in sitters),
+        Unranked.OPTIONS: not rules.rankable(options),
+        Unranked.UNASKED: not all(sitter.chose for sitter in sitters),
+        Unranked.GUEST: any(user.kind != User.Kind.FULL for user in users),
+    }
+    return next((reason for reason in holds if holds[reason]), None)
+
+
+def would_be_ranked(rules: AnyGame, options: Options, sitters: Sequence[Sitter]) -> bool:
+    return why_unranked(rules, options, sitters) is None
 
 
 @transaction.atomic
@@ -107,14 +118,17 @@ def start(
     public: bool = False,
     turn_seconds: int | None = None,
     invite_key: UUID | None = None,
+    friendly: bool = False,
 ) -> Game:
     blocks.require_none_between(sitter.user for sitter in sitters)
     secret = secret or new_secret()
+    reason = why_unranked(rules, options, sitters, friendly=friendly)
     game = Game(
         kind=rules.kind,
         rules_version=rules.version,
         options=wire.dump(options),
-        ranked=would_be_ranked(rules, options, sitters),
+        ranked=reason is None,
+        unranked_reason=reason.value if reason else None,
         public=public,
         secret=secret,
         commitment=commitment_to(secret),
@@ -124,7 +138,14 @@ def start(
     game.places = [Place(s.user.pk if s.user else None, s.bot, s.nonce) for s in sitters]
     game.save(force_insert=True)
     Seat.objects.bulk_create(
-        Seat(game=game, index=index, user=sitter.user, bot=sitter.bot or "", chose=sitter.chose)
+        Seat(
+            game=game,
+            index=index,
+            user=sitter.user,
+            bot=sitter.bot or "",
+            chose=sitter.chose,
+            may_be_away=sitter.may_be_away,
+        )
         for index, sitter in enumerate(sitters)
     )
     playing.append(game, Match.start(rules, options, len(sitters), game.chance))

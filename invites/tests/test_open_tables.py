@@ -106,7 +106,9 @@ def test_a_rematch_keeps_the_terms_but_not_the_secret(ana, ben):
     assert refusal(ben.post("/invites", json={"rematch_of": first})) == (409, "game_not_over")
     old = ana.resign(first)
     offer = ben.send_json("/invites", 201, rematch_of=first)
-    assert ben.send_json("/invites", 201, rematch_of=first) == offer
+    repeated = ben.send_json("/invites", 201, rematch_of=first)
+    assert repeated.pop("expires_at") > offer.pop("expires_at")
+    assert repeated == offer
     assert (seated(offer), {key: offer[key] for key in terms}) == (["ben", "ana"], terms)
     new = ana.game(ana.send_json("/invites", 201, rematch_of=first)["game"])
     assert old["fairness"]["commitment"] != new["fairness"]["commitment"] == offer["commitment"]

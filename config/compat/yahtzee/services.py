@@ -27,10 +27,10 @@ def user_by_key(key: str) -> User:
 
 
 def invites_for(user: User) -> InviteQuerySet:
-    """These clients can show neither a clock nor another joker rule."""
+    """These clients can show no clock, no other joker rule, and no friendly game."""
     unhurried = Q(turn_seconds=None) | Q(turn_seconds__gte=invites.DEFAULT_TURN_SECONDS)
     shown = invites.two_seaters_for(user).filter(unhurried, kind=KIND, options__joker="any_box")
-    return shown.select_related("host").order_by("-created_at", "-id")
+    return shown.filter(friendly=False).select_related("host").order_by("-created_at", "-id")
 
 
 def games_of(user: User, status: str) -> QuerySet[Game]:

@@ -4,6 +4,7 @@ import { coalesced } from "../lib/coalesced.js";
 import { find, h, show } from "../lib/dom.js";
 import { hear } from "../lib/link.js";
 import { present } from "../lib/present.js";
+import { rankingOf } from "../lib/ranking.js";
 import { accept, enter } from "../lib/tables.js";
 import { button, field, form, go, panel, setTitle, toast } from "../lib/ui.js";
 import { duration, seatNames } from "../lib/words.js";
@@ -50,6 +51,7 @@ export default async function invitePage(main, { id }) {
       ];
     }
     if (!mine && !free) return h("p", null, "There is no free seat at this table.");
+    if (invite.ranked_only && !session.user()) return h("p", null, "This table is for a ranked game. Sign in to take a seat.");
     return form(
       async ({ name }) => enter(await accept(invite, name), { replace: true }),
       !session.user() && field("Your name", h("input", { name: "name", maxlength: 64 }), "Optional. You will play as a guest."),
@@ -62,6 +64,7 @@ export default async function invitePage(main, { id }) {
     const mine = invite.seats.find((seat) => seat.user && seat.user.id === session.user()?.id);
     if (invite.game && (mine || invite.public)) return enter(invite, { replace: true });
     const names = seatNames(invite.seats);
+    const guestsMaySit = !invite.ranked_only && invite.seats.some((seat) => seat.status === "open");
     const clock = invite.turn_seconds ? `Time for a move: ${duration(invite.turn_seconds)}.` : "There is no clock.";
     show(
       main,
@@ -70,7 +73,7 @@ export default async function invitePage(main, { id }) {
         null,
         h("div.felt.art", { "aria-hidden": true }, board.art()),
         h("h1", null, invite.quick ? `Quick match: ${rules.name}` : `${rules.name} at ${invite.host.display_name}'s table`),
-        h("p.quiet", null, [...board.terms(invite.options), clock, invite.ranked ? "Ranked, unless a guest sits down." : "Unranked."].join(" ")),
+        h("p.quiet", null, [...board.terms(invite.options), clock, rankingOf(invite, guestsMaySit)].join(" ")),
         panel(
           "Seats",
           h(

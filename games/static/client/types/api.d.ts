@@ -35,12 +35,12 @@ declare namespace Api {
   type Seat = Occupant & { awaiting: boolean; out: boolean; deadline: string | null; rank: number | null; score: number | null };
   type Fairness = { commitment: string; nonces: string[]; secret: string | null };
   type Entry = { seq: number; seat: number | null; action: Action | null; events: Event[] };
-  interface Game<GameOptions = Options> {
+  type Ranking = { ranked: boolean; unranked_reason: string | null; unranked_detail: string | null };
+  interface Game<GameOptions = Options> extends Ranking {
     id: string;
     kind: string;
     options: GameOptions;
     status: "active" | "finished";
-    ranked: boolean;
     seq: number;
     invite: string | null;
     turn_seconds: number | null;
@@ -52,14 +52,14 @@ declare namespace Api {
   type OwnGame = Game & { you: object };
 
   type InviteSeat = Occupant & { status: "open" | "invited" | "accepted" | "declined" };
-  interface Invite {
+  interface Invite extends Ranking {
     id: string;
     status: "pending" | "started" | "declined" | "cancelled" | "expired";
     host: User;
     kind: string;
     options: Options;
     turn_seconds: number | null;
-    ranked: boolean;
+    ranked_only: boolean;
     public: boolean;
     quick: boolean;
     rematch_of: string | null;
@@ -92,6 +92,7 @@ declare namespace Api {
     [`GET /games/${string}/record`, Pick<Game, "id" | "kind" | "options" | "seats" | "fairness"> & { log: Entry[] }],
     [`POST /games/${string}/moves`, { game: Game; entry: Entry }],
     [`GET /games/${string}` | "POST /games" | `POST /games/${string}/resign`, Game],
+    ["POST /invites/preview", Ranking],
     [`GET /invites?${string}`, Page<Invite>],
     [`GET /invites/${string}` | `POST /invites${string}`, Invite],
     ["POST /commitments", { commitment: string }],

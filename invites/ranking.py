@@ -1,0 +1,41 @@
+"""Whether a table will be ranked, and holding it to its host's wish."""
+
+from collections.abc import Sequence
+
+from rest_framework.exceptions import PermissionDenied, ValidationError
+
+from accounts.models import User
+from games.ranking import Unranked
+from games.rules import Options
+from games.rules.interface import AnyGame
+from games.services.starting import Sitter, why_unranked
+from invites.models import Invite
+
+
+def foresee(
+    *,
+    host: User | None,
+    rules: AnyGame,
+    options: Options,
+    to: Sequence[User | None] = (),
+    open_seats: int = 0,
+    bots: Sequence[str] = (),
+    ranked: bool | None = None,
+    **_: object,
+) -> Unranked | None:
+    """For a table that is not yet made. A host who has not signed in would be a guest."""
+    people = [host or User(kind=User.Kind.GUEST), *to, *[None] * open_seats]
+    sitters = [*map(Sitter, people), *(Sitter(bot=level) for level in bots)]
+    return why_unranked(rules, options, sitters, friendly=ranked is False)
+
+
+def require_rankable(reason: Unranked | None) -> None:
+    if reason:
+        raise ValidationError({"ranked": f"This table cannot be ranked. {reason.label}"})
+
+
+def require_welcome(invite: Invite, user: User) -> None:
+    pair = [Sitter(user), Sitter()]
+    if invite.ranked_only and (reason := why_unranked(invite.rules, invite.parsed_options, pair)):
+        advice = "Sign up to take a seat." if reason == Unranked.GUEST else "You would unrank it."
+        raise PermissionDenied(f"This table is for a ranked game. {advice}", "ranked_game")
