@@ -9,7 +9,8 @@ from core.api.fields import OptionalText, Serializer
 
 
 def present_user(user: User) -> dict[str, Any]:
-    return {"id": user.pk, "username": user.username, "display_name": user.shown_name}
+    shown = {"id": user.pk, "username": user.username, "display_name": user.shown_name}
+    return shown | {"deleted": True} if user.deleted_at else shown
 
 
 def present_me(user: User) -> dict[str, Any]:
@@ -50,6 +51,7 @@ class UserSerializer(Serializer):
     id = serializers.UUIDField()
     username = serializers.CharField()
     display_name = serializers.CharField()
+    deleted = serializers.BooleanField(required=False, help_text="Only on a deleted account.")
 
 
 class MeSerializer(UserSerializer):

@@ -172,7 +172,7 @@ class BlockViewSet(GenericViewSet[Block]):
 
     @extend_schema(request=s.NamedUserSerializer, responses={201: s.UserSerializer})
     def create(self, request: Request) -> Response:
-        """Block somebody. Pending invites between you end; started games go on."""
+        """Block somebody. One of you leaves each table that is filling; started games go on."""
         other = services.find(**parse(s.NamedUserSerializer, request.data))
         blocks.block(user=user_of(request), other=other)
         return Response(s.present_user(other), 201)

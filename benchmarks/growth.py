@@ -29,6 +29,8 @@ LISTS = [
     "/api/v1/leaderboards/pig?limit=25",
     "/api/v1/leaderboards/pig?limit=1&by=wins",
     "/api/v1/games",
+    "/api/v1/games/live",
+    "/api/v1/users/middling/games",
     *(
         f"/admin/{page}/"
         for page in ("games/game", "accounts/user", "leaderboard/result", "leaderboard/standing")

@@ -111,7 +111,8 @@ class Game(models.Model):
     def players(self) -> dict[uuid.UUID, User]:
         """By id, with little more than their names loaded."""
         ids = [place.user for place in self.places if place.user]
-        return User.objects.only("username", "display_name", "notified_since").in_bulk(ids)
+        needed = ("username", "display_name", "deleted_at", "notified_since")
+        return User.objects.only(*needed).in_bulk(ids)
 
     @cached_property
     def rendered(self) -> dict[object, Any]:

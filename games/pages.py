@@ -57,6 +57,8 @@ urlpatterns = [
     path("", shell, {"page": "home"}),
     path("account", shell, {"page": "account"}),
     path("games/<uuid:id>", game_page),
+    path("history", shell, {"page": "history"}),
+    path("watch", shell, {"page": "watch"}),
     path("invites/<uuid:id>", shell, {"page": "invite"}),
     path("leaderboards", shell, {"page": "leaderboards"}),
     path("players/<str:username>", shell, {"page": "player"}),

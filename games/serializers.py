@@ -87,9 +87,15 @@ def plain_move(given: dict[str, Any]) -> tuple[object, int | None] | None:
     return (action, move) if sound else None
 
 
-class GameQuery(Serializer):
-    status = Choice(Game.Status.values, required=False)
+class KindQuery(Serializer):
     kind = KindField(required=False)
+
+
+class StatusQuery(KindQuery):
+    status = Choice(Game.Status.values, required=False)
+
+
+class GameQuery(StatusQuery):
     awaiting = serializers.BooleanField(
         default=None, allow_null=True, help_text="Whether it is your turn."
     )

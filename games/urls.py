@@ -1,5 +1,6 @@
 from django.urls import path
 
+from games.finding_views import GameListViewSet, OpponentViewSet
 from games.views import CommitmentViewSet, MoveViewSet, PlayerViewSet, RulesViewSet, WatcherViewSet
 
 urlpatterns = [
@@ -12,6 +13,10 @@ urlpatterns = [
     path("games/<uuid:id>/record", WatcherViewSet.as_view({"get": "record"})),
     path("games/<uuid:id>", WatcherViewSet.as_view({"get": "retrieve"})),
     path("games", PlayerViewSet.as_view({"get": "list", "post": "create"})),
+    path("games/live", GameListViewSet.as_view({"get": "live"})),
+    path("users/<str:username>/games", GameListViewSet.as_view({"get": "of_player"})),
+    path("users/<str:username>/head-to-head", OpponentViewSet.as_view({"get": "head_to_head"})),
+    path("me/opponents", OpponentViewSet.as_view({"get": "recent"})),
     path("commitments", CommitmentViewSet.as_view({"post": "create"})),
     path("rules", RulesViewSet.as_view({"get": "retrieve"})),
 ]

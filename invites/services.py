@@ -68,6 +68,18 @@ def create(
         "public": public,
         "friendly": ranked is False,
     }
+    seats = [
+        InviteSeat(user=host, status=SeatStatus.ACCEPTED, nonce=nonce),
+        *(InviteSeat(user=guest, status=SeatStatus.INVITED) for guest in to),
+        *(InviteSeat(status=SeatStatus.OPEN, for_anyone=True) for _ in range(open_seats)),
+        *(InviteSeat(bot=level, status=SeatStatus.ACCEPTED) for level in bots),
+    ]
+    if commitment and nonce:
+        # The same commitment, nonce and terms are a request whose answer was lost.
+        standing = Invite.objects.waiting() | Invite.objects.filter(status=Status.STARTED)
+        made = standing.with_seats().filter(commitment=commitment.lower(), **terms).first()
+        if made and _as_asked(list(made.seats.all())) == _as_asked(seats):
+            return made
     if len(to) == 1 and not open_seats and not bots:
         theirs = between(host=to[0], guest=host).filter(**terms).select_for_update(no_key=True)
         if crossing := theirs.first():
@@ -89,12 +101,6 @@ def create(
         rematch_of=rematch_of,
         **terms,
     )
-    seats = [
-        InviteSeat(user=host, status=SeatStatus.ACCEPTED, nonce=nonce),
-        *(InviteSeat(user=guest, status=SeatStatus.INVITED) for guest in to),
-        *(InviteSeat(status=SeatStatus.OPEN, for_anyone=True) for _ in range(open_seats)),
-        *(InviteSeat(bot=level, status=SeatStatus.ACCEPTED) for level in bots),
-    ]
     for index, seat in enumerate(seats):
         seat.invite, seat.index = invite, index
     InviteSeat.objects.bulk_create(seats)
@@ -148,7 +154,10 @@ def leave_all(*, user: User, shared_with: User | None = None) -> None:
             pk__in=InviteSeat.objects.filter(user=shared_with).values("invite")
         )
     for invite in pending.order_by("pk").select_for_update(no_key=True).prefetch_related("seats"):
-        if seat := invite.seat_of(user):
+        seat, other = invite.seat_of(user), invite.seat_of(shared_with)
+        if seat and other:
+            _part(invite, seat, other)
+        elif seat and not shared_with:
             _vacate(invite, seat)
 
 
@@ -219,6 +228,11 @@ def _require_sound_table(
     starting.require_seat_count(rules, 1 + len(to) + open_seats + len(bots), field=field)
 
 
+def _as_asked(seats: Sequence[InviteSeat]) -> list[object]:
+    """What the host chose of these seats, whoever has sat down since."""
+    return [seats[0].nonce, *(None if s.for_anyone else (s.user_id, s.bot) for s in seats)]
+
+
 def _lock(invite_id: UUID, user: User) -> Invite:
     # Two queries, so that the seats are read only after the lock is held.
     Invite.objects.select_for_update(no_key=True).filter(pk=invite_id).exists()
@@ -241,6 +255,17 @@ def _start_if_full(invite: Invite) -> Invite:
     else:
         _changed(invite)
     return invite
+
+
+def _part(invite: Invite, blocker: InviteSeat, blocked: InviteSeat) -> None:
+    """Opens one of the two seats. Only the host can put somebody else out; a guest leaves."""
+    leaving = blocked if blocker.user_id == invite.host_id else blocker
+    if leaving.for_anyone or sum(not seat.bot for seat in invite.seats.all()) > 2:
+        leaving.for_anyone = True
+        _vacate(invite, leaving)
+    else:
+        # The invite was for these two alone.
+        _vacate(invite, blocker)
 
 
 def _vacate(invite: Invite, seat: InviteSeat) -> None:

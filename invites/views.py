@@ -29,6 +29,11 @@ def present(invite: Invite, request: Request) -> dict[str, Any]:
 class InviteViewSet(GenericViewSet[Invite]):
     serializer_class = s.InviteSerializer
 
+    @property
+    def rate(self) -> str | None:
+        # A table's page polls, and a classroom of visitors may share one address.
+        return "user" if self.action == "retrieve" else None
+
     def get_permissions(self) -> Sequence[Any]:
         if self.action == "preview":
             return []

@@ -52,6 +52,10 @@ EXPECTED = {
     "DELETE api/v1/blocks/<username>": (401, 204, 401),
     "POST api/v1/commitments": (401, 201, 401),
     "GET api/v1/rules": OPEN,
+    "GET api/v1/games/live": PUBLIC,
+    "GET api/v1/users/<username>/games": PUBLIC,
+    "GET api/v1/users/<username>/head-to-head": OWN,
+    "GET api/v1/me/opponents": OWN,
     "GET api/v1/socket": (426, 426, 426),
     **{
         f"GET api/v1/{n}": PUBLIC
@@ -105,6 +109,7 @@ EXPECTED = {
         for n in ("", "account", "games/<id>", "invites/<id>", "leaderboards", "players/<username>")
     },
     **{f"GET {n}": OPEN for n in ("login_example.html", "api/schema", "api/docs")},
+    **{f"GET {n}": OPEN for n in ("history", "watch")},
     "GET admin/": (302, 302, 302),
 }
 

@@ -98,6 +98,13 @@ def start_alone(
 ) -> Game:
     require_seat_count(rules, 1 + len(bots), field="bots")
     user = accounts.lock_caller(user)
+    if commitment and nonce:
+        # The same commitment, nonce and terms are a request whose answer was lost.
+        terms = {"kind": rules.kind, "options": wire.dump(options), "public": public}
+        made = Game.objects.filter(commitment=commitment.lower(), invite_key=None, **terms).first()
+        asked = [(user.pk, None, nonce), *((None, level, "") for level in bots)]
+        if made and [(p.user, p.bot, p.nonce) for p in made.places] == asked:
+            return made
     require_room_for_a_game(user)
     return start(
         rules=rules,

@@ -32,6 +32,7 @@ export class Rematch {
   draw() {
     const label = this.offer ? "Accept the rematch" : "Rematch";
     const { game, me } = this;
+    if (game.seats.some(({ user }) => user?.deleted)) return null;
     return (
       me &&
       h(

@@ -1,17 +1,38 @@
 // Blocking and reporting another player.
 
-import { call, post, session } from "./api.js";
-import { h } from "./dom.js";
+import { call, everything, post, session } from "./api.js";
+import { h, show } from "./dom.js";
 import { button, confirmThen, dialog, field, form, toast } from "./ui.js";
 
-/** @param {Api.User} user */
-export const unblock = ({ username }) => call("DELETE", `/blocks/${encodeURIComponent(username)}`);
+/** The ids of those whom this user has blocked. @type {Set<string>} */
+const blocked = new Set();
+let askedForBlocks = false;
+/** What makes each player's buttons, by id. @type {Map<string, () => Child>} */
+const makers = new Map();
+
+/** @param {Api.User} user @param {boolean} isBlocked */
+function mark({ id }, isBlocked) {
+  blocked[isBlocked ? "add" : "delete"](id);
+  for (const node of document.querySelectorAll(`[data-conduct="${id}"]`)) show(node, makers.get(id)?.());
+}
+
+// If this fails, Block stays on offer, and blocking twice does no harm.
+async function loadBlocks() {
+  askedForBlocks = true;
+  for (const user of await everything("/blocks").catch(() => [])) mark(user, true);
+}
 
 /** @param {Api.User} user */
-function block({ username, display_name: name }) {
-  confirmThen(`Block ${name}?`, "You will not be seated together again. A game that has started goes on.", "Block", () =>
-    post("/blocks", { username }).then(() => toast(`${name} is blocked. You can undo that on your account page.`)),
-  );
+export const unblock = (user) => call("DELETE", `/blocks/${encodeURIComponent(user.username)}`).then(() => mark(user, false));
+
+/** @param {Api.User} user */
+function block(user) {
+  const { username, display_name: name } = user;
+  confirmThen(`Block ${name}?`, "You will not be seated together again. A game that has started goes on.", "Block", async () => {
+    await post("/blocks", { username });
+    mark(user, true);
+    toast(`${name} is blocked.`);
+  });
 }
 
 /** @param {Api.User} user @param {string} [game] */
@@ -28,8 +49,16 @@ function report({ username, display_name: name }, game) {
   );
 }
 
-/** Nothing for a bot, for oneself, or for a visitor who is not signed in. @param {Api.User | null} user @param {string} [game] */
+/** Nothing for a bot, a deleted player, oneself, or a visitor who is not signed in. @param {Api.User | null} user @param {string} [game] */
 export function conductButtons(user, game) {
-  if (!user || !session.user() || session.user()?.id === user.id) return null;
-  return [button(".small", () => report(user, game), null, "Report"), button(".small", () => block(user), null, "Block")];
+  if (!user || user.deleted || !session.user() || session.user()?.id === user.id) return null;
+  if (!askedForBlocks) loadBlocks();
+  const buttons = () => [
+    button(".small", () => report(user, game), null, "Report"),
+    blocked.has(user.id)
+      ? [button(".small", () => unblock(user), null, "Unblock"), h("span.tag", null, "Blocked")]
+      : button(".small", () => block(user), null, "Block"),
+  ];
+  makers.set(user.id, buttons);
+  return h("span.row", { "data-conduct": user.id }, buttons());
 }

@@ -6,6 +6,8 @@ import { recall, remember } from "./storage.js";
 import { go } from "./ui.js";
 
 const NOTES_KEPT = 500;
+/** Requests that may have worked. Sent again with the same commitment and nonce, each makes nothing new. @type {Map<string, Note>} */
+const unanswered = new Map();
 
 /** @param {string} id */
 const noteOf = (id) => recall("notes")?.[id];
@@ -31,8 +33,13 @@ export function enter(invite, options) {
 /** @template {"/games" | "/invites"} Path @param {Path} path @param {object} terms */
 async function host(path, terms) {
   await beSomebody();
-  const fairness = { ...(await post("/commitments")), nonce: randomHex() };
-  const made = await post(path, { ...terms, ...fairness });
+  const request = JSON.stringify([path, terms]);
+  const fairness = unanswered.get(request) ?? { ...(await post("/commitments")), nonce: randomHex() };
+  unanswered.delete(request);
+  const made = await post(path, { ...terms, ...fairness }).catch((error) => {
+    if (error.temporary) unanswered.set(request, fairness);
+    throw error;
+  });
   note(/** @type {{ id: string }} */ (made).id, fairness);
   return made;
 }

@@ -37,6 +37,7 @@ export default async function gamePage(main, { id, framed = false }) {
     if (live.over && story.ending) return won ? "You win!" : verdict(story.ending, names);
     if (!live.caughtUp || game.status === "finished") return story.moments[live.shown]?.text ?? "Loading…";
     if (game.you?.legal_actions.length) return "Your turn";
+    if (game.you && game.seats[game.you.seat].out) return "You are out. The others play on.";
     return `Waiting for ${listed(names.filter((_, seat) => game.seats[seat].awaiting))}`;
   }
 

@@ -2,10 +2,12 @@ import { loadBoard } from "../game/boards.js";
 import { call, everything, get, session } from "../lib/api.js";
 import { coalesced } from "../lib/coalesced.js";
 import { h, show } from "../lib/dom.js";
+import { company, gameRow } from "../lib/game-list.js";
 import { hear } from "../lib/link.js";
+import { loadFailure } from "../lib/paged.js";
 import { accept, enter, quickMatch, startGame } from "../lib/tables.js";
 import { button, panel, setTitle } from "../lib/ui.js";
-import { listed, ordinal, plural, seatNames } from "../lib/words.js";
+import { plural } from "../lib/words.js";
 import { newTable } from "./new-table.js";
 
 const OPEN_TABLES_MS = 20_000;
@@ -41,22 +43,8 @@ export default async function homePage(main) {
   const lists = h("div.columns");
   const me = session.user();
 
-  /** @param {Api.Occupant[]} seats */
-  function others(seats) {
-    const names = seatNames(seats).filter((_, index) => !me || seats[index].user?.id !== me.id);
-    return names.length ? `with ${listed(names)}` : "alone";
-  }
-
   /** @param {{ kind: string }} item @param {string} detail */
   const about = (item, detail) => h("span.grow", null, h("b", null, nameOf(item.kind)), ` ${detail}`);
-
-  /** @param {Api.OwnGame} game */
-  function gameRow(game) {
-    const { rank } = game.seats[game.you.seat];
-    const yours = game.you.legal_actions.length > 0;
-    const label = yours ? "Your turn" : game.status === "active" ? "Waiting" : rank ? ordinal(rank) : "No result";
-    return h("li", null, h("a.row.grow", { href: `/games/${game.id}` }, about(game, others(game.seats)), h("span.tag", { class: { lit: yours } }, label)));
-  }
 
   /** @param {Api.Invite} invite */
   function inviteRow(invite) {
@@ -64,7 +52,7 @@ export default async function homePage(main) {
     const link = h(
       "a.grow",
       { href: `/invites/${invite.id}` },
-      about(invite, invite.host.id === me?.id ? others(invite.seats) : `from ${invite.host.display_name}`),
+      about(invite, invite.host.id === me?.id ? company(invite.seats, me) : `from ${invite.host.display_name}`),
     );
     if (mine?.status !== "invited") return h("li", null, link, h("span.tag", null, "Filling"));
     const decline = () => call("DELETE", `/invites/${invite.id}`).then(refresh);
@@ -89,11 +77,22 @@ export default async function homePage(main) {
     );
   }
 
-  /** @param {string} title @param {Element[]} rows @param {string | null} empty */
-  const list = (title, rows, empty) => (rows.length > 0 || empty) && panel(title, rows.length ? h("ul.rows", null, rows) : h("p.quiet", null, empty));
+  /** @param {string} title @param {Element[]} rows @param {string | null} empty @param {Element} [more] */
+  const list = (title, rows, empty, more) =>
+    (rows.length > 0 || empty) && panel(title, rows.length ? [h("ul.rows", null, rows), more] : h("p.quiet", null, empty));
 
-  const refresh = coalesced(async () => {
-    const [open, active, finished, invites] = await Promise.all([
+  const trouble = h("div.trouble");
+  /** @type {() => Promise<void>} */
+  const refresh = coalesced(() =>
+    load().then(
+      () => show(trouble),
+      (error) => show(trouble, loadFailure("Games and tables", error, refresh)),
+    ),
+  );
+
+  async function load() {
+    const [live, open, active, finished, invites] = await Promise.all([
+      get("/games/live?limit=10").then((page) => page.results.filter((game) => !game.you).slice(0, 5)),
       get("/invites?box=open&limit=20").then((page) => page.results),
       me ? everything("/games?status=active") : [],
       me ? get("/games?status=finished&limit=5").then((page) => page.results) : [],
@@ -106,10 +105,21 @@ export default async function homePage(main) {
     show(
       lists,
       list("Invites", invites.map(inviteRow), null),
-      list("My games", games.map(gameRow), "Your games will appear here."),
+      list(
+        "My games",
+        games.map((game) => gameRow(game, kinds, me)),
+        "Your games will appear here.",
+        h("a", { href: "/history" }, "All your games"),
+      ),
       list("Open tables", joinable.map(tableRow), "Nobody is waiting at a public table."),
+      list(
+        "Games to watch",
+        live.map((game) => gameRow(game, kinds)),
+        null,
+        h("a", { href: "/watch" }, "All games to watch"),
+      ),
     );
-  });
+  }
 
   const [kindCards] = await Promise.all([Promise.all(kinds.map(kindCard)), refresh()]);
   const welcome = h(
@@ -120,7 +130,7 @@ export default async function homePage(main) {
   );
   const cards = h("div.columns", null, kindCards);
   // Somebody with games going wants those first.
-  show(main, lists.querySelector(".lit, .primary") ? [h("h1", null, "Welcome back"), lists, cards] : [welcome, cards, lists]);
+  show(main, lists.querySelector(".lit, .primary") ? [h("h1", null, "Welcome back"), trouble, lists, cards] : [welcome, trouble, cards, lists]);
   setInterval(() => document.hidden || refresh(), OPEN_TABLES_MS);
   hear({ onOpen: refresh, onNotice: refresh });
 }

@@ -9,6 +9,7 @@ import { accept, enter } from "../lib/tables.js";
 import { button, field, form, go, panel, setTitle, toast } from "../lib/ui.js";
 import { duration, seatNames } from "../lib/words.js";
 
+const POLL_MS = 2000;
 const SEAT_LABELS = { open: "Free", invited: "Invited", accepted: "Seated", declined: "Declined" };
 const ENDINGS = {
   started: "This table is full, and its game has started.",
@@ -23,6 +24,7 @@ export default async function invitePage(main, { id }) {
   const [first, kinds] = await Promise.all([get(path), get("/rules")]);
   const rules = present(kinds.results.find((item) => item.kind === first.kind));
   const board = await loadBoard(rules);
+  let filling = true;
 
   /** @param {string} url */
   async function copy(url) {
@@ -61,6 +63,7 @@ export default async function invitePage(main, { id }) {
 
   /** @param {Api.Invite} invite */
   function draw(invite) {
+    filling = invite.status === "pending";
     const mine = invite.seats.find((seat) => seat.user && seat.user.id === session.user()?.id);
     if (invite.game && (mine || invite.public)) return enter(invite, { replace: true });
     const names = seatNames(invite.seats);
@@ -98,4 +101,6 @@ export default async function invitePage(main, { id }) {
   await draw(first);
   const refresh = coalesced(async () => draw(await get(path)));
   hear({ onOpen: refresh, onNotice: refresh });
+  // Notices reach only those who have a seat: not a visitor, nor somebody who has just lost theirs.
+  setInterval(() => filling && !document.hidden && refresh(), POLL_MS);
 }

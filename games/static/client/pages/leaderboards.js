@@ -1,6 +1,7 @@
-import { get, nextPage } from "../lib/api.js";
+import { get } from "../lib/api.js";
 import { h, show } from "../lib/dom.js";
-import { button, setTitle } from "../lib/ui.js";
+import { filterTabs, pagedList } from "../lib/paged.js";
+import { setTitle } from "../lib/ui.js";
 import { playerPath } from "../lib/words.js";
 
 /** @type {Record<string, string>} */
@@ -16,69 +17,43 @@ export default async function leaderboardsPage(main) {
   const by = measures.some(([key]) => key === asked.by) ? asked.by : "rating";
   const chosen = { kind: rules.kind, by, period: by !== "rating" && asked.period in PERIODS ? asked.period : "all" };
 
-  let page = await get(`/leaderboards/${rules.kind}?by=${by}&period=${chosen.period}&limit=25`);
-  const rows = page.results;
-
-  /** @param {keyof typeof chosen} key @param {string} label @param {string[][]} choices */
-  const tabs = (key, label, choices) =>
-    h(
-      "nav.tabs",
-      { "aria-label": label },
-      choices.map(([value, text]) => h("a", { href: `?${new URLSearchParams({ ...chosen, [key]: value })}`, "aria-current": value === chosen[key] }, text)),
-    );
-
-  /** @param {Api.Standing} standing */
-  const line = ({ rank, user, value }) =>
-    h(
-      "tr",
-      { class: { own: user.id === page.me?.user.id } },
-      h("td.rank", null, rank),
+  /** @param {Api.Standing[]} rows @param {{ me: Api.Standing | null }} page */
+  function draw(rows, { me }) {
+    /** @param {Api.Standing} standing */
+    const line = ({ rank, user, value }) =>
       h(
-        "th",
-        { scope: "row" },
-        h("a", { href: playerPath(user) }, user.display_name),
-        user.display_name !== user.username && h("span.quiet", null, ` ${user.username}`),
-      ),
-      h("td", null, value),
-    );
-
-  async function more() {
-    page = await nextPage(page);
-    rows.push(...page.results);
-    draw();
-  }
-
-  function draw() {
-    const offPage = !rows.some((row) => row.user.id === page.me?.user.id);
-    const head = h(
-      "tr",
-      null,
-      ["Rank", "Player", MEASURES[by]].map((text) => h("th", { scope: "col" }, text)),
-    );
-    show(
-      main,
-      h(
-        "div.narrow.stack",
-        null,
-        h("h1", null, "Leaderboards"),
-        tabs(
-          "kind",
-          "Game",
-          kinds.map(({ kind, name }) => [kind, name]),
-        ),
-        h("div.row", null, tabs("by", "Measure", measures), by !== "rating" && tabs("period", "Period", Object.entries(PERIODS))),
+        "tr",
+        { class: { own: user.id === me?.user.id } },
+        h("td.rank", null, rank),
         h(
-          "div.panel.stack",
-          null,
-          rows.length
-            ? h("table.board", null, h("thead", null, head), h("tbody", null, rows.map(line), offPage && page.me && line(page.me)))
-            : h("p.quiet", null, "No ranked games yet. A game is ranked when everybody in it has signed up."),
-          page.next && button("", more, null, "Show more"),
+          "th",
+          { scope: "row" },
+          h("a", { href: playerPath(user) }, user.display_name),
+          user.display_name !== user.username && h("span.quiet", null, ` ${user.username}`),
         ),
-      ),
-    );
+        h("td", null, value),
+      );
+    const head = ["Rank", "Player", MEASURES[by]].map((text) => h("th", { scope: "col" }, text));
+    const offPage = me && !rows.some((row) => row.user.id === me.user.id);
+    return h("table.board", null, h("thead", null, h("tr", null, head)), h("tbody", null, rows.map(line), offPage && line(me)));
   }
 
+  const board = pagedList(`/leaderboards/${rules.kind}?by=${by}&period=${chosen.period}&limit=25`, {
+    key: (/** @type {Api.Standing} */ row) => row.user.id,
+    draw,
+    empty: "No ranked games yet. A game is ranked when everybody in it has signed up.",
+  });
+  const names = kinds.map(({ kind, name }) => [kind, name]);
   setTitle("Leaderboards");
-  draw();
+  show(
+    main,
+    h(
+      "div.narrow.stack",
+      null,
+      h("h1", null, "Leaderboards"),
+      filterTabs(chosen, "kind", "Game", names),
+      h("div.row", null, filterTabs(chosen, "by", "Measure", measures), by !== "rating" && filterTabs(chosen, "period", "Period", Object.entries(PERIODS))),
+      h("div.panel", null, board),
+    ),
+  );
 }

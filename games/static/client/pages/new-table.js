@@ -3,6 +3,7 @@
 import { post } from "../lib/api.js";
 import { coalesced } from "../lib/coalesced.js";
 import { h } from "../lib/dom.js";
+import { namesField } from "../lib/names.js";
 import { rankingOf } from "../lib/ranking.js";
 import { openTable, startGame } from "../lib/tables.js";
 import { button, dialog, field, fieldsOf, form, select } from "../lib/ui.js";
@@ -99,7 +100,7 @@ export function newTable(rules, board) {
       { oninput },
       form(
         submit,
-        field("Invite by name", h("input", { name: "to", autocapitalize: "none" }), "Usernames, with commas between them."),
+        namesField("Invite by name", "to"),
         h(
           "div.fields",
           null,

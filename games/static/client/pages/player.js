@@ -1,6 +1,7 @@
-import { get } from "../lib/api.js";
+import { get, session } from "../lib/api.js";
 import { conductButtons } from "../lib/conduct.js";
 import { h, show } from "../lib/dom.js";
+import { gameList } from "../lib/game-list.js";
 import { panel, setTitle } from "../lib/ui.js";
 import { plural } from "../lib/words.js";
 
@@ -35,7 +36,10 @@ function ratingChart(history) {
 
 /** @param {HTMLElement} main @param {PageData} data */
 export default async function playerPage(main, { username }) {
-  const [{ user, kinds }, rules] = await Promise.all([get(`/users/${encodeURIComponent(username)}/stats`), get("/rules")]);
+  const path = /** @type {const} */ (`/users/${encodeURIComponent(username)}`);
+  const [{ user, kinds }, rules, met] = await Promise.all([get(`${path}/stats`), get("/rules"), session.user() && get(`${path}/head-to-head`)]);
+  const against =
+    met && met.wins + met.losses + met.ties > 0 && `Your record against ${user.display_name}: ${met.wins} won, ${met.losses} lost, ${met.ties} tied.`;
 
   /** @param {Api.Rules} rules */
   function record({ kind, name }) {
@@ -56,6 +60,8 @@ export default async function playerPage(main, { username }) {
       user.display_name !== user.username && h("span.tag", null, user.username),
       h("div.row.controls", null, conductButtons(user)),
     ),
+    against && h("p", null, against),
     h("div.columns", null, rules.results.reverse().map(record)),
+    panel("Games", gameList(`${path}/games`, rules.results, { player: user, empty: "No public games, and none with you." })),
   );
 }

@@ -1,7 +1,7 @@
 // What the client reads from /api/v1. The server's own schema, at /api/schema, is the reference.
 
 declare namespace Api {
-  type User = { id: string; username: string; display_name: string };
+  type User = { id: string; username: string; display_name: string; deleted?: true };
   type Me = User & { email: string; guest: boolean; has_password: boolean };
   type Tokens = { access: string; refresh: string };
   type Problem = { status?: number; code?: string; detail?: string; errors?: Record<string, string[]> };
@@ -44,6 +44,7 @@ declare namespace Api {
     seq: number;
     invite: string | null;
     turn_seconds: number | null;
+    updated_at: string;
     seats: Seat[];
     you: { seat: number; moves: number; legal_actions: Action[] } | null;
     state: Record<string, unknown>;
@@ -87,6 +88,9 @@ declare namespace Api {
   type Routes = [
     ["GET /rules", Page<Rules>],
     [`GET /games?${string}`, Page<OwnGame>],
+    [`GET /games/live?${string}` | `GET /users/${string}/games?${string}`, Page<Game>],
+    [`GET /users?${string}` | "GET /me/opponents", Page<User>],
+    [`GET /users/${string}/head-to-head`, { wins: number; losses: number; ties: number }],
     [`GET /games/${string}/analysis`, Analysis],
     [`GET /games/${string}/hint`, { action: Action; value: number | null }],
     [`GET /games/${string}/record`, Pick<Game, "id" | "kind" | "options" | "seats" | "fairness"> & { log: Entry[] }],
