@@ -74,6 +74,11 @@ class Game(models.Model):
             models.Index(fields=["created_at", "id"], name="game_by_age"),
             models.Index(fields=["status", "created_at", "id"], name="game_by_status"),
             models.Index(
+                fields=["status", "created_at", "id"],
+                name="public_games",
+                condition=models.Q(public=True),
+            ),
+            models.Index(
                 fields=["deadline"], name="game_due", condition=models.Q(deadline__isnull=False)
             ),
             models.Index(

@@ -77,7 +77,8 @@ def create(
     if commitment and nonce:
         # The same commitment, nonce and terms are a request whose answer was lost.
         standing = Invite.objects.waiting() | Invite.objects.filter(status=Status.STARTED)
-        made = standing.with_seats().filter(commitment=commitment.lower(), **terms).first()
+        same = standing.filter(commitment=commitment.lower(), ranked_only=bool(ranked), **terms)
+        made = same.with_seats().first()
         if made and _as_asked(list(made.seats.all())) == _as_asked(seats):
             return made
     if len(to) == 1 and not open_seats and not bots:
