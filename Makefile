@@ -40,6 +40,7 @@ lint: .venv/requirements-test.done .venv/requirements-lint.done lint-client
 lint-client: node_modules
 	node_modules/.bin/biome ci --error-on-warnings
 	node_modules/.bin/tsc
+	node_modules/.bin/tsc -p notifications
 	node --test games/tests/client/*.test.js $(wildcard games/catalog/*/tests/*.test.js)
 
 COMPILE := $(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate

@@ -13,6 +13,7 @@ from django.utils.html import format_html
 
 from accounts import names, removal, services, tokens
 from accounts.models import Report, User
+from accounts.signals import email_changed
 from core.staff.admin import Act, ListAdmin, ReadOnly, ReasonForm
 
 
@@ -130,6 +131,8 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[Any]):
         edited = [name for name in form.changed_data if name != "groups"]
         edited += ["username_key"] if "username" in edited else []
         obj.save(update_fields=edited if change else None)
+        if change and "email" in edited:
+            email_changed.send(User, user=obj)
 
     def user_change_password(
         self, request: HttpRequest, id: str, form_url: str = ""

@@ -3,6 +3,7 @@
 from datetime import timedelta
 from uuid import UUID
 
+from axes.models import AccessAttempt
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
@@ -52,6 +53,8 @@ def reset(*, token: str, new_password: str) -> None:
     if user is None or not default_token_generator.check_token(user, proof):
         raise ValidationError({"token": "This link has expired or was already used. Ask again."})
     _replace(user, make_password(new_password))
+    # Forgetting a password is how people get locked out.
+    AccessAttempt.objects.filter(username=user.username_key).delete()
 
 
 def send_reset_mail(user_id: UUID) -> None:

@@ -72,10 +72,10 @@ class SignedInSerializer(TokensSerializer):
 class ClaimSerializer(Serializer):
     username = new_username()
     password = new_password()
+    email = OptionalEmail(max_length=254)
 
 
 class RegisterSerializer(ClaimSerializer):
-    email = OptionalEmail(max_length=254)
     display_name = display_name()
 
 

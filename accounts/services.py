@@ -33,7 +33,7 @@ def create_guest(*, display_name: str = "") -> User:
     return User.objects.create_user(f"guest-{tag}", kind=User.Kind.GUEST, display_name=name)
 
 
-def claim(*, user: User, username: str, password: str) -> User:
+def claim(*, user: User, username: str, password: str, email: str = "") -> User:
     # Hashing is slow on purpose, so it stays outside the transaction.
     hashed = make_password(password)
     with transaction.atomic():
@@ -43,7 +43,10 @@ def claim(*, user: User, username: str, password: str) -> User:
         if user.display_name == f"Guest {user.username.removeprefix('guest-')[:4].upper()}":
             user.display_name = ""
         user.username, user.password, user.kind = username, hashed, User.Kind.FULL
+        former, user.email = user.email, email or user.email
         _save_under_its_name(user)
+        if user.email != former:
+            email_changed.send(User, user=user)
     return user
 
 

@@ -202,6 +202,8 @@ STATICFILES_FINDERS = [
 ]
 WHITENOISE_USE_FINDERS = True
 # Browsers ask before they reuse a script, so an upgrade never mixes old modules with new.
+# A service worker has to be served from the root to speak for the whole site.
+WHITENOISE_ROOT = env.ROOT / "notifications/worker"
 WHITENOISE_MAX_AGE = 0
 TIME_ZONE = "UTC"
 USE_I18N = False

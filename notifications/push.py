@@ -34,9 +34,12 @@ KEPT_BY_THE_SERVICE = 3 * 86400
 @transaction.atomic
 def subscribe(*, user: User, endpoint: str, p256dh: bytes, auth: bytes) -> PushSubscription:
     """A browser has one subscription, which passes to whoever signed in there last."""
-    others = PushSubscription.objects.filter(endpoint=endpoint).exclude(user=user)
-    user = accounts.lock_caller(user)
-    others.filter(auth=auth).delete()
+    others = PushSubscription.objects.filter(endpoint=endpoint, auth=auth).exclude(user=user)
+    former = list(User.objects.filter(pk__in=others.values("user")))
+    user = accounts.lock_caller(user, *former)
+    others.delete()
+    for owner in former:
+        listening.update(owner)
     require_room("push subscriptions", user.push_subscriptions.exclude(endpoint=endpoint))
     subscription, _ = user.push_subscriptions.update_or_create(
         endpoint=endpoint, defaults={"p256dh": p256dh, "auth": auth}

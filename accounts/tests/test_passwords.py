@@ -67,3 +67,13 @@ def test_an_unknown_address_gets_the_same_answer_and_no_mail(anyone, mailoutbox)
     anyone.send_json("/auth/password-reset", 204, email="nobody@example.org")
     jobs()["mail"].drain()
     assert mailoutbox == []
+
+
+def test_a_reset_lifts_that_users_lockout_only(ben, mailoutbox, limits):
+    limits.THROTTLE = False
+    Api.new_user("Ana", email="ana@example.org")
+    for name in ["ANA", "ben"] * 10:
+        login(name, "wrong")
+    expect(429, login())
+    expect(204, confirm(emailed_token(mailoutbox)))
+    assert (login(password=NEW).status_code, login("ben").status_code) == (200, 429)

@@ -1,9 +1,19 @@
 """Sends one letter, for a channel of the outbox."""
 
+from typing import Any
+
 from django.conf import settings
 from django.core.mail import EmailMessage
 
 from core.outbound.outside import Unreachable
+
+
+class _Letter(EmailMessage):
+    def message(self, **options: Any) -> Any:
+        # Folded at 78 columns, List-Unsubscribe would have its link on a line of its own.
+        message = super().message(**options)
+        message.policy = message.policy.clone(max_line_length=998)
+        return message
 
 
 def link(path: str) -> str:
@@ -13,6 +23,6 @@ def link(path: str) -> str:
 
 def send(to: str, subject: str, body: str, headers: dict[str, str] | None = None) -> None:
     try:
-        EmailMessage(subject, body, to=[to], headers=headers).send()
+        _Letter(subject, body, to=[to], headers=headers).send()
     except OSError as error:
         raise Unreachable(f"The mail server did not take the letter: {error!r}") from None

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from accounts.models import User
 from accounts.tests.factories import PASSWORD
 from config.tests.api import Api, expect, faulty_fields, refusal, start_game
 from config.tests.postgres import free_port
@@ -86,6 +87,14 @@ def test_a_new_address_needs_a_new_confirmation(ana, ben, inbox):
     assert state(ana) == (True, False)
 
 
+def test_so_does_one_that_the_staff_set(ana, inbox, staff):
+    user = User.objects.get(username="ana")
+    for address in ("new@example.org", "ana@example.org"):
+        staff.post(f"/admin/accounts/user/{user.pk}/change/", {"username": "ana", "email": address})
+        assert [letter["To"] for letter in inbox(0)] == [address]
+        assert state(ana) == (True, False)
+
+
 def test_an_address_gets_three_confirmations_a_day_whoever_asks(ana, mail_server, wait):
     other = Api.new_user(email="ANA+games@Example.org")
     assert [turn_on(player).status_code for player in (ana, other, ana)] == [200] * 3
@@ -127,7 +136,7 @@ def test_one_click_unsubscribes_and_a_get_does_not(ana, ben, cleo, inbox, anyone
     invite(ben)
     [letter] = inbox(300)
     assert letter["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
-    link = re.fullmatch(r"<(http\S+)>", letter["List-Unsubscribe"].strip())[1]
+    link = re.fullmatch(r"<(http\S+)>", dict(letter.raw_items())["List-Unsubscribe"])[1]
     assert link in letter.get_content()
     assert (anyone.get(link).status_code, anyone.post(link[:-1]).status_code) == (200, 404)
     assert state(ana) == (True, True)

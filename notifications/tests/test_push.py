@@ -2,6 +2,7 @@ import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
+from accounts.models import User
 from accounts.tests.factories import PASSWORD
 from config.tests.api import Api, expect, faulty_fields, on_turn, refusal, start_game
 from config.tests.servers import eventually
@@ -217,3 +218,8 @@ def test_a_player_at_the_game_gets_no_push_and_a_kill_loses_none(site, push_serv
     eventually(lambda: push_service.calls)
     # One receiver's calls go in order, so a push for the first game would have come first.
     assert [message["tag"] for message in push_service.take()] == [unwatched]
+
+
+def test_whoever_loses_their_last_browser_is_no_longer_notified(ben, heard, push_service):
+    ben.send_json(PATH, 201, **push_service.subscription())
+    assert [user.username for user in User.objects.exclude(notified_since=None)] == ["ben"]

@@ -1,5 +1,6 @@
 // Starts the page that the server named. Everything on it comes from /api/v1.
 
+import { keepPush } from "./away/push.js";
 import { ApiError, persist, session } from "./lib/api.js";
 import { find, h, show } from "./lib/dom.js";
 import { showConnection } from "./lib/ui.js";
@@ -15,6 +16,8 @@ if (account) {
   // Another tab has signed in or out, so this page was drawn for somebody else.
   addEventListener("storage", () => session.user()?.id !== user?.id && location.reload());
 }
+
+if (account) keepPush();
 
 // A page that the back button restores has old data, and no link to the server.
 addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -1,6 +1,8 @@
+import { keepPush, stopPush } from "../away/push.js";
+import { confirmAddress, notificationsPanel } from "../away/settings.js";
 import { call, everything, forgetSession, get, post, session, signIn, signOut, updateUser } from "../lib/api.js";
 import { unblock } from "../lib/conduct.js";
-import { h, show } from "../lib/dom.js";
+import { find, h, show } from "../lib/dom.js";
 import { button, dialog, download, field, form, go, panel, setTitle, toast } from "../lib/ui.js";
 import { playerPath } from "../lib/words.js";
 
@@ -8,6 +10,10 @@ const username = () => field("Username", h("input", { name: "username", required
 const oldPassword = (label = "Password") => field(label, h("input", { name: "password", type: "password", required: true, autocomplete: "current-password" }));
 const newPassword = (name = "password", label = "Password") =>
   field(label, h("input", { name, type: "password", required: true, autocomplete: "new-password" }), "Eight characters or more.");
+const optionalEmail = () =>
+  field("Email", h("input", { name: "email", type: "email", autocomplete: "email" }), "Optional. Without one, a forgotten password loses the account.");
+/** A token from a letter's link. @param {string} name */
+const linked = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
 /** @param {string} label */
 const submit = (label) => h("button.primary", null, label);
 
@@ -17,8 +23,8 @@ function goBack() {
   return go(next.origin === location.origin ? next.href : "/");
 }
 
-/** @type {(how: Api.SignInWay) => (body: object) => Promise<never>} */
-const signInBy = (how) => (body) => signIn(how, body).then(goBack);
+/** @type {(how: Api.SignInWay) => (body: object) => Promise<void>} */
+const signInBy = (how) => (body) => signIn(how, body).then(() => (linked("confirm") ? location.reload() : goBack()));
 
 /** @param {string} clientId */
 function googleButton(clientId) {
@@ -51,7 +57,7 @@ function resetPanel(token) {
   const reset = (body) =>
     post("/auth/password-reset/confirm", { ...body, token })
       .then(forgetSession)
-      .then(() => go("/account?reset"));
+      .then(() => go("/account?reset", { replace: true }));
   return panel("Choose a new password", form(reset, newPassword("new_password", "New password"), submit("Set it, and sign in again")));
 }
 
@@ -59,15 +65,23 @@ function resetPanel(token) {
 function securityPanel(me) {
   const confirmation = () => me.has_password && oldPassword("Current password");
   /** @param {string} text */
-  const done = (text) => () => {
+  function done(text) {
     for (const input of document.querySelectorAll("input")) if (input.type === "password") input.value = "";
     toast(text);
-  };
+  }
   /** @param {Fields} body */
-  const changePassword = (body) => post("/me/password", body).then(done("Your password is changed, and other devices are signed out."));
+  async function changePassword(body) {
+    await post("/me/password", body);
+    await keepPush({ dropped: true });
+    done("Your password is changed, and other devices are signed out.");
+  }
   /** @param {Fields} body */
-  const changeEmail = (body) => call("PATCH", "/me", body).then(done("Your email is saved."));
-  const email = field("Email", h("input", { name: "email", type: "email", value: me.email }), "For password resets only.");
+  async function changeEmail(body) {
+    const saved = await call("PATCH", "/me", body);
+    find("[aria-label=Notifications]", find("main")).replaceWith(await notificationsPanel(saved));
+    done("Your email is saved.");
+  }
+  const email = field("Email", h("input", { name: "email", type: "email", value: me.email }), "For password resets, and notifications if you ask.");
   return [
     panel("Change your password", form(changePassword, confirmation(), newPassword("new_password", "New password"), h("button", null, "Change"))),
     panel("Change your email", form(changeEmail, email, confirmation(), h("button", null, "Save"))),
@@ -82,6 +96,7 @@ function dataPanel(me) {
         (body) =>
           call("DELETE", "/me", body)
             .then(forgetSession)
+            .then(stopPush)
             .then(() => go("/")),
         h("p", null, "You lose the games that you are in. Your name leaves all past games and the boards. This cannot be undone."),
         me.has_password && oldPassword(),
@@ -121,7 +136,11 @@ function profilePanel(me) {
     return go(location.href, { replace: true });
   };
   /** @param {boolean} everywhere */
-  const leave = (everywhere) => () => signOut(everywhere).then(() => go("/"));
+  const leave = (everywhere) => async () => {
+    await stopPush();
+    await signOut(everywhere);
+    return go("/");
+  };
   return panel(
     "Profile",
     form(save, field("Display name", h("input", { name: "display_name", value: me.display_name, maxlength: 64 })), h("button", null, "Save")),
@@ -138,28 +157,31 @@ export default async function accountPage(main, { googleClientId }) {
   /** @param {Fields} body */
   const claim = (body) => post("/me/claim", body).then(updateUser).then(goBack);
   let panels;
-  const resetToken = new URLSearchParams(location.hash.slice(1)).get("token");
+  const [resetToken, confirmToken] = [linked("token"), linked("confirm")];
+  const mustSignIn = !me || (me.guest && !me.email);
+  if (confirmToken && !mustSignIn) await confirmAddress(confirmToken);
   if (resetToken) {
-    history.replaceState(null, "", location.pathname);
     panels = [resetPanel(resetToken)];
+  } else if (confirmToken && mustSignIn) {
+    panels = [signInPanel(googleClientId, `Sign in to confirm your address.${me ? " This leaves your games as a guest behind." : ""}`)];
   } else if (!me) {
-    const email = field("Email", h("input", { name: "email", type: "email", autocomplete: "email" }), "Optional.");
     const news = new URLSearchParams(location.search).has("reset") && "Your new password is set. Sign in with it.";
-    panels = [signInPanel(googleClientId, news), panel("Register", form(signInBy("register"), username(), newPassword(), email, submit("Register")))];
+    panels = [signInPanel(googleClientId, news), panel("Register", form(signInBy("register"), username(), newPassword(), optionalEmail(), submit("Register")))];
   } else if (me.guest) {
     panels = [
       panel(
         "Keep your games",
         h("p.quiet", null, "You are a guest. Choose a name and a password to keep your games, and to play ranked ones."),
-        form(claim, username(), newPassword(), submit("Create my account")),
+        form(claim, username(), newPassword(), optionalEmail(), submit("Create my account")),
       ),
       signInPanel(googleClientId, "This leaves your games as a guest behind."),
       profilePanel(me),
+      await notificationsPanel(me),
       dataPanel(me),
       await blocksPanel(),
     ];
   } else {
-    panels = [profilePanel(me), securityPanel(me), dataPanel(me), await blocksPanel()];
+    panels = [profilePanel(me), await notificationsPanel(me), securityPanel(me), dataPanel(me), await blocksPanel()];
   }
   addEventListener("hashchange", () => location.reload());
   setTitle("Account");

@@ -1,3 +1,4 @@
+import { offerNotifications } from "../away/offer.js";
 import { After } from "../game/after.js";
 import { loadBoard } from "../game/boards.js";
 import { Live } from "../game/live.js";
@@ -94,7 +95,7 @@ export default async function gamePage(main, { id, framed = false }) {
       state: story.moments[at]?.state ?? story.opening,
       next: story.moments[at + 1],
       actions: live.actions,
-      play: (action) => live.play(action),
+      play: (action) => live.play(action).then(() => void (framed || offerNotifications(game))),
     };
     const yours = live.actions.length > 0;
     if (yours && !wasYours && story.moments[at]?.mover !== scene.seat) announce("Your turn.");

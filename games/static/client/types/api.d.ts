@@ -102,6 +102,8 @@ declare namespace Api {
     ["POST /commitments", { commitment: string }],
     [`GET /leaderboards/${string}`, Page<Standing> & { me: Standing | null }],
     [`GET /users/${string}/stats`, { user: User; kinds: Record<string, KindStats> }],
+    [`${"GET" | "PATCH"} /me/notifications`, { email: boolean; email_confirmed: boolean; push_key: string }],
+    ["POST /me/push-subscriptions", { id: string }],
     ["GET /blocks", Page<User>],
     ["GET /me" | "PATCH /me" | "POST /me/claim", Me],
     [`POST /auth/${SignInWay}`, Tokens & { user: User }],

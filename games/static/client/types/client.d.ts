@@ -44,7 +44,12 @@ type Note = { commitment: string; nonce?: string; quick?: boolean };
 type Finding = [verdict: "passed" | "failed" | "unknown", sentence: string];
 type SessionUser = Api.User & { guest: boolean };
 /** What localStorage holds, by key. */
-type Stored = { session: Api.Tokens & { user: SessionUser | null; retry_key: string }; notes: Record<string, Note> };
+type Stored = {
+  push: { id: string; user: string; given: number };
+  offered: boolean;
+  session: Api.Tokens & { user: SessionUser | null; retry_key: string };
+  notes: Record<string, Note>;
+};
 
 type GoogleAnswer = { code?: string; error?: string };
 type GoogleCodeClient = { client_id: string; scope: string; ux_mode: "popup"; callback(answer: GoogleAnswer): void };
