@@ -1,9 +1,10 @@
 // Starts the page that the server named. Everything on it comes from /api/v1.
 
+import { startAlerts } from "./alerts/index.js";
 import { keepPush } from "./away/push.js";
 import { ApiError, persist, session } from "./lib/api.js";
 import { find, h, show } from "./lib/dom.js";
-import { showConnection } from "./lib/ui.js";
+import { showConnection, toast } from "./lib/ui.js";
 
 const main = find("main");
 const { page, ...parameters } = main.dataset;
@@ -15,6 +16,7 @@ if (account) {
   if (page !== "account" && (!user || user.guest)) account.search = new URLSearchParams({ next: location.pathname }).toString();
   // Another tab has signed in or out, so this page was drawn for somebody else.
   addEventListener("storage", () => session.user()?.id !== user?.id && location.reload());
+  startAlerts(parameters.id).catch((error) => toast(error.message));
 }
 
 if (account) keepPush();

@@ -17,8 +17,8 @@ const MARKS = { passed: "✓", failed: "✗", unknown: "?" };
 export class After {
   /** The moment that the replay is at, or null at the end. @type {number | null} */
   position = null;
-  /** @type {Record<number, Api.RatingPoint | undefined>} */
-  #ratings = {};
+  /** @type {Api.RatingChange[]} */
+  #ratings = [];
   /** @type {Api.Analysis | { message: string }} */
   #analysis = { message: "Working it out…" };
   /** @type {Finding[]} */
@@ -32,19 +32,36 @@ export class After {
     this.story = story;
     this.redraw = redraw;
     this.rematch = new Rematch(game, redraw);
-    if (game.ranked) for (const seat of game.seats) this.#loadRating(seat);
+    if (game.ranked) this.#loadRatings();
     persist(() => get(`/games/${game.id}/analysis`))
       .then((analysis) => (this.#analysis = analysis))
       .catch((error) => (this.#analysis = error))
       .then(redraw);
   }
 
-  /** @param {Api.Seat} seat */
-  async #loadRating({ seat, user }) {
-    // A player who has since left the server has no stats, and so no change and no link.
-    const stats = await get(`/users/${encodeURIComponent(present(user).username)}/stats`).catch(() => null);
-    this.#ratings[seat] = stats?.kinds[this.game.kind].history.find((point) => point.game === this.game.id);
+  async #loadRatings() {
+    // The result is worth showing without them.
+    this.#ratings = (await persist(() => get(`/games/${this.game.id}/ratings`)).catch(() => null))?.results ?? [];
     this.redraw();
+  }
+
+  /** @param {number | undefined} seat */
+  #rating(seat) {
+    const change = this.#ratings.find((item) => item.seat === seat);
+    return change && `${change.after} (${signed(change.after - change.before)})`;
+  }
+
+  /** How the game ended and what it did to your rating, short enough to stand above the board. */
+  get outcome() {
+    const { game, story } = this;
+    const scores = game.seats.filter((seat) => seat.rank && seat.score !== null).sort((a, b) => present(a.rank) - present(b.rank));
+    const how = story.departures.at(-1) ?? (scores.length > 0 && `Final score: ${scores.map((seat) => seat.score).join(" – ")}.`);
+    const rating = this.#rating(game.you?.seat);
+    return [how, rating && `Your rating: ${rating}.`, this.#noShow].filter(Boolean).join(" ");
+  }
+
+  get #noShow() {
+    return this.game.unranked_reason === "no_show" && "Unranked, because a player never opened the game.";
   }
 
   /** @param {number} position @param {string | null} remark */
@@ -63,13 +80,13 @@ export class After {
     const { game, story } = this;
     /** @param {Api.Seat} seat */
     const line = ({ seat, user, rank, score }) => {
-      const rating = this.#ratings[seat];
+      const rating = this.#rating(seat);
       return h(
         "li",
         null,
         h("span.rank", null, ordinal(present(rank))),
         h(rating ? "a.name.grow" : "span.name.grow", { href: rating && playerPath(present(user)) }, story.names[seat]),
-        rating && h("span.quiet", null, `rating ${rating.rating} (${signed(rating.change)})`),
+        rating && h("span.quiet", null, `rating ${rating}`),
         h("b", null, score),
       );
     };

@@ -7,7 +7,7 @@ import { announce } from "../lib/ui.js";
 
 /** @import { Story } from "./story.js" */
 
-// With this many moments waiting, as in a tab that was hidden, the board skips ahead.
+// With this many moments waiting, as after a lost connection, the board skips ahead.
 const LONGEST_BACKLOG = 80;
 
 /** @implements {Watcher} */
@@ -17,6 +17,7 @@ export class Live {
   #sending = false;
   #pausing = false;
   #skipping = false;
+  #wasHidden = document.hidden;
 
   /**
    * `hurryEnding` is for a page that the lobby closes soon after the game ends.
@@ -31,6 +32,7 @@ export class Live {
     this.ownSeq = game.seq;
     // What happened before the page opened is not played out again.
     this.loadedSeq = game.seq;
+    document.addEventListener("visibilitychange", () => (this.#wasHidden ||= document.hidden));
   }
 
   after() {
@@ -45,6 +47,11 @@ export class Live {
   onNews(entries, game) {
     for (const entry of entries) this.story.add(entry);
     if (game && game.seq >= this.game.seq) this.game = game;
+    // Nor is what happened while the tab was hidden played out, since your clock may be running.
+    if (game && this.#wasHidden && !document.hidden) {
+      this.#wasHidden = false;
+      this.loadedSeq = game.seq;
+    }
     this.#playOut();
   }
 

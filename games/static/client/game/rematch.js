@@ -8,8 +8,8 @@ import { rematch, rematchOffer } from "../lib/tables.js";
 import { button } from "../lib/ui.js";
 
 export class Rematch {
-  /** A sentence, while another player's offer stands. @type {string | null} */
-  offer = null;
+  /** Another player has asked. */
+  offered = false;
 
   /** @param {Api.Game} game @param {() => void} redraw */
   constructor(game, redraw) {
@@ -24,13 +24,12 @@ export class Rematch {
 
   /** @param {Api.Invite | undefined} invite */
   #note(invite) {
-    const standing = invite && invite.host.id !== this.me?.id;
-    this.offer = standing ? `${invite.host.display_name} wants a rematch.` : null;
+    this.offered = invite !== undefined && invite.host.id !== this.me?.id;
     this.redraw();
   }
 
   draw() {
-    const label = this.offer ? "Accept the rematch" : "Rematch";
+    const label = this.offered ? "Accept the rematch" : "Rematch";
     const { game, me } = this;
     if (game.seats.some(({ user }) => user?.deleted)) return null;
     return (

@@ -32,10 +32,10 @@ export class ApiError extends Error {
 }
 
 /** @param {string} url @param {SendOptions} options */
-export async function send(url, { method = "GET", body, token, signal } = {}) {
+export async function send(url, { method = "GET", body, token, signal, keepalive } = {}) {
   const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
   signal ??= AbortSignal.timeout(TIMEOUT_MS);
-  const response = await fetch(url, { method, headers, body: JSON.stringify(body), signal }).catch(lost);
+  const response = await fetch(url, { method, headers, body: JSON.stringify(body), signal, keepalive }).catch(lost);
   const gap = Date.parse(response.headers.get("Date") ?? "") - Date.now();
   serverAhead = Math.abs(gap) > 3000 ? gap : 0;
   if (response.ok) return response;

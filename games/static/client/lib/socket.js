@@ -63,15 +63,19 @@ export class Socket {
     });
   }
 
-  /** @param {Watcher} watcher */
+  /** The server takes a pushed entry as seen, and then sends no web push. So a hidden tab does not watch. @param {Watcher} watcher */
   watch(watcher) {
+    const { signal } = this.#life;
     const attempt = async () => {
-      if (this.#life.signal.aborted) return;
+      if (signal.aborted || watcher.finished()) return;
+      if (document.hidden) return this.#watches.delete(watcher.id) && this.#askAsUser({ type: "unwatch", game: watcher.id });
       this.#watches.set(watcher.id, { watcher, entries: [] });
       const { game } = await this.#askAsUser({ type: "watch", game: watcher.id, after: watcher.after() });
       watcher.onNews([], game);
     };
-    persist(attempt).catch((error) => toast(error.message));
+    const adjust = () => persist(attempt).catch((error) => toast(error.message));
+    document.addEventListener("visibilitychange", adjust, { signal });
+    adjust();
   }
 
   /** @param {Watcher} watcher @param {Api.Move} body */

@@ -3,6 +3,8 @@
 import { find, h, show } from "./dom.js";
 
 let toastTimer = 0;
+let pageTitle = document.title;
+let count = 0;
 /** The controls whose action is still running. @type {WeakSet<Element>} */
 const busy = new WeakSet();
 
@@ -29,7 +31,20 @@ export function showConnection(connected) {
 
 /** @param {string} title */
 export function setTitle(title) {
-  document.title = `${title} · Parlour`;
+  pageTitle = `${title} · Parlour`;
+  document.title = count ? `(${count}) ${pageTitle}` : pageTitle;
+}
+
+/** Shows in the tab's title and icon how many things wait. @param {number} waiting */
+export function setCount(waiting) {
+  if (waiting === count) return;
+  count = waiting;
+  document.title = count ? `(${count}) ${pageTitle}` : pageTitle;
+  const icon = find("link[rel=icon]");
+  icon.dataset.plain ??= icon.getAttribute("href") ?? "";
+  const figure = `<text x="30" y="46" font-family="sans-serif" font-size="44" font-weight="700" text-anchor="middle" fill="#fff">${count > 9 ? "9+" : count}</text>`;
+  const badge = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 60 60"><rect width="60" height="60" rx="14" fill="#c8371f"/>${figure}</svg>`;
+  icon.setAttribute("href", count ? `data:image/svg+xml,${encodeURIComponent(badge)}` : icon.dataset.plain);
 }
 
 /** Runs the action once at a time for each control, and shows its error. @param {Element} control @param {() => unknown} action */

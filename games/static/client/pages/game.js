@@ -1,19 +1,21 @@
+import { nextGame, share, whenListsChange } from "../alerts/waiting.js";
 import { offerNotifications } from "../away/offer.js";
 import { After } from "../game/after.js";
 import { loadBoard } from "../game/boards.js";
+import { drawClock, isShort, warnIfLow } from "../game/clock.js";
 import { Live } from "../game/live.js";
 import { Story, verdict } from "../game/story.js";
-import { get, persist, serverNow } from "../lib/api.js";
+import { get, persist } from "../lib/api.js";
 import { conductButtons } from "../lib/conduct.js";
 import { find, h, show } from "../lib/dom.js";
 import { watch } from "../lib/link.js";
 import { present } from "../lib/present.js";
+import { chime } from "../lib/sound.js";
 import { noteFirstSight } from "../lib/tables.js";
-import { announce, button, confirmThen, panel, setTitle } from "../lib/ui.js";
-import { duration, listed, seatNames } from "../lib/words.js";
+import { announce, button, confirmThen, go, panel, setTitle } from "../lib/ui.js";
+import { listed, seatNames } from "../lib/words.js";
 
 const LINES_OF_LOG = 7;
-const HURRY_SECONDS = 15;
 const WORTH_SKIPPING = 8;
 
 /** @param {HTMLElement} main @param {{ id: string, framed?: boolean }} data */
@@ -42,12 +44,9 @@ export default async function gamePage(main, { id, framed = false }) {
     return `Waiting for ${listed(names.filter((_, seat) => game.seats[seat].awaiting))}`;
   }
 
-  function clock() {
-    const { seats, you } = live.game;
-    const deadline = (you && seats[you.seat].deadline) ?? seats.flatMap((seat) => seat.deadline ?? []).sort()[0];
-    if (!deadline) return null;
-    const seconds = (Date.parse(deadline) - serverNow()) / 1000;
-    return h("span.tag.clock", { role: "timer", class: { urgent: seconds < HURRY_SECONDS } }, `${duration(seconds)} left`);
+  function onward() {
+    const next = live.game.you && !live.game.you.legal_actions.length && nextGame(live.game);
+    return next && button(".small.primary.next", () => go(`/games/${next.id}`), null, "Next game");
   }
 
   async function askForHint() {
@@ -98,7 +97,15 @@ export default async function gamePage(main, { id, framed = false }) {
       play: (action) => live.play(action).then(() => void (framed || offerNotifications(game))),
     };
     const yours = live.actions.length > 0;
-    if (yours && !wasYours && story.moments[at]?.mover !== scene.seat) announce("Your turn.");
+    if (yours && !wasYours && story.moments[at]?.mover !== scene.seat) {
+      announce("Your turn.");
+      if (isShort(game)) chime("call");
+    }
+    // A hidden tab's game is out of date, and the alerts speak for it.
+    if (!document.hidden) {
+      share(game);
+      if (live.caughtUp) warnIfLow(game, rules.name);
+    }
     wasYours = yours;
     const lines = story.moments.slice(Math.max(0, at + 1 - LINES_OF_LOG), at + 1).reverse();
     const opponents = game.seats.flatMap(({ seat, user }) => {
@@ -106,10 +113,9 @@ export default async function gamePage(main, { id, framed = false }) {
       return buttons ? [h("li", null, h("span.name", null, names[seat]), buttons)] : [];
     });
     const hadFocus = main.contains(document.activeElement);
-    const call = game.you?.legal_actions.length ? "Your turn" : after?.rematch.offer && "Rematch?";
-    const note = after ? (after.remark ?? after.rematch.offer) : playing && hint && hint.moves === game.you?.moves && hint.text;
+    const note = after ? after.remark : playing && hint && hint.moves === game.you?.moves && hint.text;
     const onlookerBehind = game.you && !playing && !after && story.moments.length - at > WORTH_SKIPPING;
-    setTitle(call ? `● ${call} · ${rules.name}` : rules.name);
+    setTitle(game.you?.legal_actions.length ? `● Your turn · ${rules.name}` : rules.name);
     show(
       main,
       h(
@@ -127,7 +133,13 @@ export default async function gamePage(main, { id, framed = false }) {
         h(
           "div.stack",
           null,
-          h("div.row.status", null, h("h2.grow", { id: "status", tabindex: -1 }, status()), clock()),
+          h(
+            "div.row.status",
+            null,
+            h("div.grow", null, h("h2", { id: "status", tabindex: -1 }, status()), h("p.outcome", { "aria-live": "polite" }, after?.outcome)),
+            onward(),
+            drawClock(game),
+          ),
           h("p.hint", { "aria-live": "polite" }, note),
           board.draw(scene),
           after?.replay(),
@@ -157,5 +169,6 @@ export default async function gamePage(main, { id, framed = false }) {
   if (first.status === "active") noteFirstSight(first);
   redraw();
   setInterval(() => live.game.turn_seconds && !live.over && redraw(), 1000);
+  whenListsChange(redraw);
   watch(live);
 }

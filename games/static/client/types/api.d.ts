@@ -80,6 +80,7 @@ declare namespace Api {
   type SeatReport = { seat: number; expected: number; luck: number; loss: number; decisions: Decision[] };
   type Analysis = { unit: "points" | "chance_to_win"; seats: SeatReport[] };
 
+  type RatingChange = { seat: number; before: number; after: number };
   type RatingPoint = { game: string; rating: number; change: number };
   type KindStats = { played: number; wins: number; best_score: number | null; rating: number | null; history: RatingPoint[] };
   type Standing = { rank: number; user: User; value: number };
@@ -92,6 +93,7 @@ declare namespace Api {
     [`GET /users?${string}` | "GET /me/opponents", Page<User>],
     [`GET /users/${string}/head-to-head`, { wins: number; losses: number; ties: number }],
     [`GET /games/${string}/analysis`, Analysis],
+    [`GET /games/${string}/ratings`, { results: RatingChange[] }],
     [`GET /games/${string}/hint`, { action: Action; value: number | null }],
     [`GET /games/${string}/record`, Pick<Game, "id" | "kind" | "options" | "seats" | "fairness"> & { log: Entry[] }],
     [`POST /games/${string}/moves`, { game: Game; entry: Entry }],

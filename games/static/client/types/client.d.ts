@@ -12,7 +12,7 @@ type ElementFor<Tag> = Tag extends `${infer Name}.${string}`
 type Fields = Record<string, string>;
 /** The `data-` attributes of <main>. */
 type PageData = Record<string, string>;
-type SendOptions = { method?: string; body?: object; token?: string; signal?: AbortSignal };
+type SendOptions = { method?: string; body?: object; token?: string; signal?: AbortSignal; keepalive?: boolean };
 
 /** What follows one game. */
 interface Watcher {
@@ -47,6 +47,7 @@ type SessionUser = Api.User & { guest: boolean };
 type Stored = {
   push: { id: string; user: string; given: number };
   offered: boolean;
+  muted: boolean;
   session: Api.Tokens & { user: SessionUser | null; retry_key: string };
   notes: Record<string, Note>;
 };
