@@ -119,6 +119,8 @@ CONTENT_SECURITY_POLICY = {
     "EXCLUDE_URL_PREFIXES": ["/api/", "/_ah/"],
     "DIRECTIVES": {
         "default-src": ["'self'", *_google],
+        # The tab's icon is drawn with a count in it.
+        "img-src": ["'self'", "data:", *_google],
         "base-uri": ["'none'"],
         "form-action": ["'self'"],
         "frame-ancestors": ["'none'"],

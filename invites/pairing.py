@@ -22,6 +22,8 @@ from leaderboard.services import ratings_of
 
 QUICK_TURN_SECONDS = 60
 QUICK_PATIENCE = timedelta(minutes=1)
+# Time for the next page to load, and then for a round of config.server.presence to find it.
+LEAVING_PATIENCE = timedelta(seconds=10)
 
 
 @transaction.atomic
@@ -63,6 +65,13 @@ def keep_quick_tables(hosts: list[UUID]) -> None:
     present = set(hosts)
     if kept := [pk for pk, host in waiting.values_list("pk", "host") if host in present]:
         waiting.filter(pk__in=kept).update(expires_at=timezone.now() + QUICK_PATIENCE)
+
+
+def doubt_presence(host: User) -> None:
+    """Cuts short the wait of this host's tables that are within a minute of lapsing."""
+    now = timezone.now()
+    soon = (now + LEAVING_PATIENCE, now + QUICK_PATIENCE)
+    Invite.objects.waiting().filter(host=host, expires_at__range=soon).update(expires_at=soon[0])
 
 
 @transaction.atomic

@@ -83,6 +83,14 @@ class InviteViewSet(GenericViewSet[Invite]):
         invite = pairing.quick_match(user=user_of(request), **parse(RulesChoice, request.data))
         return Response(present(invite, request))
 
+    @extend_schema(request=None, responses={204: None})
+    def leaving(self, request: Request) -> Response:
+        """The caller may be going. Tables that need their host end in 10 seconds, unless a
+        stream or a socket of the caller's is open by then.
+        """
+        pairing.doubt_presence(user_of(request))
+        return Response(status=204)
+
     def retrieve(self, request: Request, id: UUID) -> Response:
         """One invite: the caller's own, or a table with open seats."""
         invite = services.visible_invite(invite_id=id, user=user_if_any(request))

@@ -133,7 +133,8 @@ def test_without_sockets_it_plays_by_streams_and_a_hidden_tab_holds_none(browser
     page, traffic = open_tab(page.context, game)
     rolls_left(page, 3).click()
     expect(rolls_left(page, 2)).to_be_visible()
-    assert (len(traffic.streams), traffic.received) == (1, [])
+    until(page, lambda: len(traffic.streams) == 2)  # The game, and the notices.
+    assert traffic.received == []
 
     page.evaluate(HIDE, True)
     until(page, lambda: not traffic.streams)
@@ -144,6 +145,6 @@ def test_without_sockets_it_plays_by_streams_and_a_hidden_tab_holds_none(browser
     expect(page.locator("#connection")).to_be_empty()
     page.evaluate(HIDE, False)
     expect(rolls_left(page, 1)).to_be_visible()
-    assert [request for request in traffic.requests if "/stream" in request] == [
+    assert [request for request in traffic.requests if "/stream?" in request] == [
         f"GET /games/{game}/stream?after={seq}" for seq in (-1, 1)
     ]

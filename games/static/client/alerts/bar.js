@@ -18,5 +18,6 @@ export function drawTable(table, name) {
 
 /** A page cannot tell whether another of ours follows it. So it only says that it is going, and the server waits to see. */
 export function sayLeaving() {
+  if (!session.token()) return;
   send("/api/v1/invites/leaving", { method: "POST", token: session.token(), keepalive: true }).catch(() => {});
 }
