@@ -51,6 +51,7 @@ EXPECTED = {
     },
     "DELETE api/v1/blocks/<username>": (401, 204, 401),
     "POST api/v1/commitments": (401, 201, 401),
+    "POST api/v1/invites/leaving": (401, 204, 401),
     "GET api/v1/rules": OPEN,
     "GET api/v1/games/live": PUBLIC,
     "GET api/v1/users/<username>/games": PUBLIC,
