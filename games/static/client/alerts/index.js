@@ -10,7 +10,7 @@ import { duration, listed, seatNames } from "../lib/words.js";
 import { drawTable, sayLeaving } from "./bar.js";
 import { activeGames, follow, isYours, tablesWhere, unopened } from "./waiting.js";
 
-/** @typedef {{ key: string, text: string, short: boolean, quiet?: boolean, controls: Child[] }} Matter */
+/** @typedef {{ key: string, text: string, short: boolean, quiet?: boolean, controls(): Child[] }} Matter */
 
 const TABLES_SHOWN = 2;
 
@@ -40,7 +40,7 @@ export async function startAlerts(here) {
       short: isShort(game),
       // Bots can wait, so their games are only counted.
       quiet: !game.seats.some(({ user }) => user && user.id !== me?.id),
-      controls: [yours && isShort(game) && drawClock(game), button(".small.primary", () => go(`/games/${game.id}`), null, yours ? "Play" : "Open")],
+      controls: () => [yours && isShort(game) && drawClock(game), button(".small.primary", () => go(`/games/${game.id}`), null, yours ? "Play" : "Open")],
     };
   }
 
@@ -52,7 +52,7 @@ export async function startAlerts(here) {
       key: invite.id,
       text: `${invite.host.display_name} ${wish}${clock}.`,
       short: isShort(invite),
-      controls: [
+      controls: () => [
         button(".small.primary", async () => enter(await accept(invite)), null, "Accept"),
         button(".small.decline", () => call("DELETE", `/invites/${invite.id}`), null, "Decline"),
       ],
@@ -82,7 +82,7 @@ export async function startAlerts(here) {
   }
 
   /** @param {Matter} matter @param {Child} [last] */
-  const strip = ({ key, text, controls }, last) => h("div.strip", { "data-key": key }, h("span.grow", null, text), controls, last);
+  const strip = ({ key, text, controls }, last) => h("div.strip", { "data-key": key }, h("span.grow", null, text), controls(), last);
 
   function draw() {
     const all = matters();
