@@ -91,7 +91,7 @@ export class After {
       );
     };
     const placed = game.seats.filter((seat) => seat.rank).sort((a, b) => present(a.rank) - present(b.rank));
-    const departures = story.departures.map((text) => h("p.quiet", null, text));
+    const departures = [...story.departures, this.#noShow].map((text) => text && h("p.quiet", null, text));
     return panel("Result", departures, h("ol.rows", null, placed.map(line)), this.rematch.draw());
   }
 

@@ -101,7 +101,7 @@ export default async function homePage(main) {
     const yours = active.filter((game) => game.you.legal_actions.length);
     const games = [...yours, ...active.filter((game) => !yours.includes(game)), ...finished];
     const joinable = open.filter((table) => !invites.some((own) => own.id === table.id));
-    setTitle(yours.length ? `● Your turn (${yours.length})` : "Play");
+    setTitle("Play");
     show(
       lists,
       list("Invites", invites.map(inviteRow), null),
