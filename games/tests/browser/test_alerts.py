@@ -1,5 +1,7 @@
 """Nobody loses a game that they were never told about."""
 
+import re
+
 from playwright.sync_api import expect
 
 from config.tests.api import refusal, start_game
@@ -8,6 +10,7 @@ from games.tests.browser.people import member, region, status
 from games.tests.browser.test_link import HIDE, until
 
 PHONE = {"width": 390, "height": 844}
+CASUAL = {"options": {"casual": True}}  # The host starts.
 COUNT_NOTES = """{
   const start = OscillatorNode.prototype.start;
   window.notes = 0;
@@ -34,6 +37,10 @@ def test_a_search_follows_you_into_a_bot_game_and_calls_you_to_its_match(browser
 
     ben.goto("/")
     press(region(ben, "Pig"), "Quick match")
+    ben.wait_for_url("**/games/*")
+    expect(status(ben)).to_have_text(re.compile("Your turn|Waiting for Ana"))
+    if status(ben).inner_text() == "Your turn":  # Chance picks who starts.
+        press(ben, "Hold")
     expect(ana.locator("#notice")).to_contain_text("Your turn in Pig with Ben.")
     expect(ana.locator("#bar")).to_be_empty()
     assert ana.locator(".felt").first.bounding_box() == board
@@ -64,7 +71,7 @@ def test_an_invite_and_a_turn_reach_any_page_and_a_hidden_tab(browser, server):
     press(page, "Waiting for you: 0")
     page.get_by_label("Sound").uncheck()
     press(page, "Close")
-    invite = ben.send_json("/invites", 201, kind="pig", to=[ana.name], turn_seconds=600)
+    invite = ben.send_json("/invites", 201, kind="pig", to=[ana.name], turn_seconds=600, **CASUAL)
     other.goto(f"/invites/{invite['id']}")
     for place in ("#notice", "#announcer"):
         expect(page.locator(place)).to_contain_text("Ben invites you to Pig, at 10:00 a move.")
@@ -95,8 +102,8 @@ def test_a_clock_warns_and_leaving_the_site_ends_a_search(browser, server):
         tables.append(player.send_json("/invites/quick", kind=kind)["id"])
         tab.goto("/leaderboards")
         expect(tab.locator("#bar")).to_contain_text("Looking for an opponent")
-    page.goto(f"/games/{start_game('pig', ana, ben, turn_seconds=8)}")
     gone.close()
+    page.goto(f"/games/{start_game('pig', ana, ben, turn_seconds=12, **CASUAL)}")
     expect(page.get_by_role("timer")).to_have_class("clock own low")
     expect(page.locator("#announcer")).to_contain_text("left for your move in Pig.")
     screen(page, "low-clock")
