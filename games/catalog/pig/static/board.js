@@ -88,6 +88,9 @@ async function* draws(events, chance, { options }) {
 /** @type {Partial<Pig>} */
 export default {
   art: () => [die(6), die(3)],
+  // Under `double_six` it is never right to hold before you can win, so there is nothing to decide.
+  firstChoice: { bust: "any_one" },
+  choices: { bust: { any_one: "Any 1 busts (a game of nerve)", double_six: "Only two 6s bust (mostly luck)" } },
   terms: (options) => [`The target is ${options.winning_score}.`, BUSTS[options.bust], ...(options.casual ? [CASUAL] : [])],
   start: () => ({ scores: [0, 0], round: 0, turn: null, dice: [0, 0], rolls: 0, bust: false }),
   pause: (event, mine) => (mine && event.type === "rolled" ? 0 : (PAUSES[event.type] ?? 0)),

@@ -13,6 +13,8 @@ export default {
   bots: 1,
   simultaneous: false,
   draws: null,
+  firstChoice: {},
+  choices: {},
   art: () => die(5),
   terms: (options) => Object.entries(options).map(([key, value]) => `${capital(spaced(key))}: ${spaced(value)}.`),
   start: () => null,

@@ -27,6 +27,10 @@ interface Board<T extends Board.Types = Board.Types> {
 
   /** The picture on the home page and on an invite. */
   art(): Child;
+  /** The options that the browser offers first, where they differ from the API's defaults. */
+  firstChoice: Partial<T["options"]>;
+  /** Plain words for an option's values, as in `{ bust: { any_one: "Any 1 busts" } }`. A value with none shows its own name. */
+  choices: Record<string, Record<string, string>>;
   /** How many bots "Play a bot" seats, unless the rules need more. */
   bots: number;
   /** Whether seats play at their own pace, so that a player need not wait for the others' moves to be shown. */
