@@ -122,6 +122,7 @@ class RulesSerializer(Serializer):
     bot_levels = f.ListField(child=f.CharField())
     board = f.CharField(allow_null=True, help_text="The browser client's script for this kind.")
     styles = f.CharField(allow_null=True, help_text="That board's style sheet.")
+    how_to_play = f.CharField(allow_null=True, help_text="The rules for a newcomer, as HTML.")
 
 
 class RulesListSerializer(Serializer):

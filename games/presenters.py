@@ -9,6 +9,7 @@ from accounts.serializers import present_user
 from core.api.codec import dumps
 from games.bots import roster
 from games.bots.analysis import SeatReport
+from games.lessons import how_to_play
 from games.models import Entry, Game
 from games.pages import board_file
 from games.ranking import present_ranking
@@ -98,6 +99,7 @@ def present_rules(rules: AnyGame) -> Json:
         "bot_levels": roster.levels_of(rules.kind),
         "board": board_file(rules.kind, "board.js"),
         "styles": board_file(rules.kind, "board.css"),
+        "how_to_play": how_to_play(rules.kind),
     }
 
 

@@ -21,6 +21,9 @@ HURRY = """{
 NO_SOCKETS = """window.WebSocket = class extends WebSocket {
   constructor(url) { super(`${url}-refused`); }
 }"""
+TAUGHT = """try {
+  localStorage["parlour.taught"] = '{"pig": true, "yahtzee": true, "cucumbers": true, "hog": true}';
+} catch {}"""
 
 expect.set_options(timeout=30_000)
 
@@ -31,7 +34,7 @@ class Browser:
     def __init__(self, chromium):
         self.chromium, self.contexts, self.faults = chromium, [], []
 
-    def person(self, url, *, hurry=True, sockets=True, **options):
+    def person(self, url, *, hurry=True, sockets=True, taught=True, **options):
         context = self.chromium.new_context(base_url=url, **options)
         context.set_default_timeout(30_000)
         context.on("weberror", lambda fault: self.faults.append(fault.error.stack))
@@ -41,6 +44,8 @@ class Browser:
         context.route(outside, lambda route: (self.faults.append(route.request.url), route.abort()))
         if hurry:
             context.add_init_script(HURRY)
+        if taught:
+            context.add_init_script(TAUGHT)
         if not sockets:
             context.add_init_script(NO_SOCKETS)
         self.contexts.append(context)

@@ -4,4 +4,4 @@
 export { die } from "./lib/die.js";
 export { h } from "./lib/dom.js";
 export { button } from "./lib/ui.js";
-export { capital, listed, ordinal, plural, signed, spaced } from "./lib/words.js";
+export { capital, does, listed, ordinal, plural, signed, spaced, whom, whose } from "./lib/words.js";

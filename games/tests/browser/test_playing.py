@@ -68,8 +68,8 @@ def test_two_people_play_through_an_invite_link_and_have_a_rematch(browser, serv
     guest.get_by_label("Your name").fill("Ben")
     screen(guest, "invite-guest")
     press(guest, "Take a seat")
-    for page in (host, guest):
-        expect(page.locator(".player .name")).to_have_text(["<b>Ana</b>", "Ben"])
+    expect(host.locator(".player .name")).to_have_text(["You", "Ben"])
+    expect(guest.locator(".player .name")).to_have_text(["<b>Ana</b>", "You"])
     assert sorted(page.title() for page in (host, guest)) == [
         "Pig · Parlour",
         "● Your turn · Pig · Parlour",
@@ -111,7 +111,7 @@ def test_quick_match_is_ranked_and_says_that_it_sent_no_nonce(browser, server):
     assert findings(ana) == ["passed", "passed", "unknown", "passed"]
     expect(ana.locator(".findings")).to_contain_text("Quick match")
 
-    region(ana, "Result").get_by_role("link", name="Ana").click()
+    region(ana, "Result").get_by_role("link", name="You").click()
     expect(ana.get_by_role("img", name=re.compile("from 1000 to 1138"))).to_be_visible()
     screen(ana, "player")
     ana.get_by_role("link", name="Leaderboards").click()
@@ -125,7 +125,7 @@ def test_yahtzee_by_keyboard_with_a_hint_and_announcements(browser, server):
     game = ana.send_json("/games", 201, kind="yahtzee")["id"]
     page.goto(f"/games/{game}")
     page.get_by_role("button", name="Roll (3 left)", disabled=False).press("Enter")
-    expect(page.locator("#announcer")).to_contain_text("Ana rolled")
+    expect(page.locator("#announcer")).to_contain_text("You rolled")
     expect(page.get_by_role("button", name="Roll (2 left)", disabled=False)).to_be_focused()
     for key in ("Shift+Tab", "Space", "Tab", "Enter"):
         page.keyboard.press(key)
@@ -223,5 +223,5 @@ def test_a_mistake_is_named_above_its_board(browser, server):
     ana.resign(game)
     page.goto(f"/games/{game}")
     page.get_by_role("button", name="Show move 1").click(timeout=120_000)
-    expect(page.locator(".hint")).to_have_text("Ana chose: Hold at 0. Better: roll at 0.")
+    expect(page.locator(".hint")).to_have_text("You chose: Hold at 0. Better: roll at 0.")
     screen(page, "mistake")

@@ -1,15 +1,16 @@
 // A game's log as a list of moments: each has one event, its sentence, and the board after it.
 
-import { listed } from "../lib/words.js";
+import { does, listed, whom } from "../lib/words.js";
 
 /** @type {Record<string, string>} */
-const LEAVING = { resigned: "resigned", timed_out: "ran out of time", removed: "was removed by staff" };
+const LEAVING = { resigned: "resigned", timed_out: "ran out of time" };
 
 /** @param {Api.Finished} ending @param {string[]} names */
 export function verdict({ reason, ranks }, names) {
   if (!ranks) return reason === "voided" ? "Staff voided this game." : "The game ended with no result.";
   const winners = names.filter((_, seat) => ranks[seat] === 1);
-  return names.length === 1 ? "The game is complete." : `${listed(winners)} ${winners.length > 1 ? "tie" : "wins"}.`;
+  if (names.length === 1) return "The game is complete.";
+  return winners.length > 1 ? `${listed(winners.map((name, index) => (index ? whom(name) : name)))} tie.` : `${does(winners[0], "wins")}.`;
 }
 
 export class Story {
@@ -57,6 +58,7 @@ export class Story {
     if (event.type === "finished") return verdict(/** @type {Api.Finished} */ (event), this.names);
     if (event.type !== "withdrew") return this.board.tell(event, this.names);
     const { seat, reason } = /** @type {Api.Withdrew} */ (event);
+    if (reason === "removed") return `${does(this.names[seat], "was")} removed by staff.`;
     return `${this.names[seat]} ${LEAVING[reason] ?? "left the game"}.`;
   }
 }

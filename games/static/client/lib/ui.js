@@ -115,6 +115,7 @@ export function dialog(title, content) {
   );
   document.body.append(node);
   node.showModal();
+  return node;
 }
 
 /** @param {string} question @param {string} consequence @param {string} yes @param {() => Promise<unknown>} action */

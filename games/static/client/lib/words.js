@@ -33,6 +33,19 @@ export function seatNames(seats) {
   return names.map((name, index) => (count(name, names) > 1 ? `${name} (${count(name, names.slice(0, index + 1))})` : name));
 }
 
+const YOU = "You";
+/** @type {Record<string, string>} */
+const IRREGULAR = { is: "are", was: "were", has: "have", does: "do", goes: "go" };
+
+/** The names as one seat reads them: its own is "You". @param {string[]} names @param {number | null | undefined} viewer */
+export const seenBy = (names, viewer) => names.map((name, seat) => (seat === viewer ? YOU : name.toLowerCase() === "you" ? `“${name}”` : name));
+/** "Ada leads" or "You lead". @param {string} name @param {string} verb As it follows a name. @param {string} [yours] As it follows "you", if that is irregular. */
+export const does = (name, verb, yours = IRREGULAR[verb] ?? verb.replace(/(?<=ss|sh|ch|x)es$|s$/, "")) => `${name} ${name === YOU ? yours : verb}`;
+/** "Ada's" or "Your". @param {string} name */
+export const whose = (name) => (name === YOU ? "Your" : `${name}'s`);
+/** "Ada" or "you", for the middle of a sentence. @param {string} name */
+export const whom = (name) => (name === YOU ? "you" : name);
+
 /** Any action or event, for a game that has no words of its own. @param {Api.Action | Api.Event} item */
 export function plainly({ type, seat, visible_to, ...details }) {
   const parts = Object.entries(details).filter(([, value]) => value !== null);

@@ -3,6 +3,8 @@ import { offerNotifications } from "../away/offer.js";
 import { After } from "../game/after.js";
 import { loadBoard } from "../game/boards.js";
 import { drawClock, isShort, warnIfLow } from "../game/clock.js";
+import { howToPlay, isNew } from "../game/how-to-play.js";
+import { focusNext, pressShortcut } from "../game/keys.js";
 import { Live } from "../game/live.js";
 import { Story, verdict } from "../game/story.js";
 import { get, persist } from "../lib/api.js";
@@ -13,7 +15,7 @@ import { present } from "../lib/present.js";
 import { chime } from "../lib/sound.js";
 import { noteFirstSight } from "../lib/tables.js";
 import { announce, button, confirmThen, go, panel, setTitle } from "../lib/ui.js";
-import { listed, seatNames } from "../lib/words.js";
+import { listed, seatNames, seenBy } from "../lib/words.js";
 
 const LINES_OF_LOG = 7;
 const WORTH_SKIPPING = 8;
@@ -23,7 +25,7 @@ export default async function gamePage(main, { id, framed = false }) {
   const [first, kinds] = await Promise.all([get(`/games/${id}`), get("/rules")]);
   const rules = present(kinds.results.find((item) => item.kind === first.kind));
   const board = await loadBoard(rules);
-  const names = seatNames(first.seats);
+  const names = seenBy(seatNames(first.seats), first.you?.seat);
   const story = new Story(board, first, names);
   const live = new Live(first, story, redraw, { hurryEnding: framed });
   const scratch = {};
@@ -106,6 +108,7 @@ export default async function gamePage(main, { id, framed = false }) {
       share(game);
       if (live.caughtUp) warnIfLow(game, rules.name);
     }
+    const arrived = yours && !wasYours;
     wasYours = yours;
     const lines = story.moments.slice(Math.max(0, at + 1 - LINES_OF_LOG), at + 1).reverse();
     const opponents = game.seats.flatMap(({ seat, user }) => {
@@ -141,7 +144,7 @@ export default async function gamePage(main, { id, framed = false }) {
             drawClock(game),
           ),
           h("p.hint", { "aria-live": "polite" }, note),
-          board.draw(scene),
+          h("div", { id: "board" }, board.draw(scene)),
           after?.replay(),
         ),
         h(
@@ -157,17 +160,26 @@ export default async function gamePage(main, { id, framed = false }) {
                   lines.map(({ text }) => h("li", null, text)),
                 ),
               ),
-          h("details.panel", { open: !after }, h("summary", null, "Rules"), h("p", null, [rules.summary, ...board.terms(game.options)].join(" "))),
+          h(
+            "details.panel",
+            { open: !after },
+            h("summary", null, "Rules"),
+            h("p", null, [rules.summary, ...board.terms(game.options)].join(" ")),
+            button(".small", () => howToPlay(rules), null, "How to play"),
+          ),
           opponents.length > 0 && h("details.panel", null, h("summary", null, "Report or block"), h("ul.rows", null, opponents)),
         ),
       ),
     );
     // If the focused control is gone, move the focus to just above the board.
+    if (arrived) focusNext(find("#board"));
     if (hadFocus && document.activeElement === document.body) find("#status").focus({ preventScroll: true });
   }
 
   if (first.status === "active") noteFirstSight(first);
   redraw();
+  addEventListener("keydown", pressShortcut);
+  if (first.you && first.status === "active" && isNew(rules) && !isShort(first) && !framed) howToPlay(rules);
   setInterval(() => live.game.turn_seconds && !live.over && redraw(), 1000);
   whenListsChange(redraw);
   watch(live);

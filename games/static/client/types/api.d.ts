@@ -29,6 +29,7 @@ declare namespace Api {
     bot_levels: string[];
     board: string | null;
     styles: string | null;
+    how_to_play: string | null;
   }
 
   type Occupant = { seat: number; user: User | null; bot: string | null };

@@ -1,5 +1,10 @@
 // The interface between the client and a game's static/board.js, whose default export is a `Partial<Board<…>>`.
 // game/plain.js has the default for each part.
+//
+// Keys: a key presses the button whose `aria-keyshortcuts` has it. Show it in a <kbd> inside the button.
+// Focus: after a move it goes to the element marked `data-next`, or else to the first enabled button.
+// Names: the viewer's own is "You". The kit has the grammar: `does(name, "leads")` gives "Ada leads" or "You lead"
+// (also "is", "has", "was"), `whose(name)` gives "Ada's" or "Your", and `whom(name)` gives "Ada" or "you".
 
 interface Board<T extends Board.Types = Board.Types> {
   /** The picture before any event. */
@@ -51,6 +56,7 @@ declare namespace Board {
     state: T["state"];
     /** The moment after the one shown, in a replay or while the board catches up. */
     next: Moment<T> | undefined;
+    /** By seat. The viewer's own is "You". */
     names: string[];
     /** The viewer's seat, or null for a spectator. */
     seat: number | null;

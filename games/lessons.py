@@ -1,0 +1,30 @@
+"""Each game's "How to play", from the `how-to-play.md` in its package."""
+
+from functools import lru_cache
+
+from django.templatetags.static import static
+from markdown_it import MarkdownIt
+
+from games.rules import registry
+
+
+def how_to_play(kind: str) -> str | None:
+    """As HTML, if the game has one."""
+    file = registry.file_of(kind, "how-to-play.md")
+    return render(kind, file.read_text(encoding="utf-8")) if file else None
+
+
+@lru_cache(maxsize=64)
+def render(kind: str, text: str) -> str:
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    tokens = markdown.parse(text)
+    for token in tokens:
+        # The dialog's own title is an h2, so the file's first two levels both come below it.
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = f"h{min(max(int(token.tag[1]) + 1, 3), 6)}"
+        for child in token.children or ():
+            source = str(child.attrs.get("src", ""))
+            if source.startswith("static/"):
+                child.attrs["src"] = static(f"games/{kind}/{source.removeprefix('static/')}")
+    html: str = markdown.renderer.render(tokens, markdown.options, {})
+    return html
