@@ -111,13 +111,20 @@ class Roll(Action, frozen=True):
 
 
 class Score(Action, frozen=True):
-    """Fill a box. `points` is what it would get before bonuses; in a request it is ignored."""
+    """Fill a box. The other fields describe a legal action, and in a request they are ignored.
+
+    `points` is what the box would get before bonuses. `joker` is there when the dice are a joker,
+    and each bonus when this box would earn it.
+    """
 
     box: Box
     points: int | None = None
+    joker: bool = False
+    upper_bonus: int = 0
+    yahtzee_bonus: int = 0
 
     def canonical(self) -> Self:
-        return self.but(points=None)
+        return type(self)(self.box)
 
 
 class Rolled(Event, frozen=True):
@@ -189,6 +196,13 @@ def choices(rule: Joker, boxes: Boxes, dice: Dice) -> dict[Box, int]:
     return {box: points(box, dice, joker=joker) for box in allowed}
 
 
+def bonuses(card: Card, box: Box, worth: int) -> tuple[int, int]:
+    """The upper bonus and the Yahtzee bonus that the card's dice earn in this box."""
+    reaches = box in UPPER and UPPER_TARGET - worth <= card.upper_sub_total < UPPER_TARGET
+    another = card.boxes["yahtzee"] == 50 and card.dice and five_alike(card.dice)
+    return UPPER_BONUS if reaches else 0, YAHTZEE_BONUS if another else 0
+
+
 def start(options: YahtzeeOptions, seats: int, chance: Chance) -> Step[State]:
     return Step(State(options.joker, (Card(dict.fromkeys(BOXES)),) * seats))
 
@@ -198,8 +212,9 @@ def legal_actions(state: State, seat: int) -> Iterator[Roll | Score]:
     if not card.full and card.rolls < ROLLS_PER_TURN:
         yield Roll()
     if card.dice:
+        joker = is_joker(state.joker, card.boxes, card.dice)
         for box, worth in choices(state.joker, card.boxes, card.dice).items():
-            yield Score(box, worth)
+            yield Score(box, worth, joker, *bonuses(card, box, worth))
 
 
 def apply(state: State, seat: int, action: Roll | Score, chance: Chance) -> Step[State]:
@@ -231,9 +246,8 @@ def score(card: Card, seat: int, box: Box, rule: Joker) -> tuple[Card, Scored]:
     allowed = choices(rule, card.boxes, card.dice)
     if box not in allowed:
         raise IllegalAction(f"Under the forced joker rule these dice go in {' or '.join(allowed)}.")
-    bonus = YAHTZEE_BONUS if five_alike(card.dice) and card.boxes["yahtzee"] == 50 else 0
+    upper_bonus, bonus = bonuses(card, box, allowed[box])
     after = Card({**card.boxes, box: allowed[box]}, card.yahtzee_bonus + bonus)
-    upper_bonus = after.upper_bonus - card.upper_bonus
     return after, Scored(seat, card.turn, box, allowed[box], upper_bonus, bonus, after.total)
 
 

@@ -4,18 +4,19 @@ export interface Card {
   thrown: string[];
   kept: number[];
   rolls: number;
-  boxes: Record<string, number>;
-  latest?: string;
-  upperBonus: number;
-  yahtzeeBonus: number;
-  total: number;
+  turns: Turn[];
 }
-type Event =
-  | { type: "rolled"; seat: number; turn: number; roll: number; dice: number[]; kept: number[] }
-  | { type: "scored"; seat: number; box: string; points: number; upper_bonus: number; yahtzee_bonus: number; total: number };
-type Action = { type: "roll"; keep?: number[] } | { type: "score"; box: string; points?: number };
+type Scored = { type: "scored"; seat: number; box: string; points: number; upper_bonus: number; yahtzee_bonus: number; total: number };
+/** A filled box, with the dice that went in it. */
+export type Turn = Scored & { dice: number[] };
+export type Score = { type: "score"; box: string; points?: number; joker?: boolean; upper_bonus?: number; yahtzee_bonus?: number };
+/** What the player has chosen for one roll: the dice to keep, and a box in which a zero awaits a second press. */
+export type Choice = { roll?: string; keep: number[]; zero?: string };
+
+type Event = { type: "rolled"; seat: number; turn: number; roll: number; dice: number[]; kept: number[] } | Scored;
+type Action = { type: "roll"; keep?: number[] } | Score;
 type Options = { joker: "any_box" | "free_choice" | "forced" };
-type Types = { state: { mover: number; cards: Card[] }; event: Event; action: Action; options: Options; scratch: { dice: number[]; keep: Set<number> } };
+type Types = { state: { mover: number; cards: Card[] }; event: Event; action: Action; options: Options; scratch: { showing: string; choice: Choice } };
 
 export type Scene = Board.Scene<Types>;
 export type Yahtzee = Board<Types>;

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { allMatch, checkDraws, eventsOf, firstMoment, readRecord, replay } from "../../../tests/client/replay.js";
 import board from "../static/board.js";
+import { BLANK, chosen, shownCards, total } from "../static/cards.js";
+import { advice, reasons, ruleNow, UPPER, upperProgress } from "../static/words.js";
 
 const record = () => readRecord("yahtzee");
 
@@ -14,13 +16,14 @@ function keepingOne(face) {
 
 test("a record folds to full cards with its final scores", () => {
   const { cards } = replay(board, record()).moments.at(-1).state;
-  const summaries = cards.map(({ boxes, total }) => `${Object.keys(boxes).length} boxes, ${total}`);
+  const summaries = cards.map((card) => `${card.turns.length} boxes, ${total(card)}`);
   assert.deepEqual(summaries, ["13 boxes, 33", "13 boxes, 31"]);
 });
 
 test("scoring fills the box and clears the dice", () => {
   const { state, text } = firstMoment(replay(board, record()), "scored");
-  const { boxes, dice, rolls } = state.cards[0];
+  const { turns, dice, rolls } = state.cards[0];
+  const boxes = Object.fromEntries(turns.map(({ box, points }) => [box, points]));
   assert.deepEqual({ boxes, dice, rolls }, { boxes: { yahtzee: 0 }, dice: [0, 0, 0, 0, 0], rolls: 0 });
   assert.equal(text, "ana scored 0 in yahtzee.");
 });
@@ -37,4 +40,56 @@ test("every roll follows from the secret", async () => {
 test("a kept die must show what it showed before", async () => {
   assert.deepEqual(await checkDraws(board, keepingOne(6)), allMatch(31));
   assert.deepEqual(await checkDraws(board, keepingOne(4)), ["failed", "Move 4 showed 5,3,5,2,4, but the secret gives 5,3,5,2,6."]);
+});
+
+test("a player sees a bot's card turn for turn, and a person's as it is", () => {
+  const [own, other] = replay(board, record()).moments.at(-1).state.cards;
+  const state = { cards: [{ ...own, turns: own.turns.slice(0, 2) }, other, other] };
+  const game = { seats: [{ bot: null }, { bot: "expert" }, { bot: null }] };
+  const filled = (playing) => shownCards({ game, state, seat: 0, playing }).map(({ turns }) => turns.length);
+  assert.deepEqual(filled(true), [2, 2, 13]);
+  assert.deepEqual(filled(false), [2, 13, 13]);
+});
+
+test("marked dice outlast a reload, but not the next roll", () => {
+  const card = { ...BLANK, rolls: 1 };
+  const before = {};
+  chosen(before, card);
+  board.suggest({ type: "roll", keep: [1, 3] }, before);
+  const scratch = JSON.parse(JSON.stringify(before));
+  const kept = [BLANK, card, { ...card, rolls: 2, kept: [1] }].map((shown) => chosen(scratch, shown).keep);
+  assert.deepEqual(kept, [[], [1, 3], [1]]);
+});
+
+const fours = (...filled) => ({ ...BLANK, dice: [4, 4, 4, 4, 4], rolls: 1, turns: filled.map((box) => ({ box })) });
+
+test("five alike is explained from the boxes on offer", () => {
+  const say = (card, score) => advice(card, [score], { keep: [] });
+  const joker = { joker: true, yahtzee_bonus: 100 };
+  const lastBox = fours(...UPPER, "three_of_a_kind", "four_of_a_kind", "small_straight", "large_straight", "yahtzee", "chance");
+  assert.equal(say(lastBox, { box: "full_house", ...joker }), "Another Yahtzee: +100! As a joker, it counts as a full house or a straight.");
+  assert.equal(say(fours("yahtzee"), { box: "fours", ...joker }), "Another Yahtzee: +100! A forced joker must go in Fours while that is open.");
+  assert.match(say(fours("yahtzee", "fours"), { box: "chance", joker: true }), /^No bonus.* must go in a lower box/);
+  assert.equal(say(fours("yahtzee"), { box: "ones", yahtzee_bonus: 100 }), "Another Yahtzee: +100! No joker while Fours is open.");
+});
+
+test("a box shows its rule, unless a joker or the bonus changes it", () => {
+  const scores = [
+    { box: "full_house", points: 25, joker: true },
+    { box: "fours", upper_bonus: 35 },
+  ];
+  const rules = ["full_house", "fours", "ones", "yahtzee"].map((box) => ruleNow(box, fours("yahtzee"), scores));
+  assert.deepEqual(rules, ["Joker: 25", "Earns the +35", "Barred by joker", "5 alike: 50"]);
+});
+
+test("a filled box says where its joker and its 100 came from", () => {
+  const turn = { box: "large_straight", points: 40, upper_bonus: 0, yahtzee_bonus: 100, dice: fours().dice };
+  assert.deepEqual(reasons(turn), ["Five alike counted as a joker.", "+100 for another five alike, with 50 in the Yahtzee box."]);
+  assert.deepEqual(reasons({ ...turn, yahtzee_bonus: 0, dice: [1, 2, 3, 4, 5] }), []);
+});
+
+test("the upper bonus is to come, missed or reached", () => {
+  const turns = UPPER.map((box) => ({ box, points: 10 }));
+  const texts = [turns.slice(4), turns, [{ box: "sixes", upper_bonus: 35 }]].map((some) => upperProgress({ turns: some }).text);
+  assert.deepEqual(texts, ["43 more needed", "Missed by 3", "Reached 63"]);
 });

@@ -104,6 +104,15 @@ def test_63_in_the_upper_section_earns_35(sixes, bonus):
     assert scored(FOURS, "fours", sixes=sixes).upper_bonus == bonus
 
 
+def test_a_listed_box_says_what_it_would_earn_and_is_logged_without_that():
+    card = Card(boxes(yahtzee=50, sixes=24, fives=20), 0, FOURS, 3)
+    listed = {a.box: a for a in yahtzee.legal_actions(State("any_box", (card,)), 0)}
+    assert listed["fours"] == Score("fours", 20, joker=True, upper_bonus=35, yahtzee_bonus=100)
+    assert listed["full_house"] == Score("full_house", 25, joker=True, yahtzee_bonus=100)
+    assert listed["fours"].canonical() == Score("fours")
+    assert position(card).play(0, listed["fours"], CHANCE).match.state.cards[0].total == 249
+
+
 def test_the_highest_possible_total_is_1575():
     match = position(Card(boxes()))
     for box in ("yahtzee", *(box for box in BOXES if box != "yahtzee")):

@@ -1,0 +1,42 @@
+// The score cards as the log tells them, and what the player has chosen but not yet sent.
+
+/** @import { Card, Choice, Scene, Yahtzee } from "./types.js" */
+
+export const TURNS = 13;
+export const NO_DICE = { dice: [0, 0, 0, 0, 0], thrown: [], kept: [], rolls: 0 };
+export const BLANK = { ...NO_DICE, turns: [] };
+
+/** @type {Yahtzee["fold"]} */
+export function fold(state, event) {
+  if (event.type !== "rolled" && event.type !== "scored") return state;
+  const card = state.cards[event.seat];
+  /** @param {Partial<Card>} changes */
+  const changed = (changes) => ({ mover: event.seat, cards: state.cards.with(event.seat, { ...card, ...changes }) });
+  if (event.type === "scored") return changed({ ...NO_DICE, turns: [...card.turns, { ...event, dice: card.dice }] });
+  const thrown = event.dice.map((_, i) => (event.kept.includes(i) ? card.thrown[i] : `${event.seat}.${event.turn}.${event.roll}`));
+  return changed({ dice: event.dice, thrown, kept: event.kept, rolls: event.roll + 1 });
+}
+
+/** @param {Card} card */
+export const total = (card) => card.turns.at(-1)?.total ?? 0;
+
+/** A bot fills its card at once, so a player is shown as many of its turns as they have had. @param {Scene} scene @returns {Card[]} */
+export function shownCards({ game, state, seat, playing }) {
+  if (!playing || seat === null) return state.cards;
+  const had = state.cards[seat].turns.length;
+  return state.cards.map((card, s) => (game.seats[s].bot ? { ...BLANK, turns: card.turns.slice(0, had) } : card));
+}
+
+/** The seats, with the viewer's first. @param {Scene} scene */
+export const seatOrder = ({ state, seat }) => [...state.cards.keys()].sort((a, b) => Number(b === seat) - Number(a === seat));
+
+/**
+ * The choice for the roll on the table, which starts with the dice kept for it. A choice for another roll is left
+ * in place, since after a reload the board is drawn before the log arrives.
+ * @param {Scene["scratch"]} scratch @param {Card} card @returns {Choice}
+ */
+export function chosen(scratch, card) {
+  const roll = `${card.turns.length}.${card.rolls}`;
+  scratch.showing = roll;
+  return scratch.choice?.roll === roll ? scratch.choice : { roll, keep: card.kept };
+}
