@@ -6,6 +6,9 @@ import { BOXES, LOWER, reasons, ruleNow, UPPER, UPPER_TARGET, upperProgress } fr
 
 /** @import { Card, Scene, Score } from "./types.js" */
 
+/** The page moves the focus without scrolling, which suits a finger but could leave a keyboard on a box out of sight. @param {{ target: Element }} event */
+const reveal = ({ target }) => target.matches(":focus-visible") && target.scrollIntoView({ block: "nearest" });
+
 /** A box that the player may fill. While a roll is left, a zero takes two presses. @param {Scene} scene @param {Card} card @param {Score} score */
 function offer({ actions, play, scratch, redraw }, card, score) {
   const choice = chosen(scratch, card);
@@ -22,6 +25,7 @@ function offer({ actions, play, scratch, redraw }, card, score) {
   const attributes = {
     "aria-label": `${asking ? "Confirm" : "Score"} ${score.points} in ${spaced(score.box)}${bonus ? `, and a bonus of ${bonus}` : ""}`,
     "data-next": !canRoll && score === highest,
+    onfocus: reveal,
     class: { zero: !score.points, unconfirmed: asking },
   };
   return button(".offer", press, attributes, asking ? "0?" : score.points, bonus > 0 && h("small", null, `+${bonus}`));

@@ -1,6 +1,6 @@
 // The felt: the dice, the Roll button and a line of advice.
 
-import { button, die, h } from "../../../static/client/kit.js";
+import { button, die, h, whose } from "../../../static/client/kit.js";
 import { chosen } from "./cards.js";
 import { advice, fiveAlike } from "./words.js";
 
@@ -43,7 +43,7 @@ export function tray({ state, seat, names, actions, play, playing, scratch, redr
     h("div.dice", { class: { alike: fiveAlike(dice) } }, dice.map(keeper)),
     playing
       ? h("p.advice", { "aria-live": choice.zero || fiveAlike(dice) ? "polite" : "off" }, advice(card, scores, choice))
-      : h("p.name", null, names[holder] === "You" ? "Your dice" : `${names[holder]}'s dice`),
-    playing && button(".primary.large", canRoll && roll, { "aria-keyshortcuts": "R", "data-next": canRoll }, `Roll (${3 - card.rolls} left)`, keyCap("R")),
+      : h("p.name", null, `${whose(names[holder])} dice`),
+    playing && button(".primary.large", canRoll && roll, { "aria-keyshortcuts": "R", "data-next": canRoll }, "Roll", keyCap("R"), " ", h("small", null, `(${3 - card.rolls} left)`)),
   );
 }

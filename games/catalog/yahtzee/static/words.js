@@ -20,7 +20,7 @@ export const BOXES = {
   sixes: ["Sixes", "Add up the 6s"],
   three_of_a_kind: ["3 of a kind", "3 alike: add all"],
   four_of_a_kind: ["4 of a kind", "4 alike: add all"],
-  full_house: ["Full house", "Triple + pair: 25"],
+  full_house: ["Full house", "3 + 2 alike: 25"],
   small_straight: ["Small straight", "4 in a row: 30"],
   large_straight: ["Large straight", "5 in a row: 40"],
   yahtzee: ["Yahtzee", "5 alike: 50"],
