@@ -44,6 +44,15 @@ export function tray({ state, seat, names, actions, play, playing, scratch, redr
     playing
       ? h("p.advice", { "aria-live": choice.zero || fiveAlike(dice) ? "polite" : "off" }, advice(card, scores, choice))
       : h("p.name", null, `${whose(names[holder])} dice`),
-    playing && button(".primary.large", canRoll && roll, { "aria-keyshortcuts": "R", "data-next": canRoll }, "Roll", keyCap("R"), " ", h("small", null, `(${3 - card.rolls} left)`)),
+    playing &&
+      button(
+        ".primary.large",
+        canRoll && roll,
+        { "aria-keyshortcuts": "R", "data-next": canRoll },
+        "Roll",
+        keyCap("R"),
+        " ",
+        h("small", null, `(${3 - card.rolls} left)`),
+      ),
   );
 }

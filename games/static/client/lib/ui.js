@@ -3,7 +3,7 @@
 import { find, h, show } from "./dom.js";
 
 let toastTimer = 0;
-let pageTitle = document.title;
+let pageTitle = globalThis.document?.title;
 let count = 0;
 /** The controls whose action is still running. @type {WeakSet<Element>} */
 const busy = new WeakSet();
