@@ -39,7 +39,7 @@ def test_a_newcomer_plays_a_bot_to_the_end_and_verifies_the_dice(browser, server
     expect(region(page, "Result").locator("li > b")).to_have_text(
         [str(s["score"]) for s in by_rank]
     )
-    shown = page.locator(".pig .player .figure, .total td, .jar b").all_inner_texts()
+    shown = page.locator(".pig .player .figure, .totals .figure, .jar b").all_inner_texts()
     assert [int(text.split("/")[0]) for text in shown] == [seat["score"] for seat in game["seats"]]
     assert findings(page) == ["passed"] * 4
     expected = "no exact analysis" if name == "Five Cucumbers" else "Mistakes"
