@@ -52,7 +52,10 @@ class State(Data, frozen=True):
 
 
 class View(Data, frozen=True):
-    """`hand` is the viewer's own. `played` is the cards of this round's finished tricks."""
+    """`hand` is the viewer's own. `played` is the cards of this round's finished tricks.
+
+    `restriction` says what the viewer must play, when it is on turn and may not play every card.
+    """
 
     round: int
     turn: int
@@ -62,6 +65,7 @@ class View(Data, frozen=True):
     out: tuple[bool, ...]
     trick: tuple[Laid, ...]
     played: tuple[int, ...]
+    restriction: str | None = None
 
 
 class Play(Action, frozen=True):
@@ -157,12 +161,22 @@ def legal_actions(state: State, seat: int) -> Iterator[Play]:
         yield from map(Play, playable(state.hands[seat], highest_in(state.trick)))
 
 
-def apply(state: State, seat: int, action: Play, chance: Chance) -> Step[State]:
+def restriction(state: State, seat: int) -> str | None:
     hand, highest = state.hands[seat], highest_in(state.trick)
+    if seat != state.turn or state.decided or set(hand) == set(playable(hand, highest)):
+        return None
+    if max(hand) < highest:
+        return f"You have no {highest} or higher, so play your lowest card, the {min(hand)}."
+    article = "an" if highest in (8, 11) else "a"
+    return f"Play {article} {highest} or higher, or your lowest card, the {min(hand)}."
+
+
+def apply(state: State, seat: int, action: Play, chance: Chance) -> Step[State]:
+    hand = state.hands[seat]
     if action.card not in hand:
         raise IllegalAction(f"You have no {action.card} in your hand.")
-    if action.card not in playable(hand, highest):
-        raise IllegalAction(f"Play a {highest} or higher, or your lowest card, the {min(hand)}.")
+    if action.card not in playable(hand, highest_in(state.trick)):
+        raise IllegalAction(restriction(state, seat))
     return play_on(state, chance, action.card)
 
 
@@ -224,6 +238,7 @@ def view(state: State, seat: int | None) -> View:
         out=state.out,
         trick=state.trick,
         played=state.played,
+        restriction=None if seat is None else restriction(state, seat),
     )
 
 

@@ -38,13 +38,14 @@ class State(Data, frozen=True):
     winner: int | None = None
 
 
-class View(Data, frozen=True):
-    """`dice` is the latest roll, and null after a hold."""
+class View(Data, frozen=True, omit_defaults=True):
+    """`dice` is the latest roll, and null after a hold. `hold_wins` is left out unless true."""
 
     scores: tuple[int, ...]
     round_score: int
     turn: int
     dice: tuple[int, ...] | None
+    hold_wins: bool = False
 
 
 class Roll(Action, frozen=True):
@@ -129,9 +130,14 @@ def roll(state: State, seat: int, chance: Chance) -> Step[State]:
     return Step(pass_turn(state, score), [Rolled(seat, dice, 0), Busted(seat, lost, score)])
 
 
+def hold_wins(state: State) -> bool:
+    score = state.scores[state.turn] + state.round_score
+    return state.winner is None and score >= state.options.winning_score
+
+
 def hold(state: State, seat: int) -> Step[State]:
     score = state.scores[seat] + state.round_score
-    winner = seat if score >= state.options.winning_score else None
+    winner = seat if hold_wins(state) else None
     held = Held(seat, state.round_score, score)
     return Step(pass_turn(state, score).but(dice=None, winner=winner), [held])
 
@@ -142,7 +148,7 @@ def pass_turn(state: State, score: int) -> State:
 
 
 def view(state: State, seat: int | None) -> View:
-    return View(state.scores, state.round_score, state.turn, state.dice)
+    return View(state.scores, state.round_score, state.turn, state.dice, hold_wins(state))
 
 
 def outcome(state: State) -> Outcome:

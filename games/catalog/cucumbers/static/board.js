@@ -1,11 +1,12 @@
 import { button, h, plural } from "../../../static/client/kit.js";
+import { explain, places, prompt, trickNumber } from "./table.js";
 
-/** @import { Cucumbers } from "./types.js" */
+/** @import { Cucumbers, Words } from "./types.js" */
 
 // How many cucumbers each card shows, by its number.
 const PRINTED = [0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 4, 4, 5];
 /** @type {Record<string, number>} */
-const PAUSES = { played: 450, trick_taken: 900, cucumbers_taken: 1800, knocked_out: 900 };
+const PAUSES = { played: 450, trick_taken: 1100, cucumbers_taken: 2000, knocked_out: 1200 };
 
 function cucumber(present = true) {
   return h(
@@ -31,9 +32,22 @@ function face(number) {
 function fold(state, event, viewer) {
   switch (event.type) {
     case "round_started":
-      return { ...state, round: event.round, turn: event.leader, tricks: 0, trick: [], taker: null, hand: [], dealtIn: state.out.map((out) => !out) };
-    case "dealt":
-      return event.seat === viewer ? { ...state, hand: event.hand.toSorted((a, b) => a - b) } : state;
+      return {
+        ...state,
+        round: event.round,
+        turn: event.leader,
+        leader: event.leader,
+        tricks: 0,
+        trick: [],
+        taker: null,
+        hand: [],
+        dealt: [],
+        dealtIn: state.out.map((out) => !out),
+      };
+    case "dealt": {
+      const hand = event.hand.toSorted((a, b) => a - b);
+      return event.seat === viewer ? { ...state, hand, dealt: hand } : state;
+    }
     case "played": {
       const { seat } = event;
       // A finished trick stays on the table until the next card is led.
@@ -43,10 +57,12 @@ function fold(state, event, viewer) {
       const turn = later.find((other) => state.dealtIn[other] && !trick.some((laid) => laid.seat === other));
       return { ...state, trick, hand, turn, taker: null };
     }
-    case "trick_taken":
-      return { ...state, taker: event.seat, turn: event.seat, tricks: state.tricks + 1 };
+    case "trick_taken": {
+      const taken = { seat: event.seat, card: event.card, equals: state.trick.filter(({ card }) => card === event.card).length };
+      return { ...state, taken, cost: null, taker: event.seat, turn: event.seat, tricks: state.tricks + 1 };
+    }
     case "cucumbers_taken":
-      return { ...state, cucumbers: state.cucumbers.with(event.seat, event.total) };
+      return { ...state, cost: event, cucumbers: state.cucumbers.with(event.seat, event.total) };
     case "knocked_out":
     case "withdrew":
       return { ...state, out: state.out.with(event.seat, true) };
@@ -59,48 +75,120 @@ function fold(state, event, viewer) {
 
 /** @type {Cucumbers["tell"]} */
 function tell(event, names) {
-  if (event.type === "round_started") return `Round ${event.round + 1}. ${names[event.leader]} leads.`;
+  if (event.type === "round_started") return `Round ${event.round + 1}. ${names[event.leader]} got the lead.`;
   if (event.type === "dealt") return `Your cards are ${event.hand.toSorted((a, b) => a - b).join(", ")}.`;
   const name = names[event.seat];
-  if (event.type === "played") return `${name}${event.automatic ? "'s hand" : ""} played ${event.card}.`;
-  if (event.type === "trick_taken") return `${name} took the trick.`;
-  if (event.type === "knocked_out") return `${name} is out.`;
-  return `${name} took ${plural(event.cucumbers, "cucumber")}${event.doubled ? " (doubled by a 1)" : ""}, and has ${event.total}.`;
+  if (event.type === "played") return `${name} played ${event.card}${event.automatic ? " automatically" : ""}.`;
+  if (event.type === "trick_taken") return `${name} took the trick with the ${event.card}.`;
+  if (event.type === "knocked_out") return `${name} went out.`;
+  return `${name} took ${plural(event.cucumbers, "cucumber")}${event.doubled ? " (doubled by a 1)" : ""}, for a total of ${event.total}.`;
 }
 
+/**
+ * Flies a card in from the element that `source` selects. The start of the card's CSS animation
+ * calls this, so it runs once for each card, and never under reduced motion.
+ * @param {string} source @returns {(event: Event) => void}
+ */
+const flyFrom = (source) => (event) => {
+  const card = /** @type {Element} */ (event.currentTarget);
+  const from = card.closest(".cucumbers")?.querySelector(source)?.getBoundingClientRect();
+  if (!from) return;
+  const to = card.getBoundingClientRect();
+  const translate = `${from.x + from.width / 2 - to.x - to.width / 2}px ${from.y + from.height / 2 - to.y - to.height / 2}px`;
+  card.animate({ translate: [translate, "0 0"], rotate: ["-14deg", "0deg"] }, { duration: 320, easing: "ease-out" });
+};
+
 /** @type {Cucumbers["draw"]} */
-function draw({ state, seat, names, actions, play }) {
+function draw({ game, state, seat, names, actions, play, playing, scratch, redraw }) {
+  const tapped = (scratch.tapped ?? []).filter(({ round }) => round === state.round);
+  const hand = places(
+    state,
+    tapped.map(({ place }) => place),
+  );
+  const choosing = actions.length > 0 && state.turn === seat;
+  const now = `${state.round}/${state.tricks}/${state.trick.length}`;
+  const refused = scratch.refused?.at === now ? scratch.refused.place : null;
+  const trick = trickNumber(state);
+  /** @param {Words} words */
+  const say = (words) => words.map((part) => (typeof part === "string" ? part : h("span.who", null, part === seat ? "You" : names[part])));
+
   /** @param {number} count @param {number} index */
   const player = (count, index) => {
     const laid = state.trick.find((played) => played.seat === index);
+    const taken = state.taker === index;
+    const source =
+      index === seat ? `.place:nth-child(${hand.findIndex(({ card, gone }) => gone && card === laid?.card) + 1})` : `.player:nth-child(${index + 1}) .name`;
+    const badge = taken ? (state.cost ? `+${state.cost.cucumbers}` : "Takes") : state.trick[0]?.seat === index && "Led";
     return h(
       "div.player",
       { class: { active: state.turn === index, out: state.out[index] } },
-      h("span.name", null, names[index]),
+      h("span.name", { title: names[index] }, names[index]),
       h(
         "span.jar",
         { role: "img", "aria-label": plural(count, "cucumber") },
-        [1, 2, 3, 4, 5].map((n) => cucumber(n <= count)),
+        h(
+          "span",
+          null,
+          [1, 2, 3, 4, 5].map((n) => cucumber(n <= count)),
+        ),
         h("b", null, count),
       ),
-      h("span.spot", { "data-key": laid?.card, class: { taken: state.taker === index } }, laid ? face(laid.card) : state.out[index] && "Out"),
+      h(
+        "span.spot",
+        { class: { taken, beaten: state.taker !== null && !taken } },
+        laid ? h("span.flying", { "data-key": `${state.round}/${trick}`, onanimationstart: flyFrom(source) }, face(laid.card)) : state.out[index] && "Out",
+        badge && h("span.badge", null, badge),
+      ),
     );
   };
-  /** @param {number} number */
-  const inHand = (number) => {
-    const action = actions.find((legal) => legal.card === number);
-    return button(".held", action && (() => play(action)), { "aria-label": `Play ${number}` }, face(number));
+
+  const first = hand.findIndex(({ card, gone }) => !gone && actions.some((legal) => legal.card === card));
+  /** @param {{ card: number, gone: boolean }} held @param {number} place */
+  const inHand = ({ card, gone }, place) => {
+    if (gone) return h("span.place.gone");
+    const action = actions.find((legal) => legal.card === card);
+    const lay =
+      action &&
+      (() => {
+        scratch.tapped = [...tapped, { round: state.round, place }];
+        return play(action);
+      });
+    const refuse = () => {
+      scratch.refused = { place, at: now };
+      redraw();
+    };
+    const attributes = { "aria-label": `Play ${card}`, "aria-keyshortcuts": place + 1, "data-next": place === first, "data-key": state.round };
+    return button(
+      ".place.held",
+      lay,
+      { ...attributes, ...(!lay && { onclick: refuse, "aria-describedby": "cucumbers-prompt" }), class: { refused: refused === place } },
+      h("span.flying", { onanimationstart: flyFrom(".tricks") }, face(card)),
+      h("kbd", { "aria-hidden": true }, place + 1),
+    );
   };
-  const trick = state.taker === null ? state.tricks + 1 : state.tricks;
-  const caption = state.taker === null ? `trick ${trick} of 7` : `${names[state.taker]} took trick ${trick} of 7`;
+
+  const restriction = /** @type {string | null} */ (game.state.restriction);
   return h(
-    "div.felt.stack.cucumbers",
-    null,
+    "div.felt.cucumbers",
+    { class: { crowded: names.length > 3, seventh: trick === 7 } },
+    h(
+      "p.tricks",
+      null,
+      h("span", null, `Round ${state.round + 1} · trick ${trick} of 7`),
+      h(
+        "span.pips",
+        { "aria-hidden": true },
+        [1, 2, 3, 4, 5, 6, 7].map((n) => h("i", { class: { reached: n <= trick } }, n === 7 && cucumber())),
+      ),
+    ),
     h("div.players", null, state.cucumbers.map(player)),
-    h("p", null, `Round ${state.round + 1} · ${caption}`),
-    seat !== null &&
-      state.turn !== null &&
-      h("div.hand", { role: "group", "aria-label": "Your hand", class: { choosing: actions.length } }, state.hand.map(inHand)),
+    h("p.why", null, say(explain(state, seat))),
+    h(
+      "p.prompt",
+      { id: "cucumbers-prompt", "aria-live": "polite", class: { refused: refused !== null } },
+      prompt(state, { choosing, restriction, refused: refused !== null }),
+    ),
+    playing && h("div.hand", { role: "group", "aria-label": "Your hand", class: { choosing } }, hand.map(inHand)),
   );
 }
 
@@ -127,6 +215,10 @@ export default {
     tricks: 0,
     trick: [],
     taker: null,
+    taken: null,
+    cost: null,
+    leader: null,
+    dealt: [],
     hand: [],
     dealtIn: [],
     cucumbers: seats.map(() => 0),

@@ -1,9 +1,15 @@
-interface State {
+export interface State {
   round: number;
   turn: number | null | undefined;
   tricks: number;
   trick: { seat: number; card: number }[];
   taker: number | null;
+  /** The latest finished trick. `equals` counts the cards as high as the one that took it. */
+  taken: { seat: number; card: number; equals: number } | null;
+  /** What the latest seventh trick cost. */
+  cost: { seat: number; cucumbers: number; doubled: boolean } | null;
+  leader: number | null;
+  dealt: number[];
   hand: number[];
   dealtIn: boolean[];
   cucumbers: number[];
@@ -17,4 +23,8 @@ type Event =
   | { type: "cucumbers_taken"; seat: number; cucumbers: number; doubled: boolean; total: number }
   | { type: "knocked_out"; seat: number };
 
-export type Cucumbers = Board<{ state: State; event: Event; action: { type: "play"; card: number }; options: Api.Options; scratch: object }>;
+/** `tapped` has the places in the hand that the viewer played from. `refused` is a tap on a card that could not be played. */
+type Scratch = { tapped: { round: number; place: number }[]; refused: { place: number; at: string } };
+/** A sentence, in which a number stands for that seat's name. */
+export type Words = (string | number)[];
+export type Cucumbers = Board<{ state: State; event: Event; action: { type: "play"; card: number }; options: Api.Options; scratch: Scratch }>;

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { allMatch, checkDraws, eventsOf, firstMoment, readRecord, replay } from "../../../tests/client/replay.js";
 import board from "../static/board.js";
+import { explain, places, prompt } from "../static/table.js";
 
 const record = () => readRecord("cucumbers");
 
@@ -32,4 +33,44 @@ test("a changed deal is caught", async () => {
   const changed = record();
   eventsOf(changed, "dealt")[0].hand[0] = 1;
   assert.deepEqual(await checkDraws(board, changed), ["failed", "Move 0 showed 1,6,5,10,11,13,12, but the secret gives 7,6,5,10,11,13,12."]);
+});
+
+/** The table after seat 0 has led these cards as trick number `trick`, and `taker` has taken them. */
+function afterTrick(trick, cards, taker, ...events) {
+  const dealt = board.fold(board.start({ seats: cards }), { type: "round_started", round: 0, leader: 0 }, 0);
+  const plays = cards.map((card, seat) => ({ type: "played", seat, card }));
+  const all = [...plays, { type: "trick_taken", seat: taker, card: cards[taker] }, ...events];
+  return all.reduce((state, event) => board.fold(state, event, 0), { ...dealt, tricks: trick - 1 });
+}
+const said = (state) =>
+  explain(state, 0)
+    .map((part) => (typeof part === "string" ? part : ["You", "Ben", "Cy"][part]))
+    .join("");
+
+test("the table says why a trick went to its taker, who then leads", () => {
+  assert.equal(said(afterTrick(1, [12, 3, 2], 0)), "You took trick 1 with the highest card, 12, and so lead trick 2.");
+  assert.equal(said(afterTrick(2, [9, 9, 2], 1)), "Ben took trick 2 with the later of two 9s, and so leads trick 3.");
+  assert.equal(said(afterTrick(6, [9, 9, 9], 2)), "Cy took trick 6 with the last of three 9s, and so leads trick 7.");
+});
+
+test("the seventh trick's cost is told, and stays up into the next round", () => {
+  const seventh = (...events) => said(afterTrick(7, [1, 9, 2], 1, { type: "cucumbers_taken", seat: 1, cucumbers: 4, doubled: true, total: 4 }, ...events));
+  const [out, round] = [{ type: "knocked_out", seat: 1 }, (leader) => ({ type: "round_started", round: 1, leader })];
+  assert.equal(seventh(), "Ben took trick 7 with the highest card, 9: 4 cucumbers, doubled by a 1.");
+  assert.match(seventh(out), /Over five is out\.$/);
+  assert.equal(seventh(round(1)), "Ben took trick 7 (4 cucumbers, doubled by a 1), and so leads this round.");
+  assert.equal(seventh(out, round(2)), "Ben took trick 7 and went out. Next in line, Cy leads.");
+});
+
+test("a card that cannot be played gets the server's reason", () => {
+  const state = afterTrick(1, [3, 4], 1);
+  assert.equal(prompt(state, { choosing: true, refused: true, restriction: "Play a 9." }), "Not that one. Play a 9.");
+  assert.equal(prompt(state, { choosing: false, refused: true, restriction: null }), "Wait for your turn.");
+});
+
+test("a played card leaves a gap where it was tapped", () => {
+  const gaps = (tapped) => places({ dealt: [2, 9, 9, 12], hand: [2, 9, 12] }, tapped).map(({ gone }) => gone);
+  assert.deepEqual(gaps([]), [false, true, false, false]);
+  assert.deepEqual(gaps([2]), [false, false, true, false]);
+  assert.deepEqual(gaps([2, 1]), [false, false, true, false], "a tap whose move has not come back takes no card");
 });

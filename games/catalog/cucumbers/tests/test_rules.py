@@ -36,6 +36,19 @@ def test_another_card_is_refused(card, reason):
         after(position((3, 4, 9), (2, 5, 12)), 9, card)
 
 
+@pytest.mark.parametrize(
+    ("led", "reason"),
+    [
+        (3, None),
+        (8, "Play an 8 or higher, or your lowest card, the 2."),
+        (13, "You have no 13 or higher, so play your lowest card, the 2."),
+    ],
+)
+def test_only_the_seat_on_turn_is_told_what_it_must_play(led, reason):
+    match = after(position((3, 8, 13), (2, 5, 12), (1, 2, 4)), led)
+    assert [match.view(seat).restriction for seat in (0, 1, 2, None)] == [None, reason, None, None]
+
+
 def test_of_equal_cards_the_last_takes_the_trick_and_leads():
     state = after(position((3, 9), (4, 9), (2, 8)), 9, 9, 2).state
     assert (state.turn, state.trick, state.played) == (1, (), (9, 9, 2))

@@ -1,10 +1,11 @@
 import { button, capital, die, h } from "../../../static/client/kit.js";
+import { advice } from "./advice.js";
 
 /** @import { Action, Pig } from "./types.js" */
 
 const BUSTS = { double_six: "Two sixes bust.", any_one: "A 1 on either die busts, and two 1s also empty your bank." };
 /** @type {Record<string, number>} */
-const PAUSES = { rolled: 550, busted: 900, held: 300 };
+const PAUSES = { rolled: 550, busted: 1100, held: 300 };
 const CASUAL = "A casual game is unranked. The first seat starts, and on your turn you may end it for whoever has banked more.";
 
 /** @type {Pig["fold"]} */
@@ -15,11 +16,11 @@ function fold(state, event) {
     case "first_turn":
       return { ...state, turn: event.seat };
     case "rolled":
-      return { ...state, dice: event.dice, rolls: state.rolls + 1, round: event.round_score, bust: false };
+      return { ...state, dice: event.dice, rolls: state.rolls + 1, round: event.round_score, ended: null };
     case "busted":
-      return { ...state, ...passed(event), bust: true };
+      return { ...state, ...passed(event), ended: event };
     case "held":
-      return { ...state, ...passed(event), dice: [0, 0], bust: false };
+      return { ...state, ...passed(event), dice: [0, 0], ended: event };
     case "finished":
       return { ...state, turn: null };
     default:
@@ -30,14 +31,17 @@ function fold(state, event) {
 /** @type {Pig["tell"]} */
 function tell(event, names) {
   const name = names[event.seat];
-  if (event.type === "first_turn") return `${name} starts.`;
+  if (event.type === "first_turn") return `${name} got the first turn.`;
   if (event.type === "rolled") return `${name} rolled ${event.dice.join(" and ")}${event.round_score ? `, for ${event.round_score}` : ""}.`;
   if (event.type === "busted") return `${name} bust, and lost ${event.lost}.`;
-  return `${name} banked ${event.points}, and has ${event.score}.`;
+  return `${name} banked ${event.points}, for a total of ${event.score}.`;
 }
 
 /** @type {Pig["draw"]} */
-function draw({ game, state, names, actions, play, playing }) {
+function draw(scene) {
+  const { game, state, names, actions, play, playing } = scene;
+  const { wins, last, next } = advice(scene);
+  const bust = state.ended?.type === "busted";
   const target = game.options.winning_score;
   /** @param {Action["type"]} type */
   const offer = (type) => actions.some((action) => action.type === type) && (() => play({ type }));
@@ -55,22 +59,26 @@ function draw({ game, state, names, actions, play, playing }) {
         h("rect.banked", { height: "100%", width: `${(100 * score) / target}%` }),
       ),
     );
+  /** @param {string} key */
+  const cap = (key) => h("kbd", { "aria-hidden": true }, key);
   return h(
-    "div.felt.stack.pig",
+    "div.felt.pig",
     null,
     h("div.players", null, state.scores.map(player)),
     h(
       "div.dice",
-      null,
+      { class: { spent: bust } },
       state.dice.map((face) => die(face, state.rolls)),
+      bust && h("b.stamp", { "aria-hidden": true, "data-key": state.rolls }, "Bust!"),
     ),
-    h("p.round", null, state.bust ? h("b.figure", null, "Bust!") : ["Round score ", h("b.figure", null, state.round)]),
+    h("p.round", null, "Round score ", h("b.figure", null, state.round)),
+    h("div.advice", null, h("p.last", null, last && [h("span.name", null, names[last.seat]), h("span", null, last.text)]), h("p", { class: { wins } }, next)),
     playing &&
       h(
-        "div.row.centred",
+        "div.moves",
         null,
-        button(".primary.large", offer("roll"), null, "Roll"),
-        button(".large", offer("hold"), null, "Hold"),
+        button(wins ? ".large" : ".primary.large", offer("roll"), { "aria-keyshortcuts": "R", "data-next": !wins }, "Roll", cap("R")),
+        button(wins ? ".primary.large" : ".large", offer("hold"), { "aria-keyshortcuts": "H", "data-next": wins }, wins ? "Hold to win" : "Hold", cap("H")),
         game.options.casual && button(".large", offer("end"), null, "End"),
       ),
   );
@@ -92,7 +100,7 @@ export default {
   firstChoice: { bust: "any_one" },
   choices: { bust: { any_one: "Any 1 busts (a game of nerve)", double_six: "Only two 6s bust (mostly luck)" } },
   terms: (options) => [`The target is ${options.winning_score}.`, BUSTS[options.bust], ...(options.casual ? [CASUAL] : [])],
-  start: () => ({ scores: [0, 0], round: 0, turn: null, dice: [0, 0], rolls: 0, bust: false }),
+  start: () => ({ scores: [0, 0], round: 0, turn: null, dice: [0, 0], rolls: 0, ended: null }),
   pause: (event, mine) => (mine && event.type === "rolled" ? 0 : (PAUSES[event.type] ?? 0)),
   describe: (action, state) => `${capital(action.type)} at ${state.round}`,
   outlook: (value) => `Your chance to win is ${(100 * value).toFixed(1)}%.`,

@@ -1,10 +1,9 @@
-type State = { scores: number[]; round: number; turn: number | null; dice: number[]; rolls: number; bust: boolean };
-type Event =
-  | { type: "first_turn"; seat: number }
-  | { type: "rolled"; seat: number; dice: number[]; round_score: number }
-  | { type: "busted"; seat: number; lost: number; score: number }
-  | { type: "held"; seat: number; points: number; score: number };
+type State = { scores: number[]; round: number; turn: number | null; dice: number[]; rolls: number; ended: Ending | null };
+type Event = { type: "first_turn"; seat: number } | { type: "rolled"; seat: number; dice: number[]; round_score: number } | Ending;
+type Ending = { type: "busted"; seat: number; lost: number; score: number } | { type: "held"; seat: number; points: number; score: number };
 type Options = { winning_score: number; bust: "double_six" | "any_one"; casual: boolean };
 
 export type Action = { type: "roll" | "hold" | "end" };
-export type Pig = Board<{ state: State; event: Event; action: Action; options: Options; scratch: object }>;
+type Types = { state: State; event: Event; action: Action; options: Options; scratch: object };
+export type Pig = Board<Types>;
+export type Scene = Board.Scene<Types>;

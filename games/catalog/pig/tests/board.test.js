@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { allMatch, checkDraws, eventsOf, firstMoment, readRecord, replay } from "../../../tests/client/replay.js";
+import { advice } from "../static/advice.js";
 import board from "../static/board.js";
 
 const record = () => readRecord("pig");
@@ -12,13 +13,38 @@ test("a record folds to its final scores", () => {
 
 test("a roll is at stake until it is banked", () => {
   const { state, text } = firstMoment(replay(board, record()), "rolled");
-  assert.deepEqual(state, { scores: [0, 0], round: 5, turn: 1, dice: [2, 3], rolls: 1, bust: false });
+  assert.deepEqual(state, { scores: [0, 0], round: 5, turn: 1, dice: [2, 3], rolls: 1, ended: null });
   assert.equal(text, "ben rolled 2 and 3, for 5.");
 });
 
 test("a bust passes the turn and leaves the dice showing", () => {
   const state = { ...board.start(), scores: [30, 9], round: 8, turn: 0, dice: [1, 1] };
-  assert.deepEqual(board.fold(state, { type: "busted", seat: 0, lost: 38, score: 0 }), { ...state, scores: [0, 9], round: 0, turn: 1, bust: true });
+  const ended = { type: "busted", seat: 0, lost: 38, score: 0 };
+  assert.deepEqual(board.fold(state, ended), { ...state, scores: [0, 9], round: 0, turn: 1, ended });
+});
+
+const scene = (state, view = {}) => ({
+  seat: 0,
+  state: { ...board.start(), turn: 0, ...state },
+  game: { status: "active", state: view, options: { bust: "any_one" } },
+});
+
+test("the turn after a bust says whose bust it was", () => {
+  assert.deepEqual(advice(scene({ ended: { type: "busted", seat: 1, lost: 12, score: 0 } })), {
+    wins: false,
+    last: { seat: 1, text: "rolled a bust and lost 12." },
+    next: "Roll for points, but beware of any 1.",
+  });
+});
+
+test("holding wins when the server says so, for the seat on turn at the latest moment", () => {
+  const winning = scene({ scores: [95, 0], round: 8 }, { hold_wins: true });
+  assert.deepEqual(advice(winning), { wins: true, last: null, next: "Hold now, and you win with 103." });
+  const others = [{ ...winning, seat: 1 }, { ...winning, next: {} }, scene({ round: 8 })];
+  assert.deepEqual(
+    others.map((other) => advice(other).wins),
+    [false, false, false],
+  );
 });
 
 test("the first turn and every roll follow from the secret", async () => {

@@ -71,3 +71,9 @@ def test_ending_early_goes_to_the_higher_bank_or_the_seat_on_turn(scores, turn, 
 def test_only_a_casual_game_ends_early():
     with pytest.raises(IllegalAction, match="casual"):
         after(position(), End())
+
+
+@pytest.mark.parametrize(("round_score", "wins"), [(9, False), (10, True)])
+def test_the_view_says_when_holding_wins(round_score, wins):
+    state = pig.State(pig.PigOptions(), turn=1, scores=(99, 90), round_score=round_score)
+    assert pig.view(state, 1).hold_wins is wins
