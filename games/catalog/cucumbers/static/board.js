@@ -1,4 +1,4 @@
-import { button, h, plural } from "../../../static/client/kit.js";
+import { button, does, h, plural } from "../../../static/client/kit.js";
 import { explain, places, prompt, trickNumber } from "./table.js";
 
 /** @import { Cucumbers, Words } from "./types.js" */
@@ -75,7 +75,7 @@ function fold(state, event, viewer) {
 
 /** @type {Cucumbers["tell"]} */
 function tell(event, names) {
-  if (event.type === "round_started") return `Round ${event.round + 1}. ${names[event.leader]} got the lead.`;
+  if (event.type === "round_started") return `Round ${event.round + 1}. ${does(names[event.leader], "leads")}.`;
   if (event.type === "dealt") return `Your cards are ${event.hand.toSorted((a, b) => a - b).join(", ")}.`;
   const name = names[event.seat];
   if (event.type === "played") return `${name} played ${event.card}${event.automatic ? " automatically" : ""}.`;
@@ -110,7 +110,7 @@ function draw({ game, state, seat, names, actions, play, playing, scratch, redra
   const refused = scratch.refused?.at === now ? scratch.refused.place : null;
   const trick = trickNumber(state);
   /** @param {Words} words */
-  const say = (words) => words.map((part) => (typeof part === "string" ? part : h("span.who", null, part === seat ? "You" : names[part])));
+  const say = (words) => words.map((part) => (typeof part === "string" ? part : h("span.who", null, names[part])));
 
   /** @param {number} count @param {number} index */
   const player = (count, index) => {

@@ -1,4 +1,4 @@
-import { button, capital, die, h } from "../../../static/client/kit.js";
+import { button, capital, die, does, h } from "../../../static/client/kit.js";
 import { advice } from "./advice.js";
 
 /** @import { Action, Pig } from "./types.js" */
@@ -31,7 +31,7 @@ function fold(state, event) {
 /** @type {Pig["tell"]} */
 function tell(event, names) {
   const name = names[event.seat];
-  if (event.type === "first_turn") return `${name} got the first turn.`;
+  if (event.type === "first_turn") return `${does(name, "starts")}.`;
   if (event.type === "rolled") return `${name} rolled ${event.dice.join(" and ")}${event.round_score ? `, for ${event.round_score}` : ""}.`;
   if (event.type === "busted") return `${name} bust, and lost ${event.lost}.`;
   return `${name} banked ${event.points}, for a total of ${event.score}.`;
