@@ -106,7 +106,7 @@ function draw({ game, state, seat, names, actions, play, playing, scratch, redra
     tapped.map(({ place }) => place),
   );
   const choosing = actions.length > 0 && state.turn === seat;
-  const now = `${state.round}/${state.tricks}/${state.trick.length}`;
+  const now = `${state.round}/${state.tricks}/${state.trick.length}/${choosing}`;
   const refused = scratch.refused?.at === now ? scratch.refused.place : null;
   const trick = trickNumber(state);
   /** @param {Words} words */
