@@ -51,3 +51,19 @@ def test_six_seats_fit_a_phone_and_a_key_plays_a_card_without_moving_the_rest(br
     expect(cards.locator("b")).to_have_text(list(map(str, hand[1:])))
     expect(page.locator(".why")).to_contain_text("took trick 1 with")
     assert [card.bounding_box() for card in cards.all()] == before[1:]
+
+
+def test_a_tap_on_a_card_that_cannot_be_played_says_why(browser, server):
+    page, ana = member(browser, server.url)
+    ben = member(browser, server.url, "Ben")[1]
+    game = start_game("cucumbers", ana, ben)
+    while not (reason := ana.game(game)["state"]["restriction"]):
+        if ana.game(game)["status"] == "finished":
+            game = start_game("cucumbers", ana, ben)
+            continue
+        mover = ana if ana.game(game)["you"]["legal_actions"] else ben
+        mover.move(game, mover.game(game)["you"]["legal_actions"][-1 if mover is ben else 0])
+    page.goto(f"/games/{game}")
+    expect(page.locator(".prompt")).to_have_text(reason)
+    page.locator(".held[aria-disabled=true]").first.click(force=True)
+    expect(page.locator(".prompt")).to_have_text(f"Not that one. {reason}")

@@ -38,7 +38,7 @@ export function explain({ taken, cost, tricks, leader, out }, viewer) {
     equals > 1 ? `the ${equals > 2 ? "last" : "later"} of ${equals === 2 ? "two" : equals === 3 ? "three" : "four"} ${card}s` : `the highest card, ${card}`;
   if (tricks > 0 && tricks < 7) return [seat, ` took trick ${tricks} with ${how}, and so ${leads(seat)} trick ${tricks + 1}.`];
   const price = cost ? `${plural(cost.cucumbers, "cucumber")}${cost.doubled ? ", doubled by a 1" : ""}` : "";
-  if (tricks === 7) return [seat, ` took trick 7 with ${how}${price && `: ${price}`}.${cost && out[seat] ? " Over five is out." : ""}`];
+  if (tricks === 7) return [seat, ` took trick 7 with ${how}${price && `, and got ${price}`}.${cost && out[seat] ? " Over five is out." : ""}`];
   if (leader === seat) return [seat, ` took trick 7 (${price}), and so ${leads(seat)} this round.`];
   return [seat, ` took trick 7 and went out. Next in line, `, leader, ` ${leads(leader)}.`];
 }

@@ -56,7 +56,7 @@ test("the table says why a trick went to its taker, who then leads", () => {
 test("the seventh trick's cost is told, and stays up into the next round", () => {
   const seventh = (...events) => said(afterTrick(7, [1, 9, 2], 1, { type: "cucumbers_taken", seat: 1, cucumbers: 4, doubled: true, total: 4 }, ...events));
   const [out, round] = [{ type: "knocked_out", seat: 1 }, (leader) => ({ type: "round_started", round: 1, leader })];
-  assert.equal(seventh(), "Ben took trick 7 with the highest card, 9: 4 cucumbers, doubled by a 1.");
+  assert.equal(seventh(), "Ben took trick 7 with the highest card, 9, and got 4 cucumbers, doubled by a 1.");
   assert.match(seventh(out), /Over five is out\.$/);
   assert.equal(seventh(round(1)), "Ben took trick 7 (4 cucumbers, doubled by a 1), and so leads this round.");
   assert.equal(seventh(out, round(2)), "Ben took trick 7 and went out. Next in line, Cy leads.");
