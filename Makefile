@@ -8,7 +8,8 @@ export OPENBLAS_NUM_THREADS := 1
 run: .venv/requirements.done
 	$(BIN)/python manage.py serve
 
-test: .venv/requirements-test.done
+# The accessibility test needs axe-core, and is skipped where there is no npm to fetch it.
+test: .venv/requirements-test.done $(if $(shell command -v npm),node_modules)
 	$(BIN)/python -m pytest --dist worksteal -n auto --maxprocesses 4 $(ARGS)
 
 test-quick:

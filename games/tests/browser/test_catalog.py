@@ -41,8 +41,10 @@ def test_a_copied_folder_is_a_new_game_with_its_board_and_bots(browser, site, se
     assert levels["hog"] == ["easy", "expert"]
     page = browser.person(url)
     page.goto("/")
+    press(region(page, "Hog"), "Bot options…")
+    page.get_by_label("Bot level").select_option("expert")
     with page.expect_request(lambda request: request.url.endswith("/api/v1/games")) as start:
-        press(region(page, "Hog"), "Expert bot")
+        press(page, "Play")
     assert (start.value.post_data_json["kind"], start.value.post_data_json["bots"]) == (
         "hog",
         ["expert"],

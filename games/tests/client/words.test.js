@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { duration, ordinal, plainly, playerPath, plural, seatNames, signed } from "../../static/client/lib/words.js";
+import { does, duration, ordinal, plainly, playerPath, plural, seatNames, seenBy, signed } from "../../static/client/lib/words.js";
 
 test("counts and ranks are in English", () => {
   assert.deepEqual([plural(0, "game"), plural(1, "game"), plural(2, "game")], ["0 games", "1 game", "2 games"]);
@@ -27,4 +27,13 @@ test("plain words leave out the seat, the audience and empty details", () => {
 
 test("a username is escaped in its path", () => {
   assert.equal(playerPath({ username: "a+b@c" }), "/players/a%2Bb%40c");
+});
+
+test("your own seat is called You, with verbs to match", () => {
+  const names = seenBy(["Ana", "You", `${"x".repeat(40)} (2)`], 0);
+  assert.deepEqual(
+    names.map((name) => does(name, "has")),
+    ["You have", "“You” has", `${"x".repeat(16)}… (2) has`],
+  );
+  assert.equal(does(names[0], "passes"), "You pass");
 });

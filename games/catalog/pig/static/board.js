@@ -104,6 +104,7 @@ export default {
   pause: (event, mine) => (mine && event.type === "rolled" ? 0 : (PAUSES[event.type] ?? 0)),
   describe: (action, state) => `${capital(action.type)} at ${state.round}`,
   outlook: (value) => `Your chance to win is ${(100 * value).toFixed(1)}%.`,
+  keepsTurn: (event) => event.type === "rolled",
   fold,
   tell,
   draw,

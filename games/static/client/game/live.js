@@ -1,36 +1,48 @@
 // Keeps one game up to date, makes its moves, and paces what is shown so that it can be followed.
 
-import { post, sleep } from "../lib/api.js";
+import { post, serverNow, sleep } from "../lib/api.js";
 import { move } from "../lib/link.js";
 import { present } from "../lib/present.js";
 import { announce } from "../lib/ui.js";
+import { isShort } from "./clock.js";
 
 /** @import { Story } from "./story.js" */
 
 // With this many moments waiting, as after a lost connection, the board skips ahead.
 const LONGEST_BACKLOG = 80;
+// Up to this many moments that a player missed are played out. More are summed up.
+const WORTH_PLAYING_OUT = 25;
+const JUST_ENDED_MS = 60_000;
 
 /** @implements {Watcher} */
 export class Live {
   /** The index of the moment on the board. */
   shown = -1;
+  /** The indexes of the first and last moment that the player missed, until their next move. @type {{ from: number, to: number } | null} */
+  missed = null;
+  /** While this is set, as under a dialog, nothing is played out. */
+  #held = false;
+  /** The last entry that the player had seen, until what came after it has been sorted out. @type {number | null} */
+  #seenSeq;
+  #played = false;
   #sending = false;
   #pausing = false;
   #skipping = false;
   #wasHidden = document.hidden;
 
   /**
-   * `hurryEnding` is for a page that the lobby closes soon after the game ends.
-   * @param {Api.Game} game @param {Story} story @param {() => void} redraw @param {{ hurryEnding: boolean }} options
+   * `hurryEnding` is for a page that the lobby closes soon after the game ends. `seenSeq` is the last entry that this browser showed.
+   * @param {Api.Game} game @param {Story} story @param {() => void} redraw @param {{ hurryEnding: boolean, seenSeq: number }} options
    */
-  constructor(game, story, redraw, { hurryEnding }) {
+  constructor(game, story, redraw, { hurryEnding, seenSeq }) {
     this.game = game;
     this.story = story;
     this.redraw = redraw;
     this.hurryEnding = hurryEnding;
     this.id = game.id;
     this.ownSeq = game.seq;
-    // What happened before the page opened is not played out again.
+    this.#seenSeq = seenSeq;
+    // Entries up to this one are shown at once.
     this.loadedSeq = game.seq;
     document.addEventListener("visibilitychange", () => (this.#wasHidden ||= document.hidden));
   }
@@ -47,9 +59,10 @@ export class Live {
   onNews(entries, game) {
     for (const entry of entries) this.story.add(entry);
     if (game && game.seq >= this.game.seq) this.game = game;
-    // Nor is what happened while the tab was hidden played out, since your clock may be running.
+    // Coming back to a hidden tab is like opening the page.
     if (game && this.#wasHidden && !document.hidden) {
       this.#wasHidden = false;
+      this.#seenSeq ??= this.story.moments[this.shown]?.seq ?? -1;
       this.loadedSeq = game.seq;
     }
     this.#playOut();
@@ -58,11 +71,23 @@ export class Live {
   get caughtUp() {
     const needed = this.story.board.simultaneous ? this.ownSeq : this.game.seq;
     // A move can be answered before its entry comes, and until then the game still offers the old actions.
-    return !this.#pausing && this.game.seq >= this.ownSeq && this.story.entries.length > needed;
+    return !this.#pausing && !this.#held && this.game.seq >= this.ownSeq && this.story.entries.length > needed;
   }
 
   get over() {
     return this.caughtUp && this.game.status === "finished" && this.finished();
+  }
+
+  /** A move of the player's is on its way, or its answer is. */
+  get moving() {
+    return this.#sending || (this.#played && (this.game.seq < this.ownSeq || this.story.entries.length <= this.ownSeq)) || (this.#pausing && this.keptTurn);
+  }
+
+  /** Nothing since the player's last move has ended their turn. */
+  get keptTurn() {
+    const { moments, board, viewer } = this.story;
+    const since = moments.filter(({ seq, mover }) => seq >= this.ownSeq && (mover === viewer || !board.simultaneous));
+    return this.#played && since.every(({ mover, event }) => mover === viewer && board.keepsTurn(event));
   }
 
   get actions() {
@@ -74,13 +99,35 @@ export class Live {
     if (this.#sending) return;
     const body = { action, move: present(this.game.you).moves };
     this.#sending = true;
+    this.#played = false;
+    this.missed = null;
     this.redraw();
     try {
       this.ownSeq = await move(this, body);
+      this.#played = true;
     } finally {
       this.#sending = false;
       this.#playOut();
     }
+  }
+
+  /** @param {Promise<unknown>} until */
+  async hold(until) {
+    this.#held = true;
+    await until;
+    this.#held = false;
+    this.#playOut();
+  }
+
+  /** Finds what the player missed, and has it played out if it is short and no clock is pressing. @param {number} seenSeq */
+  #findMissed(seenSeq) {
+    const { game, story } = this;
+    const from = 1 + story.moments.findLastIndex(({ seq, mover }) => seq <= Math.max(seenSeq, 0) || mover === story.viewer);
+    const to = story.moments.findLastIndex(({ seq }) => seq <= this.loadedSeq);
+    const old = game.status === "finished" && serverNow() - Date.parse(game.updated_at) > JUST_ENDED_MS;
+    if (!game.you || to < from || old) return;
+    this.missed = { from, to };
+    if (to - from < WORTH_PLAYING_OUT && !isShort(game) && !story.board.simultaneous) this.loadedSeq = story.moments[from].seq - 1;
   }
 
   /** For somebody who is out, and would rather not watch the rest. */
@@ -94,7 +141,13 @@ export class Live {
 
   async #playOut() {
     const { moments, board, viewer } = this.story;
+    if (this.#seenSeq !== null) {
+      if (this.story.entries.length <= this.loadedSeq) return this.redraw();
+      this.#findMissed(this.#seenSeq);
+      this.#seenSeq = null;
+    }
     while (!this.#pausing && this.shown < moments.length - 1) {
+      if (this.#held && moments[this.shown + 1].seq > this.loadedSeq) break;
       const { seq, mover, event, text } = moments[++this.shown];
       if (seq <= this.loadedSeq) continue;
       if (!board.simultaneous || mover === viewer || moments.length - this.shown < 4) announce(text);

@@ -20,6 +20,7 @@ export default {
   start: () => null,
   fold: (state) => state,
   pause: () => 0,
+  keepsTurn: () => false,
   tell: (event, names) => `${names[event.seat ?? -1] ?? "Game"}: ${plainly(event)}.`,
   describe,
   outlook: (value) => `That is worth ${value.toFixed(2)}.`,

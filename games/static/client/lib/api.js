@@ -5,6 +5,8 @@ import { recall, remember } from "./storage.js";
 import { inOneTab } from "./tabs.js";
 
 const TIMEOUT_MS = 15_000;
+// A proxy answers with these when it cannot reach the server.
+const GATEWAY = [502, 503, 504];
 let serverAhead = 0;
 /** @type {Promise<void> | null} */
 let renewal = null;
@@ -20,7 +22,11 @@ export class ApiError extends Error {
   /** @param {number} status 0 if no answer came. @param {Api.Problem} problem */
   constructor(status, { code, detail, errors } = {}) {
     const sentences = Object.values(errors ?? {}).flat();
-    super(sentences.join(" ") || detail || "The server could not be reached.");
+    super(
+      sentences.join(" ") ||
+        detail ||
+        (status && !GATEWAY.includes(status) ? `Something went wrong on the server (error ${status}).` : "The server could not be reached."),
+    );
     this.status = status;
     this.code = code;
   }

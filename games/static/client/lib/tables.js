@@ -56,7 +56,7 @@ export async function accept(invite, displayName) {
   return post(`/invites/${invite.id}/accept`, { nonce });
 }
 
-/** @param {{ kind: string }} terms */
+/** @param {{ kind: string, options?: object }} terms */
 export async function quickMatch(terms) {
   await beSomebody();
   const invite = await post("/invites/quick", terms);

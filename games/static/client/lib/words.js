@@ -37,8 +37,16 @@ const YOU = "You";
 /** @type {Record<string, string>} */
 const IRREGULAR = { is: "are", was: "were", has: "have", does: "do", goes: "go" };
 
-/** The names as one seat reads them: its own is "You". @param {string[]} names @param {number | null | undefined} viewer */
-export const seenBy = (names, viewer) => names.map((name, seat) => (seat === viewer ? YOU : name.toLowerCase() === "you" ? `“${name}”` : name));
+const LONGEST_NAME = 24;
+
+/** The end is kept, since it may be all that tells two names apart. @param {string} name */
+function shortened(name) {
+  const letters = [...name];
+  return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 8).join("")}…${letters.slice(-4).join("")}` : name;
+}
+
+/** The names as one seat reads them: its own is "You", and long ones are cut short. @param {string[]} names @param {number | null | undefined} viewer */
+export const seenBy = (names, viewer) => names.map((name, seat) => (seat === viewer ? YOU : name.toLowerCase() === "you" ? `“${name}”` : shortened(name)));
 /** "Ada leads" or "You lead". @param {string} name @param {string} verb As it follows a name. @param {string} [yours] As it follows "you", if that is irregular. */
 export const does = (name, verb, yours = IRREGULAR[verb] ?? verb.replace(/(?<=ss|sh|ch|x)es$|s$/, "")) => `${name} ${name === YOU ? yours : verb}`;
 /** "Ada's" or "Your". @param {string} name */

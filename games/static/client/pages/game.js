@@ -2,11 +2,15 @@ import { nextGame, share, whenListsChange } from "../alerts/waiting.js";
 import { offerNotifications } from "../away/offer.js";
 import { After } from "../game/after.js";
 import { loadBoard } from "../game/boards.js";
+import { confetti, shareResult } from "../game/cheer.js";
 import { drawClock, isShort, warnIfLow } from "../game/clock.js";
+import { fit } from "../game/fit.js";
 import { howToPlay, isNew } from "../game/how-to-play.js";
 import { focusNext, pressShortcut } from "../game/keys.js";
 import { Live } from "../game/live.js";
+import { keepPlace, lastPlace } from "../game/place.js";
 import { Story, verdict } from "../game/story.js";
+import { Taps } from "../game/taps.js";
 import { get, persist } from "../lib/api.js";
 import { conductButtons } from "../lib/conduct.js";
 import { find, h, show } from "../lib/dom.js";
@@ -15,9 +19,8 @@ import { present } from "../lib/present.js";
 import { chime } from "../lib/sound.js";
 import { noteFirstSight } from "../lib/tables.js";
 import { announce, button, confirmThen, go, panel, setTitle } from "../lib/ui.js";
-import { listed, seatNames, seenBy } from "../lib/words.js";
+import { listed, plural, seatNames, seenBy, whom } from "../lib/words.js";
 
-const LINES_OF_LOG = 7;
 const WORTH_SKIPPING = 8;
 
 /** @param {HTMLElement} main @param {{ id: string, framed?: boolean }} data */
@@ -27,23 +30,44 @@ export default async function gamePage(main, { id, framed = false }) {
   const board = await loadBoard(rules);
   const names = seenBy(seatNames(first.seats), first.you?.seat);
   const story = new Story(board, first, names);
-  const live = new Live(first, story, redraw, { hurryEnding: framed });
-  const scratch = {};
+  const { seq: seenSeq, scratch } = lastPlace(first);
+  const live = new Live(first, story, redraw, { hurryEnding: framed, seenSeq });
+  const taps = new Taps(live, redraw);
   /** @type {After | null} */
   let after = null;
   /** @type {{ moves: number, text: string } | null} */
   let hint = null;
   let wasYours = false;
+  let loaded = false;
+
+  function won() {
+    const winners = live.game.seats.filter(({ rank }) => rank === 1);
+    return live.over && names.length > 1 && winners.length === 1 && winners[0].seat === live.game.you?.seat;
+  }
 
   function status() {
     const { game } = live;
-    const winners = game.seats.filter(({ rank }) => rank === 1).map(({ seat }) => seat);
-    const won = names.length > 1 && winners.length === 1 && winners[0] === game.you?.seat;
-    if (live.over && story.ending) return won ? "You win!" : verdict(story.ending, names);
+    if (live.over && story.ending) return won() ? "You win!" : verdict(story.ending, names);
     if (!live.caughtUp || game.status === "finished") return story.moments[live.shown]?.text ?? "Loading…";
     if (game.you?.legal_actions.length) return "Your turn";
     if (game.you && game.seats[game.you.seat].out) return "You are out. The others play on.";
-    return `Waiting for ${listed(names.filter((_, seat) => game.seats[seat].awaiting))}`;
+    return `Waiting for ${listed(names.filter((_, seat) => game.seats[seat].awaiting).map(whom))}`;
+  }
+
+  function sinceLastHere() {
+    if (!live.missed || !live.caughtUp || live.shown > live.missed.to) return null;
+    const { from, to } = live.missed;
+    const more = to > from ? ` (${plural(to - from, "earlier step")} under Moves)` : "";
+    return `${seenSeq < 0 && !live.game.you?.moves ? "So far" : "Since you were last here"}: ${story.moments[to].text}${more}`;
+  }
+
+  /** The whole log up to the moment shown, newest first. @param {number} at */
+  function log(at) {
+    const { missed } = live;
+    const lines = story.moments
+      .slice(0, at + 1)
+      .map(({ text }, index) => text && h("li", { class: { missed: missed && index >= missed.from && index <= missed.to } }, text));
+    return panel("Moves", h("ol.log", { tabindex: 0, "aria-label": "Newest first" }, lines.reverse()));
   }
 
   function onward() {
@@ -72,17 +96,14 @@ export default async function gamePage(main, { id, framed = false }) {
     const { game } = live;
     const resign = () => confirmThen("Resign this game?", "You will place below everybody who is still in it.", "Resign", () => live.resign());
     const hints = !game.ranked && rules.bot_levels.includes("expert");
-    return h(
-      "div.row.controls",
-      null,
-      hints && button(".small", live.actions.length > 0 && askForHint, null, "Hint"),
-      button(".small.subtle", resign, null, "Resign"),
-    );
+    return [hints && button(".small", live.actions.length > 0 && askForHint, null, "Hint"), button(".small.subtle", resign, null, "Resign")];
   }
 
   function redraw() {
     const { game } = live;
+    if (live.over && !after && won() && seenSeq < game.seq) confetti();
     if (live.over) after ??= new After(game, story, redraw);
+    loaded ||= live.caughtUp;
     const at = after?.position ?? live.shown;
     const playing = game.you !== null && !live.over && !game.seats[game.you.seat].out;
     /** @type {Board.Scene} */
@@ -90,7 +111,8 @@ export default async function gamePage(main, { id, framed = false }) {
       game,
       names,
       playing,
-      scratch,
+      // A board may clear its scratch when it is shown an earlier move, as it is while the log loads.
+      scratch: loaded ? scratch : {},
       redraw,
       seat: game.you?.seat ?? null,
       state: story.moments[at]?.state ?? story.opening,
@@ -110,13 +132,13 @@ export default async function gamePage(main, { id, framed = false }) {
     }
     const arrived = yours && !wasYours;
     wasYours = yours;
-    const lines = story.moments.slice(Math.max(0, at + 1 - LINES_OF_LOG), at + 1).reverse();
+    if (live.caughtUp && !document.hidden) keepPlace(game, story.entries.length - 1, scratch);
     const opponents = game.seats.flatMap(({ seat, user }) => {
       const buttons = conductButtons(user, game.id);
       return buttons ? [h("li", null, h("span.name", null, names[seat]), buttons)] : [];
     });
     const hadFocus = main.contains(document.activeElement);
-    const note = after ? after.remark : playing && hint && hint.moves === game.you?.moves && hint.text;
+    const note = after ? after.remark : taps.remark || (playing && hint?.moves === game.you?.moves && hint?.text) || sinceLastHere();
     const onlookerBehind = game.you && !playing && !after && story.moments.length - at > WORTH_SKIPPING;
     setTitle(game.you?.legal_actions.length ? `● Your turn · ${rules.name}` : rules.name);
     show(
@@ -124,11 +146,11 @@ export default async function gamePage(main, { id, framed = false }) {
       h(
         "div.row.heading",
         null,
-        h("h1", null, rules.name),
-        h("span.tag", null, game.ranked ? "Ranked" : "Unranked"),
-        !game.you && h("span.tag", null, "Watching"),
+        h("div.grow", null, h("h1", null, rules.name), h("small", null, game.ranked ? "Ranked" : "Unranked", !game.you && " · Watching")),
         playing && controls(),
-        onlookerBehind && button(".small.controls", () => live.skipAhead(), null, "Skip ahead"),
+        onlookerBehind && button(".small", () => live.skipAhead(), null, "Skip ahead"),
+        after && game.you && story.ending?.ranks && button(".small", () => shareResult(game, rules.name), null, "Share"),
+        button(".small", () => howToPlay(rules), { "aria-label": "How to play" }, "?"),
       ),
       h(
         "div.game",
@@ -138,40 +160,33 @@ export default async function gamePage(main, { id, framed = false }) {
           null,
           h(
             "div.row.status",
-            null,
-            h("div.grow", null, h("h2", { id: "status", tabindex: -1 }, status()), h("p.outcome", { "aria-live": "polite" }, after?.outcome)),
+            { class: { won: won() } },
+            h(
+              "div.grow.words",
+              null,
+              h("h2", { id: "status", tabindex: -1 }, status()),
+              h("p.outcome", { "aria-live": "polite" }, !note && after?.outcome),
+              h("p.hint", { "aria-live": "polite" }, note),
+            ),
             onward(),
             drawClock(game),
           ),
-          h("p.hint", { "aria-live": "polite" }, note),
           h("div", { id: "board" }, board.draw(scene)),
           after?.replay(),
         ),
         h(
           "div.stack",
           null,
-          after
-            ? [after.result(), after.analysis(), after.fairness()]
-            : panel(
-                "Moves",
-                h(
-                  "ol.log",
-                  null,
-                  lines.map(({ text }) => h("li", null, text)),
-                ),
-              ),
-          h(
-            "details.panel",
-            { open: !after },
-            h("summary", null, "Rules"),
-            h("p", null, [rules.summary, ...board.terms(game.options)].join(" ")),
-            button(".small", () => howToPlay(rules), null, "How to play"),
-          ),
+          after ? [after.result(), after.analysis(), after.fairness()] : null,
+          log(at),
+          h("details.panel", { open: !after }, h("summary", null, "Rules"), h("p", null, [rules.summary, ...board.terms(game.options)].join(" "))),
           opponents.length > 0 && h("details.panel", null, h("summary", null, "Report or block"), h("ul.rows", null, opponents)),
         ),
       ),
     );
     // If the focused control is gone, move the focus to just above the board.
+    fit(find(".status .words"));
+    taps.resume();
     if (arrived) focusNext(find("#board"));
     if (hadFocus && document.activeElement === document.body) find("#status").focus({ preventScroll: true });
   }
@@ -179,7 +194,8 @@ export default async function gamePage(main, { id, framed = false }) {
   if (first.status === "active") noteFirstSight(first);
   redraw();
   addEventListener("keydown", pressShortcut);
-  if (first.you && first.status === "active" && isNew(rules) && !isShort(first) && !framed) howToPlay(rules);
+  if (first.you && first.status === "active" && isNew(rules) && !isShort(first) && !framed) live.hold(howToPlay(rules));
+  addEventListener("resize", redraw);
   setInterval(() => live.game.turn_seconds && !live.over && redraw(), 1000);
   whenListsChange(redraw);
   watch(live);

@@ -1,4 +1,5 @@
 import { loadBoard } from "../game/boards.js";
+import { howToPlay } from "../game/how-to-play.js";
 import { call, everything, get, session } from "../lib/api.js";
 import { coalesced } from "../lib/coalesced.js";
 import { h, show } from "../lib/dom.js";
@@ -8,28 +9,32 @@ import { loadFailure } from "../lib/paged.js";
 import { accept, enter, quickMatch, startGame } from "../lib/tables.js";
 import { button, panel, setTitle } from "../lib/ui.js";
 import { plural } from "../lib/words.js";
-import { newTable } from "./new-table.js";
+import { botTable, newTable, usualBots } from "./new-table.js";
 
 const OPEN_TABLES_MS = 20_000;
 
 /** @param {Api.Rules} rules */
 async function kindCard(rules) {
-  const { kind, name, summary, bot_levels: levels } = rules;
+  const { kind, name, summary } = rules;
   const board = await loadBoard(rules);
-  /** @param {string} level */
-  const playBots = (level) => () => startGame({ kind, bots: Array(Math.max(board.bots, rules.min_seats - 1)).fill(level) });
+  const usual = { kind, options: board.firstChoice };
   return h(
     "section.panel.kind",
     { "aria-label": name },
     h("div.felt.art", { "aria-hidden": true }, board.art()),
-    h("h2", null, name),
+    h(
+      "div.row",
+      null,
+      h("h2.grow", null, name),
+      button(".small", () => howToPlay(rules), null, "How to play"),
+    ),
     h("p.quiet", null, summary),
     h(
       "div.fields",
       null,
-      button(".primary", playBots("easy"), null, "Play a bot"),
-      levels.includes("expert") && button("", playBots("expert"), null, "Expert bot"),
-      button("", () => quickMatch({ kind }), null, "Quick match"),
+      button(".primary", () => startGame({ ...usual, bots: Array(usualBots(rules, board)).fill("easy") }), null, "Play a bot"),
+      button("", () => botTable(rules, board), null, "Bot options…"),
+      button("", () => quickMatch(usual), null, "Quick match"),
       button("", () => newTable(rules, board), null, "Invite…"),
     ),
   );

@@ -1,4 +1,4 @@
-// The dialog for a new table: who plays, and by what options.
+// The dialogs for a new table, with bots or with people: who plays, and by what options.
 
 import { post } from "../lib/api.js";
 import { coalesced } from "../lib/coalesced.js";
@@ -16,29 +16,75 @@ const TYPING_PAUSE = 200;
 /** @param {string} name @param {string} label @param {unknown} [checked] */
 const checkbox = (name, label, checked) => h("label.row", null, h("input", { type: "checkbox", name, checked }), label);
 
-/** @param {[string, Api.OptionSchema]} option */
-function optionField([key, schema]) {
-  const [name, label] = [`option.${key}`, capital(spaced(key))];
-  if (schema.type === "boolean") return checkbox(name, label, schema.default);
-  if (schema.enum)
-    return field(
-      label,
-      select(
-        { name },
-        schema.enum.map((value) => [value, capital(spaced(value))]),
-        schema.default,
+/** @param {Api.Rules} rules */
+const optionsOf = (rules) => Object.entries(rules.options_schema.properties ?? {});
+
+/** @param {Api.Rules} rules @param {Board} board */
+function optionFields(rules, board) {
+  return optionsOf(rules).map(([key, schema]) => {
+    const [name, label, value] = [`option.${key}`, capital(spaced(key)), board.firstChoice[key] ?? schema.default];
+    if (schema.type === "boolean") return checkbox(name, label, value);
+    const choices = schema.enum?.map((choice) => [choice, board.choices[key]?.[choice] ?? capital(spaced(choice))]);
+    if (choices) return h("div.wide", null, field(label, select({ name }, choices, value)));
+    const type = schema.type === "integer" ? "number" : "text";
+    return field(label, h("input", { name, type, value, min: schema.minimum, max: schema.maximum, required: true }));
+  });
+}
+
+/** @param {Api.Rules} rules @param {Fields} values */
+const chosen = (rules, values) =>
+  Object.fromEntries(optionsOf(rules).map(([key, { type }]) => [key, type === "boolean" ? `option.${key}` in values : values[`option.${key}`]]));
+
+/** @param {Api.Rules} rules */
+const levelField = (rules) =>
+  field(
+    "Bot level",
+    select(
+      { name: "level" },
+      rules.bot_levels.map((level) => [level, capital(level)]),
+    ),
+  );
+
+/** @param {Api.Rules} rules @param {Board} board */
+export const usualBots = (rules, board) => Math.max(board.bots, rules.min_seats - 1);
+
+/** @param {Api.Rules} rules @param {Board} board */
+export function botTable(rules, board) {
+  const explanation = h("p.quiet");
+  const counts = Array.from({ length: rules.max_seats - rules.min_seats + 1 }, (_, index) => String(rules.min_seats - 1 + index));
+  const explain = () =>
+    (explanation.textContent = board.terms(chosen(rules, fieldsOf(/** @type {HTMLFormElement} */ (explanation.closest("form"))))).join(" "));
+  dialog(`${rules.name} against bots`, (close) =>
+    h(
+      "div",
+      { oninput: explain },
+      form(
+        (values) => startGame({ kind: rules.kind, options: chosen(rules, values), bots: Array(Number(values.bots ?? counts[0])).fill(values.level) }),
+        h(
+          "div.fields",
+          null,
+          levelField(rules),
+          counts.length > 1 &&
+            field(
+              "Bots",
+              select(
+                { name: "bots" },
+                counts.map((count) => [count, count === "0" ? "None: play alone" : count]),
+                String(usualBots(rules, board)),
+              ),
+            ),
+          optionFields(rules, board),
+        ),
+        explanation,
+        h("div.row", null, button("", close, null, "Cancel"), h("button.primary", null, "Play")),
       ),
-    );
-  const type = schema.type === "integer" ? "number" : "text";
-  return field(label, h("input", { name, type, value: schema.default, min: schema.minimum, max: schema.maximum, required: true }));
+    ),
+  );
+  explain();
 }
 
 /** @param {Api.Rules} rules @param {Board} board */
 export function newTable(rules, board) {
-  const options = Object.entries(rules.options_schema.properties ?? {});
-  /** @param {Record<string, unknown>} values */
-  const chosen = (values) =>
-    Object.fromEntries(options.map(([key, { type }]) => [key, type === "boolean" ? `option.${key}` in values : values[`option.${key}`]]));
   const explanation = h("p.quiet");
   const ranking = h("p", { "aria-live": "polite" });
   const filledIn = () => fieldsOf(/** @type {HTMLFormElement} */ (ranking.closest("form")));
@@ -46,7 +92,7 @@ export function newTable(rules, board) {
   /** @param {Fields} values */
   const tableOf = (values) => ({
     kind: rules.kind,
-    options: chosen(values),
+    options: chosen(rules, values),
     bots: Array(Number(values.bots)).fill(values.level),
     public: "public" in values,
     to: values.to
@@ -78,7 +124,7 @@ export function newTable(rules, board) {
   }
 
   function explain() {
-    explanation.textContent = board.terms(chosen(filledIn())).join(" ");
+    explanation.textContent = board.terms(chosen(rules, filledIn())).join(" ");
     foresee();
   }
 
@@ -107,15 +153,9 @@ export function newTable(rules, board) {
           field("Seats by link", count("open_seats", 1)),
           field("Time for a move", select({ name: "turn_seconds" }, CLOCKS, "259200")),
           field("Bots", count("bots", 0)),
-          field(
-            "Bot level",
-            select(
-              { name: "level" },
-              rules.bot_levels.map((level) => [level, capital(level)]),
-            ),
-          ),
+          levelField(rules),
           field("Ranked", select({ name: "ranked" }, STAKES)),
-          options.map(optionField),
+          optionFields(rules, board),
         ),
         explanation,
         ranking,

@@ -42,6 +42,7 @@ declare namespace Api {
     kind: string;
     options: GameOptions;
     status: "active" | "finished";
+    public: boolean;
     seq: number;
     invite: string | null;
     turn_seconds: number | null;

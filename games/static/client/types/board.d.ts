@@ -15,6 +15,8 @@ interface Board<T extends Board.Types = Board.Types> {
   draw(scene: Board.Scene<T>): Child;
   /** How many milliseconds an event stays in view. `mine` says that the viewer's move caused it. */
   pause(event: Board.Event<T>, mine: boolean): number;
+  /** Whether a tap made before this event of the player's own was shown may still be played after it. By default it is refused. */
+  keepsTurn(event: Board.Event<T>): boolean;
 
   /** A sentence for one of the game's own events, for the log and for screen readers. */
   tell(event: T["event"], names: string[]): string;
@@ -65,7 +67,7 @@ declare namespace Board {
     /** What the viewer may do now. It is empty while a move is being sent or shown. */
     actions: T["action"][];
     play(action: T["action"]): Promise<void>;
-    /** For what the player has chosen but not yet sent. It starts empty. Call `redraw` after changing it. */
+    /** For what the player has chosen but not yet sent. It starts empty, and what JSON can hold of it survives a reload for the same move. Call `redraw` after changing it. */
     scratch: Partial<T["scratch"]>;
     redraw(): void;
   }

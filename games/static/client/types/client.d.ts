@@ -48,6 +48,7 @@ type Stored = {
   push: { id: string; user: string; given: number };
   offered: boolean;
   muted: boolean;
+  places: Record<string, { seq: number; move: number; scratch: object }>;
   taught: Record<string, boolean>;
   session: Api.Tokens & { user: SessionUser | null; retry_key: string };
   notes: Record<string, Note>;
