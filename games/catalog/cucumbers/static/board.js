@@ -157,11 +157,12 @@ function draw({ game, state, seat, names, actions, play, playing, scratch, redra
       scratch.refused = { place, at: now };
       redraw();
     };
-    const attributes = { "aria-label": `Play ${card}`, "aria-keyshortcuts": place + 1, "data-next": place === first, "data-key": state.round };
+    const attributes = { "aria-keyshortcuts": place + 1, "data-next": place === first, "data-key": state.round };
     return button(
       ".place.held",
       lay,
       { ...attributes, ...(!lay && { onclick: refuse, "aria-describedby": "cucumbers-prompt" }), class: { refused: refused === place } },
+      h("span.unseen", null, "Play"),
       h("span.flying", { onanimationstart: flyFrom(".tricks") }, face(card)),
       h("kbd", { "aria-hidden": true }, place + 1),
     );
