@@ -142,11 +142,25 @@ class DecisionSerializer(Serializer):
     loss = f.FloatField()
 
 
+class CoursePointSerializer(Serializer):
+    seq = f.IntegerField()
+    value = f.FloatField(help_text="What the seat could expect after that entry, with best play.")
+
+
 class SeatReportSerializer(Serializer):
+    """expected + luck - loss + others_luck + others_loss + ending = result."""
+
     seat = f.IntegerField()
     expected = f.FloatField(help_text="Before the first move, with best play.")
     luck = f.FloatField(help_text="What the seat's own dice added to that.")
     loss = f.FloatField(help_text="What its decisions gave away.")
+    others_luck = f.FloatField(help_text="What the other seats' dice added for this seat.")
+    others_loss = f.FloatField(help_text="What the other seats' decisions gave to this seat.")
+    ending = f.FloatField(help_text="What leaving or an early end added. 0 if played out.")
+    result = f.FloatField(
+        help_text="The score, or 1 for a win and 0 for a loss. With no result, the last value."
+    )
+    course = CoursePointSerializer(many=True)
     decisions = DecisionSerializer(many=True)
 
 

@@ -70,6 +70,11 @@ def present_analysis(game: Game, reports: Sequence[SeatReport]) -> Json:
             "expected": report.expected,
             "luck": report.luck,
             "loss": report.loss,
+            "others_luck": report.others_luck,
+            "others_loss": report.others_loss,
+            "ending": report.ending,
+            "result": report.result,
+            "course": [point._asdict() for point in report.course],
             "decisions": [
                 {
                     "seq": d.seq,

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 from games.bots.interface import Floats, Situation, Solution
 from games.bots.roster import best_of
@@ -19,12 +20,24 @@ class Decision:
     loss: float
 
 
+class Point(NamedTuple):
+    seq: int
+    value: float
+
+
 @dataclass
 class SeatReport:
+    """expected + luck - loss + others_luck + others_loss + ending = result."""
+
     seat: int
     expected: float
     luck: float = 0.0
     decisions: list[Decision] = field(default_factory=list)
+    others_luck: float = 0.0
+    others_loss: float = 0.0
+    ending: float = 0.0
+    result: float = 0.0
+    course: list[Point] = field(default_factory=list)
 
     @property
     def loss(self) -> float:
@@ -32,25 +45,61 @@ class SeatReport:
 
 
 def analyse(
-    solution: Solution, table: Floats, options: object, history: Iterable[tuple[Entry, Match]]
+    solution: Solution,
+    table: Floats,
+    options: object,
+    history: Iterable[tuple[Entry, Match]],
+    unit: str = "points",
 ) -> list[SeatReport]:
-    """A move takes a seat's value down by its loss, and then the dice move it by their luck."""
+    """A move takes a seat's value down by its loss, and then the dice move it by their luck.
+
+    Points are a seat's own affair. A chance to win also moves with the other seats' moves.
+    """
 
     def value(match: Match, seat: int) -> float:
         return solution.value(table, Situation.of(match, options, seat))
 
-    steps = list(history)
-    start = steps[0][1]
-    reports = [SeatReport(seat, value(start, seat)) for seat in range(start.seats)]
-    for (_, before), (entry, after) in pairwise(steps):
+    steps, contested = iter(history), unit != "points"
+    opening, last = first = next(steps)
+    reports = [SeatReport(seat, value(last, seat)) for seat in range(last.seats)]
+    for report in reports:
+        report.course.append(Point(opening.seq, report.expected))
+    stopped_at: dict[int, int] = {}
+    for (_, before), (entry, last) in pairwise(chain([first], steps)):
+        for seat in before.still_in:
+            if last.over or seat not in last.still_in:
+                stopped_at.setdefault(seat, entry.seq)
         if entry.seat is None or entry.action is None:
             continue
         chosen = wire.parse_action(before.game, entry.action)
         worth = solution.worth(table, Situation.of(before, options, entry.seat))
         if chosen not in worth:
             continue
-        report, (best, top) = reports[entry.seat], best_of(worth)
-        report.luck += value(after, entry.seat) - worth[chosen]
+        mover, (best, top) = reports[entry.seat], best_of(worth)
+        loss = top - worth[chosen]
         if len(worth) > 1:
-            report.decisions.append(Decision(entry.seq, chosen, best, top - worth[chosen]))
+            mover.decisions.append(Decision(entry.seq, chosen, best, loss))
+        for report in reports if contested else [mover]:
+            now = value(last, report.seat)
+            if report is mover:
+                report.luck += now - worth[chosen]
+            else:
+                # Among more than two, the solution does not say whom a mistake helped.
+                gift = loss if len(reports) == 2 else 0.0
+                report.others_loss += gift
+                report.others_luck += now - report.course[-1].value - gift
+            report.course.append(Point(entry.seq, now))
+    for report in reports:
+        _close(report, last, contested, stopped_at.get(report.seat, 0))
     return reports
+
+
+def _close(report: SeatReport, match: Match, contested: bool, seq: int) -> None:
+    """A game cut short jumps from the last value to the result. With no result, it stays there."""
+    report.result = report.course[-1].value
+    if match.placings:
+        placing = match.placings[report.seat]
+        report.result = float(placing.rank == 1 if contested else placing.score)
+    report.ending = report.result - report.course[-1].value
+    if report.ending:
+        report.course.append(Point(max(seq, report.course[-1].seq), report.result))

@@ -58,7 +58,7 @@ class Bots:
     estimate: Strategy | None = None
     """How the expert plays where there is no solution."""
     unit: str = ""
-    """What the solution's values measure."""
+    """What the solution's values measure: "chance_to_win", or "points" that no rival affects."""
 
 
 def at_random(situation: Situation, rng: np.random.Generator) -> Action:

@@ -56,7 +56,7 @@ def analyse(game: Game) -> list[analysis.SeatReport]:
         table = tables().get(recipe)
     log = list(game.log.order_by("seq").values("seq", "seat", "action", "events"))
     history = record.replay(game.rules, options, len(game.places), game.chance, log)
-    return analysis.analyse(solution, table, options, history)
+    return analysis.analyse(solution, table, options, history, roster.bots_of(game.kind).unit)
 
 
 @contextmanager

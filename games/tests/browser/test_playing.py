@@ -10,7 +10,7 @@ from games.tests.test_new_game import example  # noqa: F401 - a fixture
 
 
 def findings(page):
-    press(page, "Verify the dice")
+    press(page, re.compile("Verify the (dice|deal)"))
     expect(page.locator(".findings li").first).to_be_visible()
     return [item.get_attribute("class") for item in page.locator(".findings li").all()]
 
@@ -42,7 +42,7 @@ def test_a_newcomer_plays_a_bot_to_the_end_and_verifies_the_dice(browser, server
     shown = page.locator(".pig .player .figure, .totals .figure, .jar b").all_inner_texts()
     assert [int(text.split("/")[0]) for text in shown] == [seat["score"] for seat in game["seats"]]
     assert findings(page) == ["passed"] * 4
-    expected = "no exact analysis" if name == "Five Cucumbers" else "Mistakes"
+    expected = "no exact analysis" if name == "Five Cucumbers" else "= "
     expect(region(page, "Luck and skill")).to_contain_text(expected, timeout=120_000)
     screen(page, f"{name}-over")
 

@@ -1,6 +1,5 @@
 // Runs a stored record through a board, with no browser.
 
-import { webcrypto } from "node:crypto";
 import { readFileSync } from "node:fs";
 import plain from "../../static/client/game/plain.js";
 import { Story } from "../../static/client/game/story.js";
@@ -8,7 +7,6 @@ import { verify } from "../../static/client/game/verify.js";
 import { seatNames } from "../../static/client/lib/words.js";
 
 // Browsers and Node 20 have these. Node 18 does not.
-globalThis.crypto ??= webcrypto;
 const onCopy = (change) =>
   function (...details) {
     const copy = [...this];

@@ -209,6 +209,7 @@ async function* draws(events, chance, { seats }) {
 /** @type {Partial<Cucumbers>} */
 export default {
   bots: 2,
+  drawn: "deal",
   art: () => [1, 9, 15].map(face),
   start: ({ seats }) => ({
     round: 0,

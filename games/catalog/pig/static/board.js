@@ -39,7 +39,7 @@ function tell(event, names) {
 
 /** @type {Pig["draw"]} */
 function draw(scene) {
-  const { game, state, names, actions, play, playing } = scene;
+  const { game, state, names, actions, play, playing, better } = scene;
   const { wins, last, next } = advice(scene);
   const bust = state.ended?.type === "busted";
   const target = game.options.winning_score;
@@ -73,6 +73,14 @@ function draw(scene) {
     ),
     h("p.round", null, "Round score ", h("b.figure", null, state.round)),
     h("div.advice", null, h("p.last", null, last && [h("span.name", null, names[last.seat]), h("span", null, last.text)]), h("p", { class: { wins } }, next)),
+    better &&
+      h(
+        "div.moves",
+        null,
+        ["roll", "hold"].map((type) =>
+          type === better.action.type ? button(".primary.large.better", false, null, `✓ ${capital(type)}`) : button(".large", false, null, capital(type)),
+        ),
+      ),
     playing &&
       h(
         "div.moves",

@@ -54,7 +54,7 @@ function notes(scene, cards) {
 
 /** @param {Scene} scene @param {Card[]} cards */
 export function sheet(scene, cards) {
-  const { game, seat, names, actions } = scene;
+  const { game, seat, names, actions, better } = scene;
   const scores = actions.filter((action) => action.type === "score");
   const order = seatOrder(scene);
   const first = cards[order[0]];
@@ -76,6 +76,8 @@ export function sheet(scene, cards) {
     const cell = (card, column) => {
       const score = column === seat && scores.find((legal) => legal.box === box);
       if (score) return offer(scene, card, score);
+      if (better?.seat === column && better.action.type === "score" && better.action.box === box)
+        return h("span.better", { role: "img", "aria-label": "The better box" }, "✓");
       const turn = card.turns.find((filled) => filled.box === box);
       const bonus = turn?.yahtzee_bonus ? h("small", null, `+${turn.yahtzee_bonus}`) : null;
       return turn && h("span.filled", { class: { latest: turn === card.turns.at(-1) } }, turn.points, bonus);

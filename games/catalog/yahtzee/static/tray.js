@@ -10,13 +10,13 @@ import { advice, fiveAlike } from "./words.js";
 const keyCap = (key) => h("kbd", { "aria-hidden": true }, key);
 
 /** @param {Scene} scene @param {Card[]} cards */
-export function tray({ state, seat, names, actions, play, playing, scratch, redraw, next }, cards) {
-  const holder = playing && seat !== null ? seat : next?.event.type === "scored" ? next.event.seat : state.mover;
+export function tray({ state, seat, names, actions, play, playing, scratch, redraw, next, better }, cards) {
+  const holder = playing && seat !== null ? seat : (better?.seat ?? (next?.event.type === "scored" ? next.event.seat : state.mover));
   const card = cards[holder];
   const last = card.turns.at(-1);
   // An onlooker keeps seeing the dice that were scored. A player needs to see that a new turn has begun.
   const dice = playing || card.rolls || !last ? card.dice : last.dice;
-  const choice = playing ? chosen(scratch, card) : { keep: card.kept };
+  const choice = playing ? chosen(scratch, card) : { keep: better ? (better.action.type === "roll" ? (better.action.keep ?? []) : []) : card.kept };
   const { keep } = choice;
   const canKeep = card.rolls > 0 && actions.some((action) => action.type === "roll");
   // The rules allow a roll that keeps all five, but no player means to make one.
@@ -40,10 +40,10 @@ export function tray({ state, seat, names, actions, play, playing, scratch, redr
   return h(
     "div.felt.tray",
     null,
-    h("div.dice", { class: { alike: fiveAlike(dice) } }, dice.map(keeper)),
+    h("div.dice", { class: { alike: fiveAlike(dice), advised: Boolean(better) } }, dice.map(keeper)),
     playing
       ? h("p.advice", { "aria-live": choice.zero || fiveAlike(dice) ? "polite" : "off" }, advice(card, scores, choice))
-      : h("p.name", null, `${whose(names[holder])} dice`),
+      : h("p.name", null, `${whose(names[holder])} dice`, better?.action.type === "roll" && (keep.length ? ": keep those marked" : ": roll all five")),
     playing &&
       button(
         ".primary.large",

@@ -1,13 +1,14 @@
-// What a finished game adds to its page: the result, the replay, the analysis and the dice check.
+// What a finished game adds to its page: the result, the replay, the analysis and the check of the draws.
 
 import { get, persist } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { find, h } from "../lib/dom.js";
 import { present } from "../lib/present.js";
 import { noteFor } from "../lib/tables.js";
 import { button, download, panel } from "../lib/ui.js";
 import { ordinal, playerPath, signed } from "../lib/words.js";
-import { drawAnalysis } from "./analysis.js";
+import { drawAnalysis, linkTo, tellMistake } from "./analysis.js";
 import { Rematch } from "./rematch.js";
+import { sealPanel } from "./seal.js";
 import { verify } from "./verify.js";
 
 /** @import { Story } from "./story.js" */
@@ -23,8 +24,8 @@ export class After {
   #analysis = { message: "Working it out…" };
   /** @type {Finding[]} */
   #findings = [];
-  /** @type {string | null} */
-  #remark = null;
+  /** The mistake that the replay is at. @type {{ seat: number, decision: Api.Decision } | null} */
+  #mistake = null;
 
   /** @param {Api.Game} game @param {Story} story @param {() => void} redraw */
   constructor(game, story, redraw) {
@@ -36,7 +37,11 @@ export class After {
     persist(() => get(`/games/${game.id}/analysis`))
       .then((analysis) => (this.#analysis = analysis))
       .catch((error) => (this.#analysis = error))
-      .then(redraw);
+      .then(() => {
+        redraw();
+        this.#follow(location.hash);
+      });
+    addEventListener("hashchange", () => this.#follow(location.hash));
   }
 
   async #loadRatings() {
@@ -64,16 +69,33 @@ export class After {
     return this.game.unranked_reason === "no_show" && "Unranked, because a player never opened the game.";
   }
 
-  /** @param {number} position @param {string | null} remark */
-  #seek(position, remark = null) {
+  /** @param {number} position @param {{ seat: number, decision: Api.Decision } | null} mistake */
+  #seek(position, mistake = null) {
     this.position = position;
-    this.#remark = remark;
+    this.#mistake = mistake;
     this.redraw();
   }
 
-  /** The mistake that the board is showing, if any. */
+  /** Puts the replay just before the mistake that the link names, if it names one. @param {string} link */
+  #follow(link) {
+    for (const { seat, decisions } of "seats" in this.#analysis ? this.#analysis.seats : []) {
+      const decision = decisions.find((item) => item.loss > 0 && linkTo(item) === link);
+      if (!decision) continue;
+      this.#seek(this.story.before(decision.seq), { seat, decision });
+      find("#status").focus({ preventScroll: true });
+      scrollTo({ top: 0 });
+    }
+  }
+
+  /** The mistake that the board is showing, in words. */
   get remark() {
-    return this.#remark;
+    const at = this.#mistake;
+    return at && `${this.story.names[at.seat]} chose: ${tellMistake(at.decision, at.seat, this.story)}`;
+  }
+
+  /** The move that the board should mark. */
+  get better() {
+    return this.#mistake ? { seat: this.#mistake.seat, action: this.#mistake.decision.best } : undefined;
   }
 
   result() {
@@ -118,13 +140,8 @@ export class After {
   }
 
   analysis() {
-    /** @param {number} index @param {string} remark */
-    const jumpTo = (index, remark) => {
-      this.#seek(index, remark);
-      scrollTo({ top: 0 });
-    };
     const found = this.#analysis;
-    return panel("Luck and skill", "seats" in found ? drawAnalysis(found, this.story, jumpTo) : h("p.quiet", null, found.message));
+    return panel("Luck and skill", "seats" in found ? drawAnalysis(found, this.story, (link) => this.#follow(link)) : h("p.quiet", null, found.message));
   }
 
   fairness() {
@@ -134,12 +151,13 @@ export class After {
     };
     /** @param {Finding} finding */
     const line = ([verdict, text]) => h(`li.${verdict}`, null, h("b", { role: "img", "aria-label": verdict }, MARKS[verdict]), text);
-    return panel(
-      "Fair dice",
+    return sealPanel(
+      this.game,
+      this.story.board,
       h(
         "div.row",
         null,
-        button("", check, null, "Verify the dice"),
+        button("", check, null, `Verify the ${this.story.board.drawn}`),
         button("", () => this.#download(), null, "Download the record"),
       ),
       h("ul.findings", { "aria-live": "polite" }, this.#findings.map(line)),

@@ -13,6 +13,7 @@ export default {
   bots: 1,
   simultaneous: false,
   draws: null,
+  drawn: "dice",
   firstChoice: {},
   choices: {},
   art: () => die(5),

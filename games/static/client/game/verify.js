@@ -2,29 +2,25 @@
 
 import { hex } from "../lib/api.js";
 import { present } from "../lib/present.js";
+import { hmac, sha256 } from "../lib/sha256.js";
 import { plural } from "../lib/words.js";
 
 /** @import { Story } from "./story.js" */
 
-/** @param {string} text */
-const utf8 = (text) => new TextEncoder().encode(text);
 /** @param {string} digits */
 const bytesOf = (digits) => Uint8Array.from(digits.match(/../g) ?? [], (pair) => parseInt(pair, 16));
 /** @param {unknown} a @param {unknown} b */
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
-/** @param {BufferSource} key @param {string} text */
-async function hmac(key, text) {
-  const usable = await crypto.subtle.importKey("raw", key, { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
-  return new Uint8Array(await crypto.subtle.sign("HMAC", usable, utf8(text)));
-}
+/** As much of a commitment as a person can compare by eye. @param {string} commitment */
+export const sealOf = (commitment) => commitment.slice(0, 8);
 
 class Draw {
   /** @type {number[]} */
   #bytes = [];
   #block = 0;
 
-  /** @param {BufferSource} key @param {string} label */
+  /** @param {Uint8Array} key @param {string} label */
   constructor(key, label) {
     this.key = key;
     this.label = label;
@@ -33,7 +29,7 @@ class Draw {
   /** @param {number} n */
   async below(n) {
     for (;;) {
-      if (!this.#bytes.length) this.#bytes = [...(await hmac(this.key, `${this.label}:${this.#block++}`))];
+      if (!this.#bytes.length) this.#bytes = [...hmac(this.key, `${this.label}:${this.#block++}`)];
       const byte = present(this.#bytes.shift());
       if (byte < 256 - (256 % n)) return byte % n;
     }
@@ -61,21 +57,21 @@ const finding = (passed, good, bad) => (passed ? ["passed", good] : ["failed", b
 
 /** @param {Note | undefined} note @param {Api.Fairness} fairness @param {number | null} seat @returns {Finding[]} */
 function earlierKnowledge(note, { commitment, nonces }, seat) {
-  if (!note) return [["unknown", "This browser did not see the game before it ended, so it has no commitment to compare."]];
+  if (!note) return [["unknown", "This browser did not see the game before it ended, so it has no seal to compare."]];
   const findings = [
     finding(
       note.commitment === commitment,
-      "The commitment is the one that this browser saw earlier.",
-      "The commitment is not the one that this browser saw earlier.",
+      `This browser saw the same seal, ${sealOf(commitment)}, before the game ended.`,
+      `The seal is not the one that this browser saw earlier, ${sealOf(note.commitment)}.`,
     ),
   ];
   if (note.nonce && seat !== null) {
     return [
       ...findings,
-      finding(nonces[seat] === note.nonce, "Your random nonce went into every draw, so the server could not pick them.", "Your nonce was not used."),
+      finding(nonces[seat] === note.nonce, "Your random code went into every draw, so the server could not pick them.", "Your code was not used."),
     ];
   }
-  const reason = note.quick ? "Quick match seats you before you can see the commitment, so you sent no nonce." : "This browser sent no nonce.";
+  const reason = note.quick ? "Quick match seats you before you can see the seal, so you sent no code." : "This browser sent no code.";
   return [...findings, ["unknown", `${reason} The draws were fixed before play, but the server could have picked them.`]];
 }
 
@@ -84,17 +80,20 @@ function earlierKnowledge(note, { commitment, nonces }, seat) {
  * @param {Api.Game} game @param {Story} story @param {Note | undefined} note @returns {Promise<Finding[]>}
  */
 export async function verify(game, story, note) {
-  if (!crypto.subtle) return [["unknown", "A browser can only check this over HTTPS or on localhost. Download the record, and run verify_game."]];
   const { commitment, nonces } = game.fairness;
   const secret = bytesOf(present(game.fairness.secret));
-  const digest = hex(new Uint8Array(await crypto.subtle.digest("SHA-256", secret)));
+  const digest = hex(sha256(secret));
   const findings = [
-    finding(digest === commitment, "The revealed secret matches the commitment.", "The revealed secret does not match the commitment."),
+    finding(
+      digest === commitment,
+      `The revealed secret has the seal ${sealOf(digest)}, as promised.`,
+      `The revealed secret does not match the seal. Its own is ${sealOf(digest)}.`,
+    ),
     ...earlierKnowledge(note, game.fairness, story.viewer),
   ];
   if (!story.board.draws) return [...findings, ["unknown", "This page does not know this game's draws. Download the record, and run verify_game."]];
 
-  const key = await hmac(secret, nonces.join(","));
+  const key = hmac(secret, nonces.join(","));
   const events = story.moments.map((moment) => moment.event);
   let count = 0;
   for await (const [event, shown, due] of story.board.draws(events, (label) => new Draw(key, label), game)) {

@@ -9,6 +9,7 @@ import { howToPlay, isNew } from "../game/how-to-play.js";
 import { focusNext, pressShortcut } from "../game/keys.js";
 import { Live } from "../game/live.js";
 import { keepPlace, lastPlace } from "../game/place.js";
+import { sealPanel } from "../game/seal.js";
 import { Story, verdict } from "../game/story.js";
 import { Taps } from "../game/taps.js";
 import { get, persist } from "../lib/api.js";
@@ -117,6 +118,7 @@ export default async function gamePage(main, { id, framed = false }) {
       seat: game.you?.seat ?? null,
       state: story.moments[at]?.state ?? story.opening,
       next: story.moments[at + 1],
+      better: after?.better,
       actions: live.actions,
       play: (action) => live.play(action).then(() => void (framed || offerNotifications(game))),
     };
@@ -180,6 +182,7 @@ export default async function gamePage(main, { id, framed = false }) {
           after ? [after.result(), after.analysis(), after.fairness()] : null,
           log(at),
           h("details.panel", { open: !after }, h("summary", null, "Rules"), h("p", null, [rules.summary, ...board.terms(game.options)].join(" "))),
+          !after && sealPanel(game, board),
           opponents.length > 0 && h("details.panel", null, h("summary", null, "Report or block"), h("ul.rows", null, opponents)),
         ),
       ),

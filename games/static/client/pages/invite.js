@@ -1,4 +1,5 @@
 import { loadBoard } from "../game/boards.js";
+import { seal } from "../game/seal.js";
 import { call, get, session } from "../lib/api.js";
 import { coalesced } from "../lib/coalesced.js";
 import { find, h, show } from "../lib/dom.js";
@@ -48,7 +49,7 @@ export default async function invitePage(main, { id }) {
       );
       return [
         h("p.waiting", { role: "status" }, invite.quick ? "Looking for an opponent…" : "The game starts when every seat is taken."),
-        invite.quick ? h("p.quiet", null, "In quick match you add no nonce of your own to the dice.") : free && link,
+        invite.quick ? h("p.quiet", null, `In quick match you add no code of your own to the ${board.drawn}.`) : free && link,
         h("div.row", null, leave(hosting ? "Cancel" : "Leave")),
       ];
     }
@@ -92,6 +93,13 @@ export default async function invitePage(main, { id }) {
             ),
           ),
           invite.status === "pending" ? choices(invite, mine) : h("p", { role: "status" }, ENDINGS[invite.status]),
+        ),
+        h(
+          "p.quiet.footnote",
+          null,
+          "Seal ",
+          seal(invite.commitment),
+          `: the fingerprint of the secret that fixes the ${board.drawn}. The game will show the same one.`,
         ),
       ),
     );

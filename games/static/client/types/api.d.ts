@@ -79,7 +79,8 @@ declare namespace Api {
   type Push = { type: "entry"; game_id: string; entry: Entry; game?: Game } | { type: "notice"; notice: Notice };
 
   type Decision = { seq: number; chosen: Action; best: Action; loss: number };
-  type SeatReport = { seat: number; expected: number; luck: number; loss: number; decisions: Decision[] };
+  type Sum = Record<"expected" | "luck" | "loss" | "others_luck" | "others_loss" | "ending" | "result", number>;
+  type SeatReport = Sum & { seat: number; decisions: Decision[]; course: { seq: number; value: number }[] };
   type Analysis = { unit: "points" | "chance_to_win"; seats: SeatReport[] };
 
   type RatingChange = { seat: number; before: number; after: number };

@@ -29,6 +29,8 @@ interface Board<T extends Board.Types = Board.Types> {
   /** Marks a hint on the board, by changing `scratch`. */
   suggest(action: T["action"], scratch: Partial<T["scratch"]>): void;
 
+  /** What chance decides, to follow "Verify the" and "Fair": "dice" unless the board says "deal", "tiles" or the like. */
+  drawn: string;
   /** Pairs each random event with what the secret gives for it. With null, the page says that it cannot check the draws. */
   draws: null | ((events: Board.Event<T>[], chance: (label: string) => Board.Draw, game: Api.Game<T["options"]>) => AsyncIterable<Board.Check>);
 
@@ -58,6 +60,8 @@ declare namespace Board {
     state: T["state"];
     /** The moment after the one shown, in a replay or while the board catches up. */
     next: Moment<T> | undefined;
+    /** When the replay is at a mistake: the seat that is about to move, and the better action, for the board to mark. */
+    better?: { seat: number; action: T["action"] };
     /** By seat. The viewer's own is "You". */
     names: string[];
     /** The viewer's seat, or null for a spectator. */
