@@ -57,7 +57,7 @@ def test_a_search_follows_you_into_a_bot_game_and_calls_you_to_its_match(browser
 
     press(ben, "Resign")
     press(ben.get_by_role("dialog"), "Resign")
-    expect(ben.locator(".outcome")).to_contain_text("Ben resigned. Your rating: ")
+    expect(ben.locator(".outcome")).to_contain_text("You resigned. Your rating: ")
     expect(ben.locator(".outcome")).to_be_in_viewport(ratio=1)
     screen(ben, "outcome")
 
@@ -107,7 +107,7 @@ def test_a_clock_warns_and_leaving_the_site_ends_a_search(browser, server):
     expect(page.get_by_role("timer")).to_have_class("clock own low")
     expect(page.locator("#announcer")).to_contain_text("left for your move in Pig.")
     screen(page, "low-clock")
-    expect(page.locator(".outcome")).to_contain_text("Ana ran out of time.")
+    expect(page.locator(".outcome")).to_contain_text("You ran out of time.")
     until(page, lambda: cy.fetch(f"/invites/{tables[1]}")["status"] == "expired")
     assert ana.fetch(f"/invites/{tables[0]}")["status"] == "pending"
 
