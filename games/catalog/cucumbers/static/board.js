@@ -106,8 +106,8 @@ function draw({ game, state, seat, names, actions, play, playing, scratch, redra
     tapped.map(({ place }) => place),
   );
   const choosing = actions.length > 0 && state.turn === seat;
-  const now = `${state.round}/${state.tricks}/${state.trick.length}/${choosing}`;
-  const refused = scratch.refused?.at === now ? scratch.refused.place : null;
+  const now = `${state.round}/${state.tricks}`;
+  const refused = choosing && scratch.refused === now;
   const trick = trickNumber(state);
   /** @param {Words} words */
   const say = (words) => words.map((part) => (typeof part === "string" ? part : h("span.who", null, names[part])));
@@ -154,14 +154,14 @@ function draw({ game, state, seat, names, actions, play, playing, scratch, redra
         return play(action);
       });
     const refuse = () => {
-      scratch.refused = { place, at: now };
+      scratch.refused = now;
       redraw();
     };
     const attributes = { "aria-keyshortcuts": place + 1, "data-next": place === first, "data-key": state.round };
     return button(
       ".place.held",
       lay,
-      { ...attributes, ...(!lay && { onclick: refuse, "aria-describedby": "cucumbers-prompt" }), class: { refused: refused === place } },
+      { ...attributes, ...(choosing && !lay && { onclick: refuse, "aria-describedby": "cucumbers-prompt" }) },
       h("span.unseen", null, "Play"),
       h("span.flying", { onanimationstart: flyFrom(".tricks") }, face(card)),
       h("kbd", { "aria-hidden": true }, place + 1),
@@ -184,11 +184,7 @@ function draw({ game, state, seat, names, actions, play, playing, scratch, redra
     ),
     h("div.players", null, state.cucumbers.map(player)),
     h("p.why", null, say(explain(state, seat))),
-    h(
-      "p.prompt",
-      { id: "cucumbers-prompt", "aria-live": "polite", class: { refused: refused !== null } },
-      prompt(state, { choosing, restriction, refused: refused !== null }),
-    ),
+    h("p.prompt", { id: "cucumbers-prompt", "aria-live": "polite", class: { refused } }, prompt(state, { choosing, restriction, refused })),
     playing && h("div.hand", { role: "group", "aria-label": "Your hand", class: { choosing } }, hand.map(inHand)),
   );
 }

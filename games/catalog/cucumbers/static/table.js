@@ -49,7 +49,7 @@ export function explain({ taken, cost, tricks, leader, out }, viewer) {
  */
 export function prompt({ turn, tricks, trick, taker }, { choosing, restriction, refused }) {
   if (turn === null || tricks === 7) return "";
-  if (refused) return choosing ? `Not that one. ${restriction}` : "Wait for your turn.";
+  if (refused) return `Not that one. ${restriction}`;
   if (tricks === 6) return "Trick 7 costs its taker the cucumbers on their card, doubled if anyone plays a 1.";
   if (!choosing) return "Only trick 7 costs cucumbers, so save a low card for it.";
   if (taker !== null || trick.length === 0) return "Lead any card.";

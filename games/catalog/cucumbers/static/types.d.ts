@@ -23,8 +23,8 @@ type Event =
   | { type: "cucumbers_taken"; seat: number; cucumbers: number; doubled: boolean; total: number }
   | { type: "knocked_out"; seat: number };
 
-/** `tapped` has the places in the hand that the viewer played from. `refused` is a tap on a card that could not be played. */
-type Scratch = { tapped: { round: number; place: number }[]; refused: { place: number; at: string } };
+/** `tapped` has the places in the hand that the viewer played from. `refused` names the trick in which they tapped a card that they could not play. */
+type Scratch = { tapped: { round: number; place: number }[]; refused: string };
 /** A sentence, in which a number stands for that seat's name. */
 export type Words = (string | number)[];
 export type Cucumbers = Board<{ state: State; event: Event; action: { type: "play"; card: number }; options: Api.Options; scratch: Scratch }>;

@@ -65,7 +65,6 @@ test("the seventh trick's cost is told, and stays up into the next round", () =>
 test("a card that cannot be played gets the server's reason", () => {
   const state = afterTrick(1, [3, 4], 1);
   assert.equal(prompt(state, { choosing: true, refused: true, restriction: "Play a 9." }), "Not that one. Play a 9.");
-  assert.equal(prompt(state, { choosing: false, refused: true, restriction: null }), "Wait for your turn.");
 });
 
 test("a played card leaves a gap where it was tapped", () => {
