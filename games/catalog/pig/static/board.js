@@ -33,7 +33,7 @@ function tell(event, names) {
   const name = names[event.seat];
   if (event.type === "first_turn") return `${does(name, "starts")}.`;
   if (event.type === "rolled") return `${name} rolled ${event.dice.join(" and ")}${event.round_score ? `, for ${event.round_score}` : ""}.`;
-  if (event.type === "busted") return `${name} bust, and lost ${event.lost}.`;
+  if (event.type === "busted") return `${name} bust${event.lost ? `, and lost ${event.lost}` : ""}.`;
   return `${name} banked ${event.points}, for a total of ${event.score}.`;
 }
 
