@@ -8,7 +8,6 @@ def test_a_turn_by_keys_with_a_confirmed_zero_shows_one_turn_of_the_bot(browser,
     game = ana.send_json("/games", 201, kind="yahtzee", bots=["easy"])["id"]
     page.goto(f"/games/{game}")
     expect(rolls_left(page, 3)).to_be_in_viewport(ratio=1)
-    page.keyboard.press("Escape")
     place = rolls_left(page, 3).bounding_box()
     for key, left in [("r", 2), ("2", 2), ("5", 2), ("r", 1)]:
         page.keyboard.press(key)
@@ -21,3 +20,4 @@ def test_a_turn_by_keys_with_a_confirmed_zero_shows_one_turn_of_the_bot(browser,
     page.keyboard.press("Enter")
     expect(rolls_left(page, 3)).to_be_focused()
     expect(page.locator(".filled")).to_have_count(2)
+    expect(page.locator(".log li", has_text="Easy bot scored")).to_have_count(1)

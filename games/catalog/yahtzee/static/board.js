@@ -1,5 +1,5 @@
 import { die, h, spaced } from "../../../static/client/kit.js";
-import { BLANK, fold, NO_DICE, shownCards } from "./cards.js";
+import { BLANK, fold, NO_DICE, shownCards, withholds } from "./cards.js";
 import { sheet } from "./sheet.js";
 import { tray } from "./tray.js";
 import { reasons } from "./words.js";
@@ -49,6 +49,7 @@ async function* draws(events, chance, { seats }) {
 /** @type {Partial<Yahtzee>} */
 export default {
   simultaneous: true,
+  keepsTurn: (event) => event.type === "rolled",
   art: () => [5, 5, 2, 5, 5].map((face) => die(face)),
   terms: (options) => [JOKERS[options.joker]],
   start: (game) => ({ mover: 0, cards: game.seats.map(() => BLANK) }),
@@ -57,6 +58,7 @@ export default {
   },
   outlook: (value) => `You can expect ${value.toFixed(1)} in all.`,
   fold,
+  withholds,
   tell,
   describe,
   draw,

@@ -27,6 +27,12 @@ export function shownCards({ game, state, seat, playing }) {
   return state.cards.map((card, s) => (game.seats[s].bot ? { ...BLANK, turns: card.turns.slice(0, had) } : card));
 }
 
+/** @type {Yahtzee["withholds"]} */
+export function withholds(event, state, { you, seats, status }) {
+  if (!you || seats[you.seat].out || status !== "active" || (event.type !== "rolled" && event.type !== "scored")) return false;
+  return Boolean(seats[event.seat].bot) && event.turn >= state.cards[you.seat].turns.length;
+}
+
 /** The seats, with the viewer's first. @param {Scene} scene */
 export const seatOrder = ({ state, seat }) => [...state.cards.keys()].sort((a, b) => Number(b === seat) - Number(a === seat));
 

@@ -6,7 +6,7 @@ export interface Card {
   rolls: number;
   turns: Turn[];
 }
-type Scored = { type: "scored"; seat: number; box: string; points: number; upper_bonus: number; yahtzee_bonus: number; total: number };
+type Scored = { type: "scored"; seat: number; turn: number; box: string; points: number; upper_bonus: number; yahtzee_bonus: number; total: number };
 /** A filled box, with the dice that went in it. */
 export type Turn = Scored & { dice: number[] };
 export type Score = { type: "score"; box: string; points?: number; joker?: boolean; upper_bonus?: number; yahtzee_bonus?: number };

@@ -90,6 +90,13 @@ export class Live {
     return this.#played && since.every(({ mover, event }) => mover === viewer && board.keepsTurn(event));
   }
 
+  /** A moment's sentence, unless the board is keeping it for later. @param {number} index */
+  told(index) {
+    const { moments, board } = this.story;
+    const moment = moments[index];
+    return moment && !board.withholds(moment.event, moments[this.shown].state, this.game) ? moment.text : null;
+  }
+
   get actions() {
     return this.caughtUp && !this.#sending ? (this.game.you?.legal_actions ?? []) : [];
   }
@@ -148,9 +155,10 @@ export class Live {
     }
     while (!this.#pausing && this.shown < moments.length - 1) {
       if (this.#held && moments[this.shown + 1].seq > this.loadedSeq) break;
-      const { seq, mover, event, text } = moments[++this.shown];
+      const { seq, mover, event } = moments[++this.shown];
+      const text = this.told(this.shown);
       if (seq <= this.loadedSeq) continue;
-      if (!board.simultaneous || mover === viewer || moments.length - this.shown < 4) announce(text);
+      if (text && (!board.simultaneous || mover === viewer || moments.length - this.shown < 4)) announce(text);
       const waiting = moments.length - 1 - this.shown;
       const skip = this.#skipping || document.hidden || waiting > LONGEST_BACKLOG || (this.hurryEnding && this.story.ending);
       const pause = skip ? 0 : board.pause(event, mover === viewer);

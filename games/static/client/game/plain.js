@@ -22,6 +22,7 @@ export default {
   fold: (state) => state,
   pause: () => 0,
   keepsTurn: () => false,
+  withholds: () => false,
   tell: (event, names) => `${names[event.seat ?? -1] ?? "Game"}: ${plainly(event)}.`,
   describe,
   outlook: (value) => `That is worth ${value.toFixed(2)}.`,

@@ -49,14 +49,14 @@ export default async function gamePage(main, { id, framed = false }) {
   function status() {
     const { game } = live;
     if (live.over && story.ending) return won() ? "You win!" : verdict(story.ending, names);
-    if (!live.caughtUp || game.status === "finished") return story.moments[live.shown]?.text ?? "Loading…";
+    if (!live.caughtUp || game.status === "finished") return live.told(live.shown) ?? "Loading…";
     if (game.you?.legal_actions.length) return "Your turn";
     if (game.you && game.seats[game.you.seat].out) return "You are out. The others play on.";
     return `Waiting for ${listed(names.filter((_, seat) => game.seats[seat].awaiting).map(whom))}`;
   }
 
   function sinceLastHere() {
-    if (!live.missed || !live.caughtUp || live.shown > live.missed.to) return null;
+    if (!live.missed || !live.caughtUp || live.shown > live.missed.to || !live.told(live.missed.to)) return null;
     const { from, to } = live.missed;
     const more = to > from ? ` (${plural(to - from, "earlier step")} under Moves)` : "";
     return `${seenSeq < 0 && !live.game.you?.moves ? "So far" : "Since you were last here"}: ${story.moments[to].text}${more}`;
@@ -67,7 +67,7 @@ export default async function gamePage(main, { id, framed = false }) {
     const { missed } = live;
     const lines = story.moments
       .slice(0, at + 1)
-      .map(({ text }, index) => text && h("li", { class: { missed: missed && index >= missed.from && index <= missed.to } }, text));
+      .map(({ text }, index) => text && live.told(index) && h("li", { class: { missed: missed && index >= missed.from && index <= missed.to } }, text));
     return panel("Moves", h("ol.log", { tabindex: 0, "aria-label": "Newest first" }, lines.reverse()));
   }
 

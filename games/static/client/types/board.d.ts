@@ -17,6 +17,8 @@ interface Board<T extends Board.Types = Board.Types> {
   pause(event: Board.Event<T>, mine: boolean): number;
   /** Whether a tap made before this event of the player's own was shown may still be played after it. By default it is refused. */
   keepsTurn(event: Board.Event<T>): boolean;
+  /** Whether the board is not yet showing this event in `state`, so that the log must not tell it either. It hides nothing from the API. */
+  withholds(event: Board.Event<T>, state: T["state"], game: Api.Game<T["options"]>): boolean;
 
   /** A sentence for one of the game's own events, for the log and for screen readers. */
   tell(event: T["event"], names: string[]): string;
