@@ -63,6 +63,7 @@ class Game(models.Model):
         null=True, help_text="When the worker next looks at the clocks."
     )
     bot_due = models.DateTimeField(null=True, help_text="When the worker next moves a bot.")
+    bots_for = models.UUIDField(null=True, help_text="A person who is waiting for that bot.")
     news_due = models.DateTimeField(
         null=True, help_text="When the worker next looks for what to tell players who are away."
     )

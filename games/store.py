@@ -17,7 +17,7 @@ _SAVE = """
     UPDATE games_game
     SET seq = :seq, stored_match = :match, stored_places = :places, awaiting = :awaiting,
         deadline = :deadline, bot_due = :bot_due, updated_at = :at,
-        news_due = coalesce(:news_due, news_due)
+        bots_for = :bots_for, news_due = coalesce(:news_due, news_due)
     WHERE id = :id AND seq = :seq - 1 AND paused = :paused"""
 _APPEND = """
     INSERT INTO games_entry (game_id, seq, seat, move, action, events, at)
@@ -28,13 +28,13 @@ _ALL_IN_ONE_TRIP = f"""
         SELECT w.* FROM json_to_recordset(%s::json) AS w (
             id uuid, seq int, match text, places text, awaiting int, deadline timestamptz,
             bot_due timestamptz, at timestamptz, paused float8, seat int, move int, action text,
-            events text, news_due timestamptz, wake_up text
+            events text, bots_for uuid, news_due timestamptz, wake_up text
         ), LATERAL (SELECT FROM games_game WHERE id = w.id FOR NO KEY UPDATE SKIP LOCKED) AS row
     ), saved AS (
         UPDATE games_game AS g
         SET seq = w.seq, stored_match = w.match::jsonb, stored_places = w.places::jsonb,
             awaiting = w.awaiting, deadline = w.deadline, bot_due = w.bot_due, updated_at = w.at,
-            news_due = coalesce(w.news_due, g.news_due)
+            bots_for = w.bots_for, news_due = coalesce(w.news_due, g.news_due)
         FROM free AS w WHERE g.id = w.id AND g.seq = w.seq - 1 AND g.paused = w.paused
         RETURNING w.*
     ), appended AS (
@@ -56,6 +56,7 @@ _OF_A_PLAYER = (
 _OF_A_GAME = {field.name for field in Game._meta.fields} - {
     "deadline",
     "bot_due",
+    "bots_for",
     "news_due",
     "finished_at",
 }
@@ -149,6 +150,7 @@ def encode(game: Game, entry: Entry, hint: WakeUp) -> Write:
         "awaiting": game.awaiting,
         "deadline": game.deadline,
         "bot_due": game.bot_due,
+        "bots_for": game.bots_for and game.bots_for.hex,
         "news_due": game.news_due,
         "paused": game.paused,
     }

@@ -1,8 +1,11 @@
 """Works a kind's standings out again from its results, beside live play."""
 
+import time
 from collections.abc import Callable
-from itertools import groupby
-from typing import NamedTuple
+from itertools import groupby, product
+from operator import itemgetter
+from typing import NamedTuple, TypeVar
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import F
@@ -10,9 +13,17 @@ from django.db.models import F
 from accounts.models import User
 from leaderboard import tallies
 from leaderboard.models import Ledger, Result, Standing
-from leaderboard.recording import TOTALS, Sheet, lock_ledger, save_standings
+from leaderboard.periods import keys_at
+from leaderboard.recording import TOTALS, Sheet, editing, lock_ledger
+
+T = TypeVar("T")
+Key = tuple[UUID, str]
 
 CHUNK = 5000
+IN_A_TURN = 200
+# Longer than a writer on SQLite sleeps between its tries for the lock.
+BETWEEN_TURNS = 0.12
+_NOTHING = Standing()
 
 
 class Corrections(NamedTuple):
@@ -24,6 +35,8 @@ class Replay:
     def __init__(self, kind: str, report: Callable[[int], object]) -> None:
         self.sheet, self.report, self.last_id = Sheet(kind), report, 0
         self.rerated: list[Result] = []
+        self.doubtful: list[Key] = []
+        self.saving = False
 
     def catch_up(self) -> None:
         """Rates the games after the last one rated, in their stored order."""
@@ -36,6 +49,9 @@ class Replay:
                 self.sheet.rate(results)
                 pairs = zip(results, stored, strict=True)
                 self.rerated += [r for r, was in pairs if (r.rating_before, r.rating_after) != was]
+                if self.saving:
+                    keys = keys_at(results[0].at).values()
+                    self.doubtful += product((result.user_id for result in results), keys)
                 self.last_id = results[-1].pk
                 self.report(len(results))
 
@@ -47,32 +63,72 @@ def kinds_to_replay(limit: int) -> list[str]:
 
 
 def rebuild(kind: str, report: Callable[[int], object] = lambda results: None) -> Corrections:
-    """The long part runs with no lock. Only the last few games, and the saving, hold the ledger."""
+    """The long part runs with no lock. The saving holds the ledger in short turns."""
     while True:
         voided = Ledger.objects.get_or_create(kind=kind)[0].voided
-        replay = Replay(kind, report)
-        replay.catch_up()
+        if corrections := _save_in_turns(Replay(kind, report), voided):
+            return corrections
+
+
+def _save_in_turns(replay: Replay, voided: int) -> Corrections | None:
+    """Gives None if another game was voided meanwhile.
+
+    A game that ends between two turns may be rated from a standing that is still wrong. Catching up
+    rates it again, and puts its players back in line.
+    """
+    kind, standings, results = replay.sheet.kind, 0, 0
+    replay.catch_up()
+    replay.doubtful, replay.saving = _differences(replay.sheet), True
+    miscounted = tallies.miscounted(kind)
+    while True:
         with transaction.atomic():
-            ledger = lock_ledger(kind)
-            if ledger.voided == voided:
-                replay.catch_up()
-                ledger.replayed = voided
-                ledger.save()
-                Result.objects.bulk_update(replay.rerated, ["rating_before", "rating_after"], 500)
-                return Corrections(_save_differences(replay.sheet), len(replay.rerated))
+            if lock_ledger(kind).voided != voided:
+                return None
+            replay.catch_up()
+            results += _save_results(_take(replay.rerated))
+            standings += _save_standings(replay.sheet, _take(replay.doubtful))
+            if not replay.doubtful:
+                tallies.recount(kind, _take(miscounted))
+            if not (replay.rerated or replay.doubtful or miscounted):
+                Ledger.objects.filter(kind=kind).update(replayed=voided)
+                return Corrections(standings, results)
+        time.sleep(BETWEEN_TURNS)
 
 
-def _save_differences(sheet: Sheet) -> int:
+def _take(line: list[T]) -> list[T]:
+    taken = line[-IN_A_TURN:]
+    del line[-IN_A_TURN:]
+    return taken
+
+
+def _totals(standing: Standing) -> tuple[object, ...]:
+    return tuple(getattr(standing, field) for field in TOTALS)
+
+
+def _differences(sheet: Sheet) -> list[Key]:
     hidden = set(User.objects.filter(is_active=False).values_list("pk", flat=True))
     rows = Standing.objects.filter(kind=sheet.kind).values_list("user", "period", *TOTALS)
     stored = {row[:2]: row[2:] for row in rows}
-    wrong = []
-    for key, standing in sheet.items():
+    for standing in sheet.values():
         standing.listed = standing.user_id not in hidden
-        if stored.pop(key, None) != tuple(getattr(standing, field) for field in TOTALS):
-            wrong.append(standing)
-    save_standings(wrong)
-    for user, period in stored:
-        Standing.objects.filter(kind=sheet.kind, user=user, period=period).delete()
-    tallies.adjust(sheet.kind, tallies.stored(sheet.kind), tallies.marks(sheet.values()))
-    return len(wrong) + len(stored)
+    wrong = [key for key, standing in sheet.items() if stored.pop(key, None) != _totals(standing)]
+    return sorted([*wrong, *stored], key=itemgetter(1))
+
+
+def _save_results(results: list[Result]) -> int:
+    fields = ["rating_before", "rating_after"]
+    # Many times quicker than bulk_update.
+    Result.objects.bulk_create(
+        results, update_conflicts=True, unique_fields=["id"], update_fields=fields
+    )
+    return len(results)
+
+
+def _save_standings(right: Sheet, keys: list[Key]) -> int:
+    users, periods = [user for user, _ in keys], {period for _, period in keys}
+    with editing(right.kind, users, period__in=periods) as sheet:
+        before = {key: _totals(sheet[key]) for key in keys}
+        for key in keys:
+            for field in TOTALS:
+                setattr(sheet[key], field, getattr(right.get(key, _NOTHING), field))
+    return sum(_totals(sheet[key]) != was for key, was in before.items())

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
+from itertools import product
 from uuid import UUID
 
 from django.db.models import F
@@ -12,6 +14,7 @@ from games.rules import registry
 from leaderboard import periods, ratings, tallies
 from leaderboard.models import Ledger, Result, Standing
 
+A_MONTH = timedelta(days=31)
 TOTALS = ["played", "wins", "high_score", "rating", "mu", "sigma", "listed"]
 
 
@@ -82,33 +85,44 @@ def record(game: Game) -> None:
         if place.user
     ]
     keys = list(periods.keys_at(game.updated_at).values())
-    with _editing(game.kind, [result.user_id for result in results], period__in=keys) as sheet:
+    with editing(game.kind, [result.user_id for result in results], period__in=keys) as sheet:
         sheet.rate(results)
         Result.objects.bulk_create(results)
 
 
 def strike(game: Game) -> None:
     """Takes a voided game out of wins and scores. The worker then replays the ratings."""
-    users = list(game.results.values_list("user", flat=True))
-    if not users:
+    struck = list(game.results.all())
+    if not struck:
         return
-    with _editing(game.kind, users) as sheet:
+    keys = list(periods.keys_at(struck[0].at).values())
+    with editing(game.kind, [result.user_id for result in struck], period__in=keys) as sheet:
         game.results.all().delete()
-        for standing in sheet.values():
-            standing.played, standing.wins, standing.high_score = 0, 0, None
-        for result in Result.objects.filter(kind=game.kind, user__in=users):
-            sheet.count(result)
+        for result, key in product(struck, keys):
+            standing = sheet[result.user_id, key]
+            standing.played = max(0, standing.played - 1)
+            standing.wins = max(0, standing.wins - (result.rank == 1))
+            if result.is_high_score and standing.high_score == result.score:
+                standing.high_score = _best_score_without(result, key)
         Ledger.objects.filter(kind=game.kind).update(voided=F("voided") + 1)
+
+
+def _best_score_without(struck: Result, key: str) -> int | None:
+    others = Result.objects.filter(kind=struck.kind, user=struck.user_id, is_high_score=True)
+    if key != periods.ALL_TIME:
+        others = others.filter(at__range=(struck.at - A_MONTH, struck.at + A_MONTH))
+    best_first = others.order_by("-score").values_list("score", "at").iterator(100)
+    return next((score for score, at in best_first if key in periods.keys_at(at).values()), None)
 
 
 def relist(user: User) -> None:
     for kind in registry.current():
-        with _editing(kind, [user.pk]):
+        with editing(kind, [user.pk]):
             pass
 
 
 @contextmanager
-def _editing(kind: str, users: Sequence[UUID], **where: object) -> Iterator[Sheet]:
+def editing(kind: str, users: Sequence[UUID], **where: object) -> Iterator[Sheet]:
     """These users' standings. Afterwards they are saved, listed as their users are, and tallied."""
     lock_ledger(kind)
     sheet = Sheet(kind, Standing.objects.filter(kind=kind, user__in=users, **where))

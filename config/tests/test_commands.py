@@ -14,10 +14,11 @@ from accounts.models import User
 from config.tests.api import Api, at_once, expect, play_to_the_end, start_game
 from config.tests.servers import eventually
 from config.tests.streams import Stream
+from games.admin import void
 from games.models import Game
 from games.presenters import present_record
 from games.rules import record
-from leaderboard import rebuilding
+from leaderboard import rebuilding, tallies
 from leaderboard.models import Result, Standing, Tally
 from leaderboard.tests.test_boards import beat, board
 
@@ -77,6 +78,17 @@ def test_a_rebuild_beside_live_play_loses_nothing(transactional_db):
         lambda: [rebuilding.rebuild("pig") for _ in range(20)],
     )
     assert (rebuilding.rebuild("pig"), board(by="wins")[0][2]) == ((0, 0), 8)
+
+
+def test_games_that_end_between_a_rebuilds_turns_are_rated_rightly(ana, ben, cleo, monkeypatch):
+    for winner, loser in [(ana, ben), (ben, cleo), (cleo, ana)] * 2:
+        beat(winner, loser)
+    void(Game.objects.earliest("created_at"))
+    later = [(ana, cleo), (ben, ana), (cleo, ben), (ana, ben)]
+    monkeypatch.setattr(rebuilding, "IN_A_TURN", 2)
+    monkeypatch.setattr(rebuilding.time, "sleep", lambda _: later and beat(*later.pop()))
+    assert all(rebuilding.rebuild("pig"))
+    assert (later, tallies.miscounted("pig"), rebuilding.rebuild("pig")) == ([], [], (0, 0))
 
 
 def test_cleanup_ends_what_has_lapsed_and_keeps_ranked_history(ana, ben, anyone):

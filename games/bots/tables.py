@@ -6,8 +6,9 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,19 @@ from games.rules import registry
 FORMAT = 1
 DIGEST_BYTES = 32
 RETRY_SECONDS = 5
+
+
+_asker: ContextVar[object] = ContextVar("asker", default=None)
+
+
+@contextmanager
+def on_behalf_of(asker: object) -> Iterator[None]:
+    """Those who ask for tables that are missing take turns at having one built."""
+    token = _asker.set(asker)
+    try:
+        yield
+    finally:
+        _asker.reset(token)
 
 
 class NotReady(Exception):
@@ -42,6 +56,7 @@ class Tables:
         self._loaded: dict[str, Floats] = {}
         self._builder: subprocess.Popen[bytes] | None = None
         self._started: dict[str, float] = {}
+        self._line: dict[object, Recipe] = {}
         self._lock = threading.Lock()
 
     def get(self, recipe: Recipe) -> Floats:
@@ -80,8 +95,15 @@ class Tables:
     def _build_in_background(self, recipe: Recipe) -> None:
         """One at a time, so that asking for a hundred tables cannot start a hundred processes."""
         with self._lock:
-            busy = self._builder is not None and self._builder.poll() is None
-            if busy or time.monotonic() < self._started.get(str(recipe), 0) + RETRY_SECONDS:
+            self._line.setdefault(_asker.get(), recipe)
+            if self._builder is not None and self._builder.poll() is None:
+                return
+            while self._line:
+                recipe = self._line.pop(next(iter(self._line)))
+                tried = time.monotonic() < self._started.get(str(recipe), 0) + RETRY_SECONDS
+                if not tried and self._load(recipe) is None:
+                    break
+            else:
                 return
             self._started[str(recipe)] = time.monotonic()
             arguments = [str(self.folder), recipe.kind, recipe.name]

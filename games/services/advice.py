@@ -14,7 +14,7 @@ from accounts.models import User
 from core.api.refusals import Unavailable
 from games.bots import analysis, roster
 from games.bots.interface import Advice, Situation
-from games.bots.tables import NotReady, Tables
+from games.bots.tables import NotReady, Tables, on_behalf_of
 from games.models import Game
 from games.rules import record
 from games.services import playing, reading
@@ -40,7 +40,7 @@ def hint(*, game_id: UUID, user: User) -> Advice:
         raise NotSolved(f"{game.rules.name} has no expert to ask.", "no_hint")
     # Seeded from what the player knows, so that asking again gives the same hint.
     rng = np.random.default_rng([game.pk.int, game.seq])
-    with _once_solved():
+    with _once_solved(), on_behalf_of(user.pk):
         return roster.advise(
             game.kind, Situation.of(game.match, game.parsed_options, seat), tables(), rng
         )
@@ -52,7 +52,7 @@ def analyse(game: Game) -> list[analysis.SeatReport]:
     if solution is None or recipe is None:
         reason = "it is not solved for these options" if solution else "nobody has solved it"
         raise NotSolved(f"{game.rules.name} has no exact analysis: {reason}.", "no_analysis")
-    with _once_solved():
+    with _once_solved(), on_behalf_of(game.places[0].user):
         table = tables().get(recipe)
     log = list(game.log.order_by("seq").values("seq", "seat", "action", "events"))
     history = record.replay(game.rules, options, len(game.places), game.chance, log)

@@ -16,7 +16,7 @@ from core.jobs.repeating import DATABASE_TROUBLE
 from games import store
 from games.bots import roster
 from games.bots.interface import Situation
-from games.bots.tables import NotReady
+from games.bots.tables import NotReady, on_behalf_of
 from games.models import Game
 from games.rules import wire
 from games.services import advice, mover
@@ -28,8 +28,12 @@ TOGETHER = 16
 
 
 def due(limit: int) -> list[UUID]:
-    games = Game.objects.filter(bot_due__lte=timezone.now()).order_by("bot_due")
-    return list(games.values_list("pk", flat=True)[:limit])
+    """One game for each person, so that they take turns. Last comes one that has nobody left."""
+    waiting = Game.objects.filter(bot_due__lte=timezone.now()).order_by("bot_due")
+    firsts: dict[UUID | None, UUID] = {}
+    for person, game in waiting.values_list("bots_for", "pk"):
+        firsts.setdefault(person, game)
+    return [firsts[person] for person in sorted(firsts, key=lambda key: key is None)][:limit]
 
 
 def due_together(limit: int) -> list[tuple[UUID, ...]]:
@@ -65,7 +69,7 @@ def _claim(game_ids: Sequence[UUID]) -> list[Game]:
 
 
 def _think(game: Game) -> mover.Command | None:
-    with _failing_alone(game.pk), suppress(NotReady):
+    with _failing_alone(game.pk), suppress(NotReady), on_behalf_of(game.bots_for):
         if (seat := min(game.awaited_bots, key=game.moves_by, default=None)) is not None:
             situation = Situation.of(game.match, game.parsed_options, seat)
             level, rng = game.places[seat].bot or "", np.random.default_rng()

@@ -149,6 +149,8 @@ def append(
     game.awaiting = sum(1 << index for index in awaited)
     game.deadline = game.first_deadline
     game.bot_due = now if game.awaited_bots else None
+    people = (game.places[index].user for index in game.match.still_in)
+    game.bots_for = next(filter(None, people), None) if game.bot_due else None
     game.stored_match, game.stored_places = game.match.dump(), msgspec.to_builtins(game.places)
 
     everybody = entry.seq == 0 or game.match.over

@@ -17,6 +17,7 @@ from config.tests.api import (
 from config.tests.servers import eventually
 from core.jobs.registry import jobs
 from games.rules import record
+from games.services import bots as bot_service
 from games.tests.test_hidden_hands import change_hands
 
 
@@ -63,6 +64,15 @@ def test_bots_play_on_when_the_last_person_leaves(ana):
     ana.resign(game)
     let_bots_move()
     assert (ana.game(game)["end_reason"], ana.game(game)["seats"][0]["rank"]) == ("completed", 3)
+
+
+def test_bots_take_turns_among_people_and_deserted_games_come_last(ana, ben, cleo):
+    deserted = [cleo.resign(against(cleo, "yahtzee", "easy", "easy"))["id"] for _ in range(3)]
+    many = [against(ana, "yahtzee", "easy") for _ in range(3)]
+    one = against(ben, "yahtzee", "easy")
+    for turn in range(3):
+        assert list(map(str, bot_service.due(100))) == [many[turn], one, deserted[turn]]
+        bot_service.move_together(bot_service.due(100))
 
 
 def test_a_rematch_against_bots_starts_at_once(ana):

@@ -44,6 +44,14 @@ def play(*, key: str, user: User, action: Action) -> tuple[Table, Entry]:
     return table, entry
 
 
+def end(*, key: str, user: User) -> Table:
+    """Either player may ask. The rules know it as a move of the seat on turn."""
+    with _locked(key, user) as table:
+        seat = next(iter(table.game.match.awaited), 0)
+        table.game, _ = mover.move_one(mover.Command(table.game_id, seat, wire.dump(pig.End())))
+    return table
+
+
 @transaction.atomic
 def restart(*, key: str, user: User, winning_score: int | None) -> Table:
     seats = table_of(key=key, user=user).game.seats.select_related("user").order_by("index")

@@ -125,9 +125,8 @@ class PlayViewSet(ViewSet):
 
     @extend_schema(request=None, responses=s.DiceStateSerializer)
     def end(self, request: Request, id: str) -> Response:
-        """Finish now. The higher banked score wins, and in a tie the player on turn."""
-        table, _ = services.play(key=id, user=user_of(request), action=pig.End())
-        return Response(s.present_state(table))
+        """Either player may finish now. The higher banked score wins, or else the one on turn."""
+        return Response(s.present_state(services.end(key=id, user=user_of(request))))
 
     @extend_schema(request=s.DiceRestartSerializer, responses=s.DiceStateSerializer)
     def restart(self, request: Request, id: str) -> Response:

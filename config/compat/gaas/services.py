@@ -15,7 +15,7 @@ from config.compat.gaas.lobby import LobbyCaller
 from config.compat.gaas.models import HeldToken, LobbyGame, Room
 from games.models import Game
 from games.rules import registry
-from games.services import starting
+from games.services import seeing, starting
 
 KIND = "cucumbers"
 TURN_SECONDS = 120
@@ -38,14 +38,11 @@ def start(*, caller: LobbyCaller, room_id: str, nicknames: Mapping[str, str]) ->
     host, ids = next(u for u in users if u.pk == user_id(caller.player_id)), {u.pk for u in users}
     room, _ = Room.objects.select_for_update().get_or_create(pk=room_id)
 
-    for earlier in room.games.filter(end_call__in=ending.UNSETTLED).select_related("game"):
-        seated = {place.user for place in earlier.game.places if place.user}
-        if seated == ids and not earlier.game.over:
+    ending.hold_calls(room)
+    for earlier in room.games.filter(end_call=LobbyGame.EndCall.NOT_DUE).select_related("game"):
+        if {place.user for place in earlier.game.places if place.user} == ids:
             _hold(earlier.pk, host, caller)
             return earlier.game
-        if earlier.game.over or host.pk in seated:
-            # Its end call would end the new game. But a stranger cannot take a live game's away.
-            ending.settle(earlier.pk, LobbyGame.EndCall.CANCELLED)
 
     starting.require_room_for_a_game(host)
     rules, bots = registry.get(KIND), BOTS_FOR_ONE if len(users) == 1 else ()
@@ -64,13 +61,16 @@ def start(*, caller: LobbyCaller, room_id: str, nicknames: Mapping[str, str]) ->
 @transaction.atomic
 def token_for(*, caller: LobbyCaller, game_id: UUID) -> str:
     """An access token of ours that opens this one game."""
-    if not LobbyGame.objects.filter(pk=game_id).exists():
+    if not (lobby_game := LobbyGame.objects.filter(pk=game_id).first()):
         raise NotFound("The lobby started no such game.")
     user = User.objects.filter(
         pk=user_id(caller.player_id), seats__game=game_id, is_active=True
     ).first()
     if user is None:
         raise PermissionDenied("You have no seat in this game.")
+    Room.objects.select_for_update().get(pk=lobby_game.room_id)
+    seeing.open_game(game_id=game_id, user=user)
+    ending.cancel_earlier_calls(lobby_game, user)
     _hold(game_id, user, caller)
     token = tokens.issue(tokens.AccessToken, user, game=str(game_id))
     token.set_exp(lifetime=TOKEN_LIFETIME)

@@ -1,10 +1,11 @@
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from config.tests.api import at_once
-from games.bots.tables import Recipe, Tables
+from games.bots.tables import NotReady, Recipe, Tables, on_behalf_of
 
 RECIPE = Recipe("test", "ones", lambda name, report: np.ones(50))
 
@@ -22,3 +23,21 @@ def test_a_damaged_table_is_built_again(tmp_path, damage):
     file.write_bytes(damage(file.read_bytes()))
     assert Tables(tmp_path).build(RECIPE)
     assert Tables(tmp_path).get(RECIPE).sum() == 50
+
+
+def test_askers_take_turns_at_having_a_table_built(tmp_path, monkeypatch):
+    started, builder = [], SimpleNamespace(poll=lambda: None)
+    monkeypatch.setattr("subprocess.Popen", lambda line, **_: started.append(line[-1]) or builder)
+    tables = Tables(tmp_path)
+
+    def ask(asker, name):
+        with on_behalf_of(asker), pytest.raises(NotReady):
+            tables.get(RECIPE._replace(name=name))
+
+    for name in "abc":
+        ask("greedy", name)
+    ask("modest", "z")
+    builder.poll = lambda: 0
+    for name in "def":
+        ask("greedy", name)
+    assert started == ["a", "b", "z", "e"]

@@ -129,15 +129,19 @@ def test_the_winning_hold_has_both_forms_of_winner_id(game, ana, ben, dice):
     assert (state["player2Score"], state["currentPlayerId"]) == (10, f"player-{ana.user.pk}")
 
 
-def test_ending_a_tie_goes_to_the_player_on_turn(game, ana):
-    assert ana.send_json(f"{game}/end")["winnerId"] == f"player-{ana.user.pk}"
+@pytest.mark.parametrize("asker", ["ana", "ben"])
+def test_either_player_may_end_and_a_tie_goes_to_the_one_on_turn(game, ana, asker, request):
+    assert (
+        request.getfixturevalue(asker).send_json(f"{game}/end")["winnerId"]
+        == f"player-{ana.user.pk}"
+    )
 
 
 @pytest.mark.parametrize("call", ["roll", "hold", "end"])
 def test_refusals_in_play_are_400s(game, ana, ben, cleo, call):
     assert error(ana.post(f"{API}/games/nonsense/{call}")) == (400, "Game not found")
     assert error(cleo.post(f"{game}/{call}")) == (400, "You are not part of this game")
-    assert error(ben.post(f"{game}/{call}")) == (400, "Not your turn")
+    assert call == "end" or error(ben.post(f"{game}/{call}")) == (400, "Not your turn")
     ana.send_json(f"{game}/end")
     assert error(ana.post(f"{game}/{call}")) == (400, "Game is not active")
 

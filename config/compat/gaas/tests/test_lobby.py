@@ -199,11 +199,38 @@ def test_an_outage_is_retried_ever_more_slowly_and_then_shows_in_the_admin(
     assert not HeldToken.objects.exists()
 
 
-def test_a_reused_room_starts_afresh_and_cancels_the_old_end_call(clock, lobby, finished):
-    assert started(lobby) != finished
-    clock.shift(11)
-    work()
+def pass_time(clock, *steps):
+    for seconds in steps:
+        clock.shift(seconds)
+        work()
+
+
+def test_opening_a_reused_rooms_game_cancels_the_old_end_call(clock, lobby, finished):
+    clock.shift(1)
+    second = started(lobby)
+    pass_time(clock, 29)
+    seated(lobby, second, "p1")
+    pass_time(clock, 2)
+    assert second != finished
     assert (lobby.ended, LobbyGame.objects.get(pk=finished).end_call) == ([], "cancelled")
+
+
+def test_a_start_that_the_lobby_refuses_only_delays_the_end_call(clock, lobby, finished):
+    unseen = started(lobby)
+    pass_time(clock, 31)
+    assert (lobby.ended, LobbyGame.objects.get(pk=unseen).end_call) == (["r/1"], "cancelled")
+
+
+def test_a_start_that_the_lobby_refuses_neither_ends_nor_strands_a_live_game(clock, lobby):
+    real = started(lobby)
+    player = seated(lobby, real, "p1")
+    Game.objects.update(turn_seconds=None, deadline=None)
+    unseen = started(lobby, PAIR | {"p3": "late"})
+    pass_time(clock, 121, 121, 11)
+    assert (lobby.ended, LobbyGame.objects.get(pk=unseen).end_call) == ([], "cancelled")
+    player.resign(real)
+    pass_time(clock, 11)
+    assert lobby.ended == ["r/1"]
 
 
 def test_a_game_that_nobody_opens_still_ends_in_the_lobby(clock, lobby):
