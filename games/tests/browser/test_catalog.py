@@ -51,4 +51,4 @@ def test_a_copied_folder_is_a_new_game_with_its_board_and_bots(browser, site, se
     )
     expect(page.locator(".track").first).to_be_visible()
     play_out(page)
-    expect(region(page, "Luck and skill")).to_contain_text("Mistakes")
+    expect(region(page, "Luck and skill")).to_contain_text("Chance at the start")

@@ -42,7 +42,9 @@ def test_three_players_play_a_whole_game_and_the_lobby_is_told(browser, site, lo
         frame = frame_of(page)
         hand = seated(lobby, game, player, server.url).game(game)["state"]["hand"]
         expect(frame.locator(".card b")).to_have_text(list(map(str, hand)))
-        expect(frame.locator(".player .name")).to_have_text(["小明 (1)", "小明 (2)", "黃瓜大王"])
+        names = ["小明 (1)", "小明 (2)", "黃瓜大王"]
+        names[pages.index(page)] = "You"
+        expect(frame.locator(".player .name")).to_have_text(names)
         assert frame.url == url
         assert (
             frame.evaluate("document.cookie = 'probe=1; SameSite=None; Secure', document.cookie")
