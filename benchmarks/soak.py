@@ -1,4 +1,8 @@
-"""Plays through two servers while killing them, then checks that nothing was lost."""
+"""Plays through two servers while killing them, then checks that nothing was lost or doubled.
+
+Every ten kills the database is frozen, and its writes are made to fail as on a full disk (by a
+file size limit of 0 on the processes that write it). PostgreSQL is also restarted.
+"""
 
 import argparse
 import json
@@ -9,16 +13,17 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
-from benchmarks import harness
+from benchmarks import harness, soak_faults
 from benchmarks.soak_players import Played, Table
 from config.tests.postgres import free_port
 from config.tests.servers import eventually, workers_of
 from games.rules import record, wire
 
+DATABASES = {"sqlite": "SQLite", "postgresql": "PostgreSQL"}
 TABLES = ("pig", "yahtzee", "cucumbers") * 4
 # Which of a table's two seats use a socket. Each kind of game meets each mix.
 BY_SOCKET = ([False, False], [True, False], [False, True], [True, True])
@@ -49,6 +54,12 @@ def wreck(
             postgres.stop(rng.choice(["immediate", "fast"]))
             postgres.start()
             done["PostgreSQL restarts"] += 1
+        if number % 10 == 0:
+            soak_faults.freeze(site, postgres, rng.uniform(2, 12))
+            done["freezes"] += 1
+        if number % 10 == 3:
+            soak_faults.fill_disk(servers, postgres, rng.uniform(1, 4))
+            done["full disks"] += 1
     return done
 
 
@@ -69,6 +80,8 @@ def check(table: Table, played: Played) -> None:
 
 def soak(postgres: Any, kills: int, seed: int) -> Counter[str]:
     with harness.installation(postgres.url if postgres else "", PARLOUR_THROTTLE="off") as site:
+        # Where Python may keep no bytecode, each restart would compile everything again.
+        site.env |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(site.folder / "pyc")}
         servers = [site.serve(PORT=str(free_port())) for _ in range(2)]
         urls = [server.url for server in servers]
         tokens = [harness.register(urls[0], f"player{number}") for number in range(len(TABLES))]
@@ -103,14 +116,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=100, help="on each database")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--database", type=str.lower, choices=DATABASES, help="default: both")
     options = parser.parse_args()
-    with ExitStack() as stack:
-        databases = {"SQLite": None, "PostgreSQL": stack.enter_context(harness.own_postgres())}
-        for name, postgres in databases.items():
-            print(
-                f"{name}: nothing lost. {json.dumps(soak(postgres, options.kills, options.seed))}",
-                flush=True,
-            )
+    for name in [options.database] if options.database else DATABASES:
+        with nullcontext() if name == "sqlite" else harness.own_postgres() as postgres:
+            done = soak(postgres, options.kills, options.seed)
+        print(f"{DATABASES[name]}: nothing lost. {json.dumps(done)}", flush=True)
 
 
 if __name__ == "__main__":
