@@ -67,8 +67,8 @@ def _signal(pid: int, number: int) -> None:
 
 def _limit_files(pids: list[int], size: str, owner: str | None = None) -> None:
     for pid in pids:
-        # As the owner, because root in a container may not change another user's limits.
+        # With the ids that the process was started with: only they may change its limits.
         command = ["prlimit", f"--pid={pid}", f"--fsize={size}:"]
-        done = subprocess.run(command, user=owner, group=owner, capture_output=True, text=True)
+        done = subprocess.run(command, user=owner, capture_output=True, text=True)
         if done.returncode and Path(f"/proc/{pid}").exists():
             raise RuntimeError(done.stderr)
