@@ -7,10 +7,14 @@ import tempfile
 from django.conf import settings
 from django.core.management import execute_from_command_line
 
+from config import __version__
 from config.environment import SettingError
 
 
 def main() -> None:
+    if sys.argv[1:] in (["--version"], ["version"]):
+        print(f"Parlour {__version__}")
+        return
     # Not setdefault: a shell that was set up for another Django project must not redirect us.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     # The bots' arrays are small, and a team of threads only takes cores from the players.

@@ -54,6 +54,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = env.caches()
 SECRET_KEY = env.text("SECRET_KEY") or env.kept_secret(DATA_DIR / "secret_key")
 JWT_SECRET = env.text("JWT_SECRET", SECRET_KEY)
+DAILY_CLEANUP = env.switch("PARLOUR_DAILY_CLEANUP", False)
 PARLOUR_GAMES = env.items("PARLOUR_GAMES")
 
 # Limits
@@ -225,6 +226,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "WARNING"},
         # A refused request already has its line.
         "django.request": {"filters": ["only_crashes"]},
+        "parlour.cleanup": {"level": "INFO"},
         "parlour.requests": {"level": "INFO"},
         # It would log what people type as names.
         "axes": {"level": "ERROR"},

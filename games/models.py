@@ -222,9 +222,9 @@ class Entry(models.Model):
 
 
 class Pulse(models.Model):
-    """When a server, or a worker, was last known to be running."""
+    """When a server, or a worker, was last known to be running, or a daily cleanup began."""
 
-    SERVER, WORKER = 1, 2
+    SERVER, WORKER, CLEANUP = 1, 2, 3
 
     at = models.DateTimeField(default=timezone.now)
 

@@ -6,6 +6,7 @@ from django.conf import settings
 from jwt.warnings import InsecureKeyLengthWarning
 
 from config.environment import SettingError
+from core.jobs import registry as jobs
 from games.rules import registry
 
 
@@ -17,6 +18,7 @@ class Config(AppConfig):
     def ready(self) -> None:
         import_module("config.ops.monitoring.metrics")
         import_module("config.ops.moderators")
+        jobs.add(import_module("config.ops.cleaning").job)
         # Static files are served from the apps, so there is no collected folder to miss.
         warnings.filterwarnings("ignore", "No directory at")
         # `serve` says once that JWT_SECRET is short.

@@ -1,5 +1,6 @@
 import re
 import stat
+import subprocess
 from datetime import timedelta
 from io import StringIO
 
@@ -12,10 +13,13 @@ from django.utils import timezone
 
 from accounts.models import User
 from config.tests.api import Api, at_once, expect, play_to_the_end, start_game
-from config.tests.servers import eventually
+from config.tests.postgres import PROGRAMS
+from config.tests.servers import Site, eventually
 from config.tests.streams import Stream
+from core.jobs.registry import jobs
+from core.jobs.tidying import tidying
 from games.admin import void
-from games.models import Game
+from games.models import Commitment, Game
 from games.presenters import present_record
 from games.rules import record
 from leaderboard import rebuilding, tallies
@@ -144,6 +148,50 @@ def test_a_backup_of_a_running_server_restores_and_plays_on(site):
     ana = ana.at(site.serve().url)
     assert ana.game(game)["state"] == saved["state"]
     assert play_to_the_end(game, ana)["end_reason"] == "completed"
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="pg_dump is for PostgreSQL")
+def test_a_dump_of_a_running_server_restores_and_plays_on(site, request):
+    server, dump = site.serve(), site.folder / "parlour.dump"
+    ana = Api.register(server.url, "ana")
+    game = ana.send_json("/games", 201, kind="yahtzee")["id"]
+    saved = expect(200, ana.move(game, "roll"))["game"]
+    assert "Use pg_dump" in site.run("backup", dump).stderr
+    live = site.env["DATABASE_URL"]
+    subprocess.run([PROGRAMS / "pg_dump", "--format=custom", f"--file={dump}", live], check=True)
+    ana.resign(game)
+    server.kill()
+    restored = Site(site.folder)
+    request.addfinalizer(restored.close)
+    empty = restored.env["DATABASE_URL"]
+    subprocess.run([PROGRAMS / "pg_restore", "--no-owner", f"--dbname={empty}", dump], check=True)
+    ana = ana.at(restored.serve().url)
+    assert ana.game(game)["state"] == saved["state"]
+    assert play_to_the_end(game, ana)["end_reason"] == "completed"
+
+
+def test_the_daily_cleanup_runs_once_a_day_among_many_workers(transactional_db, settings, request):
+    runs = []
+
+    def note(**_):
+        runs.append(1)
+        return []
+
+    def four_workers():
+        at_once(*(jobs()["cleanup"].drain for _ in range(4)))
+        return len(runs), Commitment.objects.count()
+
+    tidying.connect(note)
+    request.addfinalizer(lambda: tidying.disconnect(note))
+    Api.new_user().send_json("/commitments", 201)
+    with time_machine.travel(timezone.now() + timedelta(days=6, hours=12)) as clock:
+        assert four_workers() == (0, 1)
+        settings.DAILY_CLEANUP = True
+        assert four_workers() == (1, 1)
+        clock.shift(timedelta(hours=23))
+        assert four_workers() == (1, 1)
+        clock.shift(timedelta(hours=1))
+        assert four_workers() == (2, 0)
 
 
 def test_check_deploy_is_clean_over_https(site):

@@ -22,9 +22,13 @@ def health(request: HttpRequest) -> HttpResponse:
     return HttpResponse(dumps({"status": "ok", "timestamp": timezone.now()}), "application/json")
 
 
-def ready(request: HttpRequest) -> HttpResponse:
+def worker_is_running() -> bool:
     seen = last_pulse(Pulse.WORKER)
-    if seen is None or timezone.now() - seen > WORKER_SILENCE:
+    return seen is not None and timezone.now() - seen <= WORKER_SILENCE
+
+
+def ready(request: HttpRequest) -> HttpResponse:
+    if not worker_is_running():
         return respond(request, Problem(503, "no_worker", "No worker is running.", retry_after=5))
     return health(request)
 

@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from config.ops import checks
 from config.ops.migrating import database_name, migrate
 from config.server import running
 
@@ -36,8 +37,8 @@ class Command(BaseCommand):
         self.stdout.write(f"  API docs  {url}/api/docs")
         self.stdout.write(f"  Data      {settings.DATA_DIR}")
         self.stdout.write(f"  Database  {database_name()}")
-        if min(len(settings.JWT_SECRET), len(settings.SECRET_KEY)) < 32:
-            self.stderr.write("Warning: JWT_SECRET or SECRET_KEY is too short. Use 32 characters.")
+        for warning in checks.run(checks.SETTINGS):
+            self.stderr.write(f"Warning: {warning.msg} {warning.hint}")
         sys.stdout.flush()
 
 

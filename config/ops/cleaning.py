@@ -1,0 +1,53 @@
+"""The cleanup, for the command and for the worker's daily job."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC, datetime, timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from core.jobs import tidying
+from core.jobs.registry import Job
+from games.models import Pulse
+from games.services.clocks import last_pulse
+
+logger = logging.getLogger("parlour.cleanup")
+
+BATCH = 200
+USUAL_DAYS = {"game": 30, "commitment": 7, "guest": 60}
+DAY = timedelta(days=1)
+NEVER = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+def clean(
+    ages: dict[str, timedelta],
+    *,
+    dry_run: bool = False,
+    track: Callable[[range, str], Iterable[int]] = lambda starts, things: starts,
+) -> Iterator[str]:
+    """Does each chore as it is asked for its line of the report."""
+    for chore in tidying.chores(**ages):
+        keys = list(chore.find())
+        if keys and not dry_run:
+            for start in track(range(0, len(keys), BATCH), chore.things):
+                chore.finish(keys[start : start + BATCH])
+        yield f"{chore.things}: {len(keys)} {'to be ' if dry_run else ''}{chore.verb}"
+
+
+def _due(limit: int) -> list[str]:
+    if not settings.DAILY_CLEANUP:
+        return []
+    return ["today"] if (last_pulse(Pulse.CLEANUP) or NEVER) <= timezone.now() - DAY else []
+
+
+def _clean_unless_taken(_: object) -> None:
+    """One worker's update wins the day. What a crash leaves undone is found the next day."""
+    now = timezone.now()
+    Pulse.objects.get_or_create(pk=Pulse.CLEANUP, defaults={"at": NEVER})
+    if Pulse.objects.filter(pk=Pulse.CLEANUP, at__lte=now - DAY).update(at=now):
+        ages = {name: days * DAY for name, days in USUAL_DAYS.items()}
+        logger.info("Cleaned up. %s.", "; ".join(clean(ages)))
+
+
+job = Job("cleanup", _due, _clean_unless_taken, every=60)
