@@ -10,6 +10,7 @@ from accounts import passwords, removal
 from accounts.models import Session, User
 from accounts.serializers import present_me
 from accounts.signals import exporting
+from core.db.batches import columns
 from core.jobs import registry
 from core.jobs.registry import Backlog, Job
 from core.jobs.tidying import Chore, deletion, tidying
@@ -40,12 +41,12 @@ def export(user: User, **_: object) -> dict[str, Any]:
     return {
         "user": present_me(user) | {"joined_at": user.joined_at, "last_login": user.last_login},
         "identities": list(user.identities.values("provider", "subject")),
-        "sessions": list(user.sessions.values("expires_at")),
-        "deliveries": list(
-            Delivery.objects.filter(owner=user.pk).values("channel", "created_at", "payload")
+        "sessions": columns(user.sessions.all(), "expires_at"),
+        "deliveries": columns(
+            Delivery.objects.filter(owner=user.pk), "channel", "created_at", "payload"
         ),
         "blocks": list(user.blocks.values_list("blocked__username", flat=True)),
-        "reports_made": list(
-            user.reports_made.values("user__username", "reason", "game", "created_at", "status")
+        "reports_made": columns(
+            user.reports_made.all(), "user__username", "reason", "game", "created_at", "status"
         ),
     }

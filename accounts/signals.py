@@ -10,7 +10,10 @@ user_blocked = Signal()
 """`user` has blocked `blocked`. Sent in the transaction that holds both rows."""
 
 exporting = Signal()
-"""A receiver answers with its part of the export of `user`, by key. Links start with `site`."""
+"""A receiver answers with its part of the export of `user`, by key. Links start with `site`.
+
+A list that can grow is given as an iterator: see `core.api.streamed`.
+"""
 
 email_changed = Signal()
 """`user` has another address, or none. Sent in the transaction that holds their row."""

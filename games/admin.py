@@ -6,20 +6,28 @@ from uuid import UUID
 import orjson
 from django import forms
 from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.db.models import Prefetch, Q, QuerySet
 from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
 from django.utils import timezone
+from django.utils.html import format_html
 
 from accounts.models import User
+from core.api.lanes import slow
+from core.api.streamed import streamed
 from core.staff.admin import Act, ListAdmin, ReadOnly, ReasonForm, page_of
 from games.models import Game, Seat
-from games.presenters import present_record
+from games.presenters import lazy_record, present_record
 from games.rules import record, registry, telling, wire
 from games.services import playing
 
 LATE = timedelta(seconds=10)
+LOG_PAGE, LONGEST_CHECKED = 200, 2000
 
 
 def overdue(games: QuerySet[Game]) -> QuerySet[Game]:
@@ -167,6 +175,24 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         return with_players(super().get_queryset(request))
 
+    def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Game | None:
+        """Notes the page of the log that was asked for, since a field is not given the request."""
+        if game := super().get_object(request, *args, **kwargs):
+            vars(game)["log_page"] = request.GET.get("log")
+        return game
+
+    def get_urls(self) -> list[URLPattern]:
+        view = slow("bulk")(self.admin_site.admin_view(self.record_view))
+        return [path("<uuid:key>/record/", view, name="games_game_record"), *super().get_urls()]
+
+    def record_view(self, request: HttpRequest, key: UUID) -> Any:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        game = get_object_or_404(Game, pk=key, status=Game.Status.FINISHED)
+        response = streamed(lazy_record(game))
+        response["Content-Disposition"] = f'attachment; filename="{game.pk}.json"'
+        return response
+
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Game], search_term: str
     ) -> tuple[QuerySet[Game], bool]:
@@ -202,6 +228,11 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
     def dice_check(self, game: Game) -> str:
         if not game.over:
             return "Possible once the game is over."
+        if game.seq >= LONGEST_CHECKED:
+            return format_html(
+                'Too long to check here. Give <a href="{}">its record</a> to verify_game.',
+                reverse("admin:games_game_record", args=[game.pk]),
+            )
         try:
             record.verify(orjson.loads(orjson.dumps(present_record(game))))
         except (record.Tampered, record.Unreadable) as problem:
@@ -215,8 +246,12 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
     @admin.display(description="log")
     def shown_log(self, game: Game) -> str:
         names, rows = names_in(game), [["Entry", "Time", "What happened"]]
-        for entry in game.log.order_by("seq"):
+        pages = Paginator(range(game.seq + 1), LOG_PAGE)
+        page = pages.get_page(vars(game).get("log_page"))
+        for entry in game.log.filter(seq__range=(page[0], page[-1])).order_by("seq"):
             events = entry.events if game.over else wire.visible(entry.events, None)
             told = " ".join(telling.sentence(game.kind, event, names) for event in events)
             rows.append([str(entry.seq), f"{entry.at:%b %d, %H:%M:%S}", told])
-        return render_to_string("admin/grid.html", {"rows": rows})
+        numbers = pages.get_elided_page_range(page.number)
+        context = {"rows": rows, "page": page, "numbers": numbers}
+        return render_to_string("admin/games/game/log.html", context)

@@ -1,12 +1,15 @@
 """Games and entries as `/api/v1` shows them. Plain functions, because every move passes here."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from typing import Any
 from uuid import UUID
 
 from accounts.models import User
 from accounts.serializers import present_user
 from core.api.codec import dumps
+from core.api.streamed import PAUSE, Spool, whole
 from games.bots import roster
 from games.bots.analysis import SeatReport
 from games.lessons import how_to_play
@@ -17,7 +20,9 @@ from games.rules import record, wire
 from games.rules.interface import AnyGame
 from games.rules.wire import Json
 from games.services.playing import Played
-from games.services.reading import players_in
+from games.services.reading import log_of, players_in
+
+POINTS_KEPT = 500
 
 
 def present_games(games: Sequence[Game], viewer: User | None) -> list[Json]:
@@ -50,6 +55,10 @@ def present_entry(entry: Entry, seat: int | None) -> Json:
 
 
 def present_record(game: Game) -> Json:
+    return dict(whole(lazy_record(game)))
+
+
+def lazy_record(game: Game) -> Json:
     """Every event is here, private ones too: the revealed secret shows them anyway."""
     return {
         "format": record.FORMAT,
@@ -59,35 +68,51 @@ def present_record(game: Game) -> Json:
         "options": game.options,
         "seats": _seats(game, players_in([game])),
         "fairness": _fairness(game),
-        "log": [_entry(entry, entry.events) for entry in game.log.order_by("seq")],
+        "log": (_entry(entry, entry.events) for entry in log_of(game)),
     }
 
 
 def present_analysis(game: Game, reports: Sequence[SeatReport]) -> Json:
-    seats = [
-        {
-            "seat": report.seat,
-            "expected": report.expected,
-            "luck": report.luck,
-            "loss": report.loss,
-            "others_luck": report.others_luck,
-            "others_loss": report.others_loss,
-            "ending": report.ending,
-            "result": report.result,
-            "course": [point._asdict() for point in report.course],
-            "decisions": [
-                {
-                    "seq": d.seq,
-                    "chosen": wire.dump(d.chosen),
-                    "best": wire.dump(d.best),
-                    "loss": d.loss,
-                }
-                for d in report.decisions
-            ],
-        }
-        for report in reports
-    ]
-    return {"unit": roster.bots_of(game.kind).unit, "seats": seats}
+    return {"unit": roster.bots_of(game.kind).unit, "seats": [_report(r) for r in reports]}
+
+
+def lazy_analysis(game: Game, steps: Iterator[list[SeatReport]]) -> Json:
+    return present_analysis(game, []) | {"seats": _reports(steps)}
+
+
+def _reports(steps: Iterator[list[SeatReport]]) -> Iterator[object]:
+    """No seat's lists are complete before the last entry, so long ones wait in temporary files."""
+    with ExitStack() as files:
+        spools: dict[tuple[int, str], Spool] = defaultdict(lambda: files.enter_context(Spool()))
+
+        def spooled(report: SeatReport) -> Json:
+            shown, seat = _report(report), report.seat
+            return shown | {k: spools[seat, k].add(shown[k]) for k in ("course", "decisions")}
+
+        for reports in steps:
+            for report in reports:
+                if len(report.course) > POINTS_KEPT:
+                    spooled(report.split_off())
+            yield PAUSE
+        yield from map(spooled, reports)
+
+
+def _report(report: SeatReport) -> Json:
+    return {
+        "seat": report.seat,
+        "expected": report.expected,
+        "luck": report.luck,
+        "loss": report.loss,
+        "others_luck": report.others_luck,
+        "others_loss": report.others_loss,
+        "ending": report.ending,
+        "result": report.result,
+        "course": [point._asdict() for point in report.course],
+        "decisions": [
+            {"seq": d.seq, "chosen": wire.dump(d.chosen), "best": wire.dump(d.best), "loss": d.loss}
+            for d in report.decisions
+        ],
+    }
 
 
 def present_rules(rules: AnyGame) -> Json:

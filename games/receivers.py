@@ -1,6 +1,7 @@
 """What this app does when another tells it something, and adds to the worker."""
 
 from datetime import timedelta
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -14,10 +15,11 @@ from accounts import services as accounts
 from accounts.models import User
 from accounts.signals import exporting, user_removed
 from accounts.tokens import RefreshToken
+from core.db.batches import batches, columns, one_by_one
 from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
 from core.jobs.tidying import Chore, deletion, each, keys, tidying
-from games.models import Commitment, Entry, Game
+from games.models import Commitment, Game
 from games.presenters import present_entry, present_games
 from games.rules.engine import Departure
 from games.services import bots, clocks, playing, reading
@@ -39,15 +41,15 @@ def leave_games(user: User, reason: Departure, **_: object) -> None:
 
 @receiver(exporting)
 def export(user: User, **_: object) -> dict[str, Any]:
-    own_games = reading.games_of(user=user)
-    games: dict[object, Any] = {
-        game["id"]: game | {"log": []} for game in present_games(list(own_games), user)
+    games = (
+        shown | {"log": map(partial(present_entry, seat=game.seat_of(user)), reading.log_of(game))}
+        for batch in batches(reading.games_of(user=user))
+        for game, shown in zip(batch, present_games(batch, user), strict=True)
+    )
+    return {
+        "commitments": columns(user.commitments.all(), "commitment", "created_at"),
+        "games": games,
     }
-    for entry in Entry.objects.filter(game__in=own_games.order_by()).order_by("game", "seq"):
-        if game := games.get(entry.game_id):
-            game["log"].append(present_entry(entry, game["you"]["seat"]))
-    commitments = user.commitments.values("commitment", "created_at")
-    return {"commitments": list(commitments), "games": list(games.values())}
 
 
 @receiver(tidying)
@@ -55,7 +57,7 @@ def chores(game: timedelta, commitment: timedelta, guest: timedelta, **_: object
     now = timezone.now()
     unclocked = _games.filter(
         status=Game.Status.ACTIVE, turn_seconds=None, created_at__lte=now - game
-    )
+    ).order_by("created_at", "id")
     guests = (
         User.objects.filter(kind=User.Kind.GUEST, is_active=True, joined_at__lte=now - guest)
         .exclude(sessions__expires_at__gt=now - guest + RefreshToken.lifetime)
@@ -67,7 +69,7 @@ def chores(game: timedelta, commitment: timedelta, guest: timedelta, **_: object
         Chore(
             "Idle games",
             "timed out",
-            lambda: (found.pk for found in unclocked.iterator() if clocks.idle_seats(found, game)),
+            lambda: (found.pk for found in one_by_one(unclocked) if clocks.idle_seats(found, game)),
             each(lambda pk: clocks.time_out_idle(pk, game)),
         ),
         Chore("Idle guests", "removed", keys(guests), each(lambda pk: _remove_guest(guests, pk))),

@@ -1,7 +1,7 @@
 from typing import Any, cast
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
@@ -13,6 +13,7 @@ from accounts.callers import Caller, caller_of, user_if_any, user_of
 from accounts.models import User
 from core.api.lanes import in_lane, slow, streaming
 from core.api.requests import parse
+from core.api.streamed import streamed
 from core.live import hub
 from games import openapi as docs
 from games import serializers as s
@@ -20,12 +21,12 @@ from games import store
 from games.feeds import GameFeed
 from games.models import Game
 from games.presenters import (
-    present_analysis,
+    lazy_analysis,
+    lazy_record,
     present_entry,
     present_game,
     present_games,
     present_played,
-    present_record,
     present_rules,
 )
 from games.rules import registry, wire
@@ -156,14 +157,15 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
         return hub.stream(request, GameFeed(request, game, after))
 
     @extend_schema(responses=docs.AnalysisSerializer)
-    @slow("thinking")
-    def analysis(self, request: Request, id: UUID) -> Response:
+    @slow("bulk")
+    def analysis(self, request: Request, id: UUID) -> HttpResponseBase:
         """Luck against skill in a finished game. 422 `no_analysis` where the game is not solved."""
         game = reading.finished_game(game_id=id, user=user_if_any(request))
-        return Response(present_analysis(game, advice.analyse(game)))
+        return streamed(lazy_analysis(game, advice.analysing(game)))
 
     @extend_schema(responses=docs.RecordSerializer)
-    def record(self, request: Request, id: UUID) -> Response:
+    @slow("bulk")
+    def record(self, request: Request, id: UUID) -> HttpResponseBase:
         """All of a finished game, which `verify_game` can check offline."""
         game = reading.finished_game(game_id=id, user=user_if_any(request))
-        return Response(present_record(game))
+        return streamed(lazy_record(game))

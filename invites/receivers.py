@@ -6,6 +6,7 @@ from django.dispatch import receiver
 
 from accounts.models import User
 from accounts.signals import exporting, user_blocked, user_removed
+from core.db.batches import one_by_one
 from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
 from core.jobs.tidying import Chore, each, keys, tidying
@@ -29,7 +30,8 @@ def part_company(user: User, blocked: User, **_: object) -> None:
 
 @receiver(exporting)
 def export(user: User, site: str, **_: object) -> dict[str, Any]:
-    return {"invites": [present_invite(invite, site) for invite in services.invites_for(user=user)]}
+    invites = one_by_one(services.invites_for(user=user))
+    return {"invites": (present_invite(invite, site) for invite in invites)}
 
 
 @receiver(tidying)

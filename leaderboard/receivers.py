@@ -6,6 +6,7 @@ from django.dispatch import receiver
 
 from accounts.models import User
 from accounts.signals import exporting, user_toggled
+from core.db.batches import one_by_one
 from core.jobs import registry as jobs
 from core.jobs.registry import Job
 from games.models import Game
@@ -38,6 +39,6 @@ def show_or_hide(user: User, **_: object) -> None:
 @receiver(exporting)
 def export(user: User, **_: object) -> dict[str, Any]:
     return {
-        "results": list(user.results.order_by("id").values()),
-        "standings": list(user.standings.order_by("kind", "period").values()),
+        "results": one_by_one(user.results.order_by("id").values()),
+        "standings": one_by_one(user.standings.order_by("kind", "period").values()),
     }

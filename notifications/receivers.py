@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.signals import email_changed, exporting, tokens_revoked, user_removed, user_toggled
+from core.db.batches import columns
 from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
 from core.jobs.tidying import Chore, deletion, tidying
@@ -63,7 +64,7 @@ def export(user: User, **_: object) -> dict[str, Any]:
     return {
         "notifications": present_choices(user),
         "push_subscriptions": [present_subscription(s) for s in user.push_subscriptions.all()],
-        "alerts": list(user.alerts.values("type", "game", "invite", "created_at")),
+        "alerts": columns(user.alerts.all(), "type", "game", "invite", "created_at"),
     }
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers as f
@@ -18,6 +19,7 @@ from accounts.serializers import NamedUserSerializer
 from accounts.signals import exporting
 from core.api.lanes import slow
 from core.api.requests import absolute_url, parse
+from core.api.streamed import streamed, whole
 from games.services import reading
 
 
@@ -31,10 +33,10 @@ class PersonalViewSet(ViewSet):
     rate: str | None = None
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
-    @slow("thinking")
-    def export(self, request: Request) -> Response:
+    @slow("bulk")
+    def export(self, request: Request) -> HttpResponseBase:
         """All that is stored about the caller. Games are as the caller may see them."""
-        return Response(export_of(user_of(request), absolute_url(request, "")))
+        return streamed(_lazy_export(user_of(request), absolute_url(request, "")))
 
     @extend_schema(
         request=ReportSerializer,
@@ -56,5 +58,9 @@ class PersonalViewSet(ViewSet):
 
 
 def export_of(user: User, site: str) -> dict[str, Any]:
+    return dict(whole(_lazy_export(user, site)))
+
+
+def _lazy_export(user: User, site: str) -> dict[str, Any]:
     parts = reversed(exporting.send(User, user=user, site=site))
     return {key: value for _, part in parts for key, value in part.items()}

@@ -28,6 +28,7 @@ class Application:
             "hashing": Bridge(django, 2),
             "calling_out": Bridge(django, 4),
             "thinking": Bridge(django, 1),
+            "bulk": Bridge(django, 1),
         }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -45,6 +46,8 @@ class Application:
             lane = lane_of(route, scope["method"]) if route else "usual"
             if route and lane == "move":
                 await (await self._shortcut.answer(route, scope, body)).send_by(send)
+            elif lane == "bulk":
+                await self._bridges[lane].stream(scope, body, receive, send)
             elif lane == "stream":
                 await streams.serve(scope, receive, send, partial(self._usual, scope, body))
             else:

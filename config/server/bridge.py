@@ -1,7 +1,7 @@
 """Calls Django as WSGI, on a pool of threads.
 
-The request's body is already in memory and no answer is large, so a request crosses to its thread
-once and back once. A general bridge would cross for every chunk.
+The request's body is already in memory and few answers are large, so a request crosses to its
+thread once and back once. Only `Bridge.stream` crosses for every chunk.
 """
 
 import asyncio
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import close_old_connections
 
-from config.server.body import Scope, Send
+from config.server.body import Receive, Scope, Send
 
 T = TypeVar("T")
 
@@ -41,6 +41,28 @@ class Bridge:
         loop, context = asyncio.get_running_loop(), contextvars.copy_context()
         return await loop.run_in_executor(self._pool, context.run, call, self._django, scope, body)
 
+    async def stream(self, scope: Scope, body: bytes, receive: Receive, send: Send) -> None:
+        """Each chunk queues anew, so answers take turns, and a slow reader holds no thread."""
+        loop, context = asyncio.get_running_loop(), contextvars.copy_context()
+
+        def run(*work: Any) -> "asyncio.Future[Any]":
+            return loop.run_in_executor(self._pool, lambda: context.run(*work))
+
+        response, headers = await run(_start, self._django, scope, body)
+        if not response.streaming:
+            await (await run(_join, response, headers)).send_by(send)
+            return
+        hang_up, chunks = asyncio.ensure_future(receive()), iter(response)
+        try:
+            status = response.status_code
+            await send({"type": "http.response.start", "status": status, "headers": headers})
+            while not hang_up.done() and (chunk := await run(next, chunks, None)) is not None:
+                await send({"type": "http.response.body", "body": chunk, "more_body": True})
+            await send({"type": "http.response.body", "body": b""})
+        finally:
+            hang_up.cancel()
+            self._pool.submit(response.close)
+
 
 def connected(work: Callable[[], T]) -> T:
     """Runs work that is no request, after the check of the thread's connection that one gets."""
@@ -49,15 +71,22 @@ def connected(work: Callable[[], T]) -> T:
 
 
 def call(django: WSGIHandler, scope: Scope, body: bytes) -> Answer:
+    return _join(*_start(django, scope, body))
+
+
+def _start(django: WSGIHandler, scope: Scope, body: bytes) -> tuple[Any, list[tuple[bytes, bytes]]]:
     started: list[Any] = []
-    response: Any = django(_environ(scope, body), lambda *start: started.extend(start))  # type: ignore[arg-type]
+    response = django(_environ(scope, body), lambda *start: started.extend(start))  # type: ignore[arg-type]
+    return response, [
+        (name.lower().encode(), value.strip().encode("latin-1")) for name, value in started[1]
+    ]
+
+
+def _join(response: Any, headers: list[tuple[bytes, bytes]]) -> Answer:
     try:
         content = b"".join(response)
     finally:
         response.close()
-    headers = [
-        (name.lower().encode(), value.strip().encode("latin-1")) for name, value in started[1]
-    ]
     if not any(name == b"content-length" for name, _ in headers) and content:
         headers.append((b"content-length", b"%d" % len(content)))
     return Answer(response.status_code, headers, content)

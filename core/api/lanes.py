@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeVar, cast
 from django.urls import ResolverMatch
 
 ViewT = TypeVar("ViewT", bound=Callable[..., Any])
-Slow = Literal["hashing", "calling_out", "thinking"]
+Slow = Literal["hashing", "calling_out", "thinking", "bulk"]
 Lane = Slow | Literal["usual", "stream", "move", "socket"]
 
 

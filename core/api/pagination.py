@@ -4,13 +4,14 @@ from typing import Any
 
 from django.conf import settings
 from django.core import signing
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from rest_framework import serializers
 from rest_framework.pagination import BasePagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.api.requests import absolute_url, parse
+from core.db.batches import after
 
 DEFAULT_LIMIT, LARGEST_LIMIT = 50, 100
 
@@ -37,7 +38,7 @@ class KeysetPagination(BasePagination):
         signer = signing.Signer(key=settings.JWT_SECRET, salt=f"{queryset.model}{ordering}")
         if cursor := query.get("cursor"):
             try:
-                queryset = queryset.filter(_after(ordering, signer.unsign_object(cursor)))
+                queryset = queryset.filter(after(ordering, signer.unsign_object(cursor)))
             except signing.BadSignature:
                 raise serializers.ValidationError(
                     {"cursor": "This cursor is not from this list. Follow `next` as it is."}
@@ -74,12 +75,3 @@ class KeysetPagination(BasePagination):
                 "description": "From `next`.",
             },
         ]
-
-
-def _after(ordering: list[str], values: list[str]) -> Q:
-    name, past = ordering[0].lstrip("-"), "lt" if ordering[0].startswith("-") else "gt"
-    beyond = Q(**{f"{name}__{past}": values[0]})
-    if len(ordering) == 1:
-        return beyond
-    # The first condition adds nothing in logic, but lets the database seek in an index.
-    return Q(**{f"{name}__{past}e": values[0]}) & (beyond | _after(ordering[1:], values[1:]))

@@ -1,7 +1,7 @@
 """Splits what happened to each seat into luck and its own decisions."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -38,10 +38,18 @@ class SeatReport:
     ending: float = 0.0
     result: float = 0.0
     course: list[Point] = field(default_factory=list)
+    earlier_loss: float = 0.0
+    """Of the decisions that were split off."""
 
     @property
     def loss(self) -> float:
-        return sum(decision.loss for decision in self.decisions)
+        return self.earlier_loss + sum(decision.loss for decision in self.decisions)
+
+    def split_off(self) -> "SeatReport":
+        """Hands over the decisions and the points that the rest of the analysis does not need."""
+        part = replace(self, course=self.course[:-1])
+        self.earlier_loss, self.decisions, self.course = self.loss, [], self.course[-1:]
+        return part
 
 
 def analyse(
@@ -51,7 +59,20 @@ def analyse(
     history: Iterable[tuple[Entry, Match]],
     unit: str = "points",
 ) -> list[SeatReport]:
-    """A move takes a seat's value down by its loss, and then the dice move it by their luck.
+    *_, reports = analysing(solution, table, options, history, unit)
+    return reports
+
+
+def analysing(
+    solution: Solution,
+    table: Floats,
+    options: object,
+    history: Iterable[tuple[Entry, Match]],
+    unit: str,
+) -> Iterator[list[SeatReport]]:
+    """Gives the same reports at each entry, and last when they are complete.
+
+    A move takes a seat's value down by its loss, and then the dice move it by their luck.
 
     Points are a seat's own affair. A chance to win also moves with the other seats' moves.
     """
@@ -66,6 +87,7 @@ def analyse(
         report.course.append(Point(opening.seq, report.expected))
     stopped_at: dict[int, int] = {}
     for (_, before), (entry, last) in pairwise(chain([first], steps)):
+        yield reports
         for seat in before.still_in:
             if last.over or seat not in last.still_in:
                 stopped_at.setdefault(seat, entry.seq)
@@ -91,7 +113,7 @@ def analyse(
             report.course.append(Point(entry.seq, now))
     for report in reports:
         _close(report, last, contested, stopped_at.get(report.seat, 0))
-    return reports
+    yield reports
 
 
 def _close(report: SeatReport, match: Match, contested: bool, seq: int) -> None:

@@ -2,7 +2,7 @@
 
 import json
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -84,7 +84,7 @@ def verify(document: object) -> Match:
 
 
 def replay(
-    game: AnyGame, options: Options, seats: int, chance: Chance, log: Sequence[object]
+    game: AnyGame, options: Options, seats: int, chance: Chance, log: Iterable[object]
 ) -> Iterator[tuple[Entry, Match]]:
     """Each entry of the log, checked, with the match as it stood after that entry."""
     match = None

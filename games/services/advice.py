@@ -12,6 +12,7 @@ from rest_framework.exceptions import APIException, PermissionDenied
 
 from accounts.models import User
 from core.api.refusals import Unavailable
+from core.db.batches import one_by_one
 from games.bots import analysis, roster
 from games.bots.interface import Advice, Situation
 from games.bots.tables import NotReady, Tables, on_behalf_of
@@ -47,6 +48,12 @@ def hint(*, game_id: UUID, user: User) -> Advice:
 
 
 def analyse(game: Game) -> list[analysis.SeatReport]:
+    *_, reports = analysing(game)
+    return reports
+
+
+def analysing(game: Game) -> Iterator[list[analysis.SeatReport]]:
+    """Refuses at once, or else does the work as it is iterated."""
     options, solution = game.parsed_options, roster.bots_of(game.kind).solution
     recipe = roster.recipe_for(game.kind, options)
     if solution is None or recipe is None:
@@ -54,9 +61,9 @@ def analyse(game: Game) -> list[analysis.SeatReport]:
         raise NotSolved(f"{game.rules.name} has no exact analysis: {reason}.", "no_analysis")
     with _once_solved(), on_behalf_of(game.places[0].user):
         table = tables().get(recipe)
-    log = list(game.log.order_by("seq").values("seq", "seat", "action", "events"))
+    log = one_by_one(game.log.order_by("seq").values("seq", "seat", "action", "events"))
     history = record.replay(game.rules, options, len(game.places), game.chance, log)
-    return analysis.analyse(solution, table, options, history, roster.bots_of(game.kind).unit)
+    return analysis.analysing(solution, table, options, history, roster.bots_of(game.kind).unit)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Every move comes here as a command, from HTTP, the socket, a bot or another wire format."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -20,6 +21,8 @@ from games.rules import Action, wire
 from games.services import playing
 from games.services.playing import Played
 from games.services.reading import NoSuchGame
+
+RECENT = 500
 
 Read = Callable[[Sequence[UUID]], Mapping[UUID, store.LoadedGame]]
 Outcome = Played | Exception | None
@@ -125,9 +128,22 @@ def _apply(command: Command, loaded: store.LoadedGame | None, save: playing.Save
 def _already_made(game: Game, seats: Sequence[int], action: Action, move: int) -> Entry:
     current = game.moves_by(seats[0])
     if move < current:
-        # From the end, where a retried move nearly always is.
-        entry = game.log.filter(seat__in=seats, move=move).order_by("-seq").first()
+        entry = _find_move(game, seats, move)
         if entry and entry.action == wire.dump(action):
             return entry
     advice = f"Your next move is number {current}, not {move}. Fetch the game, and choose again."
     raise Conflict(advice, "stale_move")
+
+
+def _find_move(game: Game, seats: Sequence[int], move: int) -> Entry | None:
+    """Never reads through a long log, since every other move would wait for that."""
+    own = game.log.filter(seat__in=seats, move__isnull=False).order_by("-seq")
+    # A retried move is nearly always near the end.
+    if entry := own.filter(move=move, seq__gt=game.seq - RECENT).first():
+        return entry
+
+    def made_by(seq: int) -> bool:
+        latest = own.filter(seq__lte=seq).values_list("move", flat=True).first()
+        return latest is not None and latest >= move
+
+    return own.filter(move=move, seq=bisect_left(range(game.seq), True, key=made_by)).first()

@@ -24,6 +24,10 @@ from games.signals import game_finished, leaving_every_game
 
 Save = Callable[[store.Write], None]
 
+MOST_ENTRIES = 100_000
+"""So high that stalling cannot save a loser. The longest stall is in Pig to 10,000: never holding
+adds 36 entries a turn, and a leader who banks just one roll a turn still wins by about 56,000."""
+
 
 class AgainstTheRules(APIException):
     status_code = 422
@@ -102,7 +106,15 @@ def make_move(game: Game, seat: int, action: Action, save: Save = store.save_ste
         progress = game.match.play(seat, action, game.chance)
     except IllegalAction as refusal:
         raise AgainstTheRules(str(refusal)) from None
-    return append(game, progress, seat, action.canonical(), save)
+    # The log starts at 0, and needs room for this move and for the ending.
+    too_long = game.seq + 3 >= MOST_ENTRIES and not progress.match.over
+    if too_long and not (save is store.save_step and connection.in_atomic_block):
+        # The two entries have to commit together.
+        raise store.NeedsLock
+    entry = append(game, progress, seat, action.canonical(), save)
+    if too_long:
+        halt(game, "abandoned")
+    return entry
 
 
 def withdraw(game: Game, seats: Sequence[int], reason: Departure) -> Entry:

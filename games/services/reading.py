@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from uuid import UUID
 
 from django.db.models import F, QuerySet
@@ -6,7 +6,8 @@ from rest_framework.exceptions import NotFound
 
 from accounts.models import User
 from core.api.refusals import Conflict
-from games.models import Game, Seat
+from core.db.batches import one_by_one
+from games.models import Entry, Game, Seat
 
 
 class NoSuchGame(NotFound):
@@ -25,6 +26,11 @@ def finished_game(*, game_id: UUID, user: User | None) -> Game:
     if not game.over:
         raise Conflict("This is only given once the game is over.", "game_not_over")
     return game
+
+
+def log_of(game: Game) -> Iterator[Entry]:
+    """Up to the game as it was read, whatever has happened in it since."""
+    return one_by_one(Entry.objects.filter(game=game, seq__lte=game.seq).order_by("seq"))
 
 
 def games_of(

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.exceptions import NotFound, PermissionDenied, ValidationError
@@ -17,6 +18,8 @@ from config.compat.dice import serializers as s
 from config.compat.dice import services
 from core.api.lanes import slow
 from core.api.requests import parse
+from core.api.streamed import streamed
+from core.db.batches import batches
 from games.catalog.pig import rules as pig
 
 TAGS = ["Dice API"]
@@ -77,9 +80,11 @@ class GameViewSet(ViewSet):
         return Response(s.present_state(table), 201)
 
     @extend_schema(responses=s.DiceStateSerializer(many=True))
-    def list(self, request: Request) -> Response:
+    @slow("bulk")
+    def list(self, request: Request) -> HttpResponseBase:
         """The caller's games, newest first."""
-        return Response(s.present_states(list(services.tables_of(user_of(request)))))
+        tables = batches(services.tables_of(user_of(request)))
+        return streamed(state for batch in tables for state in s.present_states(batch))
 
     @extend_schema(responses=s.DiceStateSerializer)
     def retrieve(self, request: Request, id: str) -> Response:

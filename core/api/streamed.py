@@ -1,0 +1,87 @@
+"""JSON that is sent as it is made, for answers that grow with a game or with a user's history.
+
+Any iterator in the data becomes an array. One that reads the database must hold no cursor or
+transaction between items, since other answers use the same connection meanwhile.
+"""
+
+import time
+from collections.abc import Iterator
+from itertools import chain
+from tempfile import SpooledTemporaryFile
+from typing import Any
+
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+
+from core.api.codec import dumps
+
+CHUNK_BYTES, TURN_SECONDS = 64 * 1024, 0.02
+PAUSE = object()
+"""An iterator gives this during long work, so that other answers get a turn."""
+
+
+class Spool(SpooledTemporaryFile[bytes]):
+    """An array that is filled before its turn to be sent. A long one goes to disk."""
+
+    def __init__(self) -> None:
+        super().__init__(CHUNK_BYTES)
+
+    def add(self, items: list[Any]) -> "Spool":
+        if items:
+            self.write((b"," if self.tell() else b"") + dumps(items)[1:-1])
+        return self
+
+
+def streamed(data: object) -> HttpResponseBase:
+    """For a view in the `bulk` lane. A short answer goes whole, with its length."""
+    chunks = _chunks(_pieces(data))
+    first, second = next(chunks), next(chunks, None)
+    if second is None:
+        return HttpResponse(first, content_type="application/json")
+    return StreamingHttpResponse(chain([first, second], chunks), content_type="application/json")
+
+
+def whole(data: Any) -> Any:
+    """The same data, with lists for its iterators."""
+    if isinstance(data, Iterator):
+        return [whole(item) for item in data]
+    return {key: whole(value) for key, value in data.items()} if _is_lazy(data) else data
+
+
+def _is_lazy(data: object) -> bool:
+    return isinstance(data, dict) and any(isinstance(v, Iterator | Spool) for v in data.values())
+
+
+def _pieces(data: Any) -> Iterator[bytes]:
+    if isinstance(data, Spool):
+        data.seek(0)
+        yield from chain([b"["], iter(lambda: data.read(CHUNK_BYTES), b""), [b"]"])
+    elif isinstance(data, Iterator):
+        yield b"["
+        comma = b""
+        for item in data:
+            if item is PAUSE:
+                yield b""
+            else:
+                yield comma
+                yield from _pieces(item)
+                comma = b","
+        yield b"]"
+    elif _is_lazy(data):
+        for index, (key, value) in enumerate(data.items()):
+            yield (b"," if index else b"{") + dumps(key) + b":"
+            yield from _pieces(value)
+        yield b"}"
+    else:
+        yield dumps(data)
+
+
+def _chunks(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    chunk, until = bytearray(), time.monotonic() + TURN_SECONDS
+    for piece in pieces:
+        chunk += piece
+        if len(chunk) >= CHUNK_BYTES or (not piece and time.monotonic() >= until):
+            # A space means nothing in JSON, and keeps a proxy from giving up on a long silence.
+            yield bytes(chunk) or b" "
+            chunk, until = bytearray(), time.monotonic() + TURN_SECONDS
+    if chunk:
+        yield bytes(chunk)
