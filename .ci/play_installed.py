@@ -1,14 +1,36 @@
-"""Plays a game in the browser against an installed `parlour` command, and verifies its record."""
+"""Starts an installed `parlour` as the Dockerfile does, plays in the browser, and checks it over.
+
+With DATABASE_URL set, as in compose.yaml, it does so on PostgreSQL.
+"""
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 from playwright.sync_api import expect
 
+from config import __version__
 from config.tests.browser import launched, play_out, press
+
+ROOT = Path(__file__).parents[1]
+DOCKERFILE = (ROOT / "Dockerfile").read_text()
+
+
+def missing_files(venv):
+    """Whatever is in a package's folder belongs in the wheel, but for tests and TypeScript's."""
+    [installed] = venv.glob("lib/*/site-packages")
+    packages = [marker.parent.name for marker in ROOT.glob("*/py.typed")]
+    listing = ["git", "ls-files", "templates", *packages]
+    names = subprocess.check_output(listing, cwd=ROOT, text=True).splitlines()
+    wanted = [
+        re.sub(r"^templates/", "config/ops/templates/", name)
+        for name in names
+        if "/tests/" not in name and not name.endswith(".d.ts")
+    ]
+    return [name for name in wanted if not (installed / name).exists()]
 
 
 def play(url):
@@ -16,6 +38,8 @@ def play(url):
         page = browser.person(url)
         for path in ("/api/docs", "/admin/login/", "/static/admin/css/base.css", "/"):
             assert page.goto(path).ok, path
+        for script in (ROOT / "notifications/worker").glob("*.js"):
+            assert page.request.get(f"/{script.name}").ok, script.name
         press(page.get_by_role("region", name="Five Cucumbers", exact=True), "Play a bot")
         expect(page.locator(".jar").first).to_have_css("display", "flex")
         play_out(page)
@@ -24,19 +48,29 @@ def play(url):
         return page.request.get(record, headers={"Authorization": f"Bearer {token}"}).json()
 
 
-def main(parlour, folder):
+def main(venv, folder):
+    assert (missing := missing_files(venv)) == [], missing
+    image = dict(re.findall(r"(\w+)=(\S+)", " ".join(re.findall(r"^ENV .*", DOCKERFILE, re.M))))
     # From another folder and with no PYTHONPATH, so that nothing comes from the checkout.
-    hidden = ("PYTHONPATH", "PARLOUR_DATA_DIR")
-    env = {k: v for k, v in os.environ.items() if k not in hidden}
-    apart = {"cwd": folder, "text": True, "env": env | {"PORT": "0", "XDG_DATA_HOME": folder}}
-    with subprocess.Popen([parlour, "serve"], stdout=subprocess.PIPE, **apart) as server:
+    env = {k: v for k, v in (os.environ | image).items() if k != "PYTHONPATH"}
+    env |= {"PATH": f"{venv}/bin:{os.environ['PATH']}", "HOST": "127.0.0.1", "PORT": "0"}
+    env |= {"PARLOUR_DATA_DIR": "", "XDG_DATA_HOME": str(folder)}
+    apart = {"cwd": folder, "text": True, "env": env}
+
+    def parlour(*arguments, **more):
+        return subprocess.check_output(["parlour", *arguments], **apart, **more)
+
+    assert parlour("--version") == f"Parlour {__version__}\n"
+    command = json.loads(re.search(r"^CMD (.*)", DOCKERFILE, re.M)[1])
+    with subprocess.Popen(command, stdout=subprocess.PIPE, **apart) as server:
         try:
             record = play(server.stdout.readline().split()[-1])
+            subprocess.run(["parlour", "doctor"], check=True, **apart)
         finally:
             server.terminate()
-    assert Path(folder, "parlour", "parlour.sqlite3").exists()
-    subprocess.run([parlour, "verify_game", "-"], input=json.dumps(record), check=True, **apart)
+    assert (folder / "parlour/secret_key").exists()
+    print(parlour("verify_game", "-", input=json.dumps(record)))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(*map(Path, sys.argv[1:]))

@@ -1,0 +1,13 @@
+FROM python:3.11-slim
+WORKDIR /src
+COPY . .
+# .ci/run takes this line from here, and runs it outside a container.
+RUN python -m venv /opt/parlour && /opt/parlour/bin/pip install --quiet --constraint requirements.txt .
+RUN useradd --system parlour && install -d -o parlour -m 700 /data
+USER parlour
+WORKDIR /data
+VOLUME /data
+ENV PATH=/opt/parlour/bin:$PATH
+ENV HOST=0.0.0.0 PARLOUR_DATA_DIR=/data PARLOUR_DAILY_CLEANUP=on
+EXPOSE 8000
+CMD ["parlour", "serve"]
