@@ -41,6 +41,7 @@ MOVED = {
     "config.live.user_feed": "notifications.feed",
     "config.live.views": "notifications.views",
     "config.management": "config.ops.management",
+    "config.management.commands.cleanup:BATCH": "config.ops.cleaning",
     "config.middleware": "config.server.middleware",
     "config.migrating": "config.ops.migrating",
     "config.moderators": "config.ops.moderators",
