@@ -5,7 +5,6 @@ from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
 from django.db import IntegrityError
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
@@ -47,7 +46,7 @@ def user_act(name: str, label: str, consequence: str, run: Any, **options: Any) 
 class UserAdmin(ListAdmin[User], DjangoUserAdmin[Any]):
     list_display = ("username", "display_name", "kind", "standing", "is_staff", "joined_at")
     list_filter = ("kind", "is_active", "is_staff", "joined_at")
-    search_fields = ("username", "display_name", "email", "=id")
+    search_fields = ("username_key__holds", "display_key__holds", "email", "=id")
     ordering = ("-joined_at",)
     readonly_fields = ("id", "kind", "standing", "joined_at", "last_login")
     acts = (
@@ -111,14 +110,6 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[Any]):
             return "Active" if user.is_active else "Deleted"
         return f"Banned until {user.banned_until:%Y-%m-%d %H:%M}" if user.banned_until else "Banned"
 
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[User], search_term: str
-    ) -> tuple[QuerySet[User], bool]:
-        found, repeats = super().get_search_results(request, queryset, search_term)
-        if search_term:
-            found |= queryset.filter(username_key__contains=names.fold(search_term))
-        return found, repeats
-
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         try:
             return super().changeform_view(request, *args, **kwargs)
@@ -129,7 +120,6 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[Any]):
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         # Only what was edited, so that a sign-out or a ban made in the meantime is not undone.
         edited = [name for name in form.changed_data if name != "groups"]
-        edited += ["username_key"] if "username" in edited else []
         obj.save(update_fields=edited if change else None)
         if change and "email" in edited:
             email_changed.send(User, user=obj)
@@ -154,7 +144,7 @@ class ReportAdmin(ReadOnly, ListAdmin[Report]):
     list_display = ("__str__", "reporter", "summary", "status", "created_at")
     list_filter = ("status",)
     list_select_related = ("user", "reporter")
-    search_fields = ("user__username", "reporter__username")
+    search_fields = ("user__username_key__holds", "reporter__username_key__holds")
     ordering = ("status", "created_at")
     fields = ("user", "reporter", "reason", "game_page", "created_at", "status", "resolution")
     acts = (

@@ -4,12 +4,25 @@ from typing import Any, ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.core.exceptions import ValidationError
-from django.db import models
+from django.db import models, transaction
+from django.db.models.lookups import Contains
 from django.utils import timezone
 
 from accounts import names
 
 NAME_TAKEN = "That username is taken."
+_KEYS = {"username": ["username_key"], "display_name": ["display_key", "has_namesake"]}
+
+
+@models.TextField.register_lookup
+class Holds(Contains):
+    """Searches a folded name. What `icontains` does beyond ASCII depends on the database."""
+
+    lookup_name = "holds"
+
+    def __init__(self, key: Any, text: str) -> None:
+        super().__init__(key, names.fold(text))
+        self.lookup_name = "contains"
 
 
 class UserManager(BaseUserManager["User"]):
@@ -46,6 +59,14 @@ class User(AbstractBaseUser, PermissionsMixin):
     display_name = models.CharField(
         max_length=names.LONGEST_DISPLAY_NAME, blank=True, validators=[names.validate_display_name]
     )
+    display_key = models.TextField(default="", db_default="", editable=False, db_index=True)
+    # Stored, so that showing a name costs no query.
+    has_namesake = models.BooleanField(
+        default=False,
+        db_default=False,
+        editable=False,
+        help_text="The display name is another user's username.",
+    )
     email = models.EmailField(blank=True)
     kind = models.CharField(max_length=8, choices=Kind, default=Kind.FULL)
     is_active = models.BooleanField("active", default=True)
@@ -71,9 +92,20 @@ class User(AbstractBaseUser, PermissionsMixin):
         permissions = [("moderate_user", "Can ban, unban, rename and sign out users")]
 
     def save(self, **options: Any) -> None:
+        if (only := options.get("update_fields")) is not None:
+            if not {"username", "display_name"} & set(only):
+                return super().save(**options)
+            options["update_fields"] = {*only, *(key for f in only for key in _KEYS.get(f, ()))}
+        former = self.username_key
         self.username = self.username.strip()
         self.username_key = names.fold(self.username)
+        self.display_key = "" if self.deleted_at else names.fold(self.display_name)
+        others = User.objects.exclude(pk=self.pk)
+        self.has_namesake = others.filter(username_key=self.display_key).exists()
         super().save(**options)
+        # After the commit, so that of two who take one name at once, the later sees the earlier.
+        keys = {former, self.username_key, self.display_key} - {""}
+        return transaction.on_commit(lambda: _mark_namesakes(keys), robust=True)
 
     def clean(self) -> None:
         if User.objects.named(self.username or "").exclude(pk=self.pk).exists():
@@ -89,11 +121,23 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     @property
     def shown_name(self) -> str:
+        """What others see. It never passes for another user's username."""
+        if self.has_namesake:
+            return f"{self.display_name} ({self.username})"
         return self.display_name or self.username
 
     @property
     def is_guest(self) -> bool:
         return self.kind == self.Kind.GUEST
+
+
+def _mark_namesakes(keys: set[str]) -> None:
+    for key in keys:
+        taken = models.Exists(User.objects.filter(username_key=key))
+        bearers = User.objects.filter(display_key=key).exclude(username_key=key)
+        # Nearly always there is none, and then nothing waits to write.
+        if (wrong := bearers.exclude(has_namesake=taken)).exists():
+            wrong.update(has_namesake=taken)
 
 
 class Identity(models.Model):

@@ -14,11 +14,18 @@ INVISIBLE = re.compile(
 )
 # Characters that reverse the text after them.
 DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
+JOINERS = "\u200c\u200d"
+BRAILLE_BLANK = "\u2800"
 
 
 def fold(username: str) -> str:
-    """The key under which a username is unique and is looked up."""
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", username).casefold())
+    """The key under which a name is looked up, and a username is unique."""
+    seen = "".join(
+        character
+        for character in INVISIBLE.sub("", username).replace(BRAILLE_BLANK, " ")
+        if unicodedata.category(character) != "Cf"
+    )
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", seen).casefold())
     # A page shows a run of spaces as one.
     return " ".join(folded.split())
 
@@ -33,12 +40,22 @@ def validate_username(username: str) -> None:
     name = unicodedata.normalize("NFKC", username).strip()
     if not name or len(username) > LONGEST_USERNAME:
         raise ValidationError(f"A username has 1 to {LONGEST_USERNAME} characters.")
-    if not all(map(is_name_character, name)):
+    if not all(is_name_character(c) or _joins_letters(name, at) for at, c in enumerate(name)):
         raise ValidationError(
             "A username holds only letters, digits, spaces and the signs . _ - @ and +."
         )
     if name in (".", ".."):
         raise ValidationError("A username cannot be just one or two dots: no URL could name it.")
+
+
+def _joins_letters(name: str, at: int) -> bool:
+    """Persian and Sinhala are spelled with zero-width joiners and non-joiners."""
+    inside = name[at] in JOINERS and 0 < at < len(name) - 1
+    return inside and all(unicodedata.category(name[at + step])[0] in "LM" for step in (-1, 1))
+
+
+def is_blank(name: str) -> bool:
+    return all(unicodedata.category(character)[0] in "MZ" for character in fold(name))
 
 
 def is_display_character(character: str) -> bool:
@@ -49,3 +66,5 @@ def is_display_character(character: str) -> bool:
 def validate_display_name(name: str) -> None:
     if not all(map(is_display_character, name)):
         raise ValidationError("A display name is one line, with no control characters.")
+    if name and is_blank(name):
+        raise ValidationError("A display name needs a character that can be seen.")

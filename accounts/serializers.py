@@ -15,6 +15,8 @@ def present_user(user: User) -> dict[str, Any]:
 
 def present_me(user: User) -> dict[str, Any]:
     return present_user(user) | {
+        # As it was typed, since this is what the user edits.
+        "display_name": user.display_name or user.username,
         "email": user.email,
         "guest": user.is_guest,
         "has_password": user.has_usable_password(),

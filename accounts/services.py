@@ -89,8 +89,10 @@ def update_profile(
         confirm_password(request=request, user=user, password=password)
         changes["email"] = email
     with transaction.atomic():
-        User.objects.filter(pk=user.pk, is_active=True).update(**changes)
-        user.refresh_from_db()
+        [user] = lock([user.pk])
+        if user.is_active:
+            vars(user).update(changes)
+            user.save(update_fields=changes)
         if "email" in changes:
             email_changed.send(User, user=user)
     return user
@@ -138,7 +140,7 @@ def find(username: str) -> User:
 
 
 def search(text: str) -> QuerySet[User]:
-    matching = Q(username_key__contains=names.fold(text)) | Q(display_name__icontains=text)
+    matching = Q(username_key__holds=text) | Q(display_key__holds=text)
     players = User.objects.filter(matching, kind=User.Kind.FULL, is_active=True)
     return players.order_by("username_key")
 

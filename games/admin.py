@@ -131,7 +131,7 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
 
     list_display = ("__str__", "players", "ending", "ranked", "created_at")
     list_filter = ("status", KindFilter, "ranked", "end_reason", "created_at", OverdueFilter)
-    search_fields = ("=id", "=commitment", "seats__user__username")
+    search_fields = ("=id", "=commitment", "seats__user__username_key__holds")
     ordering = ("-created_at", "-id")
     inlines = (SeatInline,)
     fieldsets = (

@@ -117,7 +117,7 @@ class Game(models.Model):
     def players(self) -> dict[uuid.UUID, User]:
         """By id, with little more than their names loaded."""
         ids = [place.user for place in self.places if place.user]
-        needed = ("username", "display_name", "deleted_at", "notified_since")
+        needed = ("username", "display_name", "has_namesake", "deleted_at", "notified_since")
         return User.objects.only(*needed).in_bulk(ids)
 
     @cached_property

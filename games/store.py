@@ -47,6 +47,7 @@ _ALL_IN_ONE_TRIP = f"""
 _OF_A_PLAYER = (
     "username",
     "display_name",
+    "has_namesake",
     "deleted_at",
     "is_active",
     "token_epoch",

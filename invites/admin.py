@@ -21,7 +21,7 @@ class InviteAdmin(ReadOnly, ListAdmin[Invite]):
     list_display = ("__str__", "host", "status", "game", "created_at")
     list_filter = ("status", KindFilter, "public")
     list_select_related = ("host", "game")
-    search_fields = ("=id", "seats__user__username")
+    search_fields = ("=id", "seats__user__username_key__holds")
     ordering = ("-created_at",)
     inlines = (SeatInline,)
     exclude = ("secret",)

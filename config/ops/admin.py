@@ -8,7 +8,7 @@ from core.staff.admin import ListAdmin, ReadOnly
 class AuditAdmin(ReadOnly, ListAdmin[LogEntry]):
     list_display = ("action_time", "user", "object_repr", "what")
     list_select_related = ("user",)
-    search_fields = ("user__username", "object_repr", "=object_id", "change_message")
+    search_fields = ("user__username_key__holds", "object_repr", "=object_id", "change_message")
     ordering = ("-id",)
 
     def what(self, entry: LogEntry) -> str:

@@ -56,5 +56,5 @@ def games_of(
 def players_in(games: Iterable[Game], known: User | None = None) -> dict[UUID, User]:
     ids = {place.user for game in games for place in game.places if place.user}
     players = {known.pk: known} if known else {}
-    named = User.objects.only("username", "display_name", "deleted_at")
+    named = User.objects.only("username", "display_name", "has_namesake", "deleted_at")
     return players | named.in_bulk(ids - players.keys())

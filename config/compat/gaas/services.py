@@ -104,4 +104,5 @@ def _enrol(nicknames: Mapping[str, str]) -> list[User]:
 def _tidy(nickname: str) -> str:
     """A name that the lobby allowed must not keep a room from starting."""
     one_line = "".join(filter(names.is_display_character, " ".join(nickname.split())))
-    return one_line[: names.LONGEST_DISPLAY_NAME] or "Player"
+    short = one_line[: names.LONGEST_DISPLAY_NAME]
+    return "Player" if names.is_blank(short) else short

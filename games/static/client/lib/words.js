@@ -33,6 +33,9 @@ export function seatNames(seats) {
   return names.map((name, index) => (count(name, names) > 1 ? `${name} (${count(name, names.slice(0, index + 1))})` : name));
 }
 
+/** Whether a user's shown name leaves their username unsaid. @param {Api.User} user */
+export const hidesUsername = ({ username, display_name: name }) => name !== username && !name.endsWith(` (${username})`);
+
 const YOU = "You";
 /** @type {Record<string, string>} */
 const IRREGULAR = { is: "are", was: "were", has: "have", does: "do", goes: "go" };

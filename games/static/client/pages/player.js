@@ -3,7 +3,7 @@ import { conductButtons } from "../lib/conduct.js";
 import { h, show } from "../lib/dom.js";
 import { gameList } from "../lib/game-list.js";
 import { panel, setTitle } from "../lib/ui.js";
-import { plural } from "../lib/words.js";
+import { hidesUsername, plural } from "../lib/words.js";
 
 const [WIDTH, HEIGHT, LEFT, MARGIN] = [320, 140, 40, 12];
 
@@ -57,7 +57,7 @@ export default async function playerPage(main, { username }) {
       "div.row.heading",
       null,
       h("h1", null, user.display_name),
-      user.display_name !== user.username && h("span.tag", null, user.username),
+      hidesUsername(user) && h("span.tag", null, user.username),
       h("div.row.controls", null, conductButtons(user)),
     ),
     against && h("p", null, against),
