@@ -3,12 +3,25 @@ import os
 import shutil
 import sys
 import tempfile
+from fnmatch import fnmatch
+from importlib import import_module
 
+import django
 from django.conf import settings
-from django.core.management import execute_from_command_line
+from django.core.management import CommandError, execute_from_command_line
 
 from config import __version__
 from config.environment import SettingError
+
+# `serve`, `worker` and `seed_demo` migrate for themselves. `backup` must copy what is there.
+NEED_TABLES = (
+    "axes_*",
+    "changepassword",
+    "cleanup",
+    "clearsessions",
+    "createsuperuser",
+    "rebuild_leaderboard",
+)
 
 
 def main() -> None:
@@ -27,6 +40,13 @@ def main() -> None:
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
     try:
         settings.INSTALLED_APPS  # noqa: B018 - loads the settings, whose errors we shorten
+        _prepare_database(*sys.argv[1:])
         execute_from_command_line(sys.argv)
-    except SettingError as error:
+    except (SettingError, CommandError) as error:
         sys.exit(f"Error: {error}")
+
+
+def _prepare_database(command: str = "", *arguments: str) -> None:
+    if any(fnmatch(command, name) for name in NEED_TABLES) and not {"-h", "--help"} & {*arguments}:
+        django.setup()
+        import_module("config.ops.migrating").migrate_if_behind()

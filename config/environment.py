@@ -8,9 +8,10 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import environ
+import idna
 import platformdirs
 import redis
 import webencodings
@@ -67,6 +68,25 @@ def host_names(name: str) -> list[str]:
     return items(name)
 
 
+def own_host(name: str, host: str) -> str:
+    """One of this server's names, in the form that Django compares with a `Host` header."""
+    with suppress(ValueError):
+        # A leading dot stands for every subdomain.
+        spelled = "." * host.startswith(".") + _in_ascii(host.strip(".").lower())
+        if re.fullmatch(r"\*|[a-z0-9.-]+|\[[0-9a-f:.]+\]", spelled):
+            return spelled
+    raise SettingError(f"{name}: a host name has only letters, digits, - and dots, not {host!r}.")
+
+
+def bracketed(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def _in_ascii(host: str) -> str:
+    # Python's own codec turns ß into ss, which browsers do not.
+    return host if host.isascii() else idna.encode(host, uts46=True).decode()
+
+
 def number(name: str, default: int, *, low: int, high: int) -> int:
     value = text(name, str(default))
     if not re.fullmatch(r"[0-9]{1,12}", value) or not low <= int(value) <= high:
@@ -101,9 +121,9 @@ def origin(name: str, value: str) -> str:
             and bare
             and " " not in parts.netloc
         ):
-            usual_port = parts.port == {"http": 80, "https": 443}[parts.scheme]
-            host = parts.netloc.rpartition(":")[0] if usual_port else parts.netloc
-            return f"{parts.scheme}://{host}"
+            usual = parts.port in (None, {"http": 80, "https": 443}[parts.scheme])
+            port = "" if usual else f":{parts.port}"
+            return f"{parts.scheme}://{bracketed(_in_ascii(parts.hostname))}{port}"
     raise SettingError(f"{name} must be like https://example.org, with no path, not {value!r}.")
 
 
@@ -112,6 +132,16 @@ def url(name: str, default: str = "") -> str:
     if value and not re.fullmatch(r"https?://[^\s/]+\S*", value):
         raise SettingError(f"{name} must be a URL that starts with https://, not {value!r}.")
     return value
+
+
+def with_password_encoded(address: str) -> str:
+    """Generated passwords are pasted as they are, and a / ? # ; or , in one would end it early."""
+    # Only these options may have an @ of their own. Before them, the last @ ends the password.
+    options = r"[?&](?:user|username|password|passfile|host|options|\w+_name|ssl\w+)="
+    found = re.match(r"([\w+]+://)([^/:]*:.*)@", re.split(options, address)[0])
+    if not found:
+        return address
+    return found[1] + quote(found[2], safe=":%", errors="surrogateescape") + address[found.end(2) :]
 
 
 def path(name: str, default: Path) -> Path:
@@ -158,7 +188,7 @@ def database(data: Path) -> dict[str, Any]:
     config: dict[str, Any] = {}
     if address.startswith(("postgres://", "postgresql://")):
         with suppress(ValueError):
-            config = environ.Env.db_url_config(address)
+            config = environ.Env.db_url_config(with_password_encoded(address))
     if not config.get("NAME"):
         # The value stays out of the message: it may hold a password.
         raise SettingError("DATABASE_URL must be like postgres://user:password@host:5432/parlour.")
@@ -175,20 +205,31 @@ def caches() -> dict[str, dict[str, Any]]:
     address = text("CACHE_URL")
     if not address:
         return {"default": local, "local": local}
+    # Replicas may follow the first server.
+    servers = [with_password_encoded(one) for one in re.split(r"[,;](?=rediss?://)", address)]
     try:
-        redis.ConnectionPool.from_url(address)
+        for server in servers:
+            redis.ConnectionPool.from_url(server)
     except ValueError:
         raise SettingError("CACHE_URL must be like redis://127.0.0.1:6379/0.") from None
     quick = {"socket_connect_timeout": 0.5, "socket_timeout": 0.5}
-    shared = {"BACKEND": f"{backends}.redis.RedisCache", "LOCATION": address, "OPTIONS": quick}
+    shared = {
+        "BACKEND": f"{backends}.redis.RedisCache",
+        "LOCATION": ",".join(servers),
+        "OPTIONS": quick,
+    }
     return {"default": shared | {"KEY_PREFIX": "parlour"}, "local": local}
 
 
 def email() -> dict[str, Any]:
+    address = with_password_encoded(text("EMAIL_URL", "consolemail://"))
     try:
-        config: dict[str, Any] = environ.Env.email_url_config(text("EMAIL_URL", "consolemail://"))
+        config: dict[str, Any] = environ.Env.email_url_config(address)
     except (ValueError, ImproperlyConfigured):
         raise SettingError("EMAIL_URL must be like smtp+tls://user:password@host:587.") from None
+    if config["EMAIL_PORT"] == 465 and config.get("EMAIL_USE_TLS"):
+        # That port speaks TLS from the first byte, and never offers STARTTLS.
+        config |= {"EMAIL_USE_TLS": False, "EMAIL_USE_SSL": True}
     return config
 
 

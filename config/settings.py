@@ -14,22 +14,24 @@ env.load_env_file()
 # Where it runs
 
 DEBUG = env.switch("DEBUG", False)
-HOST = env.text("HOST", "127.0.0.1")
+HOST = env.text("HOST", "127.0.0.1").strip("[]")
 PORT = env.number("PORT", 8000, low=0, high=65535)
 THREADS = env.number("PARLOUR_THREADS", 4, low=1, high=256)
 PUBLIC_URL = env.text("PUBLIC_URL") and env.origin("PUBLIC_URL", env.text("PUBLIC_URL"))
 NUM_PROXIES = env.number("NUM_PROXIES", 0, low=0, high=10)
 
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", HOST, *env.host_names("ALLOWED_HOSTS")]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", env.bracketed(HOST)]
+ALLOWED_HOSTS += [env.own_host("ALLOWED_HOSTS", host) for host in env.host_names("ALLOWED_HOSTS")]
 if PUBLIC_URL:
     _public_host = urlsplit(PUBLIC_URL).hostname or ""
-    ALLOWED_HOSTS.append(f"[{_public_host}]" if ":" in _public_host else _public_host)
+    ALLOWED_HOSTS.append(env.own_host("PUBLIC_URL", env.bracketed(_public_host)))
 elif HOST in ("0.0.0.0", "::") and not env.items("ALLOWED_HOSTS"):
     # Opened to a home network, where friends may come by any address or name.
     ALLOWED_HOSTS = ["*"]
 if NUM_PROXIES:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+CSRF_FAILURE_VIEW = "config.server.errors.form_refused"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 SECURE_HSTS_SECONDS = 180 * 86400 if SESSION_COOKIE_SECURE else 0
 # The proxy redirects to HTTPS (W008), and Parlour cannot promise for other subdomains (W005, W021).

@@ -1,8 +1,12 @@
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
+from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from games.models import Game
@@ -13,6 +17,7 @@ ADVISORY_LOCK = 0x7061726C
 
 def migrate() -> None:
     """Brings the database up to date. Servers that start together take turns."""
+    _require_writable()
     try:
         with _alone():
             call_command("migrate", interactive=False, verbosity=0)
@@ -20,6 +25,26 @@ def migrate() -> None:
     except DatabaseError as error:
         problem = " ".join(str(error).split())
         raise CommandError(f"Cannot use {database_name()}: {problem}") from None
+
+
+def migrate_if_behind() -> None:
+    with suppress(DatabaseError, OSError):  # `migrate` meets it too, and says it in one line.
+        executor = MigrationExecutor(connection)
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return
+    migrate()
+
+
+def _require_writable() -> None:
+    places = [settings.DATA_DIR]
+    if connection.vendor == "sqlite":
+        file = Path(connection.settings_dict["NAME"])
+        places += [file.parent, *(Path(f"{file}{end}") for end in ("", "-wal", ".migrate-lock"))]
+    for place in places:
+        if place.exists() and not os.access(place, os.W_OK):
+            raise CommandError(
+                f"Cannot write to {place}. Let this user write there, or set PARLOUR_DATA_DIR."
+            )
 
 
 def database_name() -> str:

@@ -80,6 +80,16 @@ def forbidden(request: HttpRequest, exception: PermissionDenied) -> HttpResponse
     return respond(request, Problem(403, "forbidden", str(exception) or "You may not do this."))
 
 
+def form_refused(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Django's check against forged forms failed. Behind a tunnel, every form fails it."""
+    advice = (
+        "The form was refused. Allow cookies, reload its page and try again. If this server is "
+        "behind a proxy or a tunnel, its operator must set PUBLIC_URL to the address that your "
+        "browser shows, with https:// if it has that, and restart it."
+    )
+    return respond(request, Problem(403, "forbidden", advice))
+
+
 def not_found(request: HttpRequest, exception: Http404) -> HttpResponse:
     no_page = Problem(404, "not_found", "There is no such page.")
     return respond(request, NO_ROUTE if is_api(request.path_info) else no_page)

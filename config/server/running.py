@@ -18,7 +18,8 @@ LARGEST_MESSAGE = 64 * 1024
 
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    listener = socket.create_server((host, port), family=family, backlog=2048)
+    both = host == "::" and socket.has_dualstack_ipv6()
+    listener = socket.create_server((host, port), family=family, backlog=2048, dualstack_ipv6=both)
     if hasattr(socket, "TCP_USER_TIMEOUT"):
         # Linux then cuts off a client that reads nothing, and frees its buffers.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, UNREAD_SECONDS * 1000)
@@ -57,10 +58,14 @@ def run(listener: socket.socket, *, reload: bool, workers: int) -> None:
 
 def _allow_many_connections() -> None:
     """The usual soft limit of 1,024 open files would be the limit on streams."""
-    with suppress(ImportError, ValueError):
+    with suppress(ImportError):  # Windows has no such limit.
         resource = import_module("resource")
-        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        # macOS calls its hard limit infinite, and then refuses more than the kernel's own.
+        for wanted in (most, *(step for step in (65_536, 24_576, 10_240) if step > now)):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+                return
 
 
 def _serve(config: uvicorn.Config, sockets: list[socket.socket] | None) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 PROGRAMS = max(Path("/usr/lib/postgresql").glob("*/bin"), default=None)
 # PostgreSQL refuses to run as root.
-OWNER = "postgres" if os.geteuid() == 0 else None
+OWNER = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
 
 
 def free_port():

@@ -92,3 +92,15 @@ def test_the_manuals_proxy_serves_tls_streams_sockets_and_the_admin(site):
     assert (
         "correct username" in ana.post("/admin/login/", data=form, headers={"Origin": public}).text
     )
+
+
+def test_the_manuals_proxy_logs_no_token_while_the_server_is_down(site):
+    port = free_port()
+    with socket.socket() as down:
+        down.bind(("127.0.0.1", 0))
+        trust = start_nginx(site, port, down.getsockname()[1])
+        page = f"https://localhost:{port}/games/1?token=lobby-secret"
+        answer = httpx.get(page, headers={"Referer": page}, verify=trust, trust_env=False)
+    assert answer.status_code == 502
+    eventually(lambda: "/games/1 502" in (site.folder / "parlour.log").read_text())
+    assert not any("lobby-secret" in log.read_text() for log in site.folder.glob("*.log"))

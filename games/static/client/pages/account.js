@@ -29,11 +29,16 @@ const signInBy = (how) => (body) => signIn(how, body).then(() => (linked("confir
 /** @param {string} clientId */
 function googleButton(clientId) {
   document.head.append(h("script", { src: "https://accounts.google.com/gsi/client" }));
+  /** Whoever closed the popup knows that they did. @param {{ type: string }} failure */
+  const popupFailed = ({ type }) => type !== "popup_closed" && toast("Google's window did not open. Allow popups for this site.");
   /** @param {GoogleAnswer} answer */
   const callback = ({ code, error }) => (error ? toast(`Google said: ${error}`) : signInBy("google")({ code }).catch((refusal) => toast(refusal.message)));
   function ask() {
+    if (!window.isSecureContext) throw new Error("Google's sign-in needs an https:// address, or localhost.");
     if (!window.google) throw new Error("Google's sign-in has not loaded.");
-    window.google.accounts.oauth2.initCodeClient({ client_id: clientId, scope: "openid email", ux_mode: "popup", callback }).requestCode();
+    window.google.accounts.oauth2
+      .initCodeClient({ client_id: clientId, scope: "openid email", ux_mode: "popup", callback, error_callback: popupFailed })
+      .requestCode();
   }
   return button("", ask, null, "Sign in with Google");
 }

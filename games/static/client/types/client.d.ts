@@ -55,7 +55,13 @@ type Stored = {
 };
 
 type GoogleAnswer = { code?: string; error?: string };
-type GoogleCodeClient = { client_id: string; scope: string; ux_mode: "popup"; callback(answer: GoogleAnswer): void };
+type GoogleCodeClient = {
+  client_id: string;
+  scope: string;
+  ux_mode: "popup";
+  callback(answer: GoogleAnswer): void;
+  error_callback(failure: { type: string }): void;
+};
 interface Window {
   google?: { accounts: { oauth2: { initCodeClient(settings: GoogleCodeClient): { requestCode(): void } } } };
 }
