@@ -49,7 +49,12 @@ def load_env_file() -> None:
         if not pair or "\0" in line:
             raise SettingError(f"Line {number} of {file} is not NAME=value.")
         tidy.append(f"{pair[1]}={pair[2].strip()}")
-    environ.Env.read_env(io.StringIO("\n".join(tidy)))
+    try:
+        environ.Env.read_env(io.StringIO("\n".join(tidy)))
+    except UnicodeEncodeError:
+        raise SettingError(
+            f"{file} has letters that this locale lacks. Set PYTHONUTF8=1."
+        ) from None
 
 
 def text(name: str, default: str = "") -> str:
