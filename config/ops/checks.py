@@ -48,6 +48,15 @@ def secrets_are_long(**kwargs: Any) -> list[CheckMessage]:
     return []
 
 
+@registry.register(SETTINGS)
+def links_lead_here(**kwargs: Any) -> list[CheckMessage]:
+    local = settings.HOST in ("127.0.0.1", "::1", "localhost") and not settings.NUM_PROXIES
+    if "smtp" in settings.EMAIL_BACKEND and not settings.PUBLIC_URL and not local:
+        hint = "Set PUBLIC_URL to the address that players use."
+        return [Warning("Links in mail lead to 127.0.0.1, which others cannot open.", hint)]
+    return []
+
+
 @registry.register("Proxy")
 def proxy_fits_public_url(**kwargs: Any) -> list[CheckMessage]:
     found: list[CheckMessage] = []

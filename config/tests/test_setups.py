@@ -16,6 +16,7 @@ from django.core.cache.backends.redis import RedisCache
 from django.test import Client
 
 from config.environment import ROOT, SettingError
+from config.ops import checks
 from config.server import running
 from config.tests.postgres import free_port
 from config.tests.servers import MANAGE
@@ -84,6 +85,16 @@ def test_an_international_domain_is_spelled_as_browsers_send_it(read, typed, sen
 def test_a_name_that_could_never_match_is_refused(read, name, value):
     with pytest.raises(SettingError, match=f"{name}: a host name"):
         read(**{name: value})
+
+
+@pytest.mark.parametrize(
+    ("host", "public", "warned"),
+    [("0.0.0.0", "", True), ("0.0.0.0", "http://a.lan", False), ("127.0.0.1", "", False)],
+)
+def test_links_that_lead_nowhere_are_warned_of(settings, host, public, warned):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.HOST, settings.PUBLIC_URL = host, public
+    assert any("PUBLIC_URL" in found.hint for found in checks.run(checks.SETTINGS)) == warned
 
 
 def test_a_form_refused_behind_a_tunnel_names_the_setting(db):

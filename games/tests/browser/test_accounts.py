@@ -66,7 +66,8 @@ def test_signing_in_with_google(browser, site, provider, path):
     page = browser.person(site.serve(**provider.settings).url)
     code = json.dumps({"code": provider.code_for("1")})
     # Stands in for Google's script, which would open a popup.
-    client = f"({{ callback }}) => ({{ requestCode: () => callback({code}) }})"
+    fail = "given.error_callback({ type: 'popup_failed_to_open' })"
+    client = f"given => ({{ requestCode: () => window.blocked ? {fail} : given.callback({code}) }})"
     script = f"window.google = {{ accounts: {{ oauth2: {{ initCodeClient: {client} }} }} }}"
     page.route(
         "https://accounts.google.com/gsi/client",
@@ -74,6 +75,10 @@ def test_signing_in_with_google(browser, site, provider, path):
     )
     page.goto(path)
     page.wait_for_function("() => window.google")
+    page.evaluate("window.blocked = true")
+    press(page, "Sign in with Google")
+    expect(page.locator("body")).to_contain_text("popup")
+    page.evaluate("window.blocked = false")
     press(page, "Sign in with Google")
     expect(page.locator("#account" if path == "/account" else "#result")).to_contain_text(
         "ana" if path == "/account" else "jwt_token: ey"
