@@ -3,7 +3,7 @@ BIN := .venv/bin
 # numpy's thread teams only slow the bots' small arrays.
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: run test test-quick bench bench-growth bench-bots soak lint lint-client pins
+.PHONY: run test test-quick bench bench-growth bench-neighbours bench-bots soak lint lint-client pins
 
 run: .venv/requirements.done
 	$(BIN)/python manage.py serve
@@ -20,6 +20,9 @@ bench: .venv/requirements-test.done benchmarks/peer/node_modules
 
 bench-growth: .venv/requirements-test.done
 	$(BIN)/python -m benchmarks.growth $(ARGS)
+
+bench-neighbours: .venv/requirements-test.done
+	$(BIN)/python -m benchmarks.neighbours $(ARGS)
 
 soak: .venv/requirements-test.done
 	$(BIN)/python -m benchmarks.soak $(ARGS)

@@ -1,0 +1,161 @@
+"""What ordinary players feel while somebody else does costly things: `make bench-neighbours`."""
+
+import argparse
+import itertools
+import random
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import Any
+
+import httpx
+import numpy as np
+
+from benchmarks import harness
+
+PLAYERS, SECONDS_APART = 8, 0.1
+GREEDY_CONNECTIONS = 8
+VOID = """
+import time
+from games.admin import Game, void
+from leaderboard.rebuilding import kinds_to_replay
+void(Game.objects.filter(seats__user__username="rival").first())
+while kinds_to_replay(1):
+    time.sleep(0.5)
+"""
+
+
+def guest(url: str) -> httpx.Client:
+    return harness.client(url, harness.client(url).post("/auth/guest").json()["access"])
+
+
+@contextmanager
+def repeating(calls: list[Callable[[], object]]) -> Iterator[None]:
+    stop = threading.Event()
+
+    def repeat(call: Callable[[], object]) -> None:
+        while not stop.is_set():
+            call()
+
+    with ThreadPoolExecutor(len(calls)) as pool:
+        running = [pool.submit(repeat, call) for call in calls]
+        try:
+            yield
+        finally:
+            stop.set()
+    for thread in running:
+        thread.result()
+
+
+def ordinary_play(url: str, meanwhile: Callable[[], object]) -> tuple[list[float], list[float]]:
+    """The milliseconds that each move took, and that each wait for a bot did."""
+    moves: list[float] = []
+    waits: list[float] = []
+
+    def roll(player: httpx.Client, game: str) -> None:
+        time.sleep(random.uniform(0, 2 * SECONDS_APART))
+        answer = player.post(f"/games/{game}/moves", json={"action": {"type": "roll"}})
+        moves.append(1000 * answer.raise_for_status().elapsed.total_seconds())
+
+    def await_a_bot(player: httpx.Client) -> None:
+        began = time.perf_counter()
+        game = player.post("/games", json={"kind": "yahtzee", "bots": ["easy"]}).json()
+        while player.get(f"/games/{game['id']}").json()["seq"] == 0:
+            time.sleep(0.05)
+        waits.append(1000 * (time.perf_counter() - began))
+        player.post(f"/games/{game['id']}/resign")
+        time.sleep(0.5)
+
+    calls: list[Callable[[], object]] = [partial(await_a_bot, guest(url))]
+    for player in (guest(url) for _ in range(PLAYERS)):
+        name = player.get("/me").json()["username"]
+        seats = {"player1Username": name, "player2Username": name, "winningScore": 10_000}
+        calls.append(
+            partial(roll, player, player.post(f"{url}/api/games", json=seats).json()["id"])
+        )
+    with repeating(calls):
+        meanwhile()
+    return moves, waits
+
+
+def greedy(url: str) -> Callable[[], None]:
+    """Starts as many games as a user may have. Each call is then one costly request of theirs."""
+    user = guest(url)
+
+    def start(kind: str, bots: int, **options: int) -> str:
+        terms = {"kind": kind, "bots": ["expert"] * bots, "options": options}
+        return str(user.post("/games", json=terms).raise_for_status().json()["id"])
+
+    pigs = [start("pig", 1, winning_score=target) for target in range(60, 100)]
+    cards = [start("cucumbers", 5) for _ in range(160)]
+    for game in cards[10:]:
+        user.post(f"/games/{game}/resign")
+    hints = [f"/games/{game}/hint" for game in cards[:10] + pigs[:10]]
+    paths = itertools.cycle([*hints, *["/games?limit=100"] * 20, "/me/export"])
+
+    def step() -> None:
+        if user.get(next(paths)).status_code == 429:
+            time.sleep(0.05)
+
+    return step
+
+
+def report(name: str, quiet: list[float], busy: list[float]) -> None:
+    (before, after) = (np.percentile(times, [50, 99, 100]) for times in (quiet, busy))
+    print(
+        f"{name}: p50 {before[0]:.1f} then {after[0]:.1f} ms, p99 {before[1]:.1f} then "
+        f"{after[1]:.1f} ms: × {after[1] / before[1]:.2f}; slowest {after[2]:.0f} ms",
+        flush=True,
+    )
+
+
+def compare(name: str, url: str, seconds: int, strain: Callable[[], Callable[[], object]]) -> None:
+    quiet = ordinary_play(url, partial(time.sleep, seconds))
+    busy = ordinary_play(url, strain())
+    report(f"Moves beside {name}", quiet[0], busy[0])
+    report(f"Bots beside {name}", quiet[1], busy[1])
+
+
+def beside_a_greedy_user(site: Any, seconds: int) -> None:
+    url = site.serve(PARLOUR_RATE_USER="3000/minute", PARLOUR_RATE_SIGN_IN="30/minute").url
+
+    def strain() -> Callable[[], object]:
+        step = greedy(url)
+        return repeating([step] * GREEDY_CONNECTIONS)(partial(time.sleep, seconds))
+
+    compare("a greedy user", url, seconds, strain)
+
+
+def beside_a_void(site: Any, seconds: int) -> None:
+    url = site.serve().url
+    harness.register(url, "visitor")
+    if site.start([sys.executable, "-m", "benchmarks.fill", "10000", "100000"]).process.wait():
+        raise RuntimeError(site.processes[-1].output)
+
+    def void() -> None:
+        if site.spawn("shell", "-c", VOID).process.wait():
+            raise RuntimeError(site.processes[-1].output)
+
+    compare("a void among 100,000 results", url, seconds, lambda: void)
+
+
+def main() -> None:
+    scenes = {"greedy": beside_a_greedy_user, "void": beside_a_void}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--postgresql", action="store_true")
+    parser.add_argument("--seconds", type=int, default=20)
+    parser.add_argument("--only", choices=scenes)
+    options = parser.parse_args()
+    with ExitStack() as stack:
+        url = stack.enter_context(harness.own_postgres()).url if options.postgresql else ""
+        for name in [options.only] if options.only else scenes:
+            with harness.installation(url) as site:
+                scenes[name](site, options.seconds)
+
+
+if __name__ == "__main__":
+    main()
