@@ -13,6 +13,7 @@ from config.server.bridge import Bridge
 from config.server.lifespan import lifespan
 from config.server.middleware import routed_path
 from config.server.moves import MoveQueue
+from config.server.sharing import Turns
 from config.server.shortcut import Shortcut
 from core.api.lanes import lane_of
 from core.outbound import outside
@@ -22,6 +23,7 @@ class Application:
     def __init__(self) -> None:
         django = WSGIHandler()
         self._usual = Bridge(django, settings.THREADS)
+        self._turns = Turns()
         self._moves = MoveQueue()
         self._shortcut = Shortcut(self._moves, self._usual)
         self._bridges = {
@@ -50,8 +52,12 @@ class Application:
                 await self._bridges[lane].stream(scope, body, receive, send)
             elif lane == "stream":
                 await streams.serve(scope, receive, send, partial(self._usual, scope, body))
+            elif lane in ("usual", "thinking"):
+                async with self._turns.of(scope):
+                    answer = await self._bridges.get(lane, self._usual).answer(scope, body)
+                await answer.send_by(send)
             else:
-                await self._bridges.get(lane, self._usual)(scope, body, send)
+                await self._bridges[lane](scope, body, send)
 
 
 def _route(path: str) -> ResolverMatch | None:

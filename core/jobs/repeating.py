@@ -1,6 +1,7 @@
 """Background threads that outlast any failure."""
 
 import logging
+import sys
 import threading
 from collections.abc import Callable
 
@@ -11,6 +12,11 @@ logger = logging.getLogger(__name__)
 
 DATABASE_TROUBLE = (OperationalError, InterfaceError, psycopg.OperationalError)
 RETRY_SECONDS = 1.0
+
+
+def switch_threads_often() -> None:
+    """A move gives up the interpreter at each query, and by default waits 5 ms to get it back."""
+    sys.setswitchinterval(0.0002)
 
 
 def repeat(
