@@ -1,6 +1,7 @@
 """Django's SQLite backend, with a safe switch to WAL, and a queue for writers."""
 
 import sqlite3
+import time
 from typing import Any
 
 from django.db import OperationalError
@@ -50,6 +51,20 @@ class DatabaseWrapper(base.DatabaseWrapper):
         except BaseException:
             self._let_go()
             raise
+
+    def _start_transaction_under_autocommit(self) -> None:
+        """Tries every millisecond. SQLite would soon try only every 100, and a busy worker wins."""
+        give_up = time.monotonic() + BUSY_SECONDS
+        self.connection.execute("PRAGMA busy_timeout=1")
+        try:
+            while True:
+                try:
+                    return super()._start_transaction_under_autocommit()  # type: ignore[misc,no-any-return]
+                except OperationalError as error:
+                    if "locked" not in str(error) or time.monotonic() > give_up:
+                        raise
+        finally:
+            self.connection.execute(f"PRAGMA busy_timeout={1000 * BUSY_SECONDS}")
 
     def commit(self) -> None:
         super().commit()
