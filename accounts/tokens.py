@@ -7,9 +7,11 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar, cast
 from uuid import UUID, uuid4
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
+from rest_framework_simplejwt.backends import TokenBackend
 from rest_framework_simplejwt.exceptions import TokenError
 from rest_framework_simplejwt.tokens import Token
 
@@ -18,9 +20,17 @@ from accounts.models import Session, User
 from accounts.signals import tokens_revoked
 from core.api.refusals import Unauthorized
 from core.db.fetching import Lookup
+from core.outbound.jwks import CLOCK_SKEW_SECONDS
 
 
 class OwnToken(Token):
+    leeway = timedelta(seconds=CLOCK_SKEW_SECONDS)
+    """How far in the future it may have been issued. `read` allows none on its expiry."""
+
+    @property
+    def token_backend(self) -> TokenBackend:
+        return TokenBackend("HS256", settings.SIMPLE_JWT["SIGNING_KEY"], leeway=self.leeway)
+
     @cached_property
     def caller(self) -> Caller:
         game = UUID(self["game"]) if "game" in self else None
@@ -35,6 +45,8 @@ class AccessToken(OwnToken):
 class RefreshToken(OwnToken):
     token_type = "refresh"
     lifetime = timedelta(days=30)
+    # So that setting the clock back signs nobody out.
+    leeway = timedelta(days=1)
 
 
 TokenT = TypeVar("TokenT", bound=OwnToken)

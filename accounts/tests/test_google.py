@@ -1,3 +1,4 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -69,6 +70,13 @@ def test_only_a_sound_id_token_signs_in(db, provider, change, key, algorithm, st
     provider.forge = lambda claims: jwt.encode(claims | change, key, algorithm, {"kid": "extra"})
     expect(status, sign_in(provider.code_for("1")))
     assert User.objects.exists() == (status == 200)
+
+
+@pytest.mark.parametrize(("ahead", "status"), [(5, 200), (3600, 401)])
+def test_googles_clock_may_be_a_little_fast(db, provider, ahead, status):
+    provider.extra_keys, early = [jwk_of(KEY, "extra")], {"iat": int(time.time()) + ahead}
+    provider.forge = lambda claims: jwt.encode(claims | early, KEY, "RS256", {"kid": "extra"})
+    expect(status, sign_in(provider.code_for("1")))
 
 
 def test_keys_are_kept_until_they_rotate(db, provider):

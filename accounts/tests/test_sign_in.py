@@ -150,10 +150,12 @@ def test_a_retry_key_gives_the_same_successor_to_its_holder_only(ana):
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has priorities for threads")
-def test_only_the_hash_runs_at_the_lowest_priority():
+def test_only_the_hash_gives_way_and_not_so_far_that_it_starves():
     before = os.getpriority(os.PRIO_PROCESS, 0)
     hashed = make_password(PASSWORD, hasher="argon2")
     assert (check_password(PASSWORD, hashed), check_password("wrong", hashed)) == (True, False)
     hashers = [t.native_id for t in threading.enumerate() if t.name.startswith("argon2")]
-    assert {os.getpriority(os.PRIO_PROCESS, thread) for thread in hashers} == {19}
+    assert {os.getpriority(os.PRIO_PROCESS, thread) for thread in hashers} == {
+        min(19, os.nice(0) + 4)
+    }
     assert os.getpriority(os.PRIO_PROCESS, 0) == before

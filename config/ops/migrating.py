@@ -9,6 +9,7 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from core.db.postgres import pooling
 from games.models import Game
 from games.rules import registry
 
@@ -70,6 +71,9 @@ def _alone() -> Iterator[None]:
             with FileLock(f"{connection.settings_dict['NAME']}.migrate-lock"):
                 yield
         else:
+            with connection.wrap_database_errors:
+                if pooling.shares_sessions(connection.get_connection_params()):
+                    raise DatabaseError(pooling.ADVICE)
             connection.cursor().execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
             yield
     finally:

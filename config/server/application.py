@@ -29,6 +29,7 @@ class Application:
         self._bridges = {
             "hashing": Bridge(django, 2),
             "calling_out": Bridge(django, 4),
+            "health": Bridge(django, 1),
             "thinking": Bridge(django, 1),
             "bulk": Bridge(django, 1),
         }
@@ -50,6 +51,9 @@ class Application:
                 await (await self._shortcut.answer(route, scope, body)).send_by(send)
             elif lane == "bulk":
                 await self._bridges[lane].stream(scope, body, receive, send)
+            elif routed_path(scope["path"]) == "/health":
+                # Every other thread may be waiting for the database.
+                await self._bridges["health"](scope, body, send)
             elif lane == "stream":
                 await streams.serve(scope, receive, send, partial(self._usual, scope, body))
             elif lane in ("usual", "thinking"):

@@ -71,6 +71,10 @@ def _poll_sqlite(stop: threading.Event) -> None:
             last_entry = pk
         if others:
             _deliver_games(others)
+        if (now := timezone.now()) < last_change:
+            # The clock was set back, so changes from here on have earlier times.
+            last_change = now
+            hub.deliver(None)
         if _any_invite_after.rows(last_change):
             invites = Invite.objects.filter(updated_at__gt=last_change).order_by("updated_at")
             for invite in invites.prefetch_related("seats"):

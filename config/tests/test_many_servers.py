@@ -7,14 +7,17 @@ import socket
 import subprocess
 import time
 from datetime import datetime
+from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psycopg
 import pytest
 
 from config.tests import postgres
-from config.tests.api import Api, expect, refusal, start_game
+from config.tests.api import Api, at_once, expect, play_to_the_end, refusal, start_game
 from config.tests.servers import eventually, workers_of
+from config.tests.sockets import Socket
 from config.tests.streams import Stream
 
 needs_proc = pytest.mark.skipif(not Path("/proc/self").exists(), reason="finds processes in /proc")
@@ -118,6 +121,49 @@ def test_servers_and_streams_recover_from_postgres_restarting(site, cluster):
     assert next(stream)["seq"] == 2
 
 
+@needs_proc
+def test_a_frozen_postgres_gets_503_but_a_slow_query_is_waited_for(site, cluster):
+    server = site.serve(DATABASE_URL=cluster.url)
+    ana = Api.register(server.url, "ana")
+    game = ana.send_json("/games", 201, kind="yahtzee")["id"]
+    roll = {"game": game, "action": {"type": "roll"}, "move": 0}
+    with Socket(server.url) as link:
+        link.ok("hello", token=ana.token)
+        with cluster.frozen():
+            sent = link.send("move", **roll)
+            asks = [partial(ana.get, "/me")] * 30 + [partial(ana.get, f"{server.url}/health")]
+            assert [answer.status_code for answer in at_once(*asks)] == [503] * 30 + [200]
+            assert link.reply(sent)["problem"]["status"] == 503
+        eventually(lambda: link.ask("move", **roll).get("seq") == 1)
+    with psycopg.connect(cluster.url) as rival:
+        rival.execute("LOCK games_game")
+        held = partial(rival.execute, "SELECT pg_sleep(3); COMMIT")
+        assert at_once(held, partial(ana.game, game))[1]["seq"] == 1
+
+
+@pytest.mark.skipif(not Path("/usr/sbin/pgbouncer").exists(), reason="PgBouncer is not installed")
+def test_a_pooler_works_in_session_mode_and_is_refused_in_the_others(site, cluster):
+    port, config = postgres.free_port(), cluster.folder / "pgbouncer.ini"
+    target = f"host=127.0.0.1 port={urlsplit(cluster.url).port} dbname=postgres user=parlour"
+    modes = ("session", "transaction", "statement")
+    lines = ["[databases]", *(f"in_{mode} = {target} pool_mode={mode}" for mode in modes)]
+    lines += ["[pgbouncer]", "listen_addr = 127.0.0.1", f"listen_port = {port}"]
+    lines += ["auth_type = any", "unix_socket_dir =", "default_pool_size = 50"]
+    config.write_text("\n".join(lines) + "\n")
+    owner = ["-u", postgres.OWNER] if postgres.OWNER else []
+    pooler = site.start(["/usr/sbin/pgbouncer", *owner, str(config)])
+    eventually(lambda: "process up" in pooler.output)
+    servers = [
+        site.serve(DATABASE_URL=f"postgres://parlour@127.0.0.1:{port}/in_{m}") for m in modes
+    ]
+    for refused in servers[1:]:
+        assert (refused.process.wait(60), refused.output.count("\n")) == (1, 1)
+        assert "PgBouncer" in refused.output
+    players = pair(servers[0].url)
+    game = start_game("pig", *players, options={"winning_score": 20})
+    assert play_to_the_end(game, *players)["end_reason"] == "completed"
+
+
 @pytest.mark.skipif(not shutil.which("redis-server"), reason="Redis is not installed")
 def test_redis_shares_rate_limits_and_play_goes_on_without_it(site):
     place = site.folder / "redis.sock"
@@ -129,6 +175,9 @@ def test_redis_shares_rate_limits_and_play_goes_on_without_it(site):
             servers = [site.serve(CACHE_URL=f"unix://{place}", **limits) for _ in range(2)]
             answers = [Api(server.url).post("/auth/guest") for server in servers * 2]
             assert [answer.status_code for answer in answers] == [201, 201, 201, 429]
+            redis.send_signal(signal.SIGSTOP)
+            Api(servers[1].url, token=answers[0].json()["access"]).fetch("/me")
         finally:
+            redis.send_signal(signal.SIGCONT)
             redis.terminate()
     Api(servers[0].url, token=answers[0].json()["access"]).fetch("/me")

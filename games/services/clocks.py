@@ -3,8 +3,9 @@
 from datetime import datetime, timedelta
 from uuid import UUID
 
+import msgspec
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from games.models import Game, Pulse
@@ -12,9 +13,16 @@ from games.services import no_shows, playing
 
 BEAT = timedelta(seconds=1)
 
+_last_beat: datetime | None = None
+"""By this process. The pulse alone cannot tell a clock set back from another server's fast one."""
+
 
 def beat(*, starting: bool = False) -> None:
-    """Records that a server is up, and gives every live game back the time that none was."""
+    """Records that a server is up, and gives every live game back the time that none was.
+
+    A clock that was set forward looks like an outage, and is made up for in the same way.
+    """
+    global _last_beat
     with transaction.atomic():
         pulse, _ = Pulse.objects.select_for_update().get_or_create(pk=Pulse.SERVER)
         now = timezone.now()
@@ -23,8 +31,33 @@ def beat(*, starting: bool = False) -> None:
             Game.objects.filter(status=Game.Status.ACTIVE).update(
                 paused=F("paused") + gap.total_seconds(), deadline=F("deadline") + gap
             )
+            _bring_back_waits(Game.objects.filter(updated_at__gt=pulse.at + BEAT * 3), now)
+        elif gap < -BEAT * 3 and (starting or now < (_last_beat or now)):
+            _bring_back_waits(Game.objects.all(), now, -gap.total_seconds())
+            Game.objects.filter(bot_due__gt=now).update(bot_due=now)
+            Game.objects.filter(news_due__gt=now).update(news_due=now)
+            pulse.at = now
         pulse.at = max(now, pulse.at)
         pulse.save()
+    _last_beat = now
+
+
+def _bring_back_waits(games: QuerySet[Game], now: datetime, seconds: float = 0) -> None:
+    """Corrects the waits that seem to begin in the future.
+
+    Any other may have begun since the clock was set, so moving it could time its player out.
+    """
+    for game in games.filter(deadline__isnull=False).select_for_update(no_key=True).iterator():
+        for place in game.places:
+            if place.since and place.since > game.clock(now):
+                place.since = min(place.since - seconds, game.clock(now))
+        # A change of `paused` is what makes servers drop their copies of the game.
+        game.paused += 0.001
+        Game.objects.filter(pk=game.pk).update(
+            stored_places=msgspec.to_builtins(game.places),
+            paused=game.paused,
+            deadline=game.first_deadline,
+        )
 
 
 def worker_beat() -> None:
@@ -55,7 +88,8 @@ def enforce(game_id: UUID) -> None:
         if game is None:
             return
         first = game.first_deadline
-        if first and first <= now:
+        # Read again under the lock, in case the clock was set back meanwhile.
+        if first and first <= last_playable_moment():
             late = [seat for seat in game.match.awaited if game.deadline_of(seat) == first]
             if no_shows.note(game, late):
                 playing.withdraw(game, late, "timed_out")

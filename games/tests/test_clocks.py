@@ -1,5 +1,6 @@
 from datetime import datetime
 from functools import partial
+from uuid import UUID
 
 import pytest
 import time_machine
@@ -10,6 +11,7 @@ from core.jobs.registry import jobs
 from games.models import Game
 from games.rules import record
 from games.services import clocks
+from games.services.mover import Command, move_one
 from leaderboard.models import Result
 
 
@@ -96,6 +98,31 @@ def test_an_outage_stops_the_clocks(clock, ana, ben):
         clocks.beat()
     sweep()
     assert ending(ana, game) == ("timed_out", [1, 2])
+
+
+@pytest.mark.parametrize("step", [3600, -3600])
+def test_a_stepped_clock_times_nobody_out_and_outages_still_count(clock, ana, ben, step):
+    def left():
+        found = Game.objects.get(pk=game)
+        return [round((found.deadline_of(s) - timezone.now()).total_seconds()) for s in (0, 1)]
+
+    game = start_game("yahtzee", ana, ben, turn_seconds=10)
+    for _ in range(4):
+        clock.shift(1)
+        clocks.beat()
+    clock.shift(step)
+    move_one(Command(UUID(game), 0, {"type": "roll"}))
+    for outage in (0, 500):
+        clock.shift(outage)
+        sweep()
+        clocks.beat()
+        sweep()
+        assert left() == [10, 6]
+    for _ in range(7):
+        clock.shift(1)
+        clocks.beat()
+    sweep()
+    assert Game.objects.get(pk=game).end_reason == "timed_out"
 
 
 def test_one_bad_row_does_not_stall_the_rest(clock, ana, ben, caplog):

@@ -24,7 +24,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 def worker_is_running() -> bool:
     seen = last_pulse(Pulse.WORKER)
-    return seen is not None and timezone.now() - seen <= WORKER_SILENCE
+    return seen is not None and abs(timezone.now() - seen) <= WORKER_SILENCE
 
 
 def ready(request: HttpRequest) -> HttpResponse:

@@ -1,14 +1,20 @@
-"""Django's PostgreSQL backend, with a health check that costs no round trip."""
+"""Django's PostgreSQL backend, with watched connections and a health check that is free."""
 
 import selectors
+from types import SimpleNamespace
 
+import psycopg
 from django.db.backends.postgresql import base
+
+from core.db.postgres.watching import WatchedConnection
 
 # Unlike select, poll works however many streams have pushed the socket's number up.
 Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    Database = SimpleNamespace(**vars(psycopg) | {"connect": WatchedConnection.open})
+
     def is_usable(self) -> bool:
         """An idle connection has something to read only if the server has hung up on it."""
         if self.connection is None or self.connection.closed:

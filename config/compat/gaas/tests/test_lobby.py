@@ -1,3 +1,4 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from io import StringIO
@@ -111,6 +112,12 @@ def test_an_unsound_token_is_refused(anyone, lobby, flaw):
     game, token = started(lobby), lobby.token("p1", **flaw)
     for response in (lobby.start(anyone, "r2", PAIR, token), trade(token, game)):
         assert refusal(response) == (401, "invalid_token")
+
+
+def test_the_lobbys_clock_may_be_a_little_fast(db, lobby):
+    game = started(lobby)
+    tokens = [lobby.token("p1", iat=int(time.time()) + ahead) for ahead in (5, 3600)]
+    assert [trade(token, game).status_code for token in tokens] == [200, 401]
 
 
 def test_unknown_key_ids_cause_only_a_few_fetches(db, lobby):

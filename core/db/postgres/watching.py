@@ -1,0 +1,118 @@
+"""Tells a frozen PostgreSQL from a slow query, which no timeout on a statement or on TCP can.
+
+A query that has waited a while asks whether the server answers anybody. If it does not, waiting
+queries and new connections fail at once, until it does.
+"""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Self, TypeVar
+
+import psycopg
+from psycopg.abc import PQGen
+from psycopg.errors import ConnectionTimeout
+
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 2
+PROBE_SECONDS = 3
+
+
+class Frozen(psycopg.OperationalError):
+    def __init__(self, message: str = "PostgreSQL is not answering") -> None:
+        super().__init__(message)
+
+
+class Watch:
+    """What this process knows of one server."""
+
+    def __init__(self, params: dict[str, Any]) -> None:
+        self._params: dict[str, Any] = params | {"autocommit": True}
+        self._asking = threading.Lock()
+        self._answered_at = 0.0
+        self.frozen = False
+
+    def check(self, waited: float) -> None:
+        if waited < PATIENCE_SECONDS:
+            return
+        # One thread asks for all. The others go on waiting for their own answers.
+        due = time.monotonic() - self._answered_at > PATIENCE_SECONDS
+        if due and not self.frozen and self._asking.acquire(blocking=False):
+            try:
+                if not self._answers():
+                    self.note_frozen()
+            finally:
+                self._asking.release()
+        if self.frozen:
+            raise Frozen
+
+    def note_frozen(self) -> None:
+        if not self.frozen:
+            self.frozen = True
+            threading.Thread(target=self._await_thaw, name="thaw", daemon=True).start()
+
+    def _await_thaw(self) -> None:
+        try:
+            while not self._answers():
+                pass
+        finally:
+            self.frozen = False
+
+    def _answers(self) -> bool:
+        """A refusal is an answer too. The query is for a pooler, which lets anybody connect."""
+        with suppress(psycopg.Error):
+            try:
+                with WatchedConnection.connect(**self._params) as link:
+                    link.execute("SELECT 1")
+            except (ConnectionTimeout, Frozen):
+                return False
+        self._answered_at = time.monotonic()
+        return True
+
+
+def _give_up_on_probe(waited: float) -> None:
+    if waited > PROBE_SECONDS:
+        raise Frozen
+
+
+class WatchedConnection(psycopg.Connection[Any]):
+    check: Callable[[float], None] = staticmethod(_give_up_on_probe)
+
+    @classmethod
+    def open(cls, **params: Any) -> Self:
+        server = params.get("host"), params.get("port"), params.get("dbname")
+        watch = _watches.setdefault(server, Watch(params))
+        if watch.frozen:
+            raise Frozen
+        try:
+            link = cls.connect(**params)
+        except ConnectionTimeout:
+            watch.note_frozen()
+            raise
+        link.check = watch.check
+        return link
+
+    def wait(self, gen: PQGen[T], *args: Any, **kwargs: Any) -> T:
+        try:
+            return super().wait(self._checked(gen), *args, **kwargs)
+        except Frozen:
+            self.pgconn.finish()
+            raise
+
+    def _checked(self, steps: PQGen[T]) -> PQGen[T]:
+        """psycopg resumes this ten times a second, even if the socket is not ready."""
+        began = time.monotonic()
+        try:
+            wanted = next(steps)
+            while True:
+                if not (ready := (yield wanted)):
+                    self.check(time.monotonic() - began)
+                wanted = steps.send(ready)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+
+
+_watches: dict[object, Watch] = {}
