@@ -25,6 +25,13 @@ UPGRADE = (
     b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
 )
 USERS, RESULTS = 100_000, 1_000_000
+ENTRIES, EXPORTED, PLAYED = 100_000, 2000, 10_000
+LONG_READS = [
+    ("A long game's record", "long", "/api/v1/games/{game}/record", 3),
+    ("A big export", "export", "/api/v1/me/export", 1),
+    ("Dice's my-games", "many", "/api/games/my-games", 3),
+    ("A page of one player's many games", "many", "/api/v1/games", 25),
+]
 LISTS = [
     "/api/v1/leaderboards/pig?limit=25",
     "/api/v1/leaderboards/pig?limit=1&by=wins",
@@ -134,6 +141,35 @@ def filled(stack: ExitStack, database_url: str, share: int) -> httpx.Client:
     return visitor
 
 
+def long_reads(site: Any, server: Any) -> None:
+    """Memory is how far the server's peak rose above what it held just before."""
+    names = [f"{who}_{size}" for who in ("long", "export", "many") for size in ("small", "large")]
+    clients = {
+        name: harness.client(server.url, harness.register(server.url, name)) for name in names
+    }
+    sizes = map(str, (ENTRIES, EXPORTED, PLAYED))
+    fill = site.start([sys.executable, "-m", "benchmarks.histories", *sizes])
+    if fill.process.wait():
+        raise RuntimeError(fill.output)
+    process = Path(f"/proc/{server.process.pid}")
+
+    def peak() -> float:
+        return int((process / "status").read_text().split("VmHWM:")[1].split()[0]) / 1000
+
+    def memory_for(call: Callable[[], httpx.Response]) -> str:
+        (process / "clear_refs").write_text("5")  # Resets the peak.
+        before, size = peak(), len(call().raise_for_status().content)
+        return f"{peak() - before:.1f} MB more memory for {size / 1e6:.2f} MB sent"
+
+    for name, who, path, times in LONG_READS:
+        small, large = (
+            partial(clients[f"{who}_{size}"].get, server.url + path.format(game=game))
+            for size, game in zip(("small", "large"), fill.output.split()[-2:], strict=True)
+        )
+        print(f"{name}: {memory_for(small)}, then {memory_for(large)}", flush=True)
+        compare(name, small, large, times)
+
+
 def main(database: str) -> None:
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
@@ -142,6 +178,7 @@ def main(database: str) -> None:
         with harness.installation(url, PARLOUR_THROTTLE="off") as site:
             server = site.serve()
             long_games(server.url)
+            long_reads(site, server)
             idle(server, "streams")
             server.kill()
             idle(site.serve(), "sockets")

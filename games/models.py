@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 import msgspec
 from django.db import models
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from accounts.models import User
@@ -183,6 +184,9 @@ class Seat(models.Model):
     bot = models.CharField(max_length=16, blank=True)
     chose = models.BooleanField(help_text="The user asked to sit here, and was not just put here.")
     live = models.BooleanField(default=True)
+    created_at = models.DateTimeField(
+        db_default=Now(), help_text="The game's, copied for the index."
+    )
     seen = models.IntegerField(
         null=True,
         help_text="An entry that the user has been shown. Empty until they open the game.",
@@ -196,7 +200,10 @@ class Seat(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "index"], name="one_row_per_seat")]
-        indexes = [models.Index(fields=["user", "live"], name="seats_of_user")]
+        indexes = [
+            models.Index(fields=["user"], name="live_seats", condition=models.Q(live=True)),
+            models.Index(fields=["user", "created_at"], name="seats_by_age"),
+        ]
 
     def __str__(self) -> str:
         return f"Seat {self.index}"

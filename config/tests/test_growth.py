@@ -20,10 +20,10 @@ from core.db import batches
 from core.staff.admin import page_of
 from games import admin, presenters
 from games.catalog.pig import rules as pig
-from games.models import Game
+from games.models import Game, Seat
 from games.rules import Chance, record
 from games.rules.engine import Match
-from games.services import advice, mover, playing
+from games.services import advice, mover, playing, reading
 
 
 @pytest.fixture
@@ -96,7 +96,7 @@ def test_answers_in_parts_are_the_same_and_read_in_batches(ana, ben, in_small_pa
         game = start_game("pig", ana, ben)
         holds(game, on_turn(game, ana, ben), 3)
         ana.resign(game)
-    Game.objects.update(created_at=Game.objects.first().created_at)
+    Seat.objects.update(created_at=Game.objects.first().created_at)
     paths = ["/me/export", f"/games/{game}/record", f"{ana.root}/api/games/my-games"]
     whole = [ana.fetch(path) for path in paths]
     assert whole[0] == json.loads(dumps(export_of(ana.user, ana.root)))
@@ -111,6 +111,15 @@ def test_answers_in_parts_are_the_same_and_read_in_batches(ana, ben, in_small_pa
         reads = [q["sql"] for q in queries if any(table in q["sql"] for table in growing)]
         assert reads
         assert all(" LIMIT " in sql for sql in reads)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans by a table's size.")
+@pytest.mark.parametrize("status", [None, "finished"])
+def test_a_page_of_my_games_does_not_sort_them_all(ana, status):
+    plan = reading.games_of(user=ana.user, status=status)[:50].explain()
+    assert ("seats_by_age" in plan, "B-TREE FOR ORDER BY" in plan) == (True, False), plan
+    assert plan.count("seats_by_age") == 1
+    assert "live_seats" in reading.games_of(user=ana.user, status="active").explain()
 
 
 def test_an_analysis_in_parts_is_the_same(ana, ben, solved, in_small_parts, monkeypatch):

@@ -35,7 +35,9 @@ class KeysetPagination(BasePagination):
         query = parse(PageQuery, request.query_params)
         limit = min(query["limit"], LARGEST_LIMIT)
         ordering = [str(field) for field in queryset.query.order_by]
-        signer = signing.Signer(key=settings.JWT_SECRET, salt=f"{queryset.model}{ordering}")
+        # A column that was copied for an index has the same values, and so the same cursors.
+        salt = f"{queryset.model}{ordering}".replace("indexed_", "")
+        signer = signing.Signer(key=settings.JWT_SECRET, salt=salt)
         if cursor := query.get("cursor"):
             try:
                 queryset = queryset.filter(after(ordering, signer.unsign_object(cursor)))

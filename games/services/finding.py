@@ -2,13 +2,13 @@
 
 from uuid import UUID
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, OuterRef, Q, QuerySet
 
 from accounts import blocks
 from accounts import services as accounts
 from accounts.models import User
 from games.models import Game, Seat
-from games.services.reading import games_of
+from games.services.reading import games_of, has_seat
 
 RECENT_GAMES, RECENT_OPPONENTS = 50, 8
 
@@ -25,7 +25,7 @@ def games_seen_of(
     """The player's public games, and those that the viewer played in too."""
     visible = Q(public=True)
     if viewer:
-        visible |= Q(pk__in=Seat.objects.filter(user=viewer).values("game"))
+        visible |= Q(has_seat(Seat.objects.filter(game=OuterRef("pk")), viewer))
     return games_of(user=player, status=status, kind=kind).filter(visible)
 
 
@@ -42,7 +42,7 @@ def head_to_head(*, user: User, other: User) -> dict[str, int]:
 
 def recent_opponents(user: User) -> list[User]:
     """Latest first, and only those whom the user could invite."""
-    own = Seat.objects.filter(user=user, chose=True).order_by("-id")
+    own = Seat.objects.filter(user=user, chose=True).order_by("-created_at", "-id")
     games = list(own.values_list("game", flat=True)[:RECENT_GAMES])
     seats = Seat.objects.filter(game__in=games, user__isnull=False).order_by("-id")
     met: list[UUID] = list(dict.fromkeys(seats.values_list("user", flat=True)))

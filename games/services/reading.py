@@ -1,7 +1,8 @@
 from collections.abc import Iterable, Iterator
 from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models.functions import Coalesce
 from rest_framework.exceptions import NotFound
 
 from accounts.models import User
@@ -42,15 +43,34 @@ def games_of(
 ) -> QuerySet[Game]:
     """Newest first."""
     seats = Seat.objects.filter(user=user)
-    mine = seats.filter(live=status == Game.Status.ACTIVE) if status else seats
-    games = Game.objects.filter(pk__in=mine.values("game"))
+    if status == Game.Status.ACTIVE or (awaiting and not status):
+        # These are few, and may lie far back among the user's seats.
+        games = Game.objects.filter(pk__in=seats.filter(live=True).values("game"))
+        games = games.order_by("-created_at", "-id")
+    else:
+        games = _along_seats(user, {"seats__live": False} if status else {})
     if kind:
         games = games.filter(kind=kind)
     if awaiting is not None:
         bit = F("game__awaiting").bitrightshift(F("index")).bitand(1)  # type: ignore[arg-type]
         awaited = seats.filter(live=True).alias(awaited=bit).filter(awaited=1).values("game")
         games = games.filter(pk__in=awaited) if awaiting else games.exclude(pk__in=awaited)
-    return games.order_by("-created_at", "-id")
+    return games
+
+
+def _along_seats(user: User, where: dict[str, bool]) -> QuerySet[Game]:
+    """In the order of the seats' index, so that a page costs the same however many games follow."""
+    games = Game.objects.filter(seats__user=user, **where).annotate(
+        indexed_created_at=F("seats__created_at"), own_seat=F("seats__index")
+    )
+    # Somebody who holds two seats has still played one game.
+    earlier = Seat.objects.filter(game=OuterRef("pk"), index__lt=OuterRef("own_seat"))
+    return games.exclude(has_seat(earlier, user)).order_by("-indexed_created_at", "-id")
+
+
+def has_seat(of_a_game: QuerySet[Seat], user: User) -> Exists:
+    # As `user=`, SQLite could choose to read all of the user's seats instead of the game's few.
+    return Exists(of_a_game.alias(holder=Coalesce("user", "user")).filter(holder=user.pk))
 
 
 def players_in(games: Iterable[Game], known: User | None = None) -> dict[UUID, User]:

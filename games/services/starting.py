@@ -148,6 +148,7 @@ def start(
         Seat(
             game=game,
             index=index,
+            created_at=game.created_at,
             user=sitter.user,
             bot=sitter.bot or "",
             chose=sitter.chose,

@@ -61,7 +61,7 @@ def backlog() -> dict[str, Any]:
 
 @register.simple_tag
 def dossier(user: User) -> dict[str, Any]:
-    seats = user.seats.order_by("-game__created_at")[:ROWS]
+    seats = user.seats.order_by("-created_at")[:ROWS]
     beaten = Result.objects.filter(game__results__user=user, game__results__rank__lt=F("rank"))
     return {
         "seats": seats.prefetch_related(Prefetch("game", with_players(Game.objects.all()))),
