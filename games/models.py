@@ -194,6 +194,11 @@ class Seat(models.Model):
     may_be_away = models.BooleanField(
         db_default=False, help_text="The user may have missed the start, and so can be a no-show."
     )
+    leaving = models.CharField(
+        max_length=12,
+        db_default="",
+        help_text="Why the worker has yet to withdraw it, if it has to.",
+    )
     no_show_at = models.DateTimeField(null=True)
     rank = models.PositiveSmallIntegerField(null=True)
     score = models.IntegerField(null=True)
@@ -203,6 +208,7 @@ class Seat(models.Model):
         indexes = [
             models.Index(fields=["user"], name="live_seats", condition=models.Q(live=True)),
             models.Index(fields=["user", "created_at"], name="seats_by_age"),
+            models.Index(fields=["id"], name="leaving_seats", condition=models.Q(leaving__gt="")),
         ]
 
     def __str__(self) -> str:

@@ -29,6 +29,7 @@ jobs.add(
     Job(
         "clocks", clocks.overdue, clocks.enforce, clocks.postpone, 0.4, Backlog(_games, "deadline")
     ),
+    Job("leaving", playing.seats_leaving, playing.finish_leaving),
     Job("bots", bots.due_together, bots.move_together, None, 0.2, Backlog(_games, "bot_due")),
 )
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 
 from django.conf import settings
 from django.utils import timezone
@@ -28,11 +29,12 @@ def clean(
 ) -> Iterator[str]:
     """Does each chore as it is asked for its line of the report."""
     for chore in tidying.chores(**ages):
-        keys = list(chore.find())
-        if keys and not dry_run:
-            for start in track(range(0, len(keys), BATCH), chore.things):
-                chore.finish(keys[start : start + BATCH])
-        yield f"{chore.things}: {len(keys)} {'to be ' if dry_run else ''}{chore.verb}"
+        # Counted first and then found again, so that the keys are never all in memory.
+        count, keys = sum(1 for _ in chore.find()), iter(chore.find())
+        if count and not dry_run:
+            for _ in track(range(0, count, BATCH), chore.things):
+                chore.finish(list(islice(keys, BATCH)))
+        yield f"{chore.things}: {count} {'to be ' if dry_run else ''}{chore.verb}"
 
 
 def _due(limit: int) -> list[str]:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import threading
+from datetime import timedelta
 from itertools import count
 
 import pytest
@@ -10,6 +11,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import resolve
 
+from accounts import removal
+from config.ops import cleaning
 from config.ops.personal import export_of
 from config.server.bridge import Bridge
 from config.tests.api import expect, on_turn, play_to_the_end, refusal, start_game
@@ -17,6 +20,7 @@ from core.api import streamed
 from core.api.codec import dumps
 from core.api.lanes import lane_of
 from core.db import batches
+from core.jobs.registry import jobs
 from core.staff.admin import page_of
 from games import admin, presenters
 from games.catalog.pig import rules as pig
@@ -120,6 +124,36 @@ def test_a_page_of_my_games_does_not_sort_them_all(ana, status):
     assert ("seats_by_age" in plan, "B-TREE FOR ORDER BY" in plan) == (True, False), plan
     assert plan.count("seats_by_age") == 1
     assert "live_seats" in reading.games_of(user=ana.user, status="active").explain()
+
+
+def test_the_worker_takes_a_removed_player_out_of_most_games(ana, ben, monkeypatch):
+    monkeypatch.setattr(playing, "LEFT_AT_ONCE", 1)
+    for other in ("ana", "ben"):
+        ana.send_json(f"{ana.root}/api/games", 201, player1Username="ana", player2Username=other)
+    ranked = start_game("pig", ana, ben)
+    removal.ban(user=ana.user)
+    assert [str(game.pk) for game in Game.objects.filter(status="finished")] == [ranked]
+    jobs()["leaving"].drain()
+    assert [game.end_reason for game in Game.objects.order_by("created_at")] == [
+        "abandoned",
+        "resigned",
+        "resigned",
+    ]
+    assert Game.objects.earliest("created_at").log.get(seq=1).events[0]["reason"] == "banned"
+    assert playing.seats_leaving(10) == []
+
+
+def test_cleanup_reads_its_keys_in_batches(ana, in_small_parts, monkeypatch):
+    for _ in range(7):
+        ana.send_json("/commitments", 201)
+    in_small_parts()
+    monkeypatch.setattr(cleaning, "BATCH", 3)
+    with CaptureQueriesContext(connection) as queries:
+        report = list(cleaning.clean(dict.fromkeys(cleaning.USUAL_DAYS, timedelta())))
+    assert ("Unused commitments: 7 removed" in report, ana.user.commitments.count()) == (True, 0)
+    reads = [q["sql"] for q in queries if q["sql"].startswith('SELECT "games_commitment"')]
+    assert reads
+    assert all(" LIMIT " in sql or " IN (" in sql for sql in reads)
 
 
 def test_an_analysis_in_parts_is_the_same(ana, ben, solved, in_small_parts, monkeypatch):

@@ -28,7 +28,7 @@ def one_by_one(rows: QuerySet[Any]) -> Iterator[Any]:
 
 def columns(rows: QuerySet[Any], *names: str) -> Iterator[dict[str, Any]]:
     """Like `values()`, in the order of the primary key."""
-    for row in one_by_one(rows.order_by("pk").values("pk", *names)):
+    for row in one_by_one(rows.order_by("pk").values(*{"pk", *names})):
         yield {name: row[name] for name in names}
 
 

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
+from core.db.batches import columns
+
 tidying = Signal()
 """Sent with the ages that `chores` takes. A receiver answers with a list of its own chores."""
 
@@ -28,7 +30,7 @@ def chores(*, game: timedelta, commitment: timedelta, guest: timedelta) -> list[
 
 
 def keys(rows: QuerySet[Any]) -> Callable[[], Iterable[Any]]:
-    return lambda: rows.values_list("pk", flat=True)
+    return lambda: (row["pk"] for row in columns(rows, "pk"))
 
 
 def each(finish: Callable[[Any], object]) -> Callable[[list[Any]], object]:

@@ -25,5 +25,18 @@ class Migration(migrations.Migration):
             "seat", models.Index(fields=["user"], name="live_seats", condition=models.Q(live=True))
         ),
         migrations.RemoveIndex("seat", "seats_of_user"),
+        migrations.AddField(
+            "seat",
+            "leaving",
+            models.CharField(
+                max_length=12,
+                db_default="",
+                help_text="Why the worker has yet to withdraw it, if it has to.",
+            ),
+        ),
+        migrations.AddIndex(
+            "seat",
+            models.Index(fields=["id"], name="leaving_seats", condition=models.Q(leaving__gt="")),
+        ),
         migrations.RunPython(copy_from_games, migrations.RunPython.noop),
     ]

@@ -1,8 +1,9 @@
 """Every change to a game: apply the rules, save the row, and append to the log."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from uuid import UUID
 
 import msgspec
@@ -24,6 +25,7 @@ from games.signals import game_finished, leaving_every_game
 
 Save = Callable[[store.Write], None]
 
+LEFT_AT_ONCE = 20
 MOST_ENTRIES = 100_000
 """So high that stalling cannot save a loser. The longest stall is in Pig to 10,000: never holding
 adds 36 entries a turn, and a leader who banks just one roll a turn still wins by about 56,000."""
@@ -66,15 +68,37 @@ def resign(*, game_id: UUID, user: User) -> Game:
 
 
 def withdraw_everywhere(*, user: User, reason: Departure) -> None:
-    live = Seat.objects.filter(user=user, live=True).values("game")
+    """A few games now, ranked ones first. The worker does the rest, so that locks are brief."""
+    live = Seat.objects.filter(user=user, live=True, leaving="")
     with transaction.atomic():
-        # All the games before any ledger, which is the order that a move takes them in.
-        games = list(Game.objects.filter(pk__in=live).order_by("pk").select_for_update(no_key=True))
+        # All the games before any seat or ledger, which is the order that a move takes them in.
+        rows = Game.objects.filter(pk__in=live.values("game")).order_by("pk")
+        list(rows.select_for_update(no_key=True).values_list("pk"))
+        games = list(rows.order_by("-ranked", "pk").select_for_update(no_key=True)[:LEFT_AT_ONCE])
+        live.exclude(game__in=games).update(leaving=reason)
         leaving_every_game.send(Game)
         for game in games:
-            seats = [seat for seat in game.seats_of(user) if seat in game.match.still_in]
-            if seats and not game.over:
-                withdraw(game, seats, reason)
+            _leave(game, user.pk, reason)
+
+
+def seats_leaving(limit: int) -> list[int]:
+    waiting = Seat.objects.filter(leaving__gt="").order_by("pk")
+    return list(waiting.values_list("pk", flat=True)[:limit])
+
+
+def finish_leaving(seat_id: int) -> None:
+    seat = Seat.objects.get(pk=seat_id)
+    with locked(seat.game_id) as game:
+        if Seat.objects.filter(pk=seat_id, leaving__gt="").update(leaving=""):
+            _leave(game, seat.user_id, cast(Departure, seat.leaving))
+    # On SQLite, other processes get the write lock only if they find it free.
+    time.sleep(0.02)
+
+
+def _leave(game: Game, user: UUID | None, reason: Departure) -> None:
+    seats = [seat for seat in game.seats_of(user) if seat in game.match.still_in]
+    if seats and not game.over:
+        withdraw(game, seats, reason)
 
 
 def own_seat(game: Game, user: User) -> int:
