@@ -13,7 +13,7 @@ from django.utils.html import format_html
 from accounts import names, removal, services, tokens
 from accounts.models import Report, User
 from accounts.signals import email_changed
-from core.staff.admin import Act, ListAdmin, ReadOnly, ReasonForm
+from core.staff.admin import MOST_ROWS, Act, ListAdmin, ReadOnly, ReasonForm, Refused
 
 
 class BanForm(ReasonForm):
@@ -26,6 +26,24 @@ class RenameForm(ReasonForm):
     username = forms.CharField(validators=[names.validate_username])
 
 
+class ResolveForm(ReasonForm):
+    ban = forms.BooleanField(required=False, label="Ban the user too")
+    days = BanForm.base_fields["days"]
+    username = forms.CharField(
+        required=False, validators=[names.validate_username], label="Rename them to"
+    )
+    others = forms.BooleanField(required=False, label="Resolve the other reports about them")
+
+    def __init__(self, report: Report | None, data: Any) -> None:
+        super().__init__(report, data)
+        if report is None:
+            del self.fields["username"]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("days") and not self.cleaned_data.get("ban"):
+            self.add_error("days", "Tick the ban too, or leave this empty.")
+
+
 def ban(user: User, days: int | None, **_: object) -> None:
     removal.ban(user=user, until=timezone.now() + timedelta(days=days) if days else None)
 
@@ -34,6 +52,16 @@ def gains_by_banning(actor: User, user: User) -> bool:
     """A ban would hand the actor a ranked game that the two are playing."""
     shared = user.seats.filter(live=True, game__ranked=True, game__seats__user=actor)
     return actor == user or shared.exists()
+
+
+def stake_in_ban(actor: User, user: User) -> str:
+    if actor == user:
+        return "You cannot ban yourself."
+    return "You are playing a ranked game against them." if gains_by_banning(actor, user) else ""
+
+
+def is_banned(user: User) -> bool:
+    return not user.is_active and not user.deleted_at
 
 
 def user_act(name: str, label: str, consequence: str, run: Any, **options: Any) -> Act:
@@ -58,14 +86,27 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[Any]):
             ban,
             form=BanForm,
             applies=lambda user: user.is_active,
-            conflict=gains_by_banning,
+            conflict=stake_in_ban,
+            moot="They are already banned, or their account is deleted.",
+            bulk=True,
+        ),
+        user_act(
+            "change-ban",
+            "Change the ban",
+            "The ban will end this many days from now.",
+            ban,
+            form=BanForm,
+            applies=is_banned,
+            moot="They are not banned.",
         ),
         user_act(
             "unban",
             "Unban",
             "They can sign in again and return to the boards. Games that they lost stay lost.",
             lambda user, **_: removal.unban(user=user),
-            applies=lambda user: not user.is_active and not user.deleted_at,
+            applies=is_banned,
+            moot="They are not banned.",
+            bulk=True,
         ),
         user_act(
             "rename",
@@ -79,6 +120,7 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[Any]):
             "Sign out everywhere",
             "Every token of theirs stops working.",
             lambda user, **_: tokens.revoke_all(user),
+            bulk=True,
         ),
     )
 
@@ -137,6 +179,25 @@ def resolve(report: Report, reason: str, **_: object) -> None:
     Report.objects.filter(pk=report.pk).update(status=Report.Status.RESOLVED, resolution=reason)
 
 
+def settle(report: Report, request: HttpRequest, **fields: Any) -> None:
+    """A ban or a new name goes by the rules of the user's own page, and into their history."""
+    users: Any = admin.site.get_model_admin(User)
+    # The ban is first, because a change of name locks the row against games that are ending.
+    wanted = {"ban": fields["ban"] and report.user.is_active, "rename": fields["username"]}
+    for name in filter(wanted.get, wanted):
+        try:
+            users.carry_out(request, users.act_named(name), report.user, fields)
+        except Refused as refusal:
+            raise Refused(f"Cannot {name} {report.user}. {refusal}") from refusal
+    resolve(report, fields["reason"])
+
+
+def other_reports(reports: list[Report], others: bool, **_: object) -> list[Report]:
+    about = {report.user_id for report in reports if others}
+    waiting = Report.objects.filter(user__in=about, status=Report.Status.OPEN)
+    return list(waiting.select_related("user").order_by("created_at")[:MOST_ROWS])
+
+
 @admin.register(Report)
 class ReportAdmin(ReadOnly, ListAdmin[Report]):
     """Open reports come first, and the oldest of them at the top."""
@@ -151,11 +212,15 @@ class ReportAdmin(ReadOnly, ListAdmin[Report]):
         Act(
             "resolve",
             "Resolve",
-            "This takes the report off the queue. It does nothing to the user.",
+            "This takes the report off the queue. A ban that is in force stays as it is.",
             "accounts.resolve_report",
-            resolve,
+            settle,
             concerns=lambda report: [report.user],
             applies=lambda report: report.status == Report.Status.OPEN,
+            moot="It is already resolved.",
+            form=ResolveForm,
+            bulk=True,
+            also=other_reports,
         ),
     )
 

@@ -78,6 +78,8 @@ CAPS = {
     "push subscriptions": 10,
 }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
+# A thousand rows ticked in the admin, and the rest of their form.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 1020
 
 # Accounts
 

@@ -83,7 +83,11 @@ class SeatForm(ReasonForm):
     def __init__(self, game: Game, data: Any) -> None:
         super().__init__(game, data)
         choices = [(seat, names_in(game)[seat]) for seat in game.match.still_in]
-        self.fields["seat"] = forms.TypedChoiceField(choices=choices, coerce=int)
+        self.fields["seat"] = forms.TypedChoiceField(
+            choices=[("", "Choose a player"), *choices],
+            coerce=int,
+            error_messages={"invalid_choice": "That seat is not in the game any more."},
+        )
 
 
 def withdraw(game: Game, seat: int, **_: object) -> None:
@@ -149,6 +153,7 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
             withdraw,
             users_in,
             applies=lambda game: not game.over,
+            moot="The game is over.",
             form=SeatForm,
         ),
         Act(
@@ -159,6 +164,8 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
             void,
             users_in,
             applies=lambda game: game.end_reason != "voided",
+            moot="It is already void.",
+            bulk=True,
         ),
         Act(
             "hands",
@@ -168,7 +175,8 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
             show_hands,
             users_in,
             applies=lambda game: not game.over and game.rules.disguise is not None,
-            conflict=lambda actor, game: bool(game.seats_of(actor)),
+            moot="Nothing is hidden in this game now.",
+            conflict=lambda actor, game: "You play in this game." if game.seats_of(actor) else "",
         ),
     )
 

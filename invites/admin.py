@@ -34,5 +34,7 @@ class InviteAdmin(ReadOnly, ListAdmin[Invite]):
             lambda invite, **_: services.leave(invite_id=invite.pk, user=invite.host),
             concerns=lambda invite: [invite.host],
             applies=lambda invite: invite.current_status == Invite.Status.PENDING,
+            moot="It is no longer pending.",
+            bulk=True,
         ),
     )

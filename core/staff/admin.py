@@ -1,13 +1,16 @@
 """Cheap lists, and actions that leave an audit entry."""
 
+import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from django import forms
-from django.contrib import admin
-from django.core.exceptions import PermissionDenied
+from django.contrib import admin, messages
+from django.contrib.admin.options import IS_POPUP_VAR
+from django.contrib.auth import get_user_model
+from django.core.exceptions import BadRequest, PermissionDenied, ValidationError
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Model, QuerySet
@@ -20,6 +23,10 @@ from rest_framework.exceptions import APIException
 ModelT = TypeVar("ModelT", bound=Model)
 
 ROWS_COUNTED_AHEAD = 1000
+MOST_ROWS = 1000
+"""In one bulk action. Their keys must fit into a request's body."""
+SECONDS_BETWEEN_ROWS = 0.003
+"""Long enough for another process to find SQLite free, since it tries every millisecond."""
 
 
 class ReadOnly:
@@ -39,15 +46,24 @@ class ReasonForm(forms.Form):
     reason = forms.CharField(max_length=500, widget=forms.Textarea({"rows": 3}))
 
     def __init__(self, row: Any, data: Any) -> None:
+        """The row is None when the form is for many rows."""
         super().__init__(data)
 
     def details(self) -> str:
         """What was filled in besides the reason, in the words that the form showed."""
-        given = {k: v for k, v in self.cleaned_data.items() if k != "reason" and v is not None}
+        given = {
+            name: "yes" if value is True else value
+            for name, value in self.cleaned_data.items()
+            if name != "reason" and value not in (None, "") and value is not False
+        }
         return "".join(
             f" ({name}: {dict(getattr(self.fields[name], 'choices', ())).get(value, value)})"
             for name, value in given.items()
         )
+
+
+class Refused(Exception):
+    """Says in words why an act was not carried out."""
 
 
 @dataclass(frozen=True)
@@ -64,16 +80,32 @@ class Act:
     """Whom it affects. Only a superuser may act on staff."""
     applies: Callable[[Any], bool] = lambda row: True
     form: type[ReasonForm] = ReasonForm
-    conflict: Callable[[Any, Any], bool] = lambda actor, row: False
-    """Whether the actor has a stake in the row. That bars even a superuser."""
+    conflict: Callable[[Any, Any], bool | str] = lambda actor, row: False
+    """The actor's stake in the row, if any, best in words. It bars even a superuser."""
+    moot: str = "It no longer applies."
+    """What to say of a row to which it does not apply."""
+    bulk: bool = False
+    """Whether the list offers it too, for the ticked rows."""
+    also: Callable[..., Iterable[Any]] = lambda rows, **fields: ()
+    """Gets the rows that were done and the form's fields. Gives more, to do for the same reason."""
+
+    def forbidden(self, actor: Any, row: Model) -> str:
+        """Why this actor may not, whatever state the row is in."""
+        if not actor.has_perm(self.permission):
+            return "You do not have the permission."
+        if stake := self.conflict(actor, row):
+            return stake if isinstance(stake, str) else "You have a stake in this."
+        users = filter(None, self.concerns(row))
+        if not actor.is_superuser and any(user.is_staff or user.is_superuser for user in users):
+            return "Only a superuser may act on staff."
+        return ""
+
+    def why_not(self, actor: Any, row: Model) -> str:
+        """Empty if the act may go ahead."""
+        return self.forbidden(actor, row) or ("" if self.applies(row) else self.moot)
 
     def allowed(self, actor: Any, row: Model) -> bool:
-        users = [user for user in self.concerns(row) if user]
-        outranks = actor.is_superuser or not any(
-            user.is_staff or user.is_superuser for user in users
-        )
-        own = self.conflict(actor, row)
-        return bool(actor.has_perm(self.permission) and outranks and not own and self.applies(row))
+        return not self.why_not(actor, row)
 
 
 class NearbyPaginator(Paginator[Any]):
@@ -111,51 +143,161 @@ class ListAdmin(admin.ModelAdmin[ModelT]):
         return field in offered and how in ("", "exact", "isnull", "gte", "lt")
 
     def get_urls(self) -> list[URLPattern]:
-        view, name = self.admin_site.admin_view(self.act_view), f"{self._url_stem}_act"
-        return [path("<str:object_id>/act/<str:name>/", view, name=name), *super().get_urls()]
+        guard, stem = self.admin_site.admin_view, self._url_stem
+        return [
+            path("act/<str:name>/", guard(self.bulk_view), name=f"{stem}_bulk"),
+            path("<str:object_id>/act/<str:name>/", guard(self.act_view), name=f"{stem}_act"),
+            *super().get_urls(),
+        ]
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        offered = {
+            act.name: (partial(ListAdmin._ask_about_ticked, act=act), act.name, act.label)
+            for act in self.acts
+            if act.bulk and request.user.has_perm(act.permission)
+        }
+        return {} if IS_POPUP_VAR in request.GET else super().get_actions(request) | offered
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
         row = context["original"]
-        context["acts"] = [act for act in self.acts if row and act.allowed(request.user, row)]
+        judged = [(act, act.why_not(request.user, row)) for act in self.acts if row]
+        context["acts"] = [act for act, why in judged if not why]
+        context["barred_acts"] = [(act, why) for act, why in judged if why]
         return super().render_change_form(request, context, *args, **kwargs)
 
+    def act_named(self, name: str) -> Act:
+        for act in self.acts:
+            if act.name == name:
+                return act
+        raise Http404
+
     def act_view(self, request: HttpRequest, object_id: str, name: str) -> HttpResponse:
-        row = self.get_object(request, object_id)
-        act = next((act for act in self.acts if act.name == name), None)
-        if row is None or act is None:
+        act, row = self.act_named(name), self.get_object(request, object_id)
+        if row is None:
             raise Http404
-        if not act.allowed(request.user, row):
-            raise PermissionDenied("You may not do that here, or it no longer applies.")
-        back = reverse(f"admin:{self._url_stem}_change", args=[row.pk])
+        if not self.has_view_permission(request) and not request.user.has_perm(act.permission):
+            raise PermissionDenied
+        show = partial(self._page, request, act, title=f"{act.label}: {row}", back=page_of(row))
+        if why := act.forbidden(request.user, row):
+            return show(why=why, status=403)
         form = act.form(row, request.POST if request.method == "POST" else None)
-        if form.is_valid():
+        if act.applies(row) and form.is_valid():
             try:
-                shown = self._carry_out(request, act, row, form)
-            except APIException as refusal:
-                details = (
-                    refusal.detail.values()
-                    if isinstance(refusal.detail, dict)
-                    else [refusal.detail]
-                )
-                form.add_error(None, " ".join(map(_text, details)))
+                shown = self.carry_out(request, act, row, form.cleaned_data)
+            except Refused as refusal:
+                form.add_error(None, str(refusal))
+                row = self.get_object(request, object_id) or row
             else:
                 if isinstance(shown, TemplateResponse):
                     return shown
+                done, skipped = self._follow_up(request, act, [row], form.cleaned_data)
+                if done or skipped:
+                    return show(done=[row, *done], skipped=skipped, finished=True)
                 self.message_user(request, f"Done: {act.label.lower()}.")
-                return redirect(back)
-        context = {"title": f"{act.label}: {row}", "act": act, "form": form, "back": back}
-        return TemplateResponse(
-            request, "admin/act.html", self.admin_site.each_context(request) | context
-        )
+                return redirect(page_of(row))
+        if not act.applies(row):
+            # Most often the second half of a double click, so it is no error.
+            self.message_user(request, act.moot, messages.WARNING)
+            return redirect(page_of(row))
+        return show(form=form)
+
+    def bulk_view(self, request: HttpRequest, name: str) -> HttpResponse:
+        """Acts on the rows that the confirmation listed, and on none that have come since."""
+        act = self.act_named(name)
+        if not (act.bulk and request.user.has_perm(act.permission)):
+            raise PermissionDenied
+        keys = request.POST.get("rows", "").split()
+        if len(keys) > MOST_ROWS:
+            raise BadRequest(f"An action takes at most {MOST_ROWS:,} rows.")
+        try:
+            rows = list(self.get_queryset(request).filter(pk__in=keys))
+        except (ValidationError, ValueError):
+            raise BadRequest("That is not a list of rows.") from None
+        if not rows:
+            self.message_user(request, "Tick some rows first.", messages.WARNING)
+            return redirect(self._list_url(request))
+        form = act.form(None, request.POST)
+        if not form.is_valid():
+            return self._ask(request, act, rows, form)
+        done, skipped = self._each(request, act, rows, form.cleaned_data)
+        more, more_skipped = self._follow_up(request, act, done, form.cleaned_data)
+        skipped = list(dict(skipped + more_skipped).items())
+        return self._page(request, act, done=done + more, skipped=skipped, finished=True)
 
     @transaction.atomic
-    def _carry_out(self, request: HttpRequest, act: Act, row: ModelT, form: ReasonForm) -> object:
+    def carry_out(self, request: HttpRequest, act: Act, row: Any, data: dict[str, Any]) -> object:
+        """Judges, runs and records one act on one row, or raises `Refused`."""
+        # Users come first in the order of locks. Holding them makes a second click wait for the
+        # first, and then see what it did.
+        users = get_user_model().objects.filter(pk__in=[u.pk for u in act.concerns(row) if u])
+        list(users.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+        row = self.get_object(request, str(row.pk))
+        if why := act.why_not(request.user, row) if row else "It no longer exists.":
+            raise Refused(why)
+        form = act.form(row, data)
+        if not form.is_valid():
+            raise Refused(_text(form.errors))
         fields = form.cleaned_data
-        result = act.run(row, request=request, **fields)
+        try:
+            result = act.run(row, request=request, **fields)
+        except APIException as refusal:
+            raise Refused(_text(refusal.detail)) from refusal
         self.log_change(request, row, f"{act.label}{form.details()}. Reason: {fields['reason']}")
         return result
+
+    def _each(
+        self, request: HttpRequest, act: Act, rows: Iterable[Any], data: dict[str, Any]
+    ) -> tuple[list[Any], list[tuple[Any, str]]]:
+        """What was done, and what was skipped with why. Moves get in between the rows."""
+        done, skipped = [], []
+        for row in rows:
+            try:
+                self.carry_out(request, act, row, data)
+                done.append(row)
+            except Refused as refusal:
+                skipped.append((row, str(refusal)))
+            time.sleep(SECONDS_BETWEEN_ROWS)
+        return done, skipped
+
+    def _follow_up(
+        self, request: HttpRequest, act: Act, done: list[Any], fields: dict[str, Any]
+    ) -> tuple[list[Any], list[tuple[Any, str]]]:
+        return self._each(request, act, act.also(done, **fields), {"reason": fields["reason"]})
+
+    def _ask_about_ticked(
+        self, request: HttpRequest, ticked: QuerySet[ModelT], act: Act
+    ) -> HttpResponse:
+        return self._ask(request, act, list(ticked[: MOST_ROWS + 1]), act.form(None, None))
+
+    def _ask(
+        self, request: HttpRequest, act: Act, rows: list[ModelT], form: ReasonForm
+    ) -> HttpResponse:
+        judged = [(row, act.why_not(request.user, row)) for row in rows[:MOST_ROWS]]
+        target = reverse(f"admin:{self._url_stem}_bulk", args=[act.name])
+        return self._page(
+            request,
+            act,
+            form=form,
+            target=f"{target}?{request.GET.urlencode()}",
+            # One field, where a field for each row would be a third larger.
+            keys=" ".join(str(row.pk) for row, _ in judged),
+            done=[row for row, why in judged if not why],
+            skipped=[(row, why) for row, why in judged if why],
+            cut_at=MOST_ROWS if len(rows) > MOST_ROWS else None,
+        )
+
+    def _page(
+        self, request: HttpRequest, act: Act, status: int = 200, **context: Any
+    ) -> HttpResponse:
+        usual = {"title": act.label, "act": act, "back": self._list_url(request), "opts": self.opts}
+        context = self.admin_site.each_context(request) | usual | context
+        return TemplateResponse(request, "admin/act.html", context, status=status)
+
+    def _list_url(self, request: HttpRequest) -> str:
+        """With the search and the filters that the rows were ticked under."""
+        return f"{reverse(f'admin:{self._url_stem}_changelist')}?{request.GET.urlencode()}"
 
     @property
     def _url_stem(self) -> str:
@@ -163,7 +305,9 @@ class ListAdmin(admin.ModelAdmin[ModelT]):
 
 
 def _text(detail: object) -> str:
-    return " ".join(map(str, detail)) if isinstance(detail, list) else str(detail)
+    if isinstance(detail, dict):
+        detail = list(detail.values())
+    return " ".join(map(_text, detail)) if isinstance(detail, list) else str(detail)
 
 
 def page_of(row: Model) -> str:
