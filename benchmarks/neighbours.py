@@ -95,7 +95,9 @@ def greedy(url: str) -> Callable[[], None]:
     for game in cards[10:]:
         user.post(f"/games/{game}/resign")
     hints = [f"/games/{game}/hint" for game in cards[:10] + pigs[:10]]
-    paths = itertools.cycle([*hints, *["/games?limit=100"] * 20, "/me/export"])
+    paths = itertools.cycle(
+        [*hints, *["/games?limit=100"] * 20, "/me/export", f"/games/{cards[10]}/record"]
+    )
 
     def step() -> None:
         if user.get(next(paths)).status_code == 429:

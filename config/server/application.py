@@ -21,17 +21,16 @@ from core.outbound import outside
 
 class Application:
     def __init__(self) -> None:
-        django = WSGIHandler()
-        self._usual = Bridge(django, settings.THREADS)
-        self._turns = Turns()
+        django, turns = WSGIHandler(), Turns()
+        self._usual = Bridge(django, settings.THREADS, turns)
         self._moves = MoveQueue()
         self._shortcut = Shortcut(self._moves, self._usual)
         self._bridges = {
             "hashing": Bridge(django, 2),
             "calling_out": Bridge(django, 4),
             "health": Bridge(django, 1),
-            "thinking": Bridge(django, 1),
-            "bulk": Bridge(django, 1),
+            "thinking": Bridge(django, 1, turns),
+            "bulk": Bridge(django, 1, turns),
         }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -56,12 +55,8 @@ class Application:
                 await self._bridges["health"](scope, body, send)
             elif lane == "stream":
                 await streams.serve(scope, receive, send, partial(self._usual, scope, body))
-            elif lane in ("usual", "thinking"):
-                async with self._turns.of(scope):
-                    answer = await self._bridges.get(lane, self._usual).answer(scope, body)
-                await answer.send_by(send)
             else:
-                await self._bridges[lane](scope, body, send)
+                await self._bridges.get(lane, self._usual)(scope, body, send)
 
 
 def _route(path: str) -> ResolverMatch | None:

@@ -5,16 +5,19 @@ thread once and back once. Only `Bridge.stream` crosses for every chunk.
 """
 
 import asyncio
-import contextvars
 import io
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from contextvars import Context, copy_context
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import close_old_connections
 
 from config.server.body import Receive, Scope, Send
+from config.server.sharing import Turns
 
 T = TypeVar("T")
 
@@ -30,24 +33,25 @@ class Answer(NamedTuple):
 
 
 class Bridge:
-    def __init__(self, django: WSGIHandler, threads: int) -> None:
-        self._django = django
+    def __init__(self, django: WSGIHandler, threads: int, turns: Turns | None = None) -> None:
+        self._django, self._turns = django, turns
         self._pool = ThreadPoolExecutor(threads, "django")
 
     async def __call__(self, scope: Scope, body: bytes, send: Send) -> None:
         await (await self.answer(scope, body)).send_by(send)
 
     async def answer(self, scope: Scope, body: bytes) -> Answer:
-        loop, context = asyncio.get_running_loop(), contextvars.copy_context()
-        return await loop.run_in_executor(self._pool, context.run, call, self._django, scope, body)
+        answer: Answer = await self._run(scope, copy_context(), call, self._django, scope, body)
+        return answer
+
+    async def _run(self, scope: Scope, context: Context, *work: Any) -> Any:
+        async with self._turns.of(scope) if self._turns else nullcontext():
+            loop = asyncio.get_running_loop()
+            return await loop.run_in_executor(self._pool, lambda: context.run(*work))
 
     async def stream(self, scope: Scope, body: bytes, receive: Receive, send: Send) -> None:
         """Each chunk queues anew, so answers take turns, and a slow reader holds no thread."""
-        loop, context = asyncio.get_running_loop(), contextvars.copy_context()
-
-        def run(*work: Any) -> "asyncio.Future[Any]":
-            return loop.run_in_executor(self._pool, lambda: context.run(*work))
-
+        run = partial(self._run, scope, copy_context())
         response, headers = await run(_start, self._django, scope, body)
         if not response.streaming:
             await (await run(_join, response, headers)).send_by(send)

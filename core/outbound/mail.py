@@ -1,10 +1,12 @@
 """Sends one letter, for a channel of the outbox."""
 
+from smtplib import SMTPRecipientsRefused
 from typing import Any
 
 from django.conf import settings
 from django.core.mail import EmailMessage
 
+from core.outbound.outbox import Refused
 from core.outbound.outside import Unreachable
 
 
@@ -24,5 +26,8 @@ def link(path: str) -> str:
 def send(to: str, subject: str, body: str, headers: dict[str, str] | None = None) -> None:
     try:
         _Letter(subject, body, to=[to], headers=headers).send()
+    except SMTPRecipientsRefused as error:
+        final = all(code >= 500 for code, _ in error.recipients.values())
+        raise (Refused if final else Unreachable)("The mail server refused the address.") from None
     except OSError as error:
         raise Unreachable(f"The mail server did not take the letter: {error!r}") from None

@@ -26,6 +26,10 @@ class MailServer:
         self._controller.start()
         self.stop = self._controller.stop
 
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        envelope.rcpt_tos.append(address)
+        return "550 No such user" if address.startswith("nobody@") else "250 OK"
+
     async def handle_DATA(self, server, session, envelope):
         self.letters.append(email.message_from_bytes(envelope.content, policy=email.policy.SMTP))
         return "250 OK"

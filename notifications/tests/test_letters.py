@@ -6,6 +6,7 @@ from accounts.models import User
 from accounts.tests.factories import PASSWORD
 from config.tests.api import Api, expect, faulty_fields, refusal, start_game
 from config.tests.postgres import free_port
+from core.outbound.models import Delivery
 
 PATH = "/me/notifications"
 HOUR = 3600
@@ -151,3 +152,9 @@ def test_a_letter_outlasts_a_mail_server_that_is_down(ben, inbox, settings, mail
     assert inbox(300) == []
     settings.EMAIL_PORT = mail_server.port
     assert len(inbox(5)) == 1
+
+
+def test_an_address_that_does_not_exist_is_tried_once(db, mail_server, wait):
+    turn_on(Api.new_user(email="nobody@example.org"))
+    wait()
+    assert list(Delivery.objects.values_list("attempts", "due_at")) == [(1, None)]
