@@ -4,13 +4,14 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
-from django.db import IntegrityError
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
 from accounts import names, removal, services, tokens
+from accounts.forms import PasswordForm, UserForm
 from accounts.models import Report, User
 from accounts.signals import email_changed
 from core.staff.admin import MOST_ROWS, Act, ListAdmin, ReadOnly, ReasonForm, Refused
@@ -48,10 +49,15 @@ def ban(user: User, days: int | None, **_: object) -> None:
     removal.ban(user=user, until=timezone.now() + timedelta(days=days) if days else None)
 
 
+def opposes(actor: Any, user: User) -> bool:
+    """Whether the two are playing a ranked game against each other."""
+    shared = user.seats.filter(live=True, game__ranked=True, game__seats__user=actor)
+    return actor != user and shared.exists()
+
+
 def gains_by_banning(actor: User, user: User) -> bool:
     """A ban would hand the actor a ranked game that the two are playing."""
-    shared = user.seats.filter(live=True, game__ranked=True, game__seats__user=actor)
-    return actor == user or shared.exists()
+    return actor == user or opposes(actor, user)
 
 
 def stake_in_ban(actor: User, user: User) -> str:
@@ -76,6 +82,7 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[Any]):
     list_filter = ("kind", "is_active", "is_staff", "joined_at")
     search_fields = ("username_key__holds", "display_key__holds", "email", "=id")
     ordering = ("-joined_at",)
+    form, change_password_form = UserForm, PasswordForm
     readonly_fields = ("id", "kind", "standing", "joined_at", "last_login")
     acts = (
         user_act(
@@ -140,8 +147,12 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[Any]):
         rights = ("Rights", {"fields": ("password", "is_staff", "is_superuser", "groups")})
         return [
             (None, {"fields": facts}),
-            *([rights] if self.has_change_permission(request) else []),
+            *([rights] if self.has_change_permission(request, obj) else []),
         ]
+
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        # A new name or password would shut an opponent out while their clock runs.
+        return super().has_change_permission(request) and not (obj and opposes(request.user, obj))
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         # Opponents' games refer to the row.
@@ -169,10 +180,24 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[Any]):
     def user_change_password(
         self, request: HttpRequest, id: str, form_url: str = ""
     ) -> HttpResponse:
-        response = super().user_change_password(request, id, form_url)
-        if request.method == "POST" and response.status_code == 302:
-            tokens.revoke_all(User.objects.get(pk=id))
+        if request.POST.get("usable_password") != "false":
+            return super().user_change_password(request, id, form_url)
+        # Turning the password off hashes nothing, so it can hold the superusers throughout.
+        with transaction.atomic():
+            response = super().user_change_password(request, id, form_url)
+            if response.status_code == 302:
+                tokens.revoke_all(User.objects.get(pk=id))
         return response
+
+    def construct_change_message(
+        self, request: HttpRequest, form: Any, formsets: Any, add: bool = False
+    ) -> Any:
+        message = super().construct_change_message(request, form, formsets, add)
+        if not add and "username" in form.changed_data:
+            renamed = f"Username (from {form.initial['username']} to {form.instance.username})"
+            fields = message[0]["changed"]["fields"]
+            fields[form.changed_data.index("username")] = renamed
+        return message
 
 
 def resolve(report: Report, reason: str, **_: object) -> None:

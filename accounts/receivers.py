@@ -1,12 +1,14 @@
 """What this app adds to the worker, to `cleanup` and to the export."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.contrib.sessions.models import Session as AdminSession
+from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.utils import timezone
 
-from accounts import passwords, removal
+from accounts import passwords, removal, tokens
 from accounts.models import Session, User
 from accounts.serializers import present_me
 from accounts.signals import exporting
@@ -27,11 +29,22 @@ registry.add(
 )
 
 
+@receiver(post_save, sender=User)
+def revoke_on_new_password(instance: User, created: bool, **_: object) -> None:
+    """For Django's own forms and `changepassword`. Upgrading a hash does not set `_password`."""
+    if not created and vars(instance).get("_password") is not None:
+        tokens.revoke_all(instance)
+
+
 @receiver(tidying)
-def chores(**_: object) -> list[Chore]:
+def chores(guest: timedelta = timedelta(0), **_: object) -> list[Chore]:
     now = timezone.now()
+    # Even a dead token is the only record of when a guest last came.
+    dead = Session.objects.filter(expires_at__lte=now).exclude(
+        user__kind=User.Kind.GUEST, expires_at__gt=now - guest + tokens.RefreshToken.lifetime
+    )
     return [
-        deletion("Dead refresh tokens", Session.objects.filter(expires_at__lte=now), 1),
+        deletion("Dead refresh tokens", dead, 1),
         deletion("Dead admin sessions", AdminSession.objects.filter(expire_date__lte=now), 1),
     ]
 

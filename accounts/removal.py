@@ -5,6 +5,8 @@ from datetime import datetime
 from uuid import UUID
 
 from axes.models import AccessAttempt
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -18,6 +20,7 @@ from core.outbound.models import Delivery
 
 @transaction.atomic
 def ban(*, user: User, until: datetime | None = None) -> None:
+    keep_a_superuser(without=user)
     user = _lock_undeleted(user)
     user.banned_until = until
     _shut_out(user, "banned")
@@ -42,11 +45,14 @@ def lift_served_ban(user_id: UUID) -> None:
     [user] = services.lock([user_id])
     if user.banned_until and user.banned_until <= timezone.now():
         unban(user=user)
+        # An entry must name a user, and no member of staff did this.
+        LogEntry.objects.log_actions(user.pk, [user], CHANGE, "The ban lapsed by itself.")
 
 
 @transaction.atomic
 def erase(*, user: User) -> None:
     """The row stays, with nothing personal in it, because opponents' games refer to it."""
+    keep_a_superuser(without=user)
     user = _lock_undeleted(user)
     # First, because a change of name locks the row against games that are ending.
     _shut_out(user, "deleted")
@@ -60,6 +66,20 @@ def erase(*, user: User) -> None:
     user.deleted_at = timezone.now()
     user.set_unusable_password()
     user.save()
+
+
+def keep_a_superuser(*, without: User) -> None:
+    """Refuses to lose the last superuser who can sign in to the admin.
+
+    It holds them all until the transaction ends, so that two cannot each count on the other.
+    """
+    able = User.objects.filter(is_superuser=True, is_staff=True, is_active=True).exclude(
+        password__startswith=UNUSABLE_PASSWORD_PREFIX
+    )
+    if not able.filter(pk=without.pk).exists():
+        return
+    if list(able.order_by("pk").select_for_update(no_key=True)) == [without]:
+        raise Conflict("This is the last superuser. Make another one first.", "last_superuser")
 
 
 def _lock_undeleted(user: User) -> User:

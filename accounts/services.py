@@ -109,7 +109,13 @@ def report(*, reporter: User, user: User, reason: str, game: UUID | None = None)
     if user == reporter:
         raise ValidationError({"username": "You cannot report yourself."})
     require_room("open reports", reporter.reports_made.filter(status=Report.Status.OPEN))
-    return Report.objects.create(reporter=reporter, user=user, reason=reason, game=game)
+    with transaction.atomic():
+        # So that the cleanup either sees the report, or has removed the guest before it.
+        if not any(
+            found == user and not found.deleted_at for found in lock([user.pk, reporter.pk])
+        ):
+            raise NotFound(f"There is no user named {user.username!r}.")
+        return Report.objects.create(reporter=reporter, user=user, reason=reason, game=game)
 
 
 def lock(ids: Iterable[UUID]) -> list[User]:

@@ -8,7 +8,7 @@ from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import F, Prefetch, Q, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
@@ -21,7 +21,7 @@ from accounts.models import User
 from core.api.lanes import slow
 from core.api.streamed import streamed
 from core.staff.admin import Act, ListAdmin, ReadOnly, ReasonForm, page_of
-from games.models import Game, Seat
+from games.models import Entry, Game, Seat
 from games.presenters import lazy_record, present_record
 from games.rules import record, registry, telling, wire
 from games.services import playing
@@ -60,7 +60,8 @@ class OverdueFilter(admin.SimpleListFilter):
 
 def with_players(games: QuerySet[Game]) -> QuerySet[Game]:
     seats = Seat.objects.select_related("user").order_by("index")
-    return games.prefetch_related(Prefetch("seats", seats))
+    last = Entry.objects.filter(game__end_reason="resigned", seq=F("game__seq"))
+    return games.prefetch_related(Prefetch("seats", seats), Prefetch("log", last, "last_entries"))
 
 
 def names_in(game: Game) -> list[str]:
@@ -68,8 +69,11 @@ def names_in(game: Game) -> list[str]:
 
 
 def ending_of(game: Game) -> str:
-    """Says who walked away, since the bare `resigned` reads as if either side might have."""
-    how = {"resigned": "left", "timed_out": "ran out of time"}.get(game.end_reason or "")
+    """Says who went and why, since the bare `resigned` also stands for a ban or a removal."""
+    how = telling.DEPARTURES.get(game.end_reason or "")
+    if game.end_reason == "resigned":
+        [last] = vars(game).get("last_entries") or game.log.filter(seq=game.seq)
+        how = telling.DEPARTURES[last.departure or "resigned"]
     if how is None:
         return game.get_end_reason_display() or "live"
     return f"{', '.join(names_in(game)[seat] for seat in game.match.left[-1])} {how}"

@@ -233,6 +233,11 @@ class Entry(models.Model):
     def __str__(self) -> str:
         return f"Entry {self.seq}"
 
+    @property
+    def departure(self) -> str | None:
+        """Why seats withdrew in this step, if any did."""
+        return next((e["reason"] for e in self.events if e["type"] == "withdrew"), None)
+
 
 class Pulse(models.Model):
     """When a server, or a worker, was last known to be running, or a daily cleanup began."""

@@ -12,14 +12,14 @@ from django.utils import timezone
 
 from accounts import removal
 from accounts import services as accounts
-from accounts.models import User
+from accounts.models import Report, User
 from accounts.signals import exporting, user_removed
 from accounts.tokens import RefreshToken
 from core.db.batches import batches, columns, one_by_one
 from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
 from core.jobs.tidying import Chore, deletion, each, keys, tidying
-from games.models import Commitment, Game
+from games.models import Commitment, Game, Seat
 from games.presenters import present_entry, present_games
 from games.rules.engine import Departure
 from games.services import bots, clocks, playing, reading
@@ -59,11 +59,16 @@ def chores(game: timedelta, commitment: timedelta, guest: timedelta, **_: object
     unclocked = _games.filter(
         status=Game.Status.ACTIVE, turn_seconds=None, created_at__lte=now - game
     ).order_by("created_at", "id")
+    reports = Report.objects.filter(status=Report.Status.OPEN)
+    witnesses = Seat.objects.filter(game__in=reports.values("game"), user__isnull=False)
     guests = (
         User.objects.filter(kind=User.Kind.GUEST, is_active=True, joined_at__lte=now - guest)
         .exclude(sessions__expires_at__gt=now - guest + RefreshToken.lifetime)
         .exclude(seats__game__updated_at__gt=now - guest)
         .exclude(seats__live=True)
+        .exclude(pk__in=reports.values("user"))
+        .exclude(pk__in=reports.values("reporter"))
+        .exclude(pk__in=witnesses.values("user"))
     )
     unused = Commitment.objects.filter(created_at__lte=now - commitment)
     return [

@@ -54,6 +54,8 @@ def _of_game(alert: Alert, game: Game) -> Matter | None:
     name = f"{game.rules.name} with {', '.join(dict.fromkeys(others))}"
     if alert.type == Type.GAME_OVER:
         said = f"{name} {ENDINGS.get(game.end_reason or '', 'is over')}."
+        if game.end_reason == "resigned" and game.log.get(seq=game.seq).departure != "resigned":
+            said = f"{name} ended when a player was removed."
         if placings := game.match.placings:
             said += f" You ranked {placings[seat].rank} of {len(placings)}."
         return None if was_seen(alert) else Matter("A game has ended", said, path)

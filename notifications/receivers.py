@@ -72,7 +72,12 @@ def export(user: User, **_: object) -> dict[str, Any]:
 def chores(**_: object) -> list[Chore]:
     yesterday = timezone.now() - timedelta(days=1)
     old = Alert.objects.filter(created_at__lt=yesterday, mail_due=None)
-    settled = old.exclude(Q(game__status="active") | Q(invite__status="pending"))
+    # By time as well as status, so that what this cleanup ends does not change the count.
+    settled = old.exclude(
+        Q(game__status="active")
+        | Q(game__finished_at__gte=yesterday)
+        | Q(invite__status="pending", invite__expires_at__gt=timezone.now())
+    )
     return [
         deletion("Old alerts", settled, 1),
         deletion("Counts of letters", Mailbox.objects.filter(updated_at__lt=yesterday), 1),

@@ -27,14 +27,17 @@ def clean(
     dry_run: bool = False,
     track: Callable[[range, str], Iterable[int]] = lambda starts, things: starts,
 ) -> Iterator[str]:
-    """Does each chore as it is asked for its line of the report."""
-    for chore in tidying.chores(**ages):
+    """Does the chores, and gives a line of the report for each. A dry run only reads."""
+    chores, counts = tidying.chores(**ages), {}
+    for chore in sorted(chores, key=lambda chore: -chore.stage):
         # Counted first and then found again, so that the keys are never all in memory.
         count, keys = sum(1 for _ in chore.find()), iter(chore.find())
         if count and not dry_run:
             for _ in track(range(0, count, BATCH), chore.things):
                 chore.finish(list(islice(keys, BATCH)))
-        yield f"{chore.things}: {count} {'to be ' if dry_run else ''}{chore.verb}"
+        counts[chore] = count
+    for chore in chores:
+        yield f"{chore.things}: {counts[chore]} {'to be ' if dry_run else ''}{chore.verb}"
 
 
 def _due(limit: int) -> list[str]:

@@ -116,7 +116,7 @@ def test_cleanup_ends_what_has_lapsed_and_keeps_ranked_history(ana, ben, anyone)
             0,
             0,
             0,
-            2,
+            0,
             0,
             1,
         ]

@@ -99,7 +99,7 @@ def test_a_stuck_game_an_invite_and_a_report_are_settled(moderator, ana, ben):
     act(moderator, Game.objects.get(), "withdraw", seat=1)
     assert [seat["rank"] for seat in ana.game(game)["seats"]] == [1, 2]
     assert LogEntry.objects.get().change_message == "Withdraw a seat (seat: ben). Reason: Because"
-    assert "<td>ben left</td><td>rank 1</td>" in moderator.get(page(ana.user)).text
+    assert "<td>ben was removed by staff</td><td>rank 1</td>" in moderator.get(page(ana.user)).text
     invite = ana.send_json("/invites", 201, kind="pig", to=["ben"])
     act(moderator, ana.user.hosted_invites.get(pk=invite["id"]), "cancel")
     assert ana.fetch(f"/invites/{invite['id']}")["status"] == "cancelled"

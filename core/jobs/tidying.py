@@ -21,7 +21,11 @@ class Chore(NamedTuple):
     finish: Callable[[list[Any]], object]
     """Checks each row again, since play goes on between finding and finishing."""
     stage: int = 0
-    """Lower stages run first: an ended game, for instance, may leave a guest idle."""
+    """Higher stages run first and are reported last.
+
+    No chore may change what a later one finds, or a dry run would give other counts. So a guest's
+    lapsed rows go before the guest, who would take them along.
+    """
 
 
 def chores(*, game: timedelta, commitment: timedelta, guest: timedelta) -> list[Chore]:

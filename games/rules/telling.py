@@ -13,9 +13,16 @@ from games.rules.wire import Json
 Grid = Sequence[Sequence[object]]
 """The first row and the first column are headings."""
 
+DEPARTURES = {
+    "resigned": "resigned",
+    "timed_out": "ran out of time",
+    "banned": "was banned",
+    "deleted": "deleted their account",
+    "removed": "was removed by staff",
+}
 SENTENCES = {
     "started": "The game began.",
-    "withdrew": "{seat} left the game: {reason}.",
+    "withdrew": "{seat} {reason}.",
     "finished": "The game ended: {reason}.",
 }
 
@@ -27,6 +34,8 @@ def sentence(kind: str, event: Json, names: Sequence[str]) -> str:
     }
     if event["type"] == "finished" and event["reason"] in ("resigned", "timed_out"):
         fields["reason"] = "only one player was left"
+    if event["type"] == "withdrew":
+        fields["reason"] = DEPARTURES[event["reason"]]
     own = getattr(registry.part_of(kind, "staff"), "SENTENCES", {})
     if form := own.get(event["type"]) or SENTENCES.get(event["type"]):
         return str(form(**fields) if callable(form) else form.format(**fields))

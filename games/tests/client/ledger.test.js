@@ -31,7 +31,7 @@ test("each way to end has its own words", () => {
       .join("; ");
   assert.equal(
     labels("chance_to_win", { expected: 0.5, ending: -0.5, result: 0 }),
-    "Chance at the start; Your luck; Your mistakes; Ben's luck; Ben's mistakes; Resignation; Result: lost",
+    "Chance at the start; Your luck; Your mistakes; Ben's luck; Ben's mistakes; Withdrawal; Result: lost",
   );
   assert.equal(labels("points", { expected: 254, ending: -254, result: 0 }), "Average with best play; Luck; Mistakes; Turns not played; Final score");
   assert.match(labels("points", { expected: 254, result: 254 }, { reason: "abandoned", ranks: null }), /Mistakes; Outlook when play stopped$/);

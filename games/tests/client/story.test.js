@@ -46,3 +46,9 @@ test("a verdict covers ties, solo games and games with no result", () => {
   assert.equal(verdict({ reason: "voided", ranks: null }, NAMES), "Staff voided this game.");
   assert.equal(verdict({ reason: "abandoned", ranks: null }, NAMES), "The game ended with no result.");
 });
+
+test("a banned player is not said to have left", () => {
+  const story = storyOf(0, 1);
+  story.add({ seq: 2, seat: 1, events: [{ type: "withdrew", seat: 1, reason: "banned" }] });
+  assert.deepEqual(story.departures, ["Ben was banned."]);
+});

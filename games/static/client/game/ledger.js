@@ -17,7 +17,7 @@ export function ledger({ unit, seats }, seat, names, ending) {
   const points = unit === "points";
   const rival = seats.length === 2 ? whose(names[1 - seat]) : "Others'";
   const own = points ? ["Luck", "Mistakes"] : [`${whose(names[seat])} luck`, `${whose(names[seat])} mistakes`];
-  const cutShort = { resigned: "Resignation", timed_out: "Out of time" }[ending?.reason ?? ""] ?? "Ended early";
+  const cutShort = { resigned: "Withdrawal", timed_out: "Out of time" }[ending?.reason ?? ""] ?? "Ended early";
   const terms = [
     { label: points ? "Average with best play" : "Chance at the start", value: report.expected },
     { label: own[0], value: report.luck },

@@ -3,7 +3,7 @@
 import { does, listed, whom } from "../lib/words.js";
 
 /** @type {Record<string, string>} */
-const LEAVING = { resigned: "resigned", timed_out: "ran out of time" };
+const LEAVING = { resigned: "resigned", timed_out: "ran out of time", deleted: "deleted their account" };
 
 /** @param {Api.Finished} ending @param {string[]} names */
 export function verdict({ reason, ranks }, names) {
@@ -58,6 +58,7 @@ export class Story {
     if (event.type === "finished") return verdict(/** @type {Api.Finished} */ (event), this.names);
     if (event.type !== "withdrew") return this.board.tell(event, this.names);
     const { seat, reason } = /** @type {Api.Withdrew} */ (event);
+    if (reason === "banned") return `${does(this.names[seat], "was")} banned.`;
     if (reason === "removed") return `${does(this.names[seat], "was")} removed by staff.`;
     return `${this.names[seat]} ${LEAVING[reason] ?? "left the game"}.`;
   }
