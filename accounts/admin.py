@@ -16,6 +16,8 @@ from accounts.models import Report, User
 from accounts.signals import email_changed
 from core.staff.admin import MOST_ROWS, Act, ListAdmin, ReadOnly, ReasonForm, Refused
 
+OPPONENT = "You are playing a ranked game against them."
+
 
 class BanForm(ReasonForm):
     days = forms.IntegerField(
@@ -25,6 +27,14 @@ class BanForm(ReasonForm):
 
 class RenameForm(ReasonForm):
     username = forms.CharField(validators=[names.validate_username])
+
+    def __init__(self, user: User, data: Any) -> None:
+        super().__init__(user, data)
+        self.former = user.username
+        self.cleared = f", display name was {user.display_name}" if user.display_name else ""
+
+    def details(self) -> str:
+        return f" (from {self.former} to {self.cleaned_data['username']}{self.cleared})"
 
 
 class ResolveForm(ReasonForm):
@@ -61,9 +71,13 @@ def gains_by_banning(actor: User, user: User) -> bool:
 
 
 def stake_in_ban(actor: User, user: User) -> str:
-    if actor == user:
-        return "You cannot ban yourself."
-    return "You are playing a ranked game against them." if gains_by_banning(actor, user) else ""
+    if not gains_by_banning(actor, user):
+        return ""
+    return "You cannot ban yourself." if actor == user else OPPONENT
+
+
+def stake_in_user(actor: User, user: User) -> str:
+    return OPPONENT if opposes(actor, user) else ""
 
 
 def is_banned(user: User) -> bool:
@@ -121,12 +135,14 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[Any]):
             "They will sign in by the new name. Their display name is cleared.",
             lambda user, username, **_: services.rename(user=user, username=username),
             form=RenameForm,
+            conflict=stake_in_user,
         ),
         user_act(
             "sign-out",
             "Sign out everywhere",
             "Every token of theirs stops working.",
             lambda user, **_: tokens.revoke_all(user),
+            conflict=stake_in_user,
             bulk=True,
         ),
     )
@@ -243,6 +259,7 @@ class ReportAdmin(ReadOnly, ListAdmin[Report]):
             concerns=lambda report: [report.user],
             applies=lambda report: report.status == Report.Status.OPEN,
             moot="It is already resolved.",
+            conflict=lambda actor, report: "It is about you." if report.user == actor else "",
             form=ResolveForm,
             bulk=True,
             also=other_reports,

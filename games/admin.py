@@ -83,6 +83,10 @@ def users_in(game: Game) -> list[User | None]:
     return [seat.user for seat in game.seats.all()]
 
 
+def stake_in_game(actor: User, game: Game) -> str:
+    return "You play in this game." if game.seats_of(actor) else ""
+
+
 class SeatForm(ReasonForm):
     def __init__(self, game: Game, data: Any) -> None:
         super().__init__(game, data)
@@ -159,6 +163,7 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
             applies=lambda game: not game.over,
             moot="The game is over.",
             form=SeatForm,
+            conflict=stake_in_game,
         ),
         Act(
             "void",
@@ -169,6 +174,7 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
             users_in,
             applies=lambda game: game.end_reason != "voided",
             moot="It is already void.",
+            conflict=stake_in_game,
             bulk=True,
         ),
         Act(
@@ -180,7 +186,7 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
             users_in,
             applies=lambda game: not game.over and game.rules.disguise is not None,
             moot="Nothing is hidden in this game now.",
-            conflict=lambda actor, game: "You play in this game." if game.seats_of(actor) else "",
+            conflict=stake_in_game,
         ),
     )
 
