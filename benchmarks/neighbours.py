@@ -27,6 +27,18 @@ void(Game.objects.filter(seats__user__username="rival").first())
 while kinds_to_replay(1):
     time.sleep(0.5)
 """
+SPAM = """
+from django.test import Client
+from accounts.models import User
+names = [f"spam{number}" for number in range(1000)]
+spam = User.objects.bulk_create(User(username=name, username_key=name) for name in names)
+client = Client()
+client.force_login(
+    User.objects.create(username="root", is_staff=True, is_superuser=True),
+    "django.contrib.auth.backends.AllowAllUsersModelBackend",
+)
+print(client.cookies["sessionid"].value, *(user.pk for user in spam))
+"""
 
 
 def guest(url: str) -> httpx.Client:
@@ -145,8 +157,26 @@ def beside_a_void(site: Any, seconds: int) -> None:
     compare("a void among 100,000 results", url, seconds, lambda: void)
 
 
+def beside_a_bulk_ban(site: Any, seconds: int) -> None:
+    url = site.serve().url
+    session, *rows = site.run("shell", "-v0", "-c", SPAM).stdout.split()
+    csrf = "x" * 32
+    staff = httpx.Client(
+        cookies={"sessionid": session, "csrftoken": csrf}, timeout=600, trust_env=False
+    )
+
+    def ban() -> None:
+        form = {"rows": " ".join(rows), "reason": "Spam", "csrfmiddlewaretoken": csrf}
+        answer = staff.post(f"{url}/admin/accounts/user/act/ban/", data=form).raise_for_status()
+        if f"Done: {len(rows)}" not in answer.text:
+            raise RuntimeError(answer.text)
+        print(f"Banned {len(rows):,} users in {answer.elapsed.total_seconds():.1f} s")
+
+    compare("a ban of 1,000 users", url, seconds, lambda: ban)
+
+
 def main() -> None:
-    scenes = {"greedy": beside_a_greedy_user, "void": beside_a_void}
+    scenes = {"greedy": beside_a_greedy_user, "void": beside_a_void, "bulk": beside_a_bulk_ban}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--postgresql", action="store_true")
     parser.add_argument("--seconds", type=int, default=20)
