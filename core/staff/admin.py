@@ -47,7 +47,7 @@ class ReasonForm(forms.Form):
 
     def __init__(self, row: Any, data: Any) -> None:
         """The row is None when the form is for many rows."""
-        super().__init__(data)
+        super().__init__(data, label_suffix="")
 
     def details(self) -> str:
         """What was filled in besides the reason, in the words that the form showed."""
