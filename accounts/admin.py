@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
@@ -5,6 +6,7 @@ from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
@@ -13,8 +15,10 @@ from django.utils.html import format_html
 from accounts import names, removal, services, tokens
 from accounts.forms import PasswordForm, UserForm
 from accounts.models import Report, User
+from accounts.searching import PeopleSearch, UserSearch
 from accounts.signals import email_changed
-from core.staff.admin import MOST_ROWS, Act, ListAdmin, ReadOnly, ReasonForm, Refused
+from core.staff.admin import MOST_ROWS, Act, ReadOnly, ReasonForm, Refused
+from core.staff.date_filter import date_filter
 
 OPPONENT = "You are playing a ranked game against them."
 
@@ -91,9 +95,9 @@ def user_act(name: str, label: str, consequence: str, run: Any, **options: Any) 
 
 
 @admin.register(User)
-class UserAdmin(ListAdmin[User], DjangoUserAdmin[Any]):
+class UserAdmin(UserSearch, DjangoUserAdmin[Any]):
     list_display = ("username", "display_name", "kind", "standing", "is_staff", "joined_at")
-    list_filter = ("kind", "is_active", "is_staff", "joined_at")
+    list_filter = (date_filter("joined_at"), "kind", "is_active", "is_staff")
     search_fields = ("username_key__holds", "display_key__holds", "email", "=id")
     ordering = ("-joined_at",)
     form, change_password_form = UserForm, PasswordForm
@@ -240,11 +244,11 @@ def other_reports(reports: list[Report], others: bool, **_: object) -> list[Repo
 
 
 @admin.register(Report)
-class ReportAdmin(ReadOnly, ListAdmin[Report]):
+class ReportAdmin(ReadOnly, PeopleSearch[Report]):
     """Open reports come first, and the oldest of them at the top."""
 
     list_display = ("__str__", "reporter", "summary", "status", "created_at")
-    list_filter = ("status",)
+    list_filter = (date_filter("created_at", status__in=Report.Status.values), "status")
     list_select_related = ("user", "reporter")
     search_fields = ("user__username_key__holds", "reporter__username_key__holds")
     ordering = ("status", "created_at")
@@ -265,6 +269,9 @@ class ReportAdmin(ReadOnly, ListAdmin[Report]):
             also=other_reports,
         ),
     )
+
+    def involving(self, users: Iterable[User]) -> Q:
+        return Q(user__in=users) | Q(reporter__in=users)
 
     def summary(self, report: Report) -> str:
         return report.reason[:80]

@@ -70,6 +70,13 @@ def fill(user_count: int, result_count: int) -> None:
     )
     copy(game.seats.first(), ({"game_id": g, "index": s, "user_id": u} for g, s, u in seats))
     copy(game.results.first(), ({"game_id": g, "seat": s, "user_id": u} for g, s, u in seats))
+    copy(
+        rival.reports.create(reporter=visitor, reason="Stalls"),
+        (
+            {"id": k, "user_id": k, "reporter_id": rng.choice(people), "created_at": ago(300 * n)}
+            for n, k in enumerate(people)
+        ),
+    )
     standing = rival.standings.get(period="all")
     everybody = type(standing).objects.all()
     before = tallies.marks(everybody.all())

@@ -38,6 +38,16 @@ LISTS = [
     "/api/v1/games",
     "/api/v1/games/live",
     "/api/v1/users/middling/games",
+    "/admin/games/game/?q=middling",
+    "/admin/games/game/?q=middling+rival&created_at=last+week",
+    "/admin/games/game/?q=middling+rival&status__exact=finished&origin__exact=api",
+    "/admin/games/game/?created_at=last+week",
+    "/admin/games/game/?origin__exact=dice",
+    "/admin/games/game/?table=00000000-0000-4000-8000-000000000000",
+    "/admin/accounts/user/?q=rival",
+    "/admin/accounts/user/?joined_at=last+week",
+    "/admin/accounts/report/?q=middling+rival",
+    "/admin/accounts/report/?created_at=last+week",
     *(
         f"/admin/{page}/"
         for page in ("games/game", "accounts/user", "leaderboard/result", "leaderboard/standing")

@@ -1,4 +1,4 @@
-import re
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
@@ -20,10 +20,12 @@ from django.utils.html import format_html
 from accounts.models import User
 from core.api.lanes import slow
 from core.api.streamed import streamed
-from core.staff.admin import Act, ListAdmin, ReadOnly, ReasonForm, page_of
+from core.staff.admin import Act, ReadOnly, ReasonForm, page_of
+from core.staff.date_filter import date_filter
 from games.models import Entry, Game, Seat
 from games.presenters import lazy_record, present_record
 from games.rules import record, registry, telling, wire
+from games.searching import GameSearch, TableFilter
 from games.services import playing
 
 LATE = timedelta(seconds=10)
@@ -77,6 +79,12 @@ def ending_of(game: Game) -> str:
     if how is None:
         return game.get_end_reason_display() or "live"
     return f"{', '.join(names_in(game)[seat] for seat in game.match.left[-1])} {how}"
+
+
+def latest_events(game: Game) -> Iterator[wire.Json]:
+    """What a spectator has seen, newest first. Nothing is read until it is asked for."""
+    for entry in game.log.filter(seq__lte=game.seq).order_by("-seq")[:LONGEST_CHECKED]:
+        yield from reversed(wire.visible(entry.events, None))
 
 
 def users_in(game: Game) -> list[User | None]:
@@ -138,16 +146,26 @@ class SeatInline(ReadOnly, admin.TabularInline[Seat, Game]):
 
 
 @admin.register(Game)
-class GameAdmin(ReadOnly, ListAdmin[Game]):
+class GameAdmin(ReadOnly, GameSearch):
     """Staff see a live game as a spectator does: no secret, and no hands."""
 
-    list_display = ("__str__", "players", "ending", "ranked", "created_at")
-    list_filter = ("status", KindFilter, "ranked", "end_reason", "created_at", OverdueFilter)
-    search_fields = ("=id", "=commitment", "seats__user__username_key__holds")
+    list_display = ("__str__", "players", "ending", "ranked", "origin", "created_at")
+    list_filter = (
+        date_filter("created_at"),
+        TableFilter,
+        "status",
+        KindFilter,
+        "origin",
+        "ranked",
+        "end_reason",
+        OverdueFilter,
+    )
+    search_fields = ("id",)  # Any field brings up the box.
     ordering = ("-created_at", "-id")
     inlines = (SeatInline,)
     fieldsets = (
         (None, {"fields": ("ending", "ranked", "unranked_reason", "public", "terms", "board")}),
+        ("Origin", {"fields": ("came_from",)}),
         ("Times", {"fields": ("created_at", "finished_at", "clock", "deadline")}),
         ("Fairness", {"fields": ("id", "commitment", "nonces", "shown_secret", "dice_check")}),
         ("Log", {"fields": ("shown_log",), "classes": ("collapse",)}),
@@ -211,16 +229,6 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
         response["Content-Disposition"] = f'attachment; filename="{game.pk}.json"'
         return response
 
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Game], search_term: str
-    ) -> tuple[QuerySet[Game], bool]:
-        """Also finds a game by the short name that lists give it."""
-        if short := re.fullmatch(r"(?:\w+ )?([0-9a-f]{8})", search_term.strip().lower()):
-            named = queryset.filter(pk__range=[UUID(short[1].ljust(32, end)) for end in "0f"])
-            if named.exists():
-                return named, False
-        return super().get_search_results(request, queryset, search_term)
-
     @admin.display(description="status")
     def ending(self, game: Game) -> str:
         return ending_of(game)
@@ -259,6 +267,8 @@ class GameAdmin(ReadOnly, ListAdmin[Game]):
 
     def board(self, game: Game) -> str:
         rows = telling.board(game.kind, game.match.view(None), names_in(game))
+        if not game.over:
+            rows = [*rows, *telling.in_play(game.kind, game.match.view(None), latest_events(game))]
         return render_to_string("admin/grid.html", {"rows": rows})
 
     @admin.display(description="log")

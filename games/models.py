@@ -30,6 +30,17 @@ class Place(msgspec.Struct):
     """How many times the game has come to wait for this seat."""
 
 
+class Origin(models.TextChoices):
+    """The way in that started a game."""
+
+    API = "api", "API"
+    INVITE = "invite"
+    QUICK = "quick", "Quick match"
+    DICE = "dice"
+    YAHTZEE = "yahtzee"
+    LOBBY = "lobby"
+
+
 class Game(models.Model):
     class Status(models.TextChoices):
         ACTIVE = "active"
@@ -47,6 +58,8 @@ class Game(models.Model):
     secret = models.CharField(max_length=64)
     commitment = models.CharField(max_length=64, unique=True)
     invite_key = models.UUIDField("invite", null=True, help_text="The invite that it came from.")
+    origin = models.CharField(max_length=8, choices=Origin, default="api", db_default="api")
+    table_key = models.UUIDField(null=True, help_text="Shared by games that replace one another.")
     turn_seconds = models.PositiveIntegerField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -75,6 +88,12 @@ class Game(models.Model):
         indexes = [
             models.Index(fields=["created_at", "id"], name="game_by_age"),
             models.Index(fields=["status", "created_at", "id"], name="game_by_status"),
+            models.Index(fields=["origin", "created_at", "id"], name="game_by_origin"),
+            models.Index(
+                fields=["table_key", "created_at"],
+                name="game_by_table",
+                condition=models.Q(table_key__isnull=False),
+            ),
             models.Index(
                 fields=["status", "created_at", "id"],
                 name="public_games",

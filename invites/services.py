@@ -11,7 +11,7 @@ from accounts import services as accounts
 from accounts.models import User
 from core.api.refusals import Conflict, require_room
 from core.live.wakeups import announce
-from games.models import Game
+from games.models import Game, Origin
 from games.rules import Options, wire
 from games.rules.chance import commitment_to
 from games.rules.interface import AnyGame
@@ -109,7 +109,9 @@ def create(
 
 
 @transaction.atomic
-def accept(*, invite_id: UUID, user: User, nonce: str = "") -> Invite:
+def accept(
+    *, invite_id: UUID, user: User, nonce: str = "", origin: Origin = Origin.INVITE
+) -> Invite:
     user = accounts.lock_caller(user)
     invite = _lock(invite_id, user)
     seat = invite.seat_of(user)
@@ -128,7 +130,7 @@ def accept(*, invite_id: UUID, user: User, nonce: str = "") -> Invite:
     starting.require_room_for_a_game(user)
     seat.user, seat.status, seat.nonce = user, SeatStatus.ACCEPTED, nonce
     seat.save()
-    return _start_if_full(invite)
+    return _start_if_full(invite, origin)
 
 
 @transaction.atomic
@@ -240,7 +242,7 @@ def _lock(invite_id: UUID, user: User) -> Invite:
     return visible_invite(invite_id=invite_id, user=user)
 
 
-def _start_if_full(invite: Invite) -> Invite:
+def _start_if_full(invite: Invite, origin: Origin = Origin.INVITE) -> Invite:
     if all(seat.status == SeatStatus.ACCEPTED for seat in invite.seats.all()):
         invite.game = starting.start(
             rules=invite.rules,
@@ -251,6 +253,7 @@ def _start_if_full(invite: Invite) -> Invite:
             turn_seconds=invite.turn_seconds,
             invite_key=invite.pk,
             friendly=invite.friendly,
+            origin=Origin.QUICK if invite.quick else origin,
         )
         _settle(invite, Status.STARTED)
     else:

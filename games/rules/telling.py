@@ -2,9 +2,10 @@
 
 A game's `staff` module may give `board(view)`, with a column for each seat, and `SENTENCES` by
 event type. A sentence is a format string, or a function, over the event's fields in words.
+`in_play(view, events)` may add rows to a live board, from the events so far, newest first.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from games.rules import registry, wire
@@ -46,6 +47,11 @@ def board(kind: str, view: Any, names: Sequence[str]) -> Grid:
     if own := getattr(registry.part_of(kind, "staff"), "board", None):
         return [["", *names], *own(view)]
     return [["", ""], *((words(key), words(value)) for key, value in wire.dump(view).items())]
+
+
+def in_play(kind: str, view: Any, events: Iterable[Json]) -> Grid:
+    own = getattr(registry.part_of(kind, "staff"), "in_play", None)
+    return list(own(view, events)) if own else []
 
 
 def words(value: object) -> str:

@@ -10,7 +10,7 @@ from accounts import blocks
 from accounts import services as accounts
 from accounts.models import User
 from core.api.refusals import require_room
-from games.models import Commitment, Game, Place, Seat
+from games.models import Commitment, Game, Origin, Place, Seat
 from games.ranking import Unranked
 from games.rules import Options, wire
 from games.rules.chance import commitment_to, new_secret
@@ -126,6 +126,7 @@ def start(
     turn_seconds: int | None = None,
     invite_key: UUID | None = None,
     friendly: bool = False,
+    origin: Origin = Origin.API,
 ) -> Game:
     blocks.require_none_between(sitter.user for sitter in sitters)
     secret = secret or new_secret()
@@ -141,6 +142,7 @@ def start(
         commitment=commitment_to(secret),
         turn_seconds=turn_seconds,
         invite_key=invite_key,
+        origin=origin.value,
     )
     game.places = [Place(s.user.pk if s.user else None, s.bot, s.nonce) for s in sitters]
     game.save(force_insert=True)

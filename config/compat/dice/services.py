@@ -1,5 +1,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -10,7 +11,7 @@ from accounts.models import User
 from config.compat.dice.models import Table
 from config.compat.ids import as_uuid
 from games.catalog.pig import rules as pig
-from games.models import Entry, Game, Seat
+from games.models import Entry, Game, Origin, Seat
 from games.rules import Action, registry, wire
 from games.services import mover, playing, starting
 
@@ -58,7 +59,9 @@ def restart(*, key: str, user: User, winning_score: int | None) -> Table:
     players = _lock_players([seat.user for seat in seats if seat.user])
     with _locked(key, user) as table:
         _abandon(table.game)
-        table.game = _start(user, players, winning_score or table.game.options["winning_score"])
+        table.game = _start(
+            user, players, winning_score or table.game.options["winning_score"], table.pk
+        )
         table.save()
     return table
 
@@ -94,14 +97,21 @@ def _lock_players(players: Sequence[User]) -> Sequence[User]:
     return players
 
 
-def _start(user: User, players: Sequence[User], winning_score: int) -> Game:
+def _start(
+    user: User, players: Sequence[User], winning_score: int, table: UUID | None = None
+) -> Game:
     starting.require_room_for_a_game(user)
     own_seat = players.index(user)
-    return starting.start(
+    game = starting.start(
         rules=registry.get("pig"),
         options=pig.PigOptions(winning_score=winning_score, casual=True),
         sitters=[starting.Sitter(p, chose=seat == own_seat) for seat, p in enumerate(players)],
+        origin=Origin.DICE,
     )
+    # A table takes the id of its first game.
+    game.table_key = table or game.pk
+    game.save(update_fields=["table_key"])
+    return game
 
 
 def _abandon(game: Game) -> None:

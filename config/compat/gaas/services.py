@@ -13,7 +13,7 @@ from accounts.models import User
 from config.compat.gaas import ending
 from config.compat.gaas.lobby import LobbyCaller
 from config.compat.gaas.models import HeldToken, LobbyGame, Room
-from games.models import Game
+from games.models import Game, Origin
 from games.rules import registry
 from games.services import seeing, starting
 
@@ -52,6 +52,7 @@ def start(*, caller: LobbyCaller, room_id: str, nicknames: Mapping[str, str]) ->
         options=rules.options(),
         sitters=[*sitters, *(starting.Sitter(bot=level) for level in bots)],
         turn_seconds=TURN_SECONDS,
+        origin=Origin.LOBBY,
     )
     LobbyGame.objects.create(game=game, room=room)
     _hold(game.pk, host, caller)

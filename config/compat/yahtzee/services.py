@@ -10,7 +10,7 @@ from accounts import services as accounts
 from accounts.models import User
 from config.compat.ids import as_uuid
 from games.catalog.yahtzee import rules as yahtzee
-from games.models import Game
+from games.models import Game, Origin
 from games.rules import Action, registry
 from games.services import mover, playing, reading
 from invites import services as invites
@@ -46,7 +46,7 @@ def invite(*, user: User, other: User) -> Game | None:
     if games_of(user, Game.Status.ACTIVE).filter(seats__user=other).exists():
         raise ValidationError(f"You already have a game in progress with {other}.")
     if theirs := invites_for(user).filter(host=other).last():
-        return invites.accept(invite_id=theirs.pk, user=user).game
+        return invites.accept(invite_id=theirs.pk, user=user, origin=Origin.YAHTZEE).game
     if invites_for(other).filter(host=user).exists():
         raise ValidationError(f"You have already invited {other}.")
     options = yahtzee.YahtzeeOptions(joker="any_box")

@@ -4,11 +4,12 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import template
-from django.db.models import Count, F, Prefetch, QuerySet
+from django.db.models import Count, F, Max, Prefetch, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import Report, User
+from accounts.searching import games_link
 from config.compat.gaas.models import LobbyGame
 from core.jobs.registry import lags
 from core.outbound.models import Delivery
@@ -20,8 +21,9 @@ from leaderboard.models import Result
 register = template.Library()
 register.filter(page_of)
 register.filter(ending_of)
+register.simple_tag(games_link)
 
-ROWS = 10
+ROWS, RECENT_GAMES = 10, 200
 
 
 @register.simple_tag
@@ -63,7 +65,10 @@ def backlog() -> dict[str, Any]:
 def dossier(user: User) -> dict[str, Any]:
     seats = user.seats.order_by("-created_at")[:ROWS]
     beaten = Result.objects.filter(game__results__user=user, game__results__rank__lt=F("rank"))
+    recent = list(user.seats.order_by("-created_at").values_list("game", flat=True)[:RECENT_GAMES])
+    met = User.objects.filter(seats__game__in=recent).exclude(pk=user.pk)
     return {
+        "opponents": met.annotate(last=Max("seats__created_at")).order_by("-last")[:ROWS],
         "seats": seats.prefetch_related(Prefetch("game", with_players(Game.objects.all()))),
         "reports": user.reports.select_related("reporter").order_by("-created_at")[:ROWS],
         "beaten": beaten.values("user", "user__username")

@@ -190,3 +190,12 @@ def test_the_invite_starts_the_game_that_it_promised(old):
 def test_moderators_gain_the_permissions_that_are_new(old):
     held = "Group.objects.get().permissions.filter(codename='view_delivery').count()"
     assert old.site.run("shell", "-v0", "-c", f"print({held})").stdout == "1\n"
+
+
+def test_older_games_gain_their_origins(old):
+    # Other tests start games from invites, so only the kinds of origin are stable.
+    origins = (
+        "sorted({(g.origin, bool(g.table_key)) for g in Game.objects.exclude(origin='quick')})"
+    )
+    expected = [("api", False), ("dice", True), ("invite", False), ("lobby", False)]
+    assert old.site.run("shell", "-v0", "-c", f"print({origins})").stdout == f"{expected}\n"

@@ -1,8 +1,11 @@
 """Yahtzee in the admin."""
 
-from games.rules.telling import Grid, words
+from collections.abc import Iterable
 
-from .rules import BOXES, View
+from games.rules.telling import Grid, words
+from games.rules.wire import Json
+
+from .rules import BOXES, ROLLS_PER_TURN, View
 
 SENTENCES = {
     "rolled": "{seat} rolled {dice}.",
@@ -15,3 +18,16 @@ def board(view: View) -> Grid:
     sums = ("upper_bonus", "yahtzee_bonus", "total", "dice")
     others = [(name, [getattr(card, name) for card in view.cards]) for name in sums]
     return [[words(name).capitalize(), *map(words, cells)] for name, cells in [*rows, *others]]
+
+
+def in_play(view: View, events: Iterable[Json]) -> Grid:
+    """Only the log knows which dice a player kept for their latest roll."""
+    kept: dict[int, list[int]] = {}
+    for event in events:
+        if event["type"] == "rolled":
+            kept.setdefault(event["seat"], [event["dice"][at] for at in event["kept"]])
+    cards = view.cards
+    return [
+        ["Kept", *(words(kept.get(s) or "none") if c.dice else "" for s, c in enumerate(cards))],
+        ["Roll", *(f"{card.rolls} of {ROLLS_PER_TURN}" if card.dice else "" for card in cards)],
+    ]

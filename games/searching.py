@@ -1,0 +1,68 @@
+"""How staff find a game: by its players, by any id that it goes by, or by its Dice table."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+
+from accounts.models import User
+from accounts.searching import PeopleSearch
+from games.models import Game, Seat
+
+TABLE_GAMES_SHOWN = 10
+
+
+def at_table(key: UUID) -> QuerySet[Game]:
+    """The current game comes first."""
+    return Game.objects.filter(table_key=key).order_by("-created_at")
+
+
+def identified(text: str) -> list[UUID]:
+    """By its commitment, its id, its table's id, or the short name that lists give it."""
+    text, games = text.strip().lower(), Game.objects.none()
+    if re.fullmatch(r"[0-9a-f]{64}", text):
+        games = Game.objects.filter(commitment=text)
+    elif short := re.fullmatch(r"(?:\w+ )?([0-9a-f]{8})", text):
+        games = Game.objects.filter(pk__range=[UUID(short[1].ljust(32, end)) for end in "0f"])
+    with suppress(ValueError):
+        key = UUID(text)
+        games = at_table(key)[:1] if at_table(key).exists() else Game.objects.filter(pk=key)
+    return list(games.values_list("pk", flat=True))
+
+
+class TableFilter(admin.SimpleListFilter):
+    """Shows only when a game's page has linked to it."""
+
+    title = parameter_name = "table"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(key, key[:8])] if (key := self.value()) else []
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        try:
+            return queryset.filter(table_key=UUID(self.value()))
+        except ValueError as problem:
+            raise IncorrectLookupParameters(problem) from None
+
+
+class GameSearch(PeopleSearch[Game]):
+    def involving(self, users: Iterable[User]) -> Q:
+        return Q(pk__in=Seat.objects.filter(user__in=users).values("game"))
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Game], search_term: str
+    ) -> tuple[QuerySet[Game], bool]:
+        if keys := identified(search_term):
+            return queryset.filter(pk__in=keys), False
+        return super().get_search_results(request, queryset, search_term)
+
+    def came_from(self, game: Game) -> str:
+        games = at_table(game.table_key)[:TABLE_GAMES_SHOWN] if game.table_key else []
+        return render_to_string("admin/games/game/origin.html", {"game": game, "games": games})
