@@ -4,6 +4,8 @@ from importlib import import_module
 import pytest
 import time_machine
 from django.apps import apps
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from config.tests.api import Api, at_once, expect, faulty_fields, refusal, start_game
@@ -92,6 +94,16 @@ def test_the_upgrade_gives_older_games_a_reason(ana, ben, guest):
     import_module("games.migrations.0004_reasons_of_older_games").give_reasons(apps, None)
     reasons = [ana.game(game)["unranked_reason"] for game in games]
     assert reasons == ["alone", "bot", "guest", "unrecorded", None]
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="it is about PostgreSQL's plans")
+def test_the_upgrade_does_not_search_all_seats_for_each_game(db):
+    with CaptureQueriesContext(connection) as queries:
+        import_module("games.migrations.0004_reasons_of_older_games").give_reasons(apps, None)
+    statements = [query["sql"] for query in queries]
+    plans = [connection.cursor().execute(f"EXPLAIN {sql}").fetchall() for sql in statements]
+    assert plans
+    assert "SubPlan" not in str(plans)
 
 
 @pytest.mark.parametrize(("seconds", "status"), [(3600, "expired"), (3601, "pending")])
