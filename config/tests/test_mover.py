@@ -20,6 +20,7 @@ from games import store
 from games.models import Entry, Game
 from games.rules.engine import Match
 from games.services import playing
+from games.signals import game_finished
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -169,6 +170,21 @@ def test_a_move_that_ends_its_game_records_the_result(together, ana, logged):
     assert [expect(200, answer)["game"]["status"] for answer in answers] == ["finished", "active"]
     assert ana.fetch("/games", status="finished")["results"][0]["seats"][0]["rank"] == 1
     assert (moves_in([ending, other]), set(logged())) == ([26, 1], {200})
+
+
+def test_a_game_that_ends_in_a_callers_transaction_is_saved_before_it_is_finished(ana, ben):
+    game, endings = start_game("pig", ana, ben, options={"casual": True}), []
+
+    def note(game, **_):
+        endings.append(Game.objects.get(pk=game.pk).match.over)
+
+    game_finished.connect(note)
+    try:
+        with transaction.atomic():
+            playing.play(game=Game.objects.get(pk=game), user=ana.user, action={"type": "end"})
+    finally:
+        game_finished.disconnect(note)
+    assert endings == [True]
 
 
 def test_a_commit_in_doubt_is_never_tried_again(together, ana, monkeypatch, logged):

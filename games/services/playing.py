@@ -132,9 +132,8 @@ def make_move(game: Game, seat: int, action: Action, save: Save = store.save_ste
         raise AgainstTheRules(str(refusal)) from None
     # The log starts at 0, and needs room for this move and for the ending.
     too_long = game.seq + 3 >= MOST_ENTRIES and not progress.match.over
-    if too_long and not (save is store.save_step and connection.in_atomic_block):
-        # The two entries have to commit together.
-        raise store.NeedsLock
+    if too_long:
+        _require_own_transaction(save)
     entry = append(game, progress, seat, action.canonical(), save)
     if too_long:
         halt(game, "abandoned")
@@ -163,9 +162,8 @@ def append(
     action: Action | None = None,
     save: Save = store.save_step,
 ) -> Entry:
-    if progress.match.over and not connection.in_atomic_block:
-        # Results and ratings have to commit with the last entry.
-        raise store.NeedsLock
+    if progress.match.over:
+        _require_own_transaction(save)
     now = timezone.now()
     fields = {"id": None, "game_id": game.id, "seq": game.seq + 1, "seat": seat, "at": now}
     entry = made(
@@ -198,6 +196,12 @@ def append(
     if game.match.over:
         _finish(game)
     return entry
+
+
+def _require_own_transaction(save: Save) -> None:
+    """Results follow the last entry in one commit. A batch saves later, and may then fail to."""
+    if not (save is store.save_step and connection.in_atomic_block):
+        raise store.NeedsLock
 
 
 def _finish(game: Game) -> None:

@@ -49,7 +49,8 @@ def end(*, key: str, user: User) -> Table:
     """Either player may ask. The rules know it as a move of the seat on turn."""
     with _locked(key, user) as table:
         seat = next(iter(table.game.match.awaited), 0)
-        table.game, _ = mover.move_one(mover.Command(table.game_id, seat, wire.dump(pig.End())))
+        command = mover.Command(table.game_id, seat, wire.dump(pig.End()))
+        table.game, _ = mover.move_under_lock(command)
     return table
 
 
