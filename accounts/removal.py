@@ -54,6 +54,7 @@ def erase(*, user: User) -> None:
     """The row stays, with nothing personal in it, because opponents' games refer to it."""
     keep_a_superuser(without=user)
     user = _lock_undeleted(user)
+    user.deleted_at = timezone.now()
     # First, because a change of name locks the row against games that are ending.
     _shut_out(user, "deleted")
     AccessAttempt.objects.filter(username=user.username_key).delete()
@@ -63,7 +64,6 @@ def erase(*, user: User) -> None:
     user.username, user.display_name = f"deleted-{secrets.token_hex(6)}", "Deleted player"
     user.email, user.last_login, user.banned_until = "", None, None
     user.is_staff = user.is_superuser = False
-    user.deleted_at = timezone.now()
     user.set_unusable_password()
     user.save()
 

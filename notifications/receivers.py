@@ -8,7 +8,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.signals import email_changed, exporting, tokens_revoked, user_removed, user_toggled
+from accounts.signals import email_changed, exporting, tokens_revoked, user_toggled
 from core.db.batches import columns
 from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
@@ -48,15 +48,12 @@ def stop_pushing(user: User, **_: object) -> None:
 
 
 @receiver(user_toggled)
-def pause_or_resume(user: User, **_: object) -> None:
+def pause_resume_or_forget(user: User, **_: object) -> None:
     listening.update(user)
-
-
-@receiver(user_removed)
-def forget(user: User, reason: str, **_: object) -> None:
-    if reason == "deleted":
-        user.alerts.all().delete()
+    if user.deleted_at:
+        # Their games are locked by now. The worker too takes a game or a choice before its alerts.
         MailChoice.objects.filter(user=user).delete()
+        user.alerts.all().delete()
 
 
 @receiver(exporting)
