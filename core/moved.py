@@ -68,6 +68,7 @@ MOVED = {
     "games.live.hints": "core.live.wakeups",
     "games.live.hints:Hint": "core.live.wakeups:WakeUp",
     "games.live.hub": "core.live.hub",
+    "games.rules.conformance:LONGEST_GAME Moment option_sets": "games.rules.sampling",
     "games.rules.cucumbers": "games.catalog.cucumbers.rules",
     "games.rules.pig": "games.catalog.pig.rules",
     "games.rules.yahtzee": "games.catalog.yahtzee.rules",

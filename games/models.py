@@ -242,6 +242,7 @@ class Entry(models.Model):
     seat = models.PositiveSmallIntegerField(null=True)
     move = models.PositiveIntegerField(null=True, help_text="The mover's count of earlier moves.")
     action = models.JSONField(null=True)
+    audience = models.JSONField(null=True, help_text="The only seats that may see the action.")
     events = models.JSONField()
     at = models.DateTimeField()
 

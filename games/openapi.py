@@ -11,7 +11,7 @@ from core.api.fields import Serializer
 from games.models import Game
 from games.ranking import Unranked
 from games.rules import Data, registry, wire
-from games.rules.engine import SHARED_EVENTS, EndReason
+from games.rules.engine import SHARED_EVENTS, EndReason, Hidden
 
 
 def ref(name: str) -> dict[str, Any]:
@@ -42,11 +42,13 @@ class SeatSerializer(Serializer):
     seat = f.IntegerField()
     user = UserSerializer(allow_null=True)
     bot = f.CharField(allow_null=True, help_text="The bot's level.")
+    side = f.IntegerField(help_text="Seats with the same side win or lose together.")
     awaiting = f.BooleanField()
     out = f.BooleanField(help_text="It withdrew, or was knocked out.")
     deadline = f.DateTimeField(allow_null=True)
     rank = f.IntegerField(allow_null=True)
     score = f.IntegerField(allow_null=True)
+    won = f.BooleanField(allow_null=True, help_text="Rank 1, unless the whole table lost.")
 
 
 class YouSerializer(Serializer):
@@ -183,10 +185,12 @@ def add_rules(result: dict[str, Any], **_: object) -> dict[str, Any]:
             schemas.setdefault(union, {"anyOf": []})["anyOf"].append(ref(title))
 
     add("Event", "", SHARED_EVENTS)
+    add("Action", "", [Hidden])
     for rules in registry.current().values():
         prefix = rules.kind.title().replace("_", "").replace("-", "")
         add("Options", prefix, [rules.options], "Options")
-        add("State", prefix, [get_type_hints(rules.view).get("return", rules.state)], "State")
+        # With no annotation, the state's own schema could name what the view hides.
+        add("State", prefix, [get_type_hints(rules.view).get("return", Data)], "State")
         add("Action", prefix, rules.actions)
         add("Event", prefix, rules.events)
     schemas["Kind"] = {"type": "string", "enum": list(registry.current())}

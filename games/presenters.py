@@ -17,6 +17,7 @@ from games.models import Entry, Game
 from games.pages import board_file
 from games.ranking import present_ranking
 from games.rules import record, wire
+from games.rules.engine import Hidden
 from games.rules.interface import AnyGame
 from games.rules.wire import Json
 from games.services.playing import Played
@@ -51,7 +52,10 @@ def render_game(game: Game, seat: int | None) -> bytes:
 
 
 def present_entry(entry: Entry, seat: int | None) -> Json:
-    return _entry(entry, wire.visible(entry.events, seat))
+    shown = _entry(entry, wire.visible(entry.events, seat))
+    if entry.audience is not None and seat not in entry.audience:
+        shown["action"] = wire.dump(Hidden())
+    return shown
 
 
 def present_record(game: Game) -> Json:
@@ -59,7 +63,7 @@ def present_record(game: Game) -> Json:
 
 
 def lazy_record(game: Game) -> Json:
-    """Every event is here, private ones too: the revealed secret shows them anyway."""
+    """Every action and event is here, secret ones too: the revealed secret shows them anyway."""
     return {
         "format": record.FORMAT,
         "id": game.pk,
@@ -166,11 +170,13 @@ def _seats(game: Game, players: Mapping[UUID, User]) -> list[Json]:
             "seat": seat,
             "user": present_user(players[place.user]) if place.user else None,
             "bot": place.bot,
+            "side": game.match.sides[seat],
             "awaiting": place.since is not None,
             "out": seat not in game.match.still_in,
             "deadline": game.deadline_of(seat),
             "rank": placings[seat].rank if placings else None,
             "score": placings[seat].score if placings else None,
+            "won": game.match.has_won(seat),
         }
         for seat, place in enumerate(game.places)
     ]

@@ -8,6 +8,7 @@ from django.db import models
 class Unranked(models.TextChoices):
     FRIENDLY = "friendly", "It is a friendly game."
     ALONE = "alone", "There is only one player."
+    COOPERATIVE = "cooperative", "The players are all on one side."
     BOT = "bot", "A bot has a seat."
     OPTIONS = "options", "Games with these options are never ranked."
     UNASKED = "unasked", "A player was seated without being asked."

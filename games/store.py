@@ -20,15 +20,15 @@ _SAVE = """
         bots_for = :bots_for, news_due = coalesce(:news_due, news_due)
     WHERE id = :id AND seq = :seq - 1 AND paused = :paused"""
 _APPEND = """
-    INSERT INTO games_entry (game_id, seq, seat, move, action, events, at)
-    VALUES (:id, :seq, :seat, :move, :action, :events, :at)"""
+    INSERT INTO games_entry (game_id, seq, seat, move, action, audience, events, at)
+    VALUES (:id, :seq, :seat, :move, :action, :audience, :events, :at)"""
 # A row that is locked is left unsaved. So saves never wait for one another, and cannot deadlock.
 _ALL_IN_ONE_TRIP = f"""
     WITH free AS MATERIALIZED (
         SELECT w.* FROM json_to_recordset(%s::json) AS w (
             id uuid, seq int, match text, places text, awaiting int, deadline timestamptz,
             bot_due timestamptz, at timestamptz, paused float8, seat int, move int, action text,
-            events text, bots_for uuid, news_due timestamptz, wake_up text
+            audience text, events text, bots_for uuid, news_due timestamptz, wake_up text
         ), LATERAL (SELECT FROM games_game WHERE id = w.id FOR NO KEY UPDATE SKIP LOCKED) AS row
     ), saved AS (
         UPDATE games_game AS g
@@ -38,8 +38,8 @@ _ALL_IN_ONE_TRIP = f"""
         FROM free AS w WHERE g.id = w.id AND g.seq = w.seq - 1 AND g.paused = w.paused
         RETURNING w.*
     ), appended AS (
-        INSERT INTO games_entry (game_id, seq, seat, move, action, events, at)
-        SELECT id, seq, seat, move, action::jsonb, events::jsonb, at FROM saved
+        INSERT INTO games_entry (game_id, seq, seat, move, action, audience, events, at)
+        SELECT id, seq, seat, move, action::jsonb, audience::jsonb, events::jsonb, at FROM saved
     )
     SELECT id::text, pg_notify('{CHANNEL}', wake_up) FROM saved"""
 
@@ -157,7 +157,7 @@ def encode(game: Game, entry: Entry, hint: WakeUp) -> Write:
     }
     action, events = _json(entry.action), _json(entry.events)
     logged = {"seat": entry.seat, "move": entry.move, "action": action, "events": events}
-    return Write(row, logged | {"at": entry.at}, hint)
+    return Write(row, logged | {"audience": _json(entry.audience), "at": entry.at}, hint)
 
 
 def save_step(step: Write) -> None:

@@ -75,6 +75,10 @@ class Invite(models.Model):
         return wire.parse_options(self.rules, self.options)
 
     @property
+    def sides(self) -> tuple[int, ...]:
+        return self.rules.sides_of(self.parsed_options, len(self.seats.all()))
+
+    @property
     def sitters(self) -> list[Sitter]:
         # No-shows are for two seats, where only the host has had to wait.
         waited = timezone.now() - self.created_at > ATTENTION_SPAN

@@ -64,6 +64,9 @@ class RematchSerializer(Serializer):
 
 
 class AcceptSerializer(Serializer):
+    side = f.IntegerField(
+        required=False, allow_null=True, help_text="Take an open seat on this side, or move to one."
+    )
     nonce = NonceField()
 
 
@@ -79,6 +82,7 @@ class InviteQuery(Serializer):
 
 class InviteSeatSerializer(Serializer):
     seat = f.IntegerField()
+    side = f.IntegerField()
     user = UserSerializer(allow_null=True)
     bot = f.CharField(allow_null=True)
     status = f.ChoiceField(InviteSeat.Status.values)
@@ -121,11 +125,12 @@ def present_invite(invite: Invite, site: str) -> dict[str, Any]:
         "seats": [
             {
                 "seat": seat.index,
+                "side": side,
                 "user": present_user(seat.user) if seat.user else None,
                 "bot": seat.bot or None,
                 "status": seat.status,
             }
-            for seat in invite.seats.all()
+            for seat, side in zip(invite.seats.all(), invite.sides, strict=True)
         ],
         "commitment": invite.commitment,
         "url": f"{site}/invites/{invite.pk}",

@@ -110,13 +110,20 @@ def create(
 
 @transaction.atomic
 def accept(
-    *, invite_id: UUID, user: User, nonce: str = "", origin: Origin = Origin.INVITE
+    *,
+    invite_id: UUID,
+    user: User,
+    nonce: str = "",
+    origin: Origin = Origin.INVITE,
+    side: int | None = None,
 ) -> Invite:
     user = accounts.lock_caller(user)
     invite = _lock(invite_id, user)
     seat = invite.seat_of(user)
     if user == invite.host and invite.current_status == Status.PENDING:
         raise Conflict("This is your own invite. The others have to accept it.", "own_invite")
+    if side is not None and invite.current_status == Status.PENDING:
+        seat = _seat_on(invite, side, seat)
     seated = seat is not None and seat.status == SeatStatus.ACCEPTED
     if seated and invite.current_status in (Status.PENDING, Status.STARTED):
         return invite
@@ -234,6 +241,28 @@ def _require_sound_table(
 def _as_asked(seats: Sequence[InviteSeat]) -> list[object]:
     """What the host chose of these seats, whoever has sat down since."""
     return [seats[0].nonce, *(None if s.for_anyone else (s.user_id, s.bot) for s in seats)]
+
+
+def _seat_on(invite: Invite, side: int, own: InviteSeat | None) -> InviteSeat:
+    """Somebody who has a seat on another side changes places with an open one."""
+    if side not in invite.sides:
+        choices = ", ".join(map(str, sorted(set(invite.sides))))
+        raise ValidationError({"side": f"Choose from: {choices}."})
+    there = [seat for seat in invite.seats.all() if invite.sides[seat.index] == side]
+    if own and own in there:
+        return own
+    free = next((seat for seat in there if seat.status == SeatStatus.OPEN), None)
+    if free is None:
+        raise Conflict("That side has no free seat.", "side_full")
+    if own:
+        for field in ("user", "status", "for_anyone", "nonce"):
+            theirs = getattr(own, field)
+            setattr(own, field, getattr(free, field))
+            setattr(free, field, theirs)
+        own.save()
+        free.save()
+        _changed(invite)
+    return free
 
 
 def _lock(invite_id: UUID, user: User) -> Invite:

@@ -14,7 +14,9 @@ class Result(models.Model):
     seat = models.PositiveSmallIntegerField()
     user = models.ForeignKey(User, models.PROTECT, related_name="results", db_index=False)
     kind = models.CharField(max_length=40)
+    side = models.IntegerField(null=True, help_text="In a game with sides.")
     rank = models.PositiveSmallIntegerField()
+    lost = models.BooleanField(default=False, help_text="The whole table lost, whatever the rank.")
     score = models.IntegerField()
     is_high_score = models.BooleanField(help_text="The score may go on the high-score board.")
     rating_before = models.IntegerField(default=NEWCOMER.rating)
@@ -30,6 +32,10 @@ class Result(models.Model):
 
     def __str__(self) -> str:
         return f"Rank {self.rank} in {self.kind}"
+
+    @property
+    def won(self) -> bool:
+        return self.rank == 1 and not self.lost
 
 
 class Standing(models.Model):

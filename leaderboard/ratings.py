@@ -1,6 +1,7 @@
 """Skill estimates, by OpenSkill's Plackett-Luce model with its defaults."""
 
 from collections.abc import Sequence
+from itertools import chain
 from math import lcm
 from statistics import fmean
 from typing import NamedTuple
@@ -23,12 +24,17 @@ class Skill(NamedTuple):
 NEWCOMER = Skill(_model.mu, _model.sigma)
 
 
-def after_game(skills: Sequence[Skill], ranks: Sequence[int]) -> list[Skill]:
-    """The mean over each rotation of the tied seats, rated as if untied.
+def after_game(
+    skills: Sequence[Skill], ranks: Sequence[int], sides: Sequence[int] | None = None
+) -> list[Skill]:
+    """The mean over each rotation of the tied sides, rated as if untied.
 
     OpenSkill's own way with ties can leave a tied second place below an untied fourth.
     """
-    ties = [[seat for seat, own in enumerate(ranks) if own == rank] for rank in sorted(set(ranks))]
+    teams: dict[int, list[int]] = {}
+    for seat, side in enumerate(sides or range(len(skills))):
+        teams.setdefault(side, []).append(seat)
+    ties = [[t for t in teams.values() if ranks[t[0]] == rank] for rank in sorted(set(ranks))]
     outcomes = [
         _untied(skills, [tie[(i + turn) % len(tie)] for tie in ties for i in range(len(tie))])
         for turn in range(lcm(*map(len, ties)))
@@ -39,7 +45,9 @@ def after_game(skills: Sequence[Skill], ranks: Sequence[int]) -> list[Skill]:
     ]
 
 
-def _untied(skills: Sequence[Skill], best_first: list[int]) -> list[Skill]:
-    teams = [[_model.rating(mu=skill.mu, sigma=skill.sigma)] for skill in skills]
-    rated = _model.rate(teams, ranks=[best_first.index(seat) + 1.0 for seat in range(len(skills))])
-    return [Skill(player.mu, player.sigma) for [player] in rated]
+def _untied(skills: Sequence[Skill], best_first: list[list[int]]) -> list[Skill]:
+    teams = sorted(best_first)
+    players = [[_model.rating(*skills[seat]) for seat in team] for team in teams]
+    rated = _model.rate(players, ranks=[best_first.index(team) + 1.0 for team in teams])
+    by_seat = dict(zip(chain(*teams), chain(*rated), strict=True))
+    return [Skill(by_seat[seat].mu, by_seat[seat].sigma) for seat in range(len(skills))]

@@ -31,7 +31,10 @@ class Sheet(dict[tuple[UUID, str], Standing]):
     def rate(self, results: Sequence[Result]) -> None:
         """Counts one game, and notes on each of its results how the rating moved."""
         overall = [self[result.user_id, periods.ALL_TIME] for result in results]
-        skills = ratings.after_game([row.skill for row in overall], [r.rank for r in results])
+        sides = [r.seat if r.side is None else r.side for r in results]
+        skills = ratings.after_game(
+            [row.skill for row in overall], [r.rank for r in results], sides
+        )
         for result, row, skill in zip(results, overall, skills, strict=True):
             result.rating_before, result.rating_after = row.skill.rating, skill.rating
             row.mu, row.sigma, row.rating = skill.mu, skill.sigma, skill.rating
@@ -41,7 +44,7 @@ class Sheet(dict[tuple[UUID, str], Standing]):
         for key in periods.keys_at(result.at).values():
             standing = self[result.user_id, key]
             standing.played += 1
-            standing.wins += result.rank == 1
+            standing.wins += result.won
             best = standing.high_score
             if result.is_high_score and (best is None or result.score > best):
                 standing.high_score = result.score
@@ -79,6 +82,8 @@ def record(game: Game) -> None:
             user_id=place.user,
             kind=game.kind,
             at=game.updated_at,
+            side=game.match.teams[seat] if game.match.teams else None,
+            lost=game.match.table_lost,
             **placing._asdict(),
         )
         for seat, (place, placing) in enumerate(zip(game.places, game.match.placings, strict=True))
@@ -101,7 +106,7 @@ def strike(game: Game) -> None:
         for result, key in product(struck, keys):
             standing = sheet[result.user_id, key]
             standing.played = max(0, standing.played - 1)
-            standing.wins = max(0, standing.wins - (result.rank == 1))
+            standing.wins = max(0, standing.wins - result.won)
             if result.is_high_score and standing.high_score == result.score:
                 standing.high_score = _best_score_without(result, key)
         Ledger.objects.filter(kind=game.kind).update(voided=F("voided") + 1)

@@ -56,7 +56,9 @@ def _of_game(alert: Alert, game: Game) -> Matter | None:
         said = f"{name} {ENDINGS.get(game.end_reason or '', 'is over')}."
         if game.end_reason == "resigned" and game.log.get(seq=game.seq).departure != "resigned":
             said = f"{name} ended when a player was removed."
-        if placings := game.match.placings:
+        if game.match.cooperative and game.match.placings:
+            said += " You won together." if game.match.has_won(seat) else " You lost together."
+        elif placings := game.match.placings:
             said += f" You ranked {placings[seat].rank} of {len(placings)}."
         return None if was_seen(alert) else Matter("A game has ended", said, path)
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from games.bots.interface import Situation, Strategy
 from games.rules import Options
-from games.rules.conformance import SeededChance
 from games.rules.engine import Match
 from games.rules.interface import AnyGame
+from games.rules.sampling import SeededChance
 
 
 @dataclass

@@ -5,7 +5,7 @@ import numpy as np
 from games.bots.interface import Advice, Bots, Situation, at_random
 from games.bots.tables import Recipe, Tables
 from games.rules import Action, registry
-from games.rules.conformance import option_sets
+from games.rules.sampling import option_sets
 
 LEVELS = ("easy", "expert")
 NEAR_ENOUGH = 1e-12

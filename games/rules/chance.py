@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import secrets
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import count, islice
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -32,10 +32,14 @@ class Draw:
         )
 
     def below(self, n: int) -> int:
-        if not 1 <= n <= 256:
-            raise ValueError(f"A draw is a number below 1 to 256, not below {n}.")
-        # Bytes past the last whole multiple of n would favour the low numbers.
-        return next(byte for byte in self._bytes if byte < 256 - 256 % n) % n
+        if not 1 <= n <= 2**32:
+            raise ValueError(f"A draw is a number below 1 to 2**32, not below {n}.")
+        width = max(1, ((n - 1).bit_length() + 7) // 8)
+        # Values past the last whole multiple of n would favour the low numbers.
+        limit = 256**width - 256**width % n
+        while (value := int.from_bytes(islice(self._bytes, width))) >= limit:
+            pass
+        return value % n
 
     def dice(self, how_many: int) -> tuple[int, ...]:
         return tuple(self.below(6) + 1 for _ in range(how_many))

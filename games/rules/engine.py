@@ -1,7 +1,7 @@
 """What all games share: who is awaited, leaving, ending and ranking."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -30,12 +30,18 @@ class Withdrew(Event, frozen=True):
     reason: Departure
 
 
-class Finished(Event, frozen=True):
+class Finished(Event, frozen=True, omit_defaults=True):
     """The game is over. Ranks and scores are by seat, and null if it has no result."""
 
     reason: EndReason
     ranks: tuple[int, ...] | None
     scores: tuple[int, ...] | None
+    lost: bool = False
+    """The whole table lost."""
+
+
+class Hidden(Action, frozen=True):
+    """Stands in the log for an action that the viewer may not see."""
 
 
 SHARED_EVENTS: Sequence[type[Event]] = (Started, Withdrew, Finished)
@@ -62,17 +68,23 @@ class Match:
     left: tuple[tuple[int, ...], ...] = ()
     """Seats that withdrew or went out, earliest first. Those in one group left together."""
     end_reason: EndReason | None = None
+    teams: tuple[int, ...] | None = None
+    """Each seat's side, in a game that has `sides`."""
+    action_audience: Sequence[int] | None = field(default=None, compare=False)
+    """Of the step that has just led here. It belongs in the log, and is not stored with this."""
 
     @classmethod
     def start(cls, game: AnyGame, options: Options, seats: int, chance: Chance) -> Progress:
         step = game.start(options, seats, chance)
-        return cls(game, seats, step.state)._advance(step, Started(seats))
+        teams = game.sides_of(options, seats) if game.sides else None
+        return cls(game, seats, step.state, teams=teams)._advance(step, Started(seats))
 
     @classmethod
     def load(cls, game: AnyGame, stored: Json) -> "Match":
         state = msgspec.convert(stored["state"], game.state)
         left = tuple(tuple(group) for group in stored["left"])
-        return cls(game, stored["seats"], state, left, stored["end_reason"])
+        teams = tuple(stored["teams"]) if "teams" in stored else None
+        return cls(game, stored["seats"], state, left, stored["end_reason"], teams)
 
     def dump(self) -> Json:
         return {
@@ -80,11 +92,20 @@ class Match:
             "state": wire.dump(self.state),
             "left": [list(group) for group in self.left],
             "end_reason": self.end_reason,
+            **({"teams": list(self.teams)} if self.teams else {}),
         }
 
     @property
     def over(self) -> bool:
         return self.end_reason is not None
+
+    @property
+    def sides(self) -> Sequence[int]:
+        return self.teams or range(self.seats)
+
+    @property
+    def cooperative(self) -> bool:
+        return self.seats > 1 and len(set(self.sides)) == 1
 
     @cached_property
     def still_in(self) -> list[int]:
@@ -113,17 +134,19 @@ class Match:
         return self._advance(self.game.apply(self.state, seat, action, chance))
 
     def withdraw(self, seats: Sequence[int], reason: Departure, chance: Chance) -> Progress:
-        """Seats that withdraw in one call share a rank."""
+        """Seats that withdraw in one call share a rank. Each takes its whole side with it."""
         leaving = tuple(sorted(set(seats)))
         if self.over or not leaving or not set(leaving) <= set(self.still_in):
             raise IllegalAction("Only a seat that is still in the game can withdraw.")
-        match = replace(self, left=(*self.left, leaving))
-        if not match.still_in:
+        sides = {self.sides[seat] for seat in leaving}
+        going = tuple(seat for seat in self.still_in if self.sides[seat] in sides)
+        match = replace(self, left=(*self.left, going))
+        if not match.still_in and not self.cooperative:
             match = replace(match, end_reason="abandoned")
-        elif len(match.still_in) == 1:
+        elif match._sides_in <= 1:
             match = replace(match, end_reason="timed_out" if reason == "timed_out" else "resigned")
-        carry_on = self.game.withdraw
-        step = carry_on(self.state, leaving, chance) if carry_on else Step(self.state)
+        carry_on = self.game.withdraw if match.still_in or not self.cooperative else None
+        step = carry_on(self.state, going, chance) if carry_on else Step(self.state)
         return match._advance(step, *(Withdrew(seat, reason) for seat in leaving))
 
     def halt(self, reason: Halt) -> Progress:
@@ -141,23 +164,42 @@ class Match:
         merits = outcome.scores if outcome.merits is None else outcome.merits
         strength = {seat: (0, order) for order, group in enumerate(self.left) for seat in group}
         strength |= {seat: (1, merits[seat]) for seat in self.still_in}
+        best = dict.fromkeys(self.sides, (0, -1))
+        for seat, side in enumerate(self.sides):
+            best[side] = max(best[side], strength[seat])
         return [
             Placing(
-                rank=1 + sum(other > strength[seat] for other in strength.values()),
+                rank=1 + sum(best[other] > best[self.sides[seat]] for other in self.sides),
                 score=outcome.scores[seat],
                 is_high_score=self.game.high_scores and seat in outcome.high_scorers,
             )
             for seat in range(self.seats)
         ]
 
+    @cached_property
+    def table_lost(self) -> bool:
+        given_up = self.cooperative and self.end_reason in ("resigned", "timed_out")
+        return bool(self.placings) and (given_up or not self.game.outcome(self.state).won)
+
+    def has_won(self, seat: int) -> bool | None:
+        """None unless the game has a result."""
+        return self.placings[seat].rank == 1 and not self.table_lost if self.placings else None
+
+    @property
+    def _sides_in(self) -> int:
+        return len({self.sides[seat] for seat in self.still_in})
+
     def _advance(self, step: Step[Any], *opening: Event) -> Progress:
-        match = replace(self, state=step.state, left=(*self.left, *((s,) for s in step.out)))
-        last_one_in = bool(step.out) and len(match.still_in) <= 1
+        left = (*self.left, *((seat,) for seat in step.out))
+        match = replace(self, state=step.state, left=left, action_audience=step.action_audience)
+        last_one_in = bool(step.out) and match._sides_in <= 1 and not match.cooperative
         if not match.over and (step.ended_early or last_one_in or not match.awaited):
             match = replace(match, end_reason="ended_early" if step.ended_early else "completed")
         events = [*opening, *step.events]
         if match.end_reason:
             ranks = tuple(placing.rank for placing in match.placings)
             scores = tuple(placing.score for placing in match.placings)
-            events.append(Finished(match.end_reason, ranks or None, scores or None))
+            events.append(
+                Finished(match.end_reason, ranks or None, scores or None, match.table_lost)
+            )
         return Progress(match, [wire.dump_event(event) for event in events])

@@ -40,7 +40,7 @@ class Action(
     omit_defaults=True,
     forbid_unknown_fields=True,
 ):
-    """What a seat does. Everybody sees it, and its `type` is its class name in snake case."""
+    """What a seat does. Its `type` is its class name in snake case."""
 
     def canonical(self) -> Self:
         """The form that is logged. Two requests with the same form are the same move."""
@@ -72,6 +72,8 @@ class Step(Generic[StateT]):
     """Seats knocked out by this step, the first to go first. They rank by how long they lasted."""
     ended_early: bool = False
     """The players stopped before the game's natural end."""
+    action_audience: Sequence[int] | None = None
+    """The only seats that may see the action just played, or None for everybody."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,8 @@ class Outcome:
     """What ranks the seats that are still in, higher first, where the scores do not."""
     high_scorers: Sequence[int] = ()
     """Seats whose score may go on the high-score board."""
+    won: bool = True
+    """False says that the whole table lost, as it can in a co-operative game."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,12 +120,18 @@ class Game(Generic[OptionsT, StateT, ActionT]):
 
     withdraw: Callable[[StateT, Sequence[int], Chance], Step[StateT]] | None = None
     """Carries on without these seats. Needed where three or more seats take turns."""
+    sides: Callable[[OptionsT, int], Sequence[int]] | None = None
+    """Each seat's side, as a number. One side of several seats makes the game co-operative."""
     rankable: Callable[[OptionsT], bool] = lambda options: True
     high_scores: bool = False
     disguise: Callable[[StateT, int | None, Chance], StateT] | None = None
     """For conformance checks: redraws everything that is hidden from this viewer."""
     playthrough: str = ""
     """The fingerprint of some fixed random games, which `check_game` prints."""
+
+    def sides_of(self, options: OptionsT, seats: int) -> tuple[int, ...]:
+        """Without `sides`, each seat is a side of its own."""
+        return tuple(self.sides(options, seats) if self.sides else range(seats))
 
 
 AnyGame = Game[Any, Any, Any]

@@ -35,6 +35,8 @@ def sentence(kind: str, event: Json, names: Sequence[str]) -> str:
     }
     if event["type"] == "finished" and event["reason"] in ("resigned", "timed_out"):
         fields["reason"] = "only one player was left"
+    if event["type"] == "finished" and event.get("lost"):
+        fields["reason"] = "the table lost"
     if event["type"] == "withdrew":
         fields["reason"] = DEPARTURES[event["reason"]]
     own = getattr(registry.part_of(kind, "staff"), "SENTENCES", {})

@@ -167,10 +167,14 @@ def append(
     now = timezone.now()
     fields = {"id": None, "game_id": game.id, "seq": game.seq + 1, "seat": seat, "at": now}
     entry = made(
-        Entry, fields | {"move": None, "action": None, "events": progress.events}, game=game
+        Entry,
+        fields | dict.fromkeys(["move", "action", "audience"]) | {"events": progress.events},
+        game=game,
     )
     if seat is not None and action is not None:
         entry.action, entry.move = wire.dump(action), game.moves_by(seat)
+        if (audience := progress.match.action_audience) is not None:
+            entry.audience = list(audience)
         game.places[seat].moves += 1
         game.places[seat].since = None
 

@@ -73,6 +73,7 @@ def why_unranked(
     holds = {
         Unranked.FRIENDLY: friendly,
         Unranked.ALONE: len(sitters) < 2 or len(set(users)) < len(users),
+        Unranked.COOPERATIVE: len(set(rules.sides_of(options, len(sitters)))) == 1,
         Unranked.BOT: any(sitter.bot for sitter in sitters),
         Unranked.OPTIONS: not rules.rankable(options),
         Unranked.UNASKED: not all(sitter.chose for sitter in sitters),

@@ -21,4 +21,6 @@ class Command(BaseCommand):
                 conformance.check(game)
             except conformance.Nonconforming as failure:
                 raise CommandError(f"{game.kind}: {failure}") from None
+            for warning in conformance.warnings(game):
+                self.stderr.write(f"{game.kind}: warning: {warning}")
             self.stdout.write(f"{game.kind}, version {game.version}: conforms")

@@ -42,6 +42,8 @@ test("the moment before an entry is the last of the entry before it", () => {
 
 test("a verdict covers ties, solo games and games with no result", () => {
   assert.equal(verdict({ ranks: [1, 1] }, NAMES), "Ana and Ben tie.");
+  assert.equal(verdict({ ranks: [1, 1] }, NAMES, [0, 0]), "Ana and Ben win.");
+  assert.equal(verdict({ ranks: [1, 1], lost: true }, NAMES, [0, 0]), "The game is lost.");
   assert.equal(verdict({ ranks: [1] }, ["Ana"]), "The game is complete.");
   assert.equal(verdict({ reason: "voided", ranks: null }, NAMES), "Staff voided this game.");
   assert.equal(verdict({ reason: "abandoned", ranks: null }, NAMES), "The game ended with no result.");

@@ -25,6 +25,7 @@ test("draws match the vectors in the docs", async () => {
   });
   const deck = Array.from({ length: 60 }, (_, i) => 1 + Math.floor(i / 4));
   assert.equal(String(await chance("first").below(2)), vector("`first`, with two seats"));
+  assert.equal(String(await chance("first").below(100_000)), vector("`first`, a number below 100,000"));
   assert.equal((await chance("roll/1/3").dice(2)).join(" "), vector("`roll/1/3`"));
   assert.equal((await chance("roll/1/12/2").dice(5)).join(" "), vector("`roll/1/12/2`"));
   assert.equal((await chance("deal/0").shuffled(deck)).slice(0, 7).join(" "), vector("`deal/0`, seat 0"));

@@ -12,7 +12,12 @@ def test_commitment_and_key_match_the_vectors():
 
 
 def test_who_starts_matches_the_vectors():
-    assert [CHANCE.draw("first").below(seats) for seats in (2, 5)] == [1, 3]
+    assert [CHANCE.draw("first").below(seats) for seats in (2, 5, 1000, 100_000)] == [
+        1,
+        3,
+        415,
+        50286,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -39,7 +44,7 @@ def test_bytes_that_would_bias_a_draw_are_skipped():
     assert [draw.below(129) for _ in usable] == usable
 
 
-@pytest.mark.parametrize("n", [0, -1, 257])
-def test_a_draw_outside_one_byte_is_an_error(n):
-    with pytest.raises(ValueError, match="1 to 256"):
+@pytest.mark.parametrize("n", [0, -1, 2**32 + 1])
+def test_a_draw_outside_four_bytes_is_an_error(n):
+    with pytest.raises(ValueError, match=r"1 to 2\*\*32"):
         CHANCE.draw("x").below(n)

@@ -8,11 +8,15 @@ import pytest
 from games.catalog.cucumbers import rules as cucumbers
 from games.catalog.pig import rules as pig
 from games.rules import IllegalAction, Outcome, Step, conformance, registry
+from games.tests.rules import auction
 
 
-@pytest.mark.parametrize("game", registry.every_version(), ids=lambda game: game.kind)
+@pytest.mark.parametrize(
+    "game", [*registry.every_version(), auction.GAME], ids=lambda game: game.kind
+)
 def test_the_game_conforms(game):
     conformance.check(game)
+    assert conformance.warnings(game) == []
 
 
 def never_ends(state, seat, action, chance):
@@ -57,6 +61,20 @@ def announces_a_card(state, seat, action, chance):
     return replace(step, events=[cucumbers.Played(seat, state.hands[seat][0], False)])
 
 
+def bids_aloud(*move):
+    return replace(auction.apply(*move), action_audience=None)
+
+
+def opens_bids_early(*move):
+    step = auction.apply(*move)
+    return replace(step, events=[auction.Opened(tuple(bid or 0 for bid in step.state.bids))])
+
+
+def opens_more_than_the_bids(state, *move):
+    step = auction.apply(state, *move)
+    return replace(step, events=[auction.Opened((*e.bids, state.luck)) for e in step.events])
+
+
 @pytest.mark.parametrize(
     ("game", "fault", "message"),
     [
@@ -76,8 +94,22 @@ def announces_a_card(state, seat, action, chance):
         (cucumbers, {"apply": announces_a_card}, "An event shows a secret"),
         (cucumbers, {"disguise": None}, "needs a `disguise`"),
         (cucumbers, {"withdraw": None}, "needs a `withdraw`"),
+        (auction, {"apply": bids_aloud}, r"`bids`, to a spectator, at move 1.*action_aud.*seed 0"),
+        (auction, {"apply": opens_bids_early}, "An event shows a secret: `opened.bids`"),
+        (auction, {"apply": opens_more_than_the_bids}, "An event shows a secret: .* at move 4"),
+        (auction, {"view": lambda state, seat: state}, "A view shows a secret: `luck`"),
+        (auction, {"sides": lambda terms, seats: [0, 1]}, "`sides` does not give"),
     ],
 )
 def test_a_broken_game_is_caught(game, fault, message):
     with pytest.raises(conformance.Nonconforming, match=message):
         conformance.check(replace(game.GAME, **fault))
+
+
+@pytest.mark.parametrize("field", ["bids", "luck"])
+def test_a_disguise_that_leaves_a_hidden_field_alone_is_warned_of(field):
+    def forgetful(state, viewer, chance):
+        return auction.disguise(state, viewer, chance).but(**{field: getattr(state, field)})
+
+    [warning] = conformance.warnings(replace(auction.GAME, disguise=forgetful))
+    assert f"never changes the hidden field `{field}`" in warning

@@ -3,7 +3,7 @@
 import { die } from "../lib/die.js";
 import { h } from "../lib/dom.js";
 import { button } from "../lib/ui.js";
-import { capital, plainly, spaced } from "../lib/words.js";
+import { capital, plainly, sharesSides, spaced } from "../lib/words.js";
 
 /** @param {Api.Action} action */
 const describe = (action) => capital(plainly(action));
@@ -33,7 +33,7 @@ export default {
     return h(
       "div.felt.stack",
       null,
-      h("p", null, names.map((name, seat) => `Seat ${seat}: ${name}`).join(" · ")),
+      h("p", null, names.map((name, seat) => `Seat ${seat}: ${name}${sharesSides(game.seats) ? ` (side ${game.seats[seat].side + 1})` : ""}`).join(" · ")),
       h("dl.facts", null, facts),
       h(
         "div.row.centred",

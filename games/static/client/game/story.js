@@ -5,12 +5,16 @@ import { does, listed, whom } from "../lib/words.js";
 /** @type {Record<string, string>} */
 const LEAVING = { resigned: "resigned", timed_out: "ran out of time", deleted: "deleted their account" };
 
-/** @param {Api.Finished} ending @param {string[]} names */
-export function verdict({ reason, ranks }, names) {
+/** @param {Api.Finished} ending @param {string[]} names @param {number[]} sides */
+export function verdict({ reason, ranks, lost }, names, sides = [...names.keys()]) {
   if (!ranks) return reason === "voided" ? "Staff voided this game." : "The game ended with no result.";
   const winners = names.filter((_, seat) => ranks[seat] === 1);
+  if (lost) return "The game is lost.";
   if (names.length === 1) return "The game is complete.";
-  return winners.length > 1 ? `${listed(winners.map((name, index) => (index ? whom(name) : name)))} tie.` : `${does(winners[0], "wins")}.`;
+  const together = new Set(sides.filter((_, seat) => ranks[seat] === 1)).size === 1;
+  return winners.length > 1
+    ? `${listed(winners.map((name, index) => (index ? whom(name) : name)))} ${together ? "win" : "tie"}.`
+    : `${does(winners[0], "wins")}.`;
 }
 
 export class Story {
@@ -23,6 +27,7 @@ export class Story {
   constructor(board, game, names) {
     this.board = board;
     this.names = names;
+    this.sides = names.map((_, seat) => game.seats?.[seat]?.side ?? seat);
     this.viewer = game.you?.seat ?? null;
     this.opening = board.start(game);
   }
@@ -55,7 +60,7 @@ export class Story {
   /** @param {Api.Event} event */
   #tell(event) {
     if (event.type === "started") return "The game begins.";
-    if (event.type === "finished") return verdict(/** @type {Api.Finished} */ (event), this.names);
+    if (event.type === "finished") return verdict(/** @type {Api.Finished} */ (event), this.names, this.sides);
     if (event.type !== "withdrew") return this.board.tell(event, this.names);
     const { seat, reason } = /** @type {Api.Withdrew} */ (event);
     if (reason === "banned") return `${does(this.names[seat], "was")} banned.`;

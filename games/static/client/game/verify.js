@@ -28,11 +28,18 @@ class Draw {
 
   /** @param {number} n */
   async below(n) {
+    let range = 256;
+    while (range < n) range *= 256;
     for (;;) {
-      if (!this.#bytes.length) this.#bytes = [...hmac(this.key, `${this.label}:${this.#block++}`)];
-      const byte = present(this.#bytes.shift());
-      if (byte < 256 - (256 % n)) return byte % n;
+      let value = 0;
+      for (let size = 1; size < range; size *= 256) value = value * 256 + this.#byte();
+      if (value < range - (range % n)) return value % n;
     }
+  }
+
+  #byte() {
+    if (!this.#bytes.length) this.#bytes = [...hmac(this.key, `${this.label}:${this.#block++}`)];
+    return present(this.#bytes.shift());
   }
 
   /** @param {number} count */

@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { filterTabs, pagedList } from "./paged.js";
-import { listed, ordinal, seatNames } from "./words.js";
+import { listed, ordinal, seatNames, sharesSides } from "./words.js";
 
 const STATUSES = Object.entries({ "": "Any time", active: "In progress", finished: "Finished" });
 
@@ -14,6 +14,7 @@ export function company(seats, player) {
 
 /** @param {Api.Game} game @param {Api.Seat | undefined} seat */
 function standing(game, seat) {
+  if (seat?.rank && sharesSides(game.seats)) return seat.won ? "Won" : "Lost";
   if (game.status === "finished") return seat?.rank ? ordinal(seat.rank) : "No result";
   if (seat?.out) return "Out";
   if (!game.you) return "Watch";

@@ -49,11 +49,11 @@ export const startGame = async (terms) => go(`/games/${(await host("/games", ter
 /** @param {object} terms */
 export const openTable = async (terms) => enter(await host("/invites", terms));
 
-/** @param {Api.Invite} invite @param {string} [displayName] */
-export async function accept(invite, displayName) {
+/** @param {Api.Invite} invite @param {string} [displayName] @param {number} [side] */
+export async function accept(invite, displayName, side) {
   await beSomebody(displayName);
   const { nonce } = note(invite.id, { commitment: invite.commitment, nonce: randomHex() });
-  return post(`/invites/${invite.id}/accept`, { nonce });
+  return post(`/invites/${invite.id}/accept`, { nonce, side });
 }
 
 /** @param {{ kind: string, options?: object }} terms */

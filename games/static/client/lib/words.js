@@ -63,3 +63,6 @@ export function plainly({ type, seat, visible_to, ...details }) {
   const text = parts.map(([key, value]) => `${spaced(key)} ${JSON.stringify(value)}`).join(", ");
   return text ? `${spaced(type)}: ${text}` : spaced(type);
 }
+
+/** Whether any seats play together. @param {{ side: number }[]} seats */
+export const sharesSides = (seats) => new Set(seats.map(({ side }) => side)).size < seats.length;

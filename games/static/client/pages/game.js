@@ -42,13 +42,14 @@ export default async function gamePage(main, { id, framed = false }) {
   let loaded = false;
 
   function won() {
-    const winners = live.game.seats.filter(({ rank }) => rank === 1);
-    return live.over && names.length > 1 && winners.length === 1 && winners[0].seat === live.game.you?.seat;
+    const { seats, you } = live.game;
+    const sides = new Set(seats.filter((seat) => seat.won).map((seat) => seat.side));
+    return live.over && names.length > 1 && sides.size === 1 && Boolean(you && seats[you.seat].won);
   }
 
   function status() {
     const { game } = live;
-    if (live.over && story.ending) return won() ? "You win!" : verdict(story.ending, names);
+    if (live.over && story.ending) return won() ? "You win!" : verdict(story.ending, names, story.sides);
     if (!live.caughtUp || game.status === "finished") return live.told(live.shown) ?? "Loading…";
     if (game.you?.legal_actions.length) return "Your turn";
     if (game.you && game.seats[game.you.seat].out) return "You are out. The others play on.";

@@ -8,7 +8,7 @@ import { present } from "../lib/present.js";
 import { rankingOf } from "../lib/ranking.js";
 import { accept, enter } from "../lib/tables.js";
 import { button, field, form, go, panel, setTitle, toast } from "../lib/ui.js";
-import { duration, seatNames } from "../lib/words.js";
+import { duration, seatNames, sharesSides } from "../lib/words.js";
 
 const POLL_MS = 2000;
 const SEAT_LABELS = { open: "Free", invited: "Invited", accepted: "Seated", declined: "Declined" };
@@ -68,6 +68,11 @@ export default async function invitePage(main, { id }) {
     const mine = invite.seats.find((seat) => seat.user && seat.user.id === session.user()?.id);
     if (invite.game && (mine || invite.public)) return enter(invite, { replace: true });
     const names = seatNames(invite.seats);
+    const teams = sharesSides(invite.seats) && invite.seats.some(({ side }) => side !== invite.seats[0].side);
+    /** @param {Api.InviteSeat} seat */
+    const mayTake = (seat) => teams && filling && seat.status === "open" && mine?.seat !== 0 && mine?.side !== seat.side;
+    /** @param {number} side */
+    const sitOn = async (side) => enter(await accept(invite, undefined, side), { replace: true });
     const guestsMaySit = !invite.ranked_only && invite.seats.some((seat) => seat.status === "open");
     const clock = invite.turn_seconds ? `Time for a move: ${duration(invite.turn_seconds)}.` : "There is no clock.";
     show(
@@ -88,6 +93,8 @@ export default async function invitePage(main, { id }) {
                 "li",
                 null,
                 h("span.name.grow", null, names[seat.seat]),
+                teams && h("span.quiet", null, `Side ${seat.side + 1}`),
+                mayTake(seat) && button(".small", () => sitOn(seat.side), null, "Sit here"),
                 h("span.tag", { class: { lit: seat.status === "accepted" } }, SEAT_LABELS[seat.status]),
               ),
             ),

@@ -15,7 +15,7 @@ declare namespace Api {
   // Every game has these events.
   type Started = { type: "started"; seats: number };
   type Withdrew = { type: "withdrew"; seat: number; reason: string };
-  type Finished = { type: "finished"; reason: string; ranks: number[] | null; scores: number[] | null };
+  type Finished = { type: "finished"; reason: string; ranks: number[] | null; scores: number[] | null; lost?: boolean };
 
   type OptionSchema = { type?: string; enum?: string[]; default?: string | number | boolean; minimum?: number; maximum?: number };
   interface Rules {
@@ -32,8 +32,8 @@ declare namespace Api {
     how_to_play: string | null;
   }
 
-  type Occupant = { seat: number; user: User | null; bot: string | null };
-  type Seat = Occupant & { awaiting: boolean; out: boolean; deadline: string | null; rank: number | null; score: number | null };
+  type Occupant = { side: number; seat: number; user: User | null; bot: string | null };
+  type Seat = Occupant & { awaiting: boolean; out: boolean; deadline: string | null; rank: number | null; score: number | null; won: boolean | null };
   type Fairness = { commitment: string; nonces: string[]; secret: string | null };
   type Entry = { seq: number; seat: number | null; action: Action | null; events: Event[] };
   type Ranking = { ranked: boolean; unranked_reason: string | null; unranked_detail: string | null };

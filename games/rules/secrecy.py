@@ -1,0 +1,150 @@
+"""Conformance checks that look for secrets in views, events and actions."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from games.rules import wire
+from games.rules.engine import Match, Progress
+from games.rules.interface import IllegalAction
+from games.rules.sampling import Moment, Sample, SeededChance, require
+from games.rules.wire import Json
+
+RIVALS = 8
+POSITIONS = 40
+
+
+def hidden_things_stay_hidden(sample: Sample) -> None:
+    """Redrawing what a viewer cannot see changes nothing that the viewer is shown."""
+    if sample.game.disguise is None:
+        require(not _hides_things(sample), "A game that hides things needs a `disguise`.")
+        return
+    for move, (before, after) in enumerate(pairwise(sample.moments), 1):
+        for viewer in sample.viewers:
+            other = _disguised(sample, before.match, viewer)
+            field = _first_difference(_shown(other, viewer), _shown(before.match, viewer))
+            require(not field, f"A view shows a secret: {_place(field, move - 1, viewer)}.")
+            with suppress(IllegalAction):
+                field = _leak_in_events(sample, before.match, other, after, viewer)
+                require(not field, f"An event shows a secret: {_place(field, move, viewer)}.")
+    # A deal is in no earlier state to disguise, so compare different deals.
+    for rival in _rival_starts(sample):
+        field = _told_apart(None, rival, _progress(sample.moments[0]))
+        require(not field, f"An event shows a secret: {_place(field, 0, None)}.")
+
+
+def public_actions_tell_no_secret(sample: Sample) -> None:
+    """Moves that a viewer's view and events do not tell apart must not differ in the log."""
+    for move, made, rival in _rival_moves(sample):
+        audience = made.match.action_audience
+        for viewer in sample.viewers:
+            if viewer != made.seat and (audience is None or viewer in audience):
+                alike = _look_alike(viewer, rival, _progress(made))
+                field = alike and next(iter(_changed(rival.match.state, made.match.state)), "")
+                require(
+                    not field,
+                    f"The action {made.action} tells what the view and the events hide: "
+                    f"{_place(field, move, viewer)}. Give its Step an `action_audience`.",
+                )
+
+
+def undisguised(played: Sequence[Sample]) -> set[str]:
+    """The state's fields that were seen to hold a secret, but that `disguise` never redraws."""
+    hidden: set[str] = set()
+    redrawn: set[str] = set()
+    for sample in played if played[0].game.disguise else ():
+        pairs = [(sample.moments[0], rival) for rival in _rival_starts(sample)]
+        for made, rival in pairs + [(made, rival) for _, made, rival in _rival_moves(sample)]:
+            if _look_alike(None, rival, _progress(made)):
+                hidden.update(_changed(rival.match.state, made.match.state))
+        for match in (moment.match for moment in sample.moments[:-1]):
+            redrawn.update(_changed(_disguised(sample, match, None).state, match.state))
+    return hidden - redrawn
+
+
+def _hides_things(sample: Sample) -> bool:
+    return any(
+        any("visible_to" in event for event in moment.events)
+        or moment.match.action_audience is not None
+        or any(moment.match.view(seat) != moment.match.view(None) for seat in sample.viewers)
+        for moment in sample.moments
+    )
+
+
+def _leak_in_events(
+    sample: Sample, real: Match, other: Match, made: Moment, viewer: int | None
+) -> str:
+    """Raises IllegalAction if the move cannot be made in the disguised game."""
+    if made.seat is None or made.action is None:
+        return ""
+    told = other.play(made.seat, made.action, SeededChance(sample.seed))
+    if not _told_apart(viewer, told, _progress(made)):
+        return ""
+    # What is no secret after the move was revealed on purpose, so try again with that put back.
+    guesses = (_disguised(sample, made.match, viewer, salt).state for salt in range(RIVALS))
+    still_hidden = {field for guess in guesses for field in _changed(guess, made.match.state)}
+    lasting = still_hidden.intersection(_changed(told.match.state, made.match.state))
+    kept = real.state.but(**{field: getattr(other.state, field) for field in lasting})
+    told = replace(real, state=kept).play(made.seat, made.action, SeededChance(sample.seed))
+    return _told_apart(viewer, told, _progress(made))
+
+
+def _rival_starts(sample: Sample) -> Iterator[Progress]:
+    for attempt in range(RIVALS):
+        chance = SeededChance(("rival", attempt))
+        yield Match.start(sample.game, sample.options, sample.seats, chance)
+
+
+def _rival_moves(sample: Sample) -> Iterator[tuple[int, Moment, Progress]]:
+    """Some moves that were made, each with what a few others would have led to."""
+    moves, chance = list(enumerate(pairwise(sample.moments), 1)), SeededChance(sample.seed)
+    for move, (before, made) in moves[:POSITIONS] + moves[POSITIONS:][-POSITIONS:]:
+        listed = before.match.legal_actions(seat := made.seat or 0)
+        for action in listed[:: 1 + len(listed) // RIVALS]:
+            if action.canonical() != made.action:
+                yield move, made, before.match.play(seat, action.canonical(), chance)
+
+
+def _disguised(sample: Sample, match: Match, viewer: int | None, salt: int = 0) -> Match:
+    disguise: Any = sample.game.disguise
+    chance = SeededChance((sample.seed, viewer, salt))
+    return replace(match, state=disguise(match.state, viewer, chance))
+
+
+def _progress(moment: Moment) -> Progress:
+    return Progress(moment.match, moment.events)
+
+
+def _shown(match: Match, viewer: int | None) -> Json:
+    actions = [] if viewer is None else match.legal_actions(viewer)
+    return wire.dump(match.view(viewer)) | {"awaiting": match.awaited, "legal_actions": actions}
+
+
+def _look_alike(viewer: int | None, one: Progress, other: Progress) -> bool:
+    same = _shown(one.match, viewer) == _shown(other.match, viewer)
+    return same and not _told_apart(viewer, one, other)
+
+
+def _told_apart(viewer: int | None, one: Progress, other: Progress) -> str:
+    """The field of an event that differs between two steps that leave the viewer the same view."""
+    ours, theirs = (wire.visible(step.events, viewer) for step in (one, other))
+    if ours == theirs or one.match.view(viewer) != other.match.view(viewer):
+        return ""
+    pairs = zip([*ours, {}], [*theirs, {}], strict=False)
+    first, second = next((a, b) for a, b in pairs if a != b)
+    return f"{(first or second)['type']}.{_first_difference(first, second)}"
+
+
+def _changed(one: Any, other: Any) -> list[str]:
+    return [name for name in one.__struct_fields__ if getattr(one, name) != getattr(other, name)]
+
+
+def _first_difference(one: Json, other: Json) -> str:
+    return next((key for key in one | other if one.get(key) != other.get(key)), "")
+
+
+def _place(field: object, move: int, viewer: int | None) -> str:
+    who = "a spectator" if viewer is None else f"seat {viewer}"
+    return f"`{field}`, to {who}, at move {move}"
