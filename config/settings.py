@@ -58,6 +58,7 @@ SECRET_KEY = env.text("SECRET_KEY") or env.kept_secret(DATA_DIR / "secret_key")
 JWT_SECRET = env.text("JWT_SECRET", SECRET_KEY)
 DAILY_CLEANUP = env.switch("PARLOUR_DAILY_CLEANUP", False)
 PARLOUR_GAMES = env.items("PARLOUR_GAMES")
+CLOSED_KINDS = [kind.lower() for kind in env.items("PARLOUR_CLOSED_KINDS")]
 
 # Limits
 

@@ -22,7 +22,7 @@ from core.api.lanes import slow
 from core.api.streamed import streamed
 from core.staff.admin import Act, ReadOnly, ReasonForm, page_of
 from core.staff.date_filter import date_filter
-from games.models import Entry, Game, Seat
+from games.models import Entry, Game, RulesGone, Seat
 from games.presenters import lazy_record, present_record
 from games.rules import record, registry, telling, wire
 from games.searching import GameSearch, TableFilter
@@ -38,6 +38,10 @@ def overdue(games: QuerySet[Game]) -> QuerySet[Game]:
     return games.filter(
         Q(deadline__lt=late) | Q(bot_due__lt=late) | Q(bot_due__isnull=False, updated_at__lt=late)
     )
+
+
+def faulty(games: QuerySet[Game]) -> QuerySet[Game]:
+    return games.filter(fault__gt="", status=Game.Status.ACTIVE)
 
 
 class KindFilter(admin.SimpleListFilter):
@@ -60,6 +64,16 @@ class OverdueFilter(admin.SimpleListFilter):
         return overdue(queryset) if self.value() else queryset
 
 
+class FaultFilter(admin.SimpleListFilter):
+    title = parameter_name = "fault"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("yes", "Live, and a move met a bug")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return faulty(queryset) if self.value() else queryset
+
+
 def with_players(games: QuerySet[Game]) -> QuerySet[Game]:
     seats = Seat.objects.select_related("user").order_by("index")
     last = Entry.objects.filter(game__end_reason="resigned", seq=F("game__seq"))
@@ -78,7 +92,7 @@ def ending_of(game: Game) -> str:
         how = telling.DEPARTURES[last.departure or "resigned"]
     if how is None:
         return game.get_end_reason_display() or "live"
-    return f"{', '.join(names_in(game)[seat] for seat in game.match.left[-1])} {how}"
+    return f"{', '.join(names_in(game)[seat] for seat in game.stored_match['left'][-1])} {how}"
 
 
 def latest_events(game: Game) -> Iterator[wire.Json]:
@@ -135,6 +149,8 @@ class SeatInline(ReadOnly, admin.TabularInline[Seat, Game]):
         return super().get_queryset(request).select_related("user", "game")
 
     def now(self, seat: Seat) -> str:
+        if not seat.game.available:
+            return ""
         match = seat.game.match
         return (
             "awaited"
@@ -159,12 +175,26 @@ class GameAdmin(ReadOnly, GameSearch):
         "ranked",
         "end_reason",
         OverdueFilter,
+        FaultFilter,
     )
     search_fields = ("id",)  # Any field brings up the box.
     ordering = ("-created_at", "-id")
     inlines = (SeatInline,)
     fieldsets = (
-        (None, {"fields": ("ending", "ranked", "unranked_reason", "public", "terms", "board")}),
+        (
+            None,
+            {
+                "fields": (
+                    "ending",
+                    "ranked",
+                    "unranked_reason",
+                    "public",
+                    "terms",
+                    "fault",
+                    "board",
+                )
+            },
+        ),
         ("Origin", {"fields": ("came_from",)}),
         ("Times", {"fields": ("created_at", "finished_at", "clock", "deadline")}),
         ("Fairness", {"fields": ("id", "commitment", "nonces", "shown_secret", "dice_check")}),
@@ -178,8 +208,8 @@ class GameAdmin(ReadOnly, GameSearch):
             "games.moderate_game",
             withdraw,
             users_in,
-            applies=lambda game: not game.over,
-            moot="The game is over.",
+            applies=lambda game: not game.over and game.available,
+            moot="The game is over, or its rules are not installed.",
             form=SeatForm,
             conflict=stake_in_game,
         ),
@@ -202,7 +232,9 @@ class GameAdmin(ReadOnly, GameSearch):
             "games.see_live_hands",
             show_hands,
             users_in,
-            applies=lambda game: not game.over and game.rules.disguise is not None,
+            applies=lambda game: (
+                not game.over and game.available and game.rules.disguise is not None
+            ),
             moot="Nothing is hidden in this game now.",
             conflict=stake_in_game,
         ),
@@ -242,7 +274,7 @@ class GameAdmin(ReadOnly, GameSearch):
 
     def terms(self, game: Game) -> str:
         options = (f"{key}: {value}".replace("_", " ") for key, value in game.options.items())
-        return "; ".join([game.rules.name, *options])
+        return "; ".join([game.rules.name if game.available else game.kind, *options])
 
     def nonces(self, game: Game) -> str:
         return ", ".join(place.nonce or "(none)" for place in game.places)
@@ -266,6 +298,8 @@ class GameAdmin(ReadOnly, GameSearch):
         return "Verified: every draw and move follows from the secret."
 
     def board(self, game: Game) -> str:
+        if not game.available:
+            return str(RulesGone(game.kind))
         rows = telling.board(game.kind, game.match.view(None), names_in(game))
         if not game.over:
             rows = [*rows, *telling.in_play(game.kind, game.match.view(None), latest_events(game))]

@@ -10,11 +10,20 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from accounts.models import User
+from core.api.refusals import Unavailable
 from core.db.fetching import made
 from games.ranking import Unranked
 from games.rules import Chance, Options, registry, wire
 from games.rules.engine import EndReason, Match
 from games.rules.interface import AnyGame
+
+
+class RulesGone(Unavailable, registry.UnknownGame):
+    def __init__(self, kind: str) -> None:
+        advice = (
+            f"The rules of {kind} are not installed now. Its games wait, with no clock running."
+        )
+        super().__init__(advice, "kind_unavailable")
 
 
 class Place(msgspec.Struct):
@@ -81,6 +90,10 @@ class Game(models.Model):
     news_due = models.DateTimeField(
         null=True, help_text="When the worker next looks for what to tell players who are away."
     )
+    stopped_at = models.FloatField(
+        null=True, help_text="By `clock()`, when its rules went missing."
+    )
+    fault = models.TextField(blank=True, help_text="Where a move last met a bug.")
     paused = models.FloatField(default=0, help_text="Seconds during which no server was running.")
     updated_at = models.DateTimeField(default=timezone.now)
 
@@ -105,6 +118,7 @@ class Game(models.Model):
             models.Index(
                 fields=["bot_due"], name="bot_due", condition=models.Q(bot_due__isnull=False)
             ),
+            models.Index(fields=["status"], name="faulty_games", condition=models.Q(fault__gt="")),
             models.Index(
                 fields=["news_due"], name="news_due", condition=models.Q(news_due__isnull=False)
             ),
@@ -119,7 +133,13 @@ class Game(models.Model):
 
     @property
     def rules(self) -> AnyGame:
+        if not self.available:
+            raise RulesGone(self.kind)
         return registry.get(self.kind, self.rules_version)
+
+    @property
+    def available(self) -> bool:
+        return registry.has(self.kind, self.rules_version)
 
     @property
     def parsed_options(self) -> Options:
@@ -185,7 +205,7 @@ class Game(models.Model):
 
     def deadline_of(self, seat: int) -> datetime | None:
         place = self.places[seat]
-        if place.since is None or self.turn_seconds is None or place.bot:
+        if place.since is None or self.turn_seconds is None or place.bot or not self.available:
             return None
         return datetime.fromtimestamp(place.since + self.paused + self.turn_seconds, UTC)
 

@@ -83,6 +83,9 @@ class GameSerializer(RankingSerializer):
     updated_at = f.DateTimeField()
     seats = SeatSerializer(many=True)
     you = YouSerializer(allow_null=True)
+    available = f.BooleanField(
+        help_text="False while its rules are not installed. It then waits, and `state` is empty."
+    )
     state = StateField()
     fairness = FairnessSerializer()
 
@@ -120,6 +123,7 @@ class RulesSerializer(Serializer):
     max_seats = f.IntegerField()
     options_schema = f.DictField(help_text="JSON Schema.")
     actions_schema = f.DictField(help_text="JSON Schema.")
+    open = f.BooleanField(help_text="Whether new games of it can be started.")
     high_scores = f.BooleanField(help_text="Whether the kind has a high-score board.")
     bot_levels = f.ListField(child=f.CharField())
     board = f.CharField(allow_null=True, help_text="The browser client's script for this kind.")

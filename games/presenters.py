@@ -17,11 +17,12 @@ from games.models import Entry, Game
 from games.pages import board_file
 from games.ranking import present_ranking
 from games.rules import record, wire
-from games.rules.engine import Hidden
+from games.rules.engine import Hidden, Match
 from games.rules.interface import AnyGame
 from games.rules.wire import Json
 from games.services.playing import Played
 from games.services.reading import log_of, players_in
+from games.services.starting import is_open
 
 POINTS_KEPT = 500
 
@@ -129,6 +130,7 @@ def present_rules(rules: AnyGame) -> Json:
         "max_seats": rules.seats[-1],
         "options_schema": wire.json_schema(rules.options),
         "actions_schema": wire.json_schema(*rules.actions),
+        "open": is_open(rules),
         "high_scores": rules.high_scores,
         "bot_levels": roster.levels_of(rules.kind),
         "board": board_file(rules.kind, "board.js"),
@@ -153,32 +155,59 @@ def _game(game: Game, seat: int | None, players: Mapping[UUID, User]) -> Json:
         "updated_at": game.updated_at,
         "seats": _seats(game, players),
         "you": None if seat is None else _you(game, seat),
-        "state": wire.dump(game.match.view(seat)),
+        "available": game.available,
+        "state": wire.dump(game.match.view(seat)) if game.available else {},
         "fairness": _fairness(game),
     }
 
 
 def _you(game: Game, seat: int) -> Json:
-    actions = [wire.dump(action) for action in game.match.legal_actions(seat)]
+    actions = list(map(wire.dump, game.match.legal_actions(seat))) if game.available else []
     return {"seat": seat, "moves": game.moves_by(seat), "legal_actions": actions}
 
 
 def _seats(game: Game, players: Mapping[UUID, User]) -> list[Json]:
-    placings = game.match.placings
+    standings = _standings(game.match) if game.available else _stored_standings(game)
     return [
         {
             "seat": seat,
             "user": present_user(players[place.user]) if place.user else None,
             "bot": place.bot,
-            "side": game.match.sides[seat],
             "awaiting": place.since is not None,
-            "out": seat not in game.match.still_in,
             "deadline": game.deadline_of(seat),
-            "rank": placings[seat].rank if placings else None,
-            "score": placings[seat].score if placings else None,
-            "won": game.match.has_won(seat),
+            **standings[seat],
         }
         for seat, place in enumerate(game.places)
+    ]
+
+
+def _standings(match: Match) -> list[Json]:
+    placings = match.placings
+    return [
+        {
+            "side": side,
+            "out": seat not in match.still_in,
+            "rank": placings[seat].rank if placings else None,
+            "score": placings[seat].score if placings else None,
+            "won": match.has_won(seat),
+        }
+        for seat, side in enumerate(match.sides)
+    ]
+
+
+def _stored_standings(game: Game) -> list[Json]:
+    """What can be said without the rules."""
+    sides, left = game.stored_match.get("teams"), game.stored_match["left"]
+    lost = game.over and game.log.get(seq=game.seq).events[-1].get("lost")
+    return [
+        {
+            "side": sides[seat.index] if sides else seat.index,
+            "out": any(seat.index in group for group in left),
+            "rank": seat.rank,
+            "score": seat.score,
+            "won": seat.rank == 1 and not lost if seat.rank else None,
+        }
+        for seat in game.seats.order_by("index")
     ]
 
 

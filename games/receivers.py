@@ -57,7 +57,7 @@ def export(user: User, **_: object) -> dict[str, Any]:
 def chores(game: timedelta, commitment: timedelta, guest: timedelta, **_: object) -> list[Chore]:
     now = timezone.now()
     unclocked = _games.filter(
-        status=Game.Status.ACTIVE, turn_seconds=None, created_at__lte=now - game
+        status=Game.Status.ACTIVE, turn_seconds=None, stopped_at=None, created_at__lte=now - game
     ).order_by("created_at", "id")
     reports = Report.objects.filter(status=Report.Status.OPEN)
     witnesses = Seat.objects.filter(game__in=reports.values("game"), user__isnull=False)

@@ -59,6 +59,8 @@ _OF_A_GAME = {field.name for field in Game._meta.fields} - {
     "bot_due",
     "bots_for",
     "news_due",
+    "stopped_at",
+    "fault",
     "finished_at",
 }
 _TIMES = ("deadline", "bot_due", "news_due", "at")

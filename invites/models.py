@@ -76,7 +76,9 @@ class Invite(models.Model):
 
     @property
     def sides(self) -> tuple[int, ...]:
-        return self.rules.sides_of(self.parsed_options, len(self.seats.all()))
+        seats = len(self.seats.all())
+        known = registry.has(self.kind)
+        return self.rules.sides_of(self.parsed_options, seats) if known else tuple(range(seats))
 
     @property
     def sitters(self) -> list[Sitter]:
@@ -96,6 +98,8 @@ class Invite(models.Model):
     def unranked_reason(self) -> str | None:
         if self.game:
             return self.game.unranked_reason
+        if not registry.has(self.kind):
+            return None
         reason = why_unranked(self.rules, self.parsed_options, self.sitters, friendly=self.friendly)
         return reason.value if reason else None
 

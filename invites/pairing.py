@@ -104,7 +104,7 @@ def rematch(
         return services.accept(invite_id=offer.pk, user=user, nonce=nonce)
     if ranked is None and game.unranked_reason == Unranked.FRIENDLY:
         ranked = False
-    rules = registry.get(game.kind)
+    rules = registry.get(game.rules.kind)
     return services.create(
         host=user,
         rules=rules,

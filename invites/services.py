@@ -11,8 +11,8 @@ from accounts import services as accounts
 from accounts.models import User
 from core.api.refusals import Conflict, require_room
 from core.live.wakeups import announce
-from games.models import Game, Origin
-from games.rules import Options, wire
+from games.models import Game, Origin, RulesGone
+from games.rules import Options, registry, wire
 from games.rules.chance import commitment_to
 from games.rules.interface import AnyGame
 from games.services import starting
@@ -51,6 +51,7 @@ def create(
     """If the one guest has already asked the host to this very game, this accepts that instead."""
     if not (to or open_seats or bots or rematch_of):
         raise ValidationError({"to": "Name somebody to invite, or set `open_seats`."})
+    starting.require_open(rules)
     _require_sound_table(host, rules, to, open_seats, bots)
     # Locking the guests too makes two people who invite each other at once take turns.
     host = accounts.lock_caller(host, *to)
@@ -133,6 +134,8 @@ def accept(
     if seat is None or invite.current_status != Status.PENDING:
         raise _settled(invite)
     blocks.require_none_between([user, *(other.user for other in invite.seats.all())])
+    if not registry.has(invite.kind):
+        raise RulesGone(invite.kind)
     ranking.require_welcome(invite, user)
     starting.require_room_for_a_game(user)
     seat.user, seat.status, seat.nonce = user, SeatStatus.ACCEPTED, nonce

@@ -6,6 +6,7 @@ from django.utils.timesince import timeuntil
 
 from accounts.models import User
 from games.models import Game, Seat
+from games.rules import registry
 from invites.models import Invite, InviteSeat
 from notifications.models import Alert
 
@@ -27,7 +28,8 @@ class Matter(NamedTuple):
 
 def matter_of(alert: Alert) -> Matter | None:
     """None once the user has dealt with it."""
-    if not alert.user.is_active:
+    about = alert.game or alert.invite
+    if not (alert.user.is_active and about and registry.has(about.kind)):
         return None
     if alert.game:
         return _of_game(alert, alert.game)

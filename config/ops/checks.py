@@ -6,6 +6,7 @@ They have a registry of their own, because every command runs Django's, and thes
 import os
 import shutil
 import tempfile
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -23,6 +24,8 @@ from config.ops.migrating import database_name
 from config.ops.monitoring.probes import worker_is_running
 from core.jobs.registry import lags
 from core.outbound.models import Delivery
+from games.rules import registry as games
+from games.services import mishaps
 
 SETTINGS, DATABASE = "Settings", "Database"
 NEED_THE_DATABASE = ("Worker", "Outbox")
@@ -55,6 +58,30 @@ def links_lead_here(**kwargs: Any) -> list[CheckMessage]:
         hint = "Set PUBLIC_URL to the address that players use."
         return [Warning("Links in mail lead to 127.0.0.1, which others cannot open.", hint)]
     return []
+
+
+@registry.register(SETTINGS)
+def games_are_installed(**kwargs: Any) -> list[CheckMessage]:
+    found = [
+        Warning(f"The package {name} cannot be loaded: {error}", "Mend it or uninstall it.")
+        for name, error in games.failures.items()
+    ]
+    found += [
+        Warning(
+            f"PARLOUR_CLOSED_KINDS names {kind}.", f"The kinds are: {', '.join(games.current())}."
+        )
+        for kind in settings.CLOSED_KINDS
+        if not games.has(kind)
+    ]
+    with suppress(DatabaseError):  # The check of the database says so.
+        found += [
+            Warning(
+                f"The database holds games of {kind}, version {version}, but those rules are gone.",
+                "Those games wait with their clocks stopped until you install them again.",
+            )
+            for kind, version in mishaps.missing_rules()
+        ]
+    return [*found]
 
 
 @registry.register("Proxy")

@@ -10,8 +10,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from core.db.postgres import pooling
-from games.models import Game
-from games.rules import registry
+from games.services import mishaps
 
 ADVISORY_LOCK = 0x7061726C
 
@@ -22,7 +21,7 @@ def migrate() -> None:
     try:
         with _alone():
             call_command("migrate", interactive=False, verbosity=0)
-            _require_rules_for_stored_games()
+            mishaps.stop_or_restart_clocks()
     except DatabaseError as error:
         problem = " ".join(str(error).split())
         raise CommandError(f"Cannot use {database_name()}: {problem}") from None
@@ -53,15 +52,6 @@ def database_name() -> str:
     if connection.vendor == "sqlite":
         return str(config["NAME"])
     return f"the PostgreSQL database {config['NAME']} on {config['HOST'] or 'this machine'}"
-
-
-def _require_rules_for_stored_games() -> None:
-    known = {(game.kind, game.version) for game in registry.every_version()}
-    for kind, version in set(Game.objects.values_list("kind", "rules_version").distinct()) - known:
-        raise CommandError(
-            f"The database holds games of {kind}, version {version}, but those rules are gone. "
-            "Put their file back in games/rules, or name it in PARLOUR_GAMES."
-        )
 
 
 @contextmanager

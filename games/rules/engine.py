@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -15,6 +16,8 @@ from games.rules.wire import Json
 Departure = Literal["resigned", "timed_out", "banned", "deleted", "removed"]
 Halt = Literal["abandoned", "voided"]
 EndReason = Literal["completed", "resigned", "timed_out", "ended_early", "abandoned", "voided"]
+
+MOST_LISTED = 10_000
 
 
 class Started(Event, frozen=True):
@@ -123,10 +126,17 @@ class Match:
         ]
 
     def legal_actions(self, seat: int) -> list[Action]:
-        return list(self.game.legal_actions(self.state, seat)) if seat in self.awaited else []
+        listed = self.game.legal_actions(self.state, seat) if seat in self.awaited else ()
+        return list(islice(listed, MOST_LISTED))
 
     def view(self, seat: int | None) -> Data:
-        return self.game.view(self.state, seat)
+        if seat not in self._views:
+            self._views[seat] = self.game.view(self.state, seat)
+        return self._views[seat]
+
+    @cached_property
+    def _views(self) -> dict[int | None, Data]:
+        return {}
 
     def play(self, seat: int, action: Action, chance: Chance) -> Progress:
         if seat not in self.awaited:

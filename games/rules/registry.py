@@ -14,6 +14,8 @@ from types import ModuleType
 from games.rules.interface import AnyGame, Game
 
 _modules: dict[tuple[str, int], ModuleType] = {}
+failures: dict[str, str] = {}
+"""Installed packages that could not be loaded, and why. The other games go on without them."""
 
 
 class UnknownGame(LookupError):
@@ -22,7 +24,7 @@ class UnknownGame(LookupError):
 
 @cache
 def _known() -> dict[tuple[str, int], AnyGame]:
-    names = [point.module for point in metadata.entry_points(group="parlour.games")]
+    names = []
     # A checkout is not installed, so it has no entry points.
     for folder in ("catalog", "rules"):
         found = pkgutil.iter_modules([str(Path(__file__).parents[1] / folder)], f"games.{folder}.")
@@ -31,6 +33,11 @@ def _known() -> dict[tuple[str, int], AnyGame]:
     for module in map(import_module, names):
         if hasattr(module, "GAME"):
             _add(known, module.GAME, module)
+    for point in metadata.entry_points(group="parlour.games"):
+        try:
+            _add(known, *_game_in(point.module))
+        except Exception as error:
+            failures[point.dist.name if point.dist else point.module] = repr(error)
     return known
 
 
@@ -45,11 +52,16 @@ def register(game: AnyGame) -> None:
     _add(_known(), game, None)
 
 
-def register_module(name: str) -> AnyGame:
+def _game_in(name: str) -> tuple[AnyGame, ModuleType]:
     module = import_module(name)
     game = getattr(module, "GAME", None)
     if not isinstance(game, Game):
         raise ValueError(f"The module {name} has no GAME.")
+    return game, module
+
+
+def register_module(name: str) -> AnyGame:
+    game, module = _game_in(name)
     _add(_known(), game, module)
     return game
 
@@ -74,6 +86,10 @@ def get(kind: str, version: int | None = None) -> AnyGame:
         wanted = repr(kind) if version is None else f"{kind!r} at rules version {version}"
         raise UnknownGame(f"There is no game {wanted}. The kinds are: {', '.join(current())}.")
     return game
+
+
+def has(kind: str, version: int | None = None) -> bool:
+    return kind in current() if version is None else (kind, version) in _known()
 
 
 def modules_of(kind: str) -> list[ModuleType]:

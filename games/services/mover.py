@@ -18,7 +18,7 @@ from core.jobs.repeating import DATABASE_TROUBLE
 from games import store
 from games.models import Entry, Game
 from games.rules import Action, wire
-from games.services import playing
+from games.services import mishaps, playing
 from games.services.playing import Played
 from games.services.reading import NoSuchGame
 
@@ -60,9 +60,9 @@ def move_all(commands: Sequence[Command], read: Read | None = None) -> list[Outc
             try:
                 if games is None:
                     raise store.NeedsLock
-                outcome = _apply(
-                    command, games.get(command.game), partial(writes.__setitem__, index)
-                )
+                with mishaps.noted(command.game):
+                    save = partial(writes.__setitem__, index)
+                    outcome = _apply(command, games.get(command.game), save)
             except DATABASE_TROUBLE:
                 raise
             except Exception as error:
@@ -83,7 +83,7 @@ def move_all(commands: Sequence[Command], read: Read | None = None) -> list[Outc
 
 def move_under_lock(command: Command) -> Played:
     """For a move that met a rival, or that ends its game: the results commit with it."""
-    with playing.locked(command.game):
+    with mishaps.noted(command.game), playing.locked(command.game):
         game = store.read_tables([command.game]).get(command.game)
         return _apply(command._replace(metered=False), game, store.save_step)
 

@@ -82,7 +82,7 @@ def withdraw_everywhere(*, user: User, reason: Departure) -> None:
 
 
 def seats_leaving(limit: int) -> list[int]:
-    waiting = Seat.objects.filter(leaving__gt="").order_by("pk")
+    waiting = Seat.objects.filter(leaving__gt="", game__stopped_at=None).order_by("pk")
     return list(waiting.values_list("pk", flat=True)[:limit])
 
 
@@ -96,6 +96,9 @@ def finish_leaving(seat_id: int) -> None:
 
 
 def _leave(game: Game, user: UUID | None, reason: Departure) -> None:
+    if not game.available:
+        game.seats.filter(user=user, live=True).update(leaving=reason)
+        return
     seats = [seat for seat in game.seats_of(user) if seat in game.match.still_in]
     if seats and not game.over:
         withdraw(game, seats, reason)
@@ -130,6 +133,7 @@ def make_move(game: Game, seat: int, action: Action, save: Save = store.save_ste
         progress = game.match.play(seat, action, game.chance)
     except IllegalAction as refusal:
         raise AgainstTheRules(str(refusal)) from None
+    progress.match.view(seat)  # If the rules cannot show the move, it is not stored either.
     # The log starts at 0, and needs room for this move and for the ending.
     too_long = game.seq + 3 >= MOST_ENTRIES and not progress.match.over
     if too_long:

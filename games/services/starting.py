@@ -9,7 +9,7 @@ from rest_framework.exceptions import ValidationError
 from accounts import blocks
 from accounts import services as accounts
 from accounts.models import User
-from core.api.refusals import require_room
+from core.api.refusals import Conflict, require_room
 from games.models import Commitment, Game, Origin, Place, Seat
 from games.ranking import Unranked
 from games.rules import Options, wire
@@ -54,6 +54,15 @@ def take_secret(*, user: User, commitment: str | None) -> str:
 
 def require_room_for_a_game(user: User) -> None:
     require_room("active games", Seat.objects.filter(user=user, live=True, chose=True))
+
+
+def is_open(rules: AnyGame) -> bool:
+    return rules.kind.lower() not in settings.CLOSED_KINDS
+
+
+def require_open(rules: AnyGame) -> None:
+    if not is_open(rules):
+        raise Conflict(f"This server takes no new games of {rules.name}.", "kind_closed")
 
 
 def require_seat_count(rules: AnyGame, seats: int, *, field: str) -> None:
@@ -129,6 +138,8 @@ def start(
     friendly: bool = False,
     origin: Origin = Origin.API,
 ) -> Game:
+    if invite_key is None:
+        require_open(rules)
     blocks.require_none_between(sitter.user for sitter in sitters)
     secret = secret or new_secret()
     reason = why_unranked(rules, options, sitters, friendly=friendly)

@@ -38,4 +38,6 @@ def test_the_example_is_played_ranked_and_documented(site, example):
     assert play_to_the_end(against_bot, ana)["end_reason"] == "completed"
     assert "only: easy" in ana.send_json("/games", 400, kind="ladder", bots=["expert"])["detail"]
     assert "LadderClimbAction" in ana.get(f"{url}/api/schema").text
-    assert "games of ladder, version 1" in site.run("serve").stderr
+    without = site.serve()
+    assert Api(without.url, token=ana.token, checked=False).game(against_bot)["available"] is False
+    assert "games of ladder, version 1" in without.output

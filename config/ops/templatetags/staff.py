@@ -14,7 +14,7 @@ from config.compat.gaas.models import LobbyGame
 from core.jobs.registry import lags
 from core.outbound.models import Delivery
 from core.staff.admin import page_of
-from games.admin import LATE, ending_of, overdue, with_players
+from games.admin import LATE, ending_of, faulty, overdue, with_players
 from games.models import Game
 from leaderboard.models import Result
 
@@ -49,6 +49,7 @@ def headline_figures(staff: User) -> list[dict[str, Any]]:
         figure("Sign-ups today", User.objects.all(), joined_at__gte=today, kind__exact="full"),
         figure("Open reports", Report.objects.all(), status__exact="open"),
         figure("Overdue games", overdue(Game.objects.all()), {"overdue": "yes"}),
+        figure("Games that met a bug", faulty(Game.objects.all()), {"fault": "yes"}),
         figure("Failed lobby calls", LobbyGame.objects.all(), end_call__exact="failed"),
     ]
     return [found for found in figures if found]

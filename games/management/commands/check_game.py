@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from games.rules import conformance, registry
+from games.rules.sampling import Nonconforming
 
 
 class Command(BaseCommand):
@@ -19,7 +20,7 @@ class Command(BaseCommand):
         for game in games:
             try:
                 conformance.check(game)
-            except conformance.Nonconforming as failure:
+            except Nonconforming as failure:
                 raise CommandError(f"{game.kind}: {failure}") from None
             for warning in conformance.warnings(game):
                 self.stderr.write(f"{game.kind}: warning: {warning}")

@@ -16,6 +16,7 @@ export function company(seats, player) {
 function standing(game, seat) {
   if (seat?.rank && sharesSides(game.seats)) return seat.won ? "Won" : "Lost";
   if (game.status === "finished") return seat?.rank ? ordinal(seat.rank) : "No result";
+  if (!game.available) return "Paused";
   if (seat?.out) return "Out";
   if (!game.you) return "Watch";
   if (game.seats[game.you.seat].out) return "Playing";

@@ -27,6 +27,7 @@ const WORTH_SKIPPING = 8;
 /** @param {HTMLElement} main @param {{ id: string, framed?: boolean }} data */
 export default async function gamePage(main, { id, framed = false }) {
   const [first, kinds] = await Promise.all([get(`/games/${id}`), get("/rules")]);
+  if (!first.available) throw new Error(`The rules of ${first.kind} are not installed now. This game waits, with no clock running.`);
   const rules = present(kinds.results.find((item) => item.kind === first.kind));
   const board = await loadBoard(rules);
   const names = seenBy(seatNames(first.seats), first.you?.seat);

@@ -126,7 +126,7 @@ export default async function homePage(main) {
     );
   }
 
-  const [kindCards] = await Promise.all([Promise.all(kinds.map(kindCard)), refresh()]);
+  const [kindCards] = await Promise.all([Promise.all(kinds.filter(({ open }) => open).map(kindCard)), refresh()]);
   const welcome = h(
     "div.hero",
     null,

@@ -23,6 +23,7 @@ const ENDINGS = {
 export default async function invitePage(main, { id }) {
   const path = /** @type {const} */ (`/invites/${id}`);
   const [first, kinds] = await Promise.all([get(path), get("/rules")]);
+  if (!kinds.results.some(({ kind }) => kind === first.kind)) throw new Error(`The rules of ${first.kind} are not installed now.`);
   const rules = present(kinds.results.find((item) => item.kind === first.kind));
   const board = await loadBoard(rules);
   let filling = true;

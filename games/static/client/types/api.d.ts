@@ -19,6 +19,7 @@ declare namespace Api {
 
   type OptionSchema = { type?: string; enum?: string[]; default?: string | number | boolean; minimum?: number; maximum?: number };
   interface Rules {
+    open: boolean;
     kind: string;
     name: string;
     summary: string;
@@ -40,6 +41,7 @@ declare namespace Api {
   interface Game<GameOptions = Options> extends Ranking {
     id: string;
     kind: string;
+    available: boolean;
     options: GameOptions;
     status: "active" | "finished";
     public: boolean;

@@ -1,0 +1,62 @@
+"""Keeps a game whose rules are missing or broken from hurting any other."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from uuid import UUID
+
+from django.db import Error, transaction
+from django.db.models import F
+from django.utils import timezone
+from rest_framework.exceptions import APIException
+
+from games import store
+from games.models import Game
+from games.rules import registry
+from games.services import clocks
+
+
+def missing_rules() -> list[tuple[str, int]]:
+    """The kinds and versions that stored games need, and this server lacks."""
+    stored = Game.objects.values_list("kind", "rules_version").distinct()
+    return sorted(key for key in stored if not registry.has(*key))
+
+
+@transaction.atomic
+def stop_or_restart_clocks() -> None:
+    """For a server's start, since only then can the installed games have changed."""
+    live, now = Game.objects.filter(status=Game.Status.ACTIVE), timezone.now()
+    # The time after that is an outage, which every game is given back.
+    moment = clocks.last_playable_moment().timestamp()
+    stopped = live.exclude(stopped_at=None)
+    for kind, version in live.values_list("kind", "rules_version").distinct():
+        if not registry.has(kind, version):
+            live.filter(kind=kind, rules_version=version, stopped_at=None).update(
+                stopped_at=moment - F("paused"), deadline=None, bot_due=None, news_due=None
+            )
+            stopped = stopped.exclude(kind=kind, rules_version=version)
+    for game in stopped.select_for_update(no_key=True):
+        game.paused, game.stopped_at = moment - (game.stopped_at or 0), None
+        game.deadline, game.news_due = game.first_deadline, now
+        game.bot_due = now if game.awaited_bots else None
+        game.save(update_fields=["paused", "stopped_at", "deadline", "news_due", "bot_due"])
+
+
+@contextmanager
+def noted(game_id: UUID) -> Iterator[None]:
+    """Shows a bug to the staff. Its message stays in the log, since it may hold a hidden card."""
+    try:
+        yield
+    except (APIException, Error, store.NeedsLock):
+        raise
+    except Exception as error:
+        last = traceback.extract_tb(error.__traceback__)[-1]
+        place = f"{last.name}, line {last.lineno} of {Path(last.filename).name}"
+        fault = f"{timezone.now():%Y-%m-%d %H:%M}: {type(error).__name__} in {place}"
+        unlocked = Game.objects.filter(pk=game_id).select_for_update(no_key=True, skip_locked=True)
+        with transaction.atomic():
+            Game.objects.filter(pk__in=list(unlocked.values_list("pk", flat=True))).update(
+                fault=fault
+            )
+        raise
