@@ -20,7 +20,7 @@ DOCKERFILE = (ROOT / "Dockerfile").read_text()
 
 
 def missing_files(venv):
-    """Whatever is in a package's folder belongs in the wheel, but for tests and TypeScript's."""
+    """Whatever is in a package's folder belongs in the wheel, but for tests."""
     [installed] = venv.glob("lib/*/site-packages")
     packages = [marker.parent.name for marker in ROOT.glob("*/py.typed")]
     listing = ["git", "ls-files", "templates", *packages]
@@ -28,7 +28,7 @@ def missing_files(venv):
     wanted = [
         re.sub(r"^templates/", "config/ops/templates/", name)
         for name in names
-        if "/tests/" not in name and not name.endswith(".d.ts")
+        if "/tests/" not in name
     ]
     return [name for name in wanted if not (installed / name).exists()]
 
