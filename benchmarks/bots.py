@@ -1,9 +1,10 @@
 """Bot against bot: `make bench-bots`. docs/bots.md has the figures."""
 
+import argparse
 import resource
-import sys
 import tempfile
 import time
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,11 +12,13 @@ import numpy as np
 from rich.console import Console
 from rich.table import Table
 
-from games.bots import arena, roster
+from benchmarks import four_in_a_row
+from games.bots import arena, roster, search
 from games.bots.interface import Situation, Strategy, at_random
 from games.bots.tables import Tables
 from games.catalog.cucumbers import bots as cucumbers
 from games.rules import Action, registry, wire
+from games.rules.interface import AnyGame
 
 CONTESTS = [
     ("yahtzee", {}, "expert", "easy", 2),
@@ -27,6 +30,10 @@ CONTESTS = [
         for seats in (2, 4)
     ),
     ("cucumbers", {}, "expert", "easy", 6),
+]
+SEARCHES = [
+    ("four", "random"),
+    *((kind, rival) for kind in ("pig", "cucumbers", "yahtzee") for rival in ("easy", "expert")),
 ]
 
 
@@ -42,7 +49,29 @@ def mean_and_error(values: list[float] | list[int], scale: float = 1) -> str:
     return f"{scale * np.mean(values):.1f} ± {scale * error:.1f}"
 
 
-def main(games: int) -> None:
+def searchable(kind: str) -> AnyGame:
+    """Pig and Yahtzee hide nothing, but need a `disguise` as their views are not their states."""
+    if kind == "four":
+        return four_in_a_row.GAME
+    rules = registry.get(kind)
+    return rules if rules.disguise else replace(rules, disguise=lambda state, viewer, chance: state)
+
+
+def figures(tally: arena.Tally) -> list[str]:
+    times = [f"{1000 * figure(tally.seconds):.2f}" for figure in (np.median, np.max)]
+    return [mean_and_error(tally.wins, 100), mean_and_error(tally.scores), *times]
+
+
+def measure_search(kind: str, rival: str, games: int, steps: int, tables: Tables) -> list[str]:
+    rules = searchable(kind)
+    players: list[Strategy | arena.Searcher] = [
+        arena.Searcher(steps),
+        strategy(kind, rival, tables),
+    ]
+    return [kind, rival, *figures(arena.contest(rules, rules.options(), players, games))]
+
+
+def main(games: int, search_games: int = 40, steps: int = search.STEPS) -> None:
     console = Console(width=120)
     with tempfile.TemporaryDirectory() as folder:
         tables = Tables(Path(folder))
@@ -62,11 +91,20 @@ def main(games: int) -> None:
             report.add_row(
                 " ".join([kind, *options.values()]),
                 *(str(seats), own, rival),
-                *(mean_and_error(tally.wins, 100), mean_and_error(tally.scores)),
-                *(f"{1000 * figure(tally.seconds):.2f}" for figure in (np.median, np.max)),
+                *figures(tally),
             )
+        console.print(report)
+
+        caption = f"The search, at {steps} steps a move: {search_games} games each"
+        report = Table("Game", *columns[3:], caption=caption)
+        for kind, rival in SEARCHES:
+            report.add_row(*measure_search(kind, rival, search_games, steps, tables))
         console.print(report)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 500)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", type=int, nargs="?", default=500)
+    parser.add_argument("--search-games", type=int, default=40)
+    parser.add_argument("--steps", type=int, default=search.STEPS)
+    main(**vars(parser.parse_args()))

@@ -31,6 +31,7 @@ jobs.add(
     ),
     Job("leaving", playing.seats_leaving, playing.finish_leaving),
     Job("bots", bots.due_together, bots.move_together, None, 0.2, Backlog(_games, "bot_due")),
+    Job("search", bots.due_to_search, bots.move_by_search, None, 0.2),
 )
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from games.bots import search
 from games.bots.interface import Situation, Strategy
-from games.rules import Options
+from games.rules import Action, Options
 from games.rules.engine import Match
 from games.rules.interface import AnyGame
 from games.rules.sampling import SeededChance
@@ -22,8 +23,24 @@ class Tally:
     seconds: list[float] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Searcher:
+    """Takes a seat in place of a strategy, and plays by search."""
+
+    steps: int = search.STEPS
+
+    def move(self, match: Match, seat: int, rng: np.random.Generator) -> Action:
+        if (question := search.pose(match, seat, rng)) is None:
+            raise ValueError(f"{match.game.name} hides something, and has no `disguise`.")
+        return search.answer(question, self.steps)
+
+
 def contest(
-    game: AnyGame, options: Options, strategies: Sequence[Strategy], games: int, seed: int = 0
+    game: AnyGame,
+    options: Options,
+    strategies: Sequence[Strategy | Searcher],
+    games: int,
+    seed: int = 0,
 ) -> Tally:
     tally, rng = Tally(), np.random.default_rng(seed)
     for number in range(games):
@@ -32,7 +49,10 @@ def contest(
         while not match.over:
             seat = match.awaited[0]
             situation, began = Situation.of(match, options, seat), time.process_time()
-            action = strategies[seat](situation, rng)
+            if isinstance(player := strategies[seat], Searcher):
+                action = player.move(match, seat, rng)
+            else:
+                action = player(situation, rng)
             if seat == 0:
                 tally.seconds.append(time.process_time() - began)
             match = match.play(seat, action, chance).match

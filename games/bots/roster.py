@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from games.bots import search
 from games.bots.interface import Advice, Bots, Situation, at_random
 from games.bots.tables import Recipe, Tables
 from games.rules import Action, registry
@@ -17,9 +18,14 @@ def bots_of(kind: str) -> Bots:
     return next(own, Bots(easy=at_random))
 
 
-def levels_of(kind: str) -> tuple[str, ...]:
+def has_own_expert(kind: str) -> bool:
     bots = bots_of(kind)
-    return LEVELS if bots.solution or bots.estimate else LEVELS[:1]
+    return bool(bots.solution or bots.estimate)
+
+
+def levels_of(kind: str) -> tuple[str, ...]:
+    game = registry.current().get(kind)
+    return LEVELS if has_own_expert(kind) or (game and search.suits(game)) else LEVELS[:1]
 
 
 def recipe_for(kind: str, options: object) -> Recipe | None:
@@ -45,7 +51,7 @@ def best_of(worth: dict[Action, float]) -> tuple[Action, float]:
 
 
 def advise(kind: str, situation: Situation, tables: Tables, rng: np.random.Generator) -> Advice:
-    """The expert's move. Raises NotReady while its table is being built."""
+    """The move of the game's own expert. Raises NotReady while its table is being built."""
     bots, recipe = bots_of(kind), recipe_for(kind, situation.options)
     if bots.solution and recipe:
         return Advice(*best_of(bots.solution.worth(tables.get(recipe), situation)))

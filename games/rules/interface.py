@@ -125,7 +125,7 @@ class Game(Generic[OptionsT, StateT, ActionT]):
     rankable: Callable[[OptionsT], bool] = lambda options: True
     high_scores: bool = False
     disguise: Callable[[StateT, int | None, Chance], StateT] | None = None
-    """For conformance checks: redraws everything that is hidden from this viewer."""
+    """For the checks and the search: redraws everything that is hidden from this viewer."""
     playthrough: str = ""
     """The fingerprint of some fixed random games, which `check_game` prints."""
 

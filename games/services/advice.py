@@ -13,14 +13,16 @@ from rest_framework.exceptions import APIException, PermissionDenied
 from accounts.models import User
 from core.api.refusals import Unavailable
 from core.db.batches import one_by_one
-from games.bots import analysis, roster
+from games.bots import analysis, roster, search
 from games.bots.interface import Advice, Situation
 from games.bots.tables import NotReady, Tables, on_behalf_of
+from games.bots.thinker import NoAnswer, Thinker
 from games.models import Game
-from games.rules import record
+from games.rules import Action, record
 from games.services import playing, reading
 
 _tables_in = cache(Tables)
+_thinker = Thinker()
 
 
 class NotSolved(APIException):
@@ -29,6 +31,12 @@ class NotSolved(APIException):
 
 def tables() -> Tables:
     return _tables_in(Path(settings.DATA_DIR) / "tables")
+
+
+def searched(game: Game, seat: int, rng: np.random.Generator) -> Action | None:
+    """None where a search would see a secret. Raises NoAnswer."""
+    question = search.pose(game.match, seat, rng)
+    return _thinker.answer(question) if question else None
 
 
 def hint(*, game_id: UUID, user: User) -> Advice:
@@ -41,6 +49,15 @@ def hint(*, game_id: UUID, user: User) -> Advice:
         raise NotSolved(f"{game.rules.name} has no expert to ask.", "no_hint")
     # Seeded from what the player knows, so that asking again gives the same hint.
     rng = np.random.default_rng([game.pk.int, game.seq])
+    if not roster.has_own_expert(game.kind):
+        try:
+            action = searched(game, seat, rng)
+        except NoAnswer:
+            advice = "The expert found no move in time. Try again in a few seconds."
+            raise Unavailable(advice, "solving", wait=2) from None
+        if action is None:
+            raise NotSolved("The expert cannot advise here without seeing a secret.", "no_hint")
+        return Advice(action)
     with _once_solved(), on_behalf_of(user.pk):
         return roster.advise(
             game.kind, Situation.of(game.match, game.parsed_options, seat), tables(), rng

@@ -8,6 +8,7 @@ from uuid import UUID
 
 import numpy as np
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from core.api.refusals import Conflict
@@ -17,19 +18,35 @@ from games import store
 from games.bots import roster
 from games.bots.interface import Situation
 from games.bots.tables import NotReady, on_behalf_of
-from games.models import Game
-from games.rules import wire
+from games.bots.thinker import PATIENCE_SECONDS
+from games.models import Game, Seat
+from games.rules import registry, wire
 from games.services import advice, mover
 
 logger = logging.getLogger(__name__)
 
 CLAIM = timedelta(seconds=0.8)
+SEARCH_CLAIM = CLAIM + timedelta(seconds=PATIENCE_SECONDS)
 TOGETHER = 16
 
 
 def due(limit: int) -> list[UUID]:
+    return _due(~_searching(), limit)
+
+
+def due_to_search(limit: int) -> list[UUID]:
+    """These have a job of their own, so that no quick bot waits for a search."""
+    return _due(_searching(), limit)
+
+
+def _searching() -> Q:
+    kinds = [kind for kind in registry.current() if not roster.has_own_expert(kind)]
+    return Q(Exists(Seat.objects.filter(game=OuterRef("pk"), bot="expert")), kind__in=kinds)
+
+
+def _due(which: Q, limit: int) -> list[UUID]:
     """One game for each person, so that they take turns. Last comes one that has nobody left."""
-    waiting = Game.objects.filter(bot_due__lte=timezone.now()).order_by("bot_due")
+    waiting = Game.objects.filter(which, bot_due__lte=timezone.now()).order_by("bot_due")
     firsts: dict[UUID | None, UUID] = {}
     for person, game in waiting.values_list("bots_for", "pk"):
         firsts.setdefault(person, game)
@@ -45,9 +62,13 @@ def move(game_id: UUID) -> bool:
     return move_together([game_id])
 
 
-def move_together(game_ids: Sequence[UUID]) -> bool:
+def move_by_search(game_id: UUID) -> bool:
+    return move_together([game_id], SEARCH_CLAIM)
+
+
+def move_together(game_ids: Sequence[UUID], claim: timedelta = CLAIM) -> bool:
     """One bot's move in each game. They think with no lock, so that no player waits for a bot."""
-    commands = [command for game in _claim(game_ids) if (command := _think(game))]
+    commands = [command for game in _claim(game_ids, claim) if (command := _think(game))]
     for command, outcome in zip(commands, mover.move_all(commands), strict=True):
         # A conflict means that the game has changed meanwhile, so the bot thinks again.
         with _failing_alone(command.game), suppress(Conflict):
@@ -59,12 +80,12 @@ def move_together(game_ids: Sequence[UUID]) -> bool:
 
 
 @transaction.atomic
-def _claim(game_ids: Sequence[UUID]) -> list[Game]:
+def _claim(game_ids: Sequence[UUID], claim: timedelta) -> list[Game]:
     """The claim lapses by itself if this worker dies, or has no table yet."""
     now = timezone.now()
     waiting = Game.objects.filter(pk__in=game_ids, bot_due__lte=now)
     games = list(waiting.select_for_update(no_key=True, skip_locked=True))
-    Game.objects.filter(pk__in=[game.pk for game in games]).update(bot_due=now + CLAIM)
+    Game.objects.filter(pk__in=[game.pk for game in games]).update(bot_due=now + claim)
     return games
 
 
@@ -73,7 +94,10 @@ def _think(game: Game) -> mover.Command | None:
         if (seat := min(game.awaited_bots, key=game.moves_by, default=None)) is not None:
             situation = Situation.of(game.match, game.parsed_options, seat)
             level, rng = game.places[seat].bot or "", np.random.default_rng()
-            action = roster.choose(game.kind, level, situation, advice.tables(), rng)
+            searches = level == "expert" and not roster.has_own_expert(game.kind)
+            action = advice.searched(game, seat, rng) if searches else None
+            if action is None:
+                action = roster.choose(game.kind, level, situation, advice.tables(), rng)
             return mover.Command(game.pk, seat, wire.dump(action), game.moves_by(seat))
     return None
 

@@ -1,5 +1,6 @@
 """Bots, hints and analysis, through the API."""
 
+from dataclasses import replace
 from io import StringIO
 
 import pytest
@@ -16,8 +17,11 @@ from config.tests.api import (
 )
 from config.tests.servers import eventually
 from core.jobs.registry import jobs
-from games.rules import record
+from games.bots import search, thinker
+from games.rules import record, registry
+from games.services import advice
 from games.services import bots as bot_service
+from games.tests.rules import auction
 from games.tests.test_hidden_hands import change_hands
 
 
@@ -37,8 +41,8 @@ def hint(player, game):
 def follow_hints(player, game):
     while player.game(game)["status"] == "active":
         let_bots_move()
-        if (advice := hint(player, game)).is_success:
-            expect(200, player.move(game, advice.json()["action"]))
+        if (given := hint(player, game)).is_success:
+            expect(200, player.move(game, given.json()["action"]))
 
 
 @pytest.mark.parametrize("kind", ["pig", "yahtzee", "cucumbers"])
@@ -149,6 +153,47 @@ def test_an_unsolved_game_says_that_it_has_no_analysis(ana, kind, options):
     assert refusal(ana.get(f"/games/{game}/analysis")) == (409, "game_not_over")
     ana.resign(game)
     assert "no exact analysis" in expect(422, ana.get(f"/games/{game}/analysis"))["detail"]
+
+
+@pytest.fixture
+def with_auction(ana):
+    ana.event_hooks = {}  # The published schema does not know this game.
+    registry.register_module(auction.__name__)
+    yield
+    registry.unregister(auction.GAME)
+
+
+def test_a_game_with_no_expert_gets_one_that_searches_apart(ana, with_auction, monkeypatch):
+    monkeypatch.setattr(search, "answer", lambda *_: pytest.fail("It searched in this process."))
+    quick = against(ana, "auction", "easy", "easy", "easy")
+    game = against(ana, "auction", "expert", "easy", "easy")
+    assert list(map(str, bot_service.due(9) + bot_service.due_to_search(9))) == [quick, game]
+    while jobs()["search"].drain():
+        pass
+    first = expect(200, hint(ana, game))
+    assert (hint(ana, game).json(), first["value"]) == (first, None)
+    expect(200, ana.move(game, first["action"]))
+    assert record.verify(ana.fetch(f"/games/{game}/record")).end_reason == "completed"
+
+
+def test_a_search_that_hangs_is_ended_and_the_hint_says_so(ana, with_auction, monkeypatch):
+    game = against(ana, "auction", "easy", "easy", "easy")
+    advice._thinker.close()
+    with monkeypatch.context() as patch:
+        patch.setattr(thinker, "PATIENCE_SECONDS", 0)
+        assert refusal(hint(ana, game)) == (503, "solving")
+    expect(200, hint(ana, game))
+
+
+def test_a_game_that_cannot_redraw_its_secrets_has_no_expert(ana):
+    ana.event_hooks = {}
+    registry.register(game := replace(auction.GAME, disguise=None))
+    try:
+        refused = ana.send_json("/games", 400, kind="auction", bots=["expert"] * 3)
+        assert "only: easy" in refused["detail"]
+        assert refusal(hint(ana, against(ana, "auction", *["easy"] * 3))) == (422, "no_hint")
+    finally:
+        registry.unregister(game)
 
 
 def test_solve_builds_each_table_once(solved):

@@ -36,7 +36,8 @@ def test_the_example_is_played_ranked_and_documented(site, example):
     assert len(ana.everything("/leaderboards/ladder")) == 3
     against_bot = ana.send_json("/games", 201, kind="ladder", bots=["easy"])["id"]
     assert play_to_the_end(against_bot, ana)["end_reason"] == "completed"
-    assert "only: easy" in ana.send_json("/games", 400, kind="ladder", bots=["expert"])["detail"]
+    short = ana.send_json("/games", 201, kind="ladder", bots=["expert"], options={"top": 5})["id"]
+    assert play_to_the_end(short, ana)["end_reason"] == "completed"
     assert "LadderClimbAction" in ana.get(f"{url}/api/schema").text
     without = site.serve()
     assert Api(without.url, token=ana.token, checked=False).game(against_bot)["available"] is False
