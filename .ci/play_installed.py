@@ -1,5 +1,6 @@
 """Starts an installed `parlour` as the Dockerfile does, plays in the browser, and checks it over.
 
+It plays a built-in game, the example that is installed beside it, and what `new_game` writes.
 With DATABASE_URL set, as in compose.yaml, it does so on PostgreSQL.
 """
 
@@ -9,11 +10,12 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
 from config import __version__
-from config.tests.browser import launched, play_out, press
+from config.tests.browser import launched, play_out, press, screen, take_a_turn
 
 ROOT = Path(__file__).parents[1]
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
@@ -33,19 +35,39 @@ def missing_files(venv):
     return [name for name in wanted if not (installed / name).exists()]
 
 
+def play_a_bot(page, name, styled, display):
+    page.goto("/")
+    press(page.get_by_role("region", name=name, exact=True), "Play a bot")
+    expect(page.get_by_role("dialog", name=f"How to play {name}")).to_be_visible()
+    press(page, "Got it")
+    expect(page.locator(styled).first).to_have_css("display", display)
+    for moment in ("start", "second-move", "third-move"):
+        page.locator("#board button[aria-disabled=false]").first.wait_for()
+        screen(page, f"{name}-{moment}")
+        take_a_turn(page)
+    play_out(page)
+    token = page.evaluate("JSON.parse(localStorage.getItem('parlour.session')).access")
+    record = f"/api/v1{urlsplit(page.url).path}/record"
+    return page.request.get(record, headers={"Authorization": f"Bearer {token}"}).json()
+
+
 def play(url):
     with launched() as browser:
-        page = browser.person(url)
+        page = browser.person(url, taught=False)
         for path in ("/api/docs", "/admin/login/", "/static/admin/css/base.css", "/"):
             assert page.goto(path).ok, path
         for script in (ROOT / "notifications/worker").glob("*.js"):
             assert page.request.get(f"/{script.name}").ok, script.name
-        press(page.get_by_role("region", name="Five Cucumbers", exact=True), "Play a bot")
-        expect(page.locator(".jar").first).to_have_css("display", "flex")
-        play_out(page)
-        token = page.evaluate("JSON.parse(localStorage.getItem('parlour.session')).access")
-        record = f"/api/v1{page.url.removeprefix(url)}/record"
-        return page.request.get(record, headers={"Authorization": f"Bearer {token}"}).json()
+        records = [
+            play_a_bot(page, "Five Cucumbers", ".jar", "flex"),
+            play_a_bot(page, "My Game", ".board-my_game", "grid"),
+            play_a_bot(page, "Spades", ".spades .compass", "grid"),
+        ]
+        press(page, "Verify the deal")
+        expect(page.locator(".findings .passed").first).to_be_visible()
+        expect(page.locator(".findings .failed")).to_have_count(0)
+        screen(page, "Spades-verified")
+        return records
 
 
 def main(venv, folder):
@@ -61,15 +83,18 @@ def main(venv, folder):
         return subprocess.check_output(["parlour", *arguments], **apart, **more)
 
     assert parlour("--version") == f"Parlour {__version__}\n"
+    parlour("new_game", "My Game")
+    subprocess.run(["pip", "install", "--quiet", "-e", "./my_game"], check=True, **apart)
     command = json.loads(re.search(r"^CMD (.*)", DOCKERFILE, re.M)[1])
     with subprocess.Popen(command, stdout=subprocess.PIPE, **apart) as server:
         try:
-            record = play(server.stdout.readline().split()[-1])
+            records = play(server.stdout.readline().split()[-1])
             subprocess.run(["parlour", "doctor"], check=True, **apart)
         finally:
             server.terminate()
     assert (folder / "parlour/secret_key").exists()
-    print(parlour("verify_game", "-", input=json.dumps(record)))
+    for record in records:
+        print(parlour("verify_game", "-", input=json.dumps(record)))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,49 @@
+import pytest
+from parlour_spades.rules import GAME, Bid, Table, Terms, playable, scored, winning
+
+from games.rules import conformance
+from games.rules.sampling import SeededChance
+
+
+def test_the_rules_conform():
+    conformance.check(GAME)
+    assert conformance.warnings(GAME) == []
+
+
+def test_a_bid_is_hidden_even_from_a_partner_until_all_are_in():
+    chance = SeededChance(1)
+    state = GAME.start(Terms(), 4, chance).state
+    for seat in (2, 0, 3):
+        state = GAME.apply(state, seat, Bid(seat + 1), chance).state
+    assert GAME.view(state, 0).bids == (1, None, None, None)
+    state = GAME.apply(state, 1, Bid(0), chance).state
+    assert GAME.view(state, None).bids == (1, 0, 3, 4)
+
+
+@pytest.mark.parametrize(
+    ("trick", "winner"), [("9D AH TD 2D", 2), ("AH KH 2S 3C", 2), ("AH 3S 2S KS", 3)]
+)
+def test_the_highest_spade_wins_or_else_the_highest_of_the_suit_led(trick, winner):
+    assert winning(tuple(trick.split())) == winner
+
+
+def test_suit_is_followed_and_spades_are_not_led_until_broken():
+    table, hand = Table(1, 1, 0), ("2D", "3H", "AS")
+    assert playable(table, hand) == ("2D", "3H")
+    assert playable(table, ("AS",)) == ("AS",)
+    assert playable(table.but(broken=True), hand) == hand
+    assert playable(table.but(trick=("KH",)), hand) == ("3H",)
+    assert playable(table.but(trick=("KC",)), hand) == hand
+
+
+@pytest.mark.parametrize(
+    ("bids", "taken", "bags", "scores", "bags_after"),
+    [
+        ((3, 4, 2, 4), (4, 3, 3, 3), (0, 0), (52, -80), (2, 0)),
+        ((0, 0, 6, 6), (0, 1, 7, 5), (0, 0), (161, -40), (1, 0)),
+        ((3, 3, 2, 3), (4, 3, 3, 3), (9, 9), (-48, 60), (1, 9)),
+    ],
+)
+def test_contracts_nils_and_bags_are_scored(bids, taken, bags, scores, bags_after):
+    after = scored(Table(1, 1, 0, bags=bags, taken=taken), bids)
+    assert (after.scores, after.bags) == (scores, bags_after)
