@@ -49,8 +49,9 @@ class Draw {
     return faces;
   }
 
-  /** @template Card @param {Card[]} deck */
-  async shuffled(deck) {
+  /** @template Card @param {Card[]} cards */
+  async shuffled(cards) {
+    const deck = [...cards];
     for (let i = deck.length - 1; i > 0; i--) {
       const j = await this.below(i + 1);
       [deck[i], deck[j]] = [deck[j], deck[i]];
