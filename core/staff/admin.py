@@ -26,7 +26,7 @@ ROWS_COUNTED_AHEAD = 1000
 MOST_ROWS = 1000
 """In one bulk action. Their keys must fit into a request's body."""
 SECONDS_BETWEEN_ROWS = 0.003
-"""Long enough for another process to find SQLite free, since it tries every millisecond."""
+"""At least. A row is followed by a rest as long as it took, which leaves the database to others."""
 
 
 class ReadOnly:
@@ -253,12 +253,13 @@ class ListAdmin(admin.ModelAdmin[ModelT]):
         """What was done, and what was skipped with why. Moves get in between the rows."""
         done, skipped = [], []
         for row in rows:
+            began = time.monotonic()
             try:
                 self.carry_out(request, act, row, data)
                 done.append(row)
             except Refused as refusal:
                 skipped.append((row, str(refusal)))
-            time.sleep(SECONDS_BETWEEN_ROWS)
+            time.sleep(max(SECONDS_BETWEEN_ROWS, time.monotonic() - began))
         return done, skipped
 
     def _follow_up(

@@ -74,7 +74,9 @@ def analysing(game: Game) -> Iterator[list[analysis.SeatReport]]:
     options, solution = game.parsed_options, roster.bots_of(game.kind).solution
     recipe = roster.recipe_for(game.kind, options)
     if solution is None or recipe is None:
-        reason = "it is not solved for these options" if solution else "nobody has solved it"
+        reason = (
+            "it is not solved for these options" if solution else "this server has no solver for it"
+        )
         raise NotSolved(f"{game.rules.name} has no exact analysis: {reason}.", "no_analysis")
     with _once_solved(), on_behalf_of(game.places[0].user):
         table = tables().get(recipe)
