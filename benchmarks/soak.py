@@ -100,6 +100,8 @@ def soak(postgres: Any, kills: int, seed: int) -> Counter[str]:
                 done = wreck(site, servers, postgres, kills, random.Random(seed))
             finally:
                 stop.set()
+        if any(games.exception() for games in playing):
+            print(*(p.output for p in site.processes if " 500 " in p.output), sep="\n")
         for table, games in zip(tables, playing, strict=True):
             for played in games.result():
                 check(table, played)

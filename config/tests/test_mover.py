@@ -8,7 +8,7 @@ from functools import partial
 
 import httpx
 import pytest
-from django.db import OperationalError, connection, connections, transaction
+from django.db import InternalError, OperationalError, connection, connections, transaction
 from django.utils import timezone
 from prometheus_client import REGISTRY
 
@@ -209,7 +209,11 @@ def test_a_step_that_the_database_refuses_fails_alone(together, ana):
 
 @pytest.mark.parametrize(
     ("error", "refused"),
-    [(OperationalError, (503, "unavailable")), (ZeroDivisionError, (500, "server_error"))],
+    [
+        (OperationalError, (503, "unavailable")),
+        (InternalError, (503, "unavailable")),
+        (ZeroDivisionError, (500, "server_error")),
+    ],
 )
 def test_a_failed_batch_refuses_all_who_wait_and_does_not_stop_the_next(
     together, ana, monkeypatch, error, refused

@@ -6,11 +6,12 @@ import threading
 from collections.abc import Callable
 
 import psycopg
-from django.db import InterfaceError, OperationalError, connection
+from django.db import InterfaceError, InternalError, OperationalError, connection
 
 logger = logging.getLogger(__name__)
 
-DATABASE_TROUBLE = (OperationalError, InterfaceError, psycopg.OperationalError)
+# PostgreSQL's "internal" errors include a quota that is used up, and a standby that cannot write.
+DATABASE_TROUBLE = (OperationalError, InternalError, InterfaceError, psycopg.OperationalError)
 RETRY_SECONDS = 1.0
 
 

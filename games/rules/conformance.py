@@ -9,6 +9,7 @@ from games.rules.engine import MOST_LISTED, SHARED_EVENTS, Match
 from games.rules.interface import AnyGame, IllegalAction
 from games.rules.sampling import Nonconforming, Sample, SeededChance, play_out, require, samples
 from games.rules.secrecy import (
+    changed,
     hidden_things_stay_hidden,
     public_actions_tell_no_secret,
     undisguised,
@@ -59,9 +60,11 @@ def listed_actions_apply_and_others_are_refused(sample: Sample) -> None:
 def state_survives_json(sample: Sample) -> None:
     for moment in sample.moments:
         stored = json.loads(json.dumps(moment.match.dump(), sort_keys=True))
-        require(
-            Match.load(sample.game, stored) == moment.match, f"JSON changes {moment.match.state}."
-        )
+        loaded = Match.load(sample.game, stored)
+        if loaded != moment.match:
+            fields = ", ".join(changed(moment.match.state, loaded.state))
+            advice = "Give it the type that is annotated, such as a tuple and not a list."
+            raise Nonconforming(f"JSON changes `{fields}` of {moment.match.state}. {advice}")
 
 
 def events_are_declared(sample: Sample) -> None:

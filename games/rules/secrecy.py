@@ -42,7 +42,7 @@ def public_actions_tell_no_secret(sample: Sample) -> None:
         for viewer in sample.viewers:
             if viewer != made.seat and (audience is None or viewer in audience):
                 alike = _look_alike(viewer, rival, _progress(made))
-                field = alike and next(iter(_changed(rival.match.state, made.match.state)), "")
+                field = alike and next(iter(changed(rival.match.state, made.match.state)), "")
                 require(
                     not field,
                     f"The action {made.action} tells what the view and the events hide: "
@@ -58,9 +58,9 @@ def undisguised(played: Sequence[Sample]) -> set[str]:
         pairs = [(sample.moments[0], rival) for rival in _rival_starts(sample)]
         for made, rival in pairs + [(made, rival) for _, made, rival in _rival_moves(sample)]:
             if _look_alike(None, rival, _progress(made)):
-                hidden.update(_changed(rival.match.state, made.match.state))
+                hidden.update(changed(rival.match.state, made.match.state))
         for match in (moment.match for moment in sample.moments[:-1]):
-            redrawn.update(_changed(_disguised(sample, match, None).state, match.state))
+            redrawn.update(changed(_disguised(sample, match, None).state, match.state))
     return hidden - redrawn
 
 
@@ -84,8 +84,8 @@ def _leak_in_events(
         return ""
     # What is no secret after the move was revealed on purpose, so try again with that put back.
     guesses = (_disguised(sample, made.match, viewer, salt).state for salt in range(RIVALS))
-    still_hidden = {field for guess in guesses for field in _changed(guess, made.match.state)}
-    lasting = still_hidden.intersection(_changed(told.match.state, made.match.state))
+    still_hidden = {field for guess in guesses for field in changed(guess, made.match.state)}
+    lasting = still_hidden.intersection(changed(told.match.state, made.match.state))
     kept = real.state.but(**{field: getattr(other.state, field) for field in lasting})
     told = replace(real, state=kept).play(made.seat, made.action, SeededChance(sample.seed))
     return _told_apart(viewer, told, _progress(made))
@@ -137,7 +137,7 @@ def _told_apart(viewer: int | None, one: Progress, other: Progress) -> str:
     return f"{(first or second)['type']}.{_first_difference(first, second)}"
 
 
-def _changed(one: Any, other: Any) -> list[str]:
+def changed(one: Any, other: Any) -> list[str]:
     return [name for name in one.__struct_fields__ if getattr(one, name) != getattr(other, name)]
 
 

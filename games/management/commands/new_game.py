@@ -64,7 +64,7 @@ class Command(BaseCommand):
         self.stdout.write(
             f"Wrote {name} to ./{kind}. To play it, install it and start the server:\n\n"
             f"  {shlex.quote(sys.executable)} -m pip install -e ./{kind}\n"
-            "  parlour serve\n\n"
+            f"  {shlex.join([sys.executable, sys.argv[0]])} serve\n\n"
             f"Its rules are in {kind}/parlour_{kind}/rules.py. "
             f"`parlour check_game {kind}` checks them."
         )

@@ -84,7 +84,7 @@ def opens_more_than_the_bids(state, *move):
         (pig, {"outcome": lambda state: Outcome([1, 2], high_scorers=[2])}, "not all seats"),
         (pig, {"apply": refuses_holds}, "was refused"),
         (pig, {"legal_actions": hides_rolling}, "not listed"),
-        (pig, {"apply": keeps_a_list}, "JSON changes"),
+        (pig, {"apply": keeps_a_list}, "JSON changes `dice`"),
         (pig, {"events": []}, "lacks"),
         (pig, {"apply": depends_on_the_outside}, "does not replay"),
         (pig, {"apply": reuses_a_label}, "drawn twice"),

@@ -36,6 +36,15 @@ function draw({ game, state, names, playing, actions, play }) {
   );
 }
 
+/** For "Verify the dice": each die that was shown, beside what its label gives. @type {NonNullable<Race["draws"]>} */
+async function* draws(events, chance, game) {
+  const moves = events.filter((event) => event.type === "moved");
+  if (moves[0] && events[1] === moves[0]) yield [moves[0], moves[0].seat, await chance("first").below(game.seats.length)];
+  for (const [number, move] of moves.entries()) {
+    if (move.die) yield [move, [move.die], await chance(`leap/${number}`).dice(1)];
+  }
+}
+
 /** @type {Partial<Race>} */
 export default {
   start: (game) => ({ rungs: game.seats.map(() => 0), die: 0, moves: 0 }),
@@ -44,4 +53,5 @@ export default {
   pause: (event) => (event.type === "moved" ? 600 : 0),
   terms: (options) => [`The top is rung ${options.top}.`],
   draw,
+  draws,
 };

@@ -3,7 +3,7 @@ export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 /** @param {unknown} name */
 export const spaced = (name) => String(name).replaceAll("_", " ");
 /** @param {number} count @param {string} noun */
-export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const plural = (count, noun, many = `${noun}s`) => `${count} ${count === 1 ? noun : many}`;
 /** @param {(string | number)[]} items */
 export const listed = (items) => new Intl.ListFormat("en").format(items.map(String));
 /** @param {number} rank */
