@@ -2,6 +2,7 @@
 
 import argparse
 import itertools
+import multiprocessing
 import random
 import sys
 import threading
@@ -128,6 +129,7 @@ def report(name: str, quiet: list[float], busy: list[float]) -> None:
 
 
 def compare(name: str, url: str, seconds: int, strain: Callable[[], Callable[[], object]]) -> None:
+    ordinary_play(url, partial(time.sleep, 3))  # Only warms up.
     quiet = ordinary_play(url, partial(time.sleep, seconds))
     busy = ordinary_play(url, strain())
     report(f"Moves beside {name}", quiet[0], busy[0])
@@ -138,8 +140,11 @@ def beside_a_greedy_user(site: Any, seconds: int) -> None:
     url = site.serve(PARLOUR_RATE_USER="3000/minute", PARLOUR_RATE_SIGN_IN="30/minute").url
 
     def strain() -> Callable[[], object]:
-        step = greedy(url)
-        return repeating([step] * GREEDY_CONNECTIONS)(partial(time.sleep, seconds))
+        calls = repeating([greedy(url)] * GREEDY_CONNECTIONS)(partial(time.sleep, seconds))
+        # In a process of its own, or it would slow the threads that time the others.
+        process = multiprocessing.get_context("fork").Process(target=calls)
+        process.start()
+        return process.join
 
     compare("a greedy user", url, seconds, strain)
 
