@@ -133,11 +133,12 @@ class Game(models.Model):
 
     @property
     def rules(self) -> AnyGame:
-        if not self.available:
-            raise RulesGone(self.kind)
-        return registry.get(self.kind, self.rules_version)
+        try:
+            return registry.get(self.kind, self.rules_version)
+        except registry.UnknownGame:
+            raise RulesGone(self.kind) from None
 
-    @property
+    @cached_property
     def available(self) -> bool:
         return registry.has(self.kind, self.rules_version)
 

@@ -189,7 +189,7 @@ def _standings(match: Match) -> list[Json]:
             "out": seat not in match.still_in,
             "rank": placings[seat].rank if placings else None,
             "score": placings[seat].score if placings else None,
-            "won": match.has_won(seat),
+            "won": match.has_won(seat) if placings else None,
         }
         for seat, side in enumerate(match.sides)
     ]

@@ -26,8 +26,6 @@ from notifications import listening
 from notifications.matters import matter_of, was_seen
 from notifications.models import Alert, PushKey, PushSubscription
 
-# Time enough for a server to record that the player's open page was shown the news.
-GRACE = timedelta(seconds=1.5)
 KEPT_BY_THE_SERVICE = 3 * 86400
 
 
@@ -57,9 +55,8 @@ def unsubscribe(*, user: User, id: UUID) -> bool:
 
 
 def queue(alert: Alert) -> None:
-    after = GRACE if alert.game_id else timedelta()
     for key in alert.user.push_subscriptions.values_list("pk", flat=True):
-        PUSH.put(f"{key}/{alert.pk}", after=after, receiver=key, owner=alert.user_id)
+        PUSH.put(f"{key}/{alert.pk}", receiver=key, owner=alert.user_id)
 
 
 def public_key() -> str:

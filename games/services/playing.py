@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import NamedTuple, cast
 from uuid import UUID
 
@@ -29,6 +30,9 @@ LEFT_AT_ONCE = 20
 MOST_ENTRIES = 100_000
 """So high that stalling cannot save a loser. The longest stall is in Pig to 10,000: never holding
 adds 36 entries a turn, and a leader who banks just one roll a turn still wins by about 56,000."""
+# Long enough for a server to record that an open page was shown the news. Each turn starts it
+# again, so a game that is being played briskly costs the worker nothing.
+TIME_TO_SEE = timedelta(seconds=1.5)
 
 
 class AgainstTheRules(APIException):
@@ -199,7 +203,7 @@ def append(
     told = game.places if everybody else [game.places[index] for index in newly_awaited]
     users = [str(place.user) for place in told if place.user]
     notified = any(game.players[place.user].notified_since for place in told if place.user)
-    game.news_due = now if notified else None
+    game.news_due = now + TIME_TO_SEE if notified else None
     save(store.encode(game, entry, WakeUp("game", str(game.pk), users, entry.seq, entry)))
     if game.match.over:
         _finish(game)
