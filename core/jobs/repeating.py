@@ -17,7 +17,7 @@ RETRY_SECONDS = 1.0
 
 def switch_threads_often() -> None:
     """A move gives up the interpreter at each query, and by default waits 5 ms to get it back."""
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.001)
 
 
 def repeat(
