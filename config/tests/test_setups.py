@@ -91,7 +91,7 @@ def test_a_name_that_could_never_match_is_refused(read, name, value):
     ("host", "public", "warned"),
     [("0.0.0.0", "", True), ("0.0.0.0", "http://a.lan", False), ("127.0.0.1", "", False)],
 )
-def test_links_that_lead_nowhere_are_warned_of(settings, host, public, warned):
+def test_links_that_lead_nowhere_are_warned_of(db, settings, host, public, warned):
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     settings.HOST, settings.PUBLIC_URL = host, public
     assert any("PUBLIC_URL" in found.hint for found in checks.run(checks.SETTINGS)) == warned
