@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import selectors
 import socket
 import statistics
 import sys
@@ -90,6 +91,15 @@ def frame(**request: str) -> bytes:
     return Frame(Opcode.TEXT, json.dumps(request).encode()).serialize(mask=True)
 
 
+def answer_pings(waiting: selectors.BaseSelector) -> None:
+    """Or the first sockets would be closed before the last are open."""
+    for key, _ in waiting.select(0):
+        if not (received := os.read(key.fd, 65536)):
+            raise ConnectionError("The server has closed one.")
+        if ping := received.partition(b"\x89\x04")[2][:4]:
+            os.write(key.fd, Frame(Opcode.PONG, ping).serialize(mask=True))
+
+
 def idle(server: Any, what: str) -> None:
     token = harness.register(server.url, what)
     game = harness.client(server.url, token).post("/games", json={"kind": "yahtzee"}).json()["id"]
@@ -118,10 +128,13 @@ def idle(server: Any, what: str) -> None:
                     while answer not in (received := line.recv(65536)):
                         if not received or b'"problem"' in received:
                             raise ConnectionError(received)
+            for line in lines:
+                waiting.register(line, selectors.EVENT_READ)
+            answer_pings(waiting)
         memory = int((process / "statm").read_text().split()[1]) * resource.getpagesize()
         return memory, len(os.listdir(process / "task")), len(os.listdir(process / "fd"))
 
-    with ExitStack() as stack:
+    with ExitStack() as stack, selectors.DefaultSelector() as waiting:
         before, after = after_opening(stack, 200), after_opening(stack, STREAMS)
     print(
         f"{STREAMS} idle {what}: {(after[0] - before[0]) / STREAMS / 1000:.1f} KB each, "

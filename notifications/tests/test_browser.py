@@ -168,10 +168,11 @@ def test_she_is_told_by_push(browser, url, push_service):
         tokens = ben.send_json("/auth/login", username=ana.name, password="a brand new phrase")
         return type(ana)(url, token=tokens["access"])
 
+    page.goto("/health")  # An open page would reload by itself, at a moment of its own.
     sign_in_elsewhere().send_json("/auth/logout", 204, everywhere=True)
     elsewhere = sign_in_elsewhere()
     assert elsewhere.fetch(PUSH)["results"] == []
-    page.reload()
+    page.goto("/account", wait_until="commit")
     fill_in(region(page, "Sign in"), ana.name, "a brand new phrase", "Sign in")
     eventually(lambda: page.wait_for_timeout(30) or elsewhere.fetch(PUSH)["results"])
 

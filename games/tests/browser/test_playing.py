@@ -222,6 +222,6 @@ def test_a_mistake_is_named_above_its_board(browser, server):
     ana.move(game, "hold")
     ana.resign(game)
     page.goto(f"/games/{game}")
-    page.get_by_role("button", name="Show move 1").click(timeout=120_000)
+    page.get_by_role("link", name="Better: roll at 0").click(timeout=120_000)
     expect(page.locator(".hint")).to_have_text("You chose: Hold at 0. Better: roll at 0.")
     screen(page, "mistake")

@@ -3,15 +3,14 @@
 from playwright.sync_api import expect
 
 from config.tests.api import Api
-from config.tests.browser import press
 from games.tests.browser.people import rolls_left, solo
 
 
-def test_a_slow_double_click_plays_once(browser, server):
+def test_each_half_of_a_slow_double_click_plays_once(browser, server):
     page, ana, game = solo(browser, server.url, hurry=False)
     rolls_left(page, 3).dblclick(delay=200)
-    press(page, "Resign")
-    assert ana.game(game)["you"]["moves"] == 1
+    expect(rolls_left(page, 1)).to_be_visible()
+    assert ana.game(game)["you"]["moves"] == 2
 
 
 def test_an_http_move_whose_answer_is_lost_is_sent_again_and_plays_once(browser, server):
