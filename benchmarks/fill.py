@@ -69,6 +69,7 @@ def fill(user_count: int, result_count: int) -> None:
         ({"id": k, "commitment": k, "created_at": ago(60 * n)} for n, k in enumerate(games, 1)),
     )
     copy(game.seats.first(), ({"game_id": g, "index": s, "user_id": u} for g, s, u in seats))
+    copy(game.log.latest("seq"), ({"game_id": key} for key in games))
     copy(game.results.first(), ({"game_id": g, "seat": s, "user_id": u} for g, s, u in seats))
     copy(
         rival.reports.create(reporter=visitor, reason="Stalls"),
