@@ -368,7 +368,8 @@ def test_a_message_of_the_largest_size_is_read(dial):
     [
         (lambda link: link.send(" " * (64 * 1024 + 1)), 1009),
         (lambda link: link.send([" " * 40_000] * 2), 1009),
-        (lambda link: link.send([""] * 2000), 1009),
+        # In one write: a client whose next write meets the closed socket never reads the code.
+        (lambda link: link.socket.sendall(b"\1\x80mask" + b"\0\x80mask" * 2000), 1009),
         (lambda link: link.send(b"\xff", text=True), 1007),
         (lambda link: link.socket.sendall(b"\x81\x02{}"), 1002),
     ],
