@@ -13,7 +13,7 @@ from config.server.bridge import Bridge
 from config.server.lifespan import lifespan
 from config.server.middleware import routed_path
 from config.server.moves import MoveQueue
-from config.server.sharing import Turns
+from config.server.sharing import UserTurns
 from config.server.shortcut import Shortcut
 from core.api.lanes import lane_of
 from core.outbound import outside
@@ -21,7 +21,7 @@ from core.outbound import outside
 
 class Application:
     def __init__(self) -> None:
-        django, turns = WSGIHandler(), Turns()
+        django, turns = WSGIHandler(), UserTurns()
         self._usual = Bridge(django, settings.THREADS, turns)
         self._moves = MoveQueue()
         self._shortcut = Shortcut(self._moves, self._usual)

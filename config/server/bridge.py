@@ -17,7 +17,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import close_old_connections
 
 from config.server.body import Receive, Scope, Send
-from config.server.sharing import Turns
+from config.server.sharing import UserTurns
 
 T = TypeVar("T")
 
@@ -33,7 +33,7 @@ class Answer(NamedTuple):
 
 
 class Bridge:
-    def __init__(self, django: WSGIHandler, threads: int, turns: Turns | None = None) -> None:
+    def __init__(self, django: WSGIHandler, threads: int, turns: UserTurns | None = None) -> None:
         self._django, self._turns = django, turns
         self._pool = ThreadPoolExecutor(threads, "django")
 

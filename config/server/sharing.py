@@ -1,4 +1,4 @@
-"""Keeps one user from taking the threads, or the interpreter, that everybody shares."""
+"""Keeps one user from taking all the threads that everybody shares."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -12,7 +12,7 @@ from accounts import tokens
 from config.server.body import Scope
 
 
-class Turns:
+class UserTurns:
     """A user's requests are served one at a time, so that nobody waits behind many of them."""
 
     def __init__(self) -> None:

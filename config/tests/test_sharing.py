@@ -1,10 +1,10 @@
 import asyncio
 
-from config.server.sharing import Turns
+from config.server.sharing import UserTurns
 
 
 def test_one_users_requests_wait_for_each_other_and_nobody_elses_do(ana, ben, anyone):
-    turns, running = Turns(), []
+    turns, running = UserTurns(), []
 
     async def request(name, client):
         headers = [(key.lower(), value) for key, value in client.headers.raw]
