@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from collections.abc import Callable
 from typing import Any
 
 from django.db import OperationalError
@@ -29,6 +30,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def __init__(self, settings_dict: dict[str, Any], alias: str = "default") -> None:
         settings_dict["OPTIONS"] = OPTIONS | settings_dict["OPTIONS"]
         super().__init__(settings_dict, alias)
+        self.execute_wrappers.append(self._execute_in_turn)
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> sqlite3.Connection:
         connection: sqlite3.Connection = super().get_new_connection(conn_params)
@@ -42,10 +44,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self, autocommit: bool, force_begin_transaction_with_broken_autocommit: bool = False
     ) -> None:
         """Django begins a transaction by turning this off."""
-        if not autocommit and not self._writing:
-            if not _writer.acquire(timeout=BUSY_SECONDS):
-                raise OperationalError("database is locked")
-            self._writing = True
+        if not autocommit:
+            self._queue()
         try:
             super().set_autocommit(autocommit, force_begin_transaction_with_broken_autocommit)
         except BaseException:
@@ -53,13 +53,31 @@ class DatabaseWrapper(base.DatabaseWrapper):
             raise
 
     def _start_transaction_under_autocommit(self) -> None:
+        self._insist(super()._start_transaction_under_autocommit)  # type: ignore[misc]
+
+    def _execute_in_turn(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+        """A write outside a transaction waits as a transaction does, or it would always be last."""
+        if self._writing or not sql.startswith(("INSERT", "UPDATE", "DELETE")):
+            return execute(sql, *rest)
+        self._queue()
+        try:
+            return self._insist(lambda: execute(sql, *rest))
+        finally:
+            self._let_go()
+
+    def _queue(self) -> None:
+        if not self._writing and not _writer.acquire(timeout=BUSY_SECONDS):
+            raise OperationalError("database is locked")
+        self._writing = True
+
+    def _insist(self, write: Callable[[], Any]) -> Any:
         """Tries every millisecond. SQLite would soon try only every 100, and a busy worker wins."""
         give_up = time.monotonic() + BUSY_SECONDS
         self.connection.execute("PRAGMA busy_timeout=1")
         try:
             while True:
                 try:
-                    return super()._start_transaction_under_autocommit()  # type: ignore[misc,no-any-return]
+                    return write()
                 except OperationalError as error:
                     if "locked" not in str(error) or time.monotonic() > give_up:
                         raise
