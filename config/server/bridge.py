@@ -8,7 +8,6 @@ import asyncio
 import io
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
 from contextvars import Context, copy_context
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -18,6 +17,7 @@ from django.db import close_old_connections
 
 from config.server.body import Receive, Scope, Send
 from config.server.sharing import UserTurns
+from config.server.tuning import giving_way
 
 T = TypeVar("T")
 
@@ -45,9 +45,13 @@ class Bridge:
         return answer
 
     async def _run(self, scope: Scope, context: Context, *work: Any) -> Any:
-        async with self._turns.of(scope) if self._turns else nullcontext():
-            loop = asyncio.get_running_loop()
-            return await loop.run_in_executor(self._pool, lambda: context.run(*work))
+        def run() -> Any:
+            with giving_way():
+                return context.run(*work)
+
+        if self._turns:
+            return await self._turns.run(self._pool, scope, run)
+        return await asyncio.get_running_loop().run_in_executor(self._pool, run)
 
     async def stream(self, scope: Scope, body: bytes, receive: Receive, send: Send) -> None:
         """Each chunk queues anew, so answers take turns, and a slow reader holds no thread."""

@@ -2,6 +2,10 @@
 
 import gc
 import logging
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.core.cache import close_caches
 from django.core.signals import request_finished
@@ -9,6 +13,8 @@ from django.db import close_old_connections
 from django.urls import get_resolver
 
 from core.jobs.repeating import switch_threads_often
+
+_giving_way: set[int] = set()
 
 
 def tune() -> None:
@@ -24,3 +30,19 @@ def tune() -> None:
     # The log's format uses none of these. The logging HOWTO lists them under "Optimization".
     logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
     logging._srcfile = None
+
+
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """While Django works, threads switch ten times as often, so that a move hardly waits for it.
+
+    That would cost a twentieth of the throughput when there is nothing but moves.
+    """
+    _giving_way.add(threading.get_ident())
+    sys.setswitchinterval(0.0001)
+    try:
+        yield
+    finally:
+        _giving_way.discard(threading.get_ident())
+        if not _giving_way:
+            switch_threads_often()

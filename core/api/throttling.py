@@ -16,6 +16,8 @@ from core.api.requests import client_address
 logger = logging.getLogger(__name__)
 
 REST_SECONDS = 5
+CROWDED_OUT = "parlour.crowded_out"
+"""Set in the scope of a request whose user has too many waiting already."""
 
 
 class Counters:
@@ -52,7 +54,8 @@ class RateLimit(BaseThrottle):
         user = request.user
         caller = user.pk if user.is_authenticated else client_address(request)
         name = getattr(view, "rate", None) or ("user" if user.is_authenticated else "anonymous")
-        self._wait = _wait_for(name, caller)
+        crowded_out = CROWDED_OUT in request.META.get("asgi.scope", ())
+        self._wait = _wait_for(name, caller) or float(crowded_out)
         return not self._wait
 
     def wait(self) -> float:

@@ -22,6 +22,8 @@ from games.rules import registry
 FORMAT = 1
 DIGEST_BYTES = 32
 RETRY_SECONDS = 5
+BUILDS_A_MINUTE = 3
+"""For one asker. Pig alone has 200 tables."""
 
 
 _asker: ContextVar[object] = ContextVar("asker", default=None)
@@ -57,6 +59,7 @@ class Tables:
         self._builder: subprocess.Popen[bytes] | None = None
         self._started: dict[str, float] = {}
         self._line: dict[object, Recipe] = {}
+        self._lately: list[tuple[float, object]] = []
         self._lock = threading.Lock()
 
     def get(self, recipe: Recipe) -> Floats:
@@ -95,17 +98,20 @@ class Tables:
     def _build_in_background(self, recipe: Recipe) -> None:
         """One at a time, so that asking for a hundred tables cannot start a hundred processes."""
         with self._lock:
+            self._lately = [build for build in self._lately if build[0] > time.monotonic() - 60]
             self._line.setdefault(_asker.get(), recipe)
             if self._builder is not None and self._builder.poll() is None:
                 return
             while self._line:
-                recipe = self._line.pop(next(iter(self._line)))
+                recipe = self._line.pop(asker := next(iter(self._line)))
                 tried = time.monotonic() < self._started.get(str(recipe), 0) + RETRY_SECONDS
-                if not tried and self._load(recipe) is None:
+                builds = sum(asker == served for _, served in self._lately)
+                if not tried and builds < BUILDS_A_MINUTE and self._load(recipe) is None:
                     break
             else:
                 return
             self._started[str(recipe)] = time.monotonic()
+            self._lately.append((time.monotonic(), asker))
             arguments = [str(self.folder), recipe.kind, recipe.name]
             arguments += [module.__name__ for module in registry.modules_of(recipe.kind)]
             self._builder = subprocess.Popen(

@@ -1,6 +1,7 @@
 """The worker's side of bots: finding those that are due, and making their moves."""
 
 import logging
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
@@ -12,6 +13,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from core.api.refusals import Conflict
+from core.jobs.budget import Budget
 from core.jobs.registry import POSTPONEMENT
 from core.jobs.repeating import DATABASE_TROUBLE
 from games import store
@@ -28,6 +30,9 @@ logger = logging.getLogger(__name__)
 CLAIM = timedelta(seconds=0.8)
 SEARCH_CLAIM = CLAIM + timedelta(seconds=PATIENCE_SECONDS)
 TOGETHER = 16
+
+_deserted = Budget(share=0.03, burst=1)
+"""For all the games that have nobody left in them."""
 
 
 def due(limit: int) -> list[UUID]:
@@ -47,6 +52,8 @@ def _searching() -> Q:
 def _due(which: Q, limit: int) -> list[UUID]:
     """One game for each person, so that they take turns. Last comes one that has nobody left."""
     waiting = Game.objects.filter(which, bot_due__lte=timezone.now()).order_by("bot_due")
+    if _deserted.wait(None):
+        waiting = waiting.exclude(bots_for=None)
     firsts: dict[UUID | None, UUID] = {}
     for person, game in waiting.values_list("bots_for", "pk"):
         firsts.setdefault(person, game)
@@ -68,7 +75,8 @@ def move_by_search(game_id: UUID) -> bool:
 
 def move_together(game_ids: Sequence[UUID], claim: timedelta = CLAIM) -> bool:
     """One bot's move in each game. They think with no lock, so that no player waits for a bot."""
-    commands = [command for game in _claim(game_ids, claim) if (command := _think(game))]
+    began, games = time.monotonic(), _claim(game_ids, claim)
+    commands = [command for game in games if (command := _think(game))]
     for command, outcome in zip(commands, mover.move_all(commands), strict=True):
         # A conflict means that the game has changed meanwhile, so the bot thinks again.
         with _failing_alone(command.game), suppress(Conflict):
@@ -76,6 +84,8 @@ def move_together(game_ids: Sequence[UUID], claim: timedelta = CLAIM) -> bool:
                 mover.move_under_lock(command)
             elif isinstance(outcome, Exception):
                 raise outcome
+    if not all(game.bots_for for game in games):
+        _deserted.spend(None, (time.monotonic() - began) / len(games))
     return bool(commands)
 
 

@@ -16,6 +16,7 @@ from config.tests.api import (
     start_game,
 )
 from config.tests.servers import eventually
+from core.jobs.budget import Budget
 from core.jobs.registry import jobs
 from games.bots import search, thinker
 from games.rules import record, registry
@@ -77,6 +78,14 @@ def test_bots_take_turns_among_people_and_deserted_games_come_last(ana, ben, cle
     for turn in range(3):
         assert list(map(str, bot_service.due(100))) == [many[turn], one, deserted[turn]]
         bot_service.move_together(bot_service.due(100))
+
+
+def test_deserted_games_rest_once_they_have_had_their_share(ana, ben, limits, monkeypatch):
+    monkeypatch.setattr(bot_service, "_deserted", Budget(share=1e-9, burst=0))
+    deserted = ana.resign(against(ana, "yahtzee", "easy", "easy"))["id"]
+    attended = against(ben, "yahtzee", "easy")
+    let_bots_move()
+    assert (ana.game(deserted)["seq"], ben.game(attended)["seats"][1]["awaiting"]) == (2, False)
 
 
 def test_a_rematch_against_bots_starts_at_once(ana):

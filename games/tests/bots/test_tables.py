@@ -41,3 +41,7 @@ def test_askers_take_turns_at_having_a_table_built(tmp_path, monkeypatch):
     for name in "def":
         ask("greedy", name)
     assert started == ["a", "b", "z", "e"]
+    # That was the greedy one's third this minute.
+    for asker, name in [("greedy", "g"), ("greedy", "h"), ("modest", "y")]:
+        ask(asker, name)
+    assert started[4:] == ["y"]

@@ -1,0 +1,26 @@
+"""Limits work by what it costs, where counting requests would not."""
+
+import time
+
+from django.conf import settings
+
+
+class Budget:
+    """Each spender may use a share of one core, and save up `burst` seconds of it."""
+
+    def __init__(self, *, share: float, burst: float) -> None:
+        self._share, self._window = share, burst / share
+        self._paid_off: dict[object, float] = {}
+        """When each will have a full budget again. The longest idle comes first."""
+
+    def spend(self, spender: object, seconds: float) -> None:
+        now, paid_off = time.monotonic(), self._paid_off
+        since = max(paid_off.pop(spender, now), now)
+        while paid_off and paid_off[idlest := next(iter(paid_off))] < now:
+            del paid_off[idlest]
+        paid_off[spender] = since + seconds / self._share
+
+    def wait(self, spender: object) -> float:
+        """The seconds until they may spend again."""
+        owed = self._paid_off.get(spender, 0) - time.monotonic()
+        return max(owed - self._window, 0) if settings.THROTTLE else 0
