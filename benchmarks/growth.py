@@ -19,6 +19,7 @@ from websockets.frames import Frame, Opcode
 
 from benchmarks import harness
 
+PARTS = ("moves", "reads", "idle", "void", "lists")
 STREAMS = 10_000
 UPGRADE = (
     b"GET /api/v1/socket HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\n"
@@ -27,9 +28,25 @@ UPGRADE = (
 )
 USERS, RESULTS = 100_000, 1_000_000
 ENTRIES, EXPORTED, PLAYED = 100_000, 2000, 10_000
+REPLAYED = 100_000
+VOID = """
+from resource import RUSAGE_SELF, getrusage
+from time import perf_counter
+from games.admin import Game, void
+from leaderboard.rebuilding import rebuild
+game = Game.objects.filter(seats__user__username="rival").first()
+held, began = getrusage(RUSAGE_SELF).ru_maxrss, perf_counter()
+void(game)
+voided = perf_counter()
+rebuild("pig")
+print(
+    f"{1000 * (voided - began):.0f} ms, and a replay of {perf_counter() - voided:.1f} s "
+    f"with {(getrusage(RUSAGE_SELF).ru_maxrss - held) / 1000:.0f} MB more memory"
+)
+"""
 LONG_READS = [
     ("A long game's record", "long", "/api/v1/games/{game}/record", 3),
-    ("A big export", "export", "/api/v1/me/export", 1),
+    ("A big export", "export", "/api/v1/me/export", 3),
     ("Dice's my-games", "many", "/api/games/my-games", 3),
     ("A page of one player's many games", "many", "/api/v1/games", 25),
 ]
@@ -164,16 +181,18 @@ def filled(stack: ExitStack, database_url: str, share: int) -> httpx.Client:
     return visitor
 
 
-def long_reads(site: Any, server: Any) -> None:
+def long_reads(site: Any) -> None:
     """Memory is how far the server's peak rose above what it held just before."""
     names = [f"{who}_{size}" for who in ("long", "export", "many") for size in ("small", "large")]
-    clients = {
-        name: harness.client(server.url, harness.register(server.url, name)) for name in names
-    }
+    server = site.serve()
+    tokens = {name: harness.register(server.url, name) for name in names}
+    server.kill()  # On SQLite it would read every made-up entry as news, and that would be counted.
     sizes = map(str, (ENTRIES, EXPORTED, PLAYED))
     fill = site.start([sys.executable, "-m", "benchmarks.histories", *sizes])
     if fill.process.wait():
         raise RuntimeError(fill.output)
+    server = site.serve()
+    clients = {name: harness.client(server.url, token) for name, token in tokens.items()}
     process = Path(f"/proc/{server.process.pid}")
 
     def peak() -> float:
@@ -193,22 +212,44 @@ def long_reads(site: Any, server: Any) -> None:
         compare(name, small, large, times)
 
 
-def main(database: str) -> None:
+def void(database_url: str, share: int) -> None:
+    with harness.installation(database_url) as site:
+        server = site.serve()
+        harness.register(server.url, "visitor")
+        server.kill()  # Or its worker would do the replay.
+        sizes = [str(REPLAYED // share // 10), str(REPLAYED // share)]
+        for step in (["benchmarks.fill", *sizes], ["config", "shell", "-v0", "-c", VOID]):
+            done = site.start([sys.executable, "-m", *step])
+            if done.process.wait():
+                raise RuntimeError(done.output)
+        print(f"A void among {sizes[1]} results: {done.output.strip()}", flush=True)
+
+
+def main(database: str = "sqlite", *only: str) -> None:
+    parts = only or PARTS
+    if database not in ("sqlite", "postgresql") or set(parts) - set(PARTS):
+        sys.exit(f"Give sqlite or postgresql, and then any of: {', '.join(PARTS)}.")
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     with ExitStack() as stack:
         url = stack.enter_context(harness.own_postgres()).url if database == "postgresql" else ""
-        with harness.installation(url, PARLOUR_THROTTLE="off") as site:
-            server = site.serve()
-            long_games(server.url)
-            long_reads(site, server)
-            idle(server, "streams")
-            server.kill()
-            idle(site.serve(), "sockets")
-        small, large = filled(stack, url, 10), filled(stack, url, 1)
-        for path in LISTS:
-            compare(path, partial(small.get, path), partial(large.get, path), 25)
+        for part, measure in (
+            ("moves", lambda site: long_games(site.serve().url)),
+            ("reads", long_reads),
+            ("idle", lambda site: idle(site.serve(), "streams")),
+            ("idle", lambda site: idle(site.serve(), "sockets")),
+        ):
+            if part in parts:
+                with harness.installation(url, PARLOUR_THROTTLE="off") as site:
+                    measure(site)
+        if "void" in parts:
+            void(url, 10)
+            void(url, 1)
+        if "lists" in parts:
+            small, large = filled(stack, url, 10), filled(stack, url, 1)
+            for path in LISTS:
+                compare(path, partial(small.get, path), partial(large.get, path), 25)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1] if sys.argv[1:] else "sqlite")
+    main(*sys.argv[1:])

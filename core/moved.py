@@ -38,6 +38,7 @@ MOVED = {
     "config.demo": "config.ops.demo",
     "config.live.listener": "config.server.listener",
     "config.live.presence": "config.server.presence",
+    "config.live.presence:USERS_AT_ONCE": "core.db.batches:KEYS_AT_ONCE",
     "config.live.user_feed": "notifications.feed",
     "config.live.views": "notifications.views",
     "config.management": "config.ops.management",

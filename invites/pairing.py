@@ -64,7 +64,11 @@ def keep_quick_tables(hosts: list[UUID]) -> None:
     waiting = Invite.objects.waiting().filter(Q(quick=True) | rematch)
     present = set(hosts)
     if kept := [pk for pk, host in waiting.values_list("pk", "host") if host in present]:
-        waiting.filter(pk__in=kept).update(expires_at=timezone.now() + QUICK_PATIENCE)
+        # Others lock invites in several orders, so this waits for none. The next round will do.
+        free = waiting.filter(pk__in=kept).select_for_update(no_key=True, skip_locked=True)
+        with transaction.atomic():
+            locked = Invite.objects.filter(pk__in=list(free.values_list("pk", flat=True)))
+            locked.update(expires_at=timezone.now() + QUICK_PATIENCE)
 
 
 def doubt_presence(host: User) -> None:

@@ -1,6 +1,7 @@
 """A user's own stream: invites, games that start, turns that come, and games that end."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
@@ -17,6 +18,7 @@ from invites.serializers import present_invite
 
 Json = dict[str, Any]
 OVER = -1
+MEMORY = timedelta(hours=1)
 
 
 class UserFeed(Feed):
@@ -25,30 +27,45 @@ class UserFeed(Feed):
     def __init__(self, request: Request | Listener) -> None:
         listener = request if isinstance(request, Listener) else Listener.of(request)
         super().__init__(listener, listener.caller.user_id)
-        self.opened_at = timezone.now()
+        self.since = timezone.now()
+        """When it opened, or later, once it has forgotten what ended before."""
         self.turns_told: dict[UUID, int] = {}
         self.invites_told: dict[UUID, int] = {}
+        self.ended: dict[UUID, datetime] = {}
 
     def recall(self, hints: Sequence[WakeUp]) -> bytes | None:
         if not all(hint.entry for hint in hints):
             return None
-        return self._encode([item for hint in hints for item in self._game_news(hint.entry.game)])
+        news = [item for hint in hints for item in self._game_news(hint.entry.game)]
+        self._forget()
+        return self._encode(news)
 
     def read(self, hints: Sequence[WakeUp], *, everything: bool) -> bytes:
         games = Q(pk__in=[hint.id for hint in hints if hint.about == "game"])
         invites = Q(pk__in=[hint.id for hint in hints if hint.about == "invite"])
         if everything:
             seats = Seat.objects.filter(user=self.user_id)
-            recent = Q(live=True) | Q(game__finished_at__gte=self.opened_at)
+            recent = Q(live=True) | Q(game__finished_at__gte=self.since)
             games |= Q(pk__in=seats.filter(recent).values("game"))
             asked = InviteSeat.objects.filter(user=self.user_id)
-            current = Q(invite__status="pending") | Q(invite__updated_at__gte=self.opened_at)
+            current = Q(invite__status="pending") | Q(invite__updated_at__gte=self.since)
             invites |= Q(pk__in=asked.filter(current).values("invite"))
         found_invites = list(Invite.objects.filter(invites).with_seats().order_by("created_at"))
         found_games = list(Game.objects.filter(games).order_by("created_at"))
         news = [item for invite in found_invites for item in self._invite_news(invite)]
         news += [item for game in found_games for item in self._game_news(game)]
+        self._forget()
         return self._encode(news)
+
+    def _forget(self) -> None:
+        """Only when up to date. From then on it is as if it had opened an hour ago."""
+        now = timezone.now()
+        if now - self.since > 2 * MEMORY:
+            self.since = now - MEMORY
+            for key in [key for key, at in self.ended.items() if at < self.since]:
+                self.turns_told.pop(key, None)
+                self.invites_told.pop(key, None)
+                del self.ended[key]
 
     def _encode(self, news: Sequence[Json]) -> bytes:
         return b"".join(map(message, news))
@@ -56,6 +73,8 @@ class UserFeed(Feed):
     def _invite_news(self, invite: Invite) -> Iterator[Json]:
         shown = present_invite(invite, self.listener.site)
         digest = hash(repr((shown["status"], shown["seats"])))
+        if invite.status != Invite.Status.PENDING:
+            self.ended[invite.pk] = invite.updated_at
         if self.invites_told.get(invite.pk) != digest:
             self.invites_told[invite.pk] = digest
             yield {"type": "invite", "invite": shown}
@@ -67,7 +86,9 @@ class UserFeed(Feed):
         if told == OVER or (told is not None and OVER != turns < told):
             return  # A read has already told of a later moment.
         self.turns_told[game.pk] = turns
-        if told is None and game.created_at >= self.opened_at:
+        if game.over:
+            self.ended[game.pk] = game.updated_at
+        if told is None and game.created_at >= self.since:
             yield {"type": "game_started", **about}
         if turns != told and game.over:
             yield {"type": "game_over", **about}

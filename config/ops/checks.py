@@ -37,7 +37,14 @@ registry = CheckRegistry()
 
 
 def run(tag: str) -> list[CheckMessage]:
-    return sorted(registry.run_checks(tags=[tag]), key=lambda message: message.msg)
+    found = registry.run_checks(tags=[tag], include_deployment_checks=True)
+    return sorted(found, key=lambda message: message.msg)
+
+
+def at_start(missing_rules: list[tuple[str, int]]) -> list[CheckMessage]:
+    """Leaves out the `deploy` check, since migrating has just read every game for its answer."""
+    found = [*registry.run_checks(tags=[SETTINGS]), *_rules_are_gone(missing_rules)]
+    return sorted(found, key=lambda message: message.msg)
 
 
 def one_line(error: Exception) -> str:
@@ -73,15 +80,24 @@ def games_are_installed(**kwargs: Any) -> list[CheckMessage]:
         for kind in settings.CLOSED_KINDS
         if not games.has(kind)
     ]
-    with suppress(DatabaseError):  # The check of the database says so.
-        found += [
-            Warning(
-                f"The database holds games of {kind}, version {version}, but those rules are gone.",
-                "Those games wait with their clocks stopped until you install them again.",
-            )
-            for kind, version in mishaps.missing_rules()
-        ]
     return [*found]
+
+
+@registry.register(SETTINGS, deploy=True)
+def stored_games_have_rules(**kwargs: Any) -> list[CheckMessage]:
+    with suppress(DatabaseError):  # The check of the database says so.
+        return _rules_are_gone(mishaps.missing_rules())
+    return []
+
+
+def _rules_are_gone(missing: list[tuple[str, int]]) -> list[CheckMessage]:
+    return [
+        Warning(
+            f"The database holds games of {kind}, version {version}, but those rules are gone.",
+            "Those games wait with their clocks stopped until you install them again.",
+        )
+        for kind, version in missing
+    ]
 
 
 @registry.register("Proxy")

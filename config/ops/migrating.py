@@ -15,13 +15,16 @@ from games.services import mishaps
 ADVISORY_LOCK = 0x7061726C
 
 
-def migrate() -> None:
-    """Brings the database up to date. Servers that start together take turns."""
+def migrate() -> list[tuple[str, int]]:
+    """Brings the database up to date, and gives the rules that stored games miss.
+
+    Servers that start together take turns.
+    """
     _require_writable()
     try:
         with _alone():
             call_command("migrate", interactive=False, verbosity=0)
-            mishaps.stop_or_restart_clocks()
+            return mishaps.stop_or_restart_clocks()
     except DatabaseError as error:
         problem = " ".join(str(error).split())
         raise CommandError(f"Cannot use {database_name()}: {problem}") from None

@@ -9,6 +9,8 @@ from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
 
+from django.db import OperationalError, connection
+
 from config.server.bridge import connected
 from config.server.errors import problem_of
 from core.api.problems import Problem
@@ -20,6 +22,8 @@ from games.services.playing import Played
 GAMES_IN_A_BATCH = 64
 # Only one is played, but refusals should not each make the game wait for a batch.
 COMMANDS_OF_A_GAME = 32
+LOCK_MILLISECONDS = 100
+LOCK_NOT_AVAILABLE = "55P03"
 
 Done = Callable[[Played | Problem], object]
 
@@ -84,21 +88,40 @@ class MoveQueue:
         line = self._waiting.pop(command.game)
         if isinstance(outcome, store.NeedsLock):
             self._held_up[command.game] = line
-            work = partial(mover.move_under_lock, command)
-            made = asyncio.get_running_loop().run_in_executor(self._aside, connected, work)
-            made.add_done_callback(partial(self._resume, command.game))
+            self._set_aside(command)
         else:
             self._answer_first(line, outcome)
 
-    def _resume(self, game: UUID, made: "asyncio.Future[Played]") -> None:
+    def _set_aside(self, command: Command) -> None:
+        work = partial(_move_unless_locked, command)
+        made = asyncio.get_running_loop().run_in_executor(self._aside, connected, work)
+        made.add_done_callback(partial(self._resume, command))
+
+    def _resume(self, command: Command, made: "asyncio.Future[Played | None]") -> None:
         error = made.exception()
-        self._answer_first(
-            self._held_up.pop(game), error if isinstance(error, Exception) else made.result()
-        )
-        self._start()
+        outcome = error if isinstance(error, Exception) else made.result()
+        if outcome is None:
+            self._set_aside(command)  # Behind the others, so that it keeps no thread from them.
+        else:
+            self._answer_first(self._held_up.pop(command.game), outcome)
+            self._start()
 
     def _answer_first(self, line: deque[Waiting], outcome: Played | Exception) -> None:
         command, done = line.popleft()
         if line:
             self._waiting[command.game] = line
         done(outcome if isinstance(outcome, Played) else problem_of(outcome))
+
+
+def _move_unless_locked(command: Command) -> Played | None:
+    """Gives None, with nothing written, if a lock did not come soon."""
+    if connection.vendor == "postgresql":
+        # For the whole connection, which does no other work.
+        with connection.cursor() as cursor:
+            cursor.execute(f"SET lock_timeout = {LOCK_MILLISECONDS}")
+    try:
+        return mover.move_under_lock(command)
+    except OperationalError as error:
+        if getattr(error.__cause__, "sqlstate", None) == LOCK_NOT_AVAILABLE:
+            return None
+        raise

@@ -12,6 +12,8 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import resolve
 
 from accounts import removal
+from accounts.models import User
+from config.compat.dice import services as dice
 from config.ops import cleaning
 from config.ops.personal import export_of
 from config.server.bridge import Bridge
@@ -124,6 +126,32 @@ def test_a_page_of_my_games_does_not_sort_them_all(ana, status):
     assert ("seats_by_age" in plan, "B-TREE FOR ORDER BY" in plan) == (True, False), plan
     assert plan.count("seats_by_age") == 1
     assert "live_seats" in reading.games_of(user=ana.user, status="active").explain()
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans by a table's size.")
+def test_a_batch_of_dice_games_does_not_sort_them_all(ana):
+    plan = dice.tables_of(ana.user)[: batches.BATCH].explain()
+    assert (plan.count("seats_by_age"), "B-TREE FOR ORDER BY" in plan) == (1, False), plan
+
+
+def test_a_dice_game_that_starts_over_keeps_its_place_in_the_list(ana, ben, in_small_parts):
+    one, two = ana.user, ben.user
+    seatings = [[one, two], [one, one], [two, one], [one, two]]
+    made = [dice.create(user=one, players=pair, winning_score=100) for pair in seatings]
+    dice.create(user=two, players=[two, two], winning_score=100)
+    dice.delete(key=str(made.pop().pk), user=one)
+    made[:2] = [dice.restart(key=str(t.pk), user=one, winning_score=None) for t in made[:2]]
+    in_small_parts()
+    listed = [(table.pk, table.game.pk) for table in batches.one_by_one(dice.tables_of(one))]
+    assert listed == [(table.pk, table.game.pk) for table in reversed(made)]
+
+
+def test_rows_are_found_by_a_few_keys_at_a_time(ana, ben, cleo, monkeypatch):
+    monkeypatch.setattr(batches, "KEYS_AT_ONCE", 2)
+    users = {player.user.pk: player.user for player in (ana, ben, cleo)}
+    with CaptureQueriesContext(connection) as queries:
+        assert batches.by_key(User.objects.all(), users) == users
+    assert len(queries) == 2
 
 
 def test_the_worker_takes_a_removed_player_out_of_most_games(ana, ben, monkeypatch):

@@ -15,7 +15,7 @@ from prometheus_client import REGISTRY
 from accounts.models import User
 from config.server.application import Application
 from config.server.moves import GAMES_IN_A_BATCH
-from config.tests.api import expect, refusal, start_game
+from config.tests.api import expect, on_turn, refusal, start_game
 from games import store
 from games.models import Entry, Game
 from games.rules.engine import Match
@@ -260,13 +260,16 @@ def test_strangers_cannot_make_a_game_wait_a_batch_for_each_request(
 
 
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL locks rows")
-def test_a_locked_game_keeps_no_other_waiting(together, ana):
-    games = solo_games(ana, 2)
+def test_locked_games_keep_no_other_waiting_even_for_its_ending(together, ana, ben):
+    games = solo_games(ana, 3)
+    ending = start_game("pig", ana, ben, options={"casual": True})
+    last_move = (on_turn(ending, ana, ben)[0], ending, {"action": {"type": "end"}})
     held, answered, waits = threading.Event(), threading.Event(), []
 
     def hold_until_another_is_answered():
         with transaction.atomic():
-            store.lock(uuid.UUID(games[0]))
+            for game in games:
+                store.lock(uuid.UUID(game))
             held.set()
             waits.append(answered.wait(20))
         connection.close()
@@ -274,10 +277,10 @@ def test_a_locked_game_keeps_no_other_waiting(together, ana):
     holder = threading.Thread(target=hold_until_another_is_answered)
     holder.start()
     held.wait()
-    answers = together(*rolls(ana, games), on_answer=answered.set)
+    answers = together(*rolls(ana, games), last_move, on_answer=answered.set)
     holder.join()
-    assert [answer.status_code for answer in answers] == [200, 200]
-    assert (waits, moves_in(games)) == ([True], [1, 1])
+    assert [answer.status_code for answer in answers] == [200] * 4
+    assert (waits, moves_in([*games, ending])) == ([True], [1] * 4)
 
 
 @pytest.mark.parametrize("change", ["moved", "voided", "finished", "banned", "signed out"])

@@ -1,12 +1,13 @@
 """Reads any number of rows, a few at a time, with no cursor or snapshot held in between."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
 from django.db.models import Q, QuerySet
 
 BATCH = 200
+KEYS_AT_ONCE = 500
 
 
 def batches(rows: QuerySet[Any]) -> Iterator[list[Any]]:
@@ -24,6 +25,14 @@ def batches(rows: QuerySet[Any]) -> Iterator[list[Any]]:
 
 def one_by_one(rows: QuerySet[Any]) -> Iterator[Any]:
     return chain.from_iterable(batches(rows))
+
+
+def by_key(rows: QuerySet[Any], keys: Iterable[Any]) -> dict[Any, Any]:
+    """`in_bulk` splits its keys only for SQLite, but PostgreSQL binds at most 65,535 too."""
+    wanted, found = list(keys), dict[Any, Any]()
+    for start in range(0, len(wanted), KEYS_AT_ONCE):
+        found |= rows.in_bulk(wanted[start : start + KEYS_AT_ONCE])
+    return found
 
 
 def columns(rows: QuerySet[Any], *names: str) -> Iterator[dict[str, Any]]:

@@ -23,19 +23,24 @@ def missing_rules() -> list[tuple[str, int]]:
     return sorted(key for key in stored if not registry.has(*key))
 
 
+def stop_or_restart_clocks() -> list[tuple[str, int]]:
+    """For a server's start, since only then can the installed games change. Gives those missing."""
+    missing = missing_rules()  # It reads every game, so not under SQLite's write lock.
+    _stop_clocks_of_only(missing)
+    return missing
+
+
 @transaction.atomic
-def stop_or_restart_clocks() -> None:
-    """For a server's start, since only then can the installed games have changed."""
+def _stop_clocks_of_only(missing: list[tuple[str, int]]) -> None:
     live, now = Game.objects.filter(status=Game.Status.ACTIVE), timezone.now()
     # The time after that is an outage, which every game is given back.
     moment = clocks.last_playable_moment().timestamp()
     stopped = live.exclude(stopped_at=None)
-    for kind, version in live.values_list("kind", "rules_version").distinct():
-        if not registry.has(kind, version):
-            live.filter(kind=kind, rules_version=version, stopped_at=None).update(
-                stopped_at=moment - F("paused"), deadline=None, bot_due=None, news_due=None
-            )
-            stopped = stopped.exclude(kind=kind, rules_version=version)
+    for kind, version in missing:
+        live.filter(kind=kind, rules_version=version, stopped_at=None).update(
+            stopped_at=moment - F("paused"), deadline=None, bot_due=None, news_due=None
+        )
+        stopped = stopped.exclude(kind=kind, rules_version=version)
     for game in stopped.select_for_update(no_key=True):
         game.paused, game.stopped_at = moment - (game.stopped_at or 0), None
         game.deadline, game.news_due = game.first_deadline, now

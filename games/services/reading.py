@@ -1,7 +1,8 @@
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 from uuid import UUID
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, Model, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 from rest_framework.exceptions import NotFound
 
@@ -9,6 +10,8 @@ from accounts.models import User
 from core.api.refusals import Conflict
 from core.db.batches import one_by_one
 from games.models import Entry, Game, Seat
+
+M = TypeVar("M", bound=Model)
 
 
 class NoSuchGame(NotFound):
@@ -63,9 +66,14 @@ def _along_seats(user: User, where: dict[str, bool]) -> QuerySet[Game]:
     games = Game.objects.filter(seats__user=user, **where).annotate(
         indexed_created_at=F("seats__created_at"), own_seat=F("seats__index")
     )
+    return once_each(games, user)
+
+
+def once_each(rows: QuerySet[M], user: User) -> QuerySet[M]:
+    """Newest first. Each row has a game's id, and an `own_seat` and `indexed_created_at` in it."""
     # Somebody who holds two seats has still played one game.
     earlier = Seat.objects.filter(game=OuterRef("pk"), index__lt=OuterRef("own_seat"))
-    return games.exclude(has_seat(earlier, user)).order_by("-indexed_created_at", "-id")
+    return rows.exclude(has_seat(earlier, user)).order_by("-indexed_created_at", "-id")
 
 
 def has_seat(of_a_game: QuerySet[Seat], user: User) -> Exists:

@@ -6,10 +6,9 @@ from uuid import UUID
 from django.db.models import Q
 
 from accounts.models import User
+from core.db.batches import by_key
 from games.models import Game, Seat
 from games.services import reading
-
-USERS_AT_ONCE = 500
 
 pushed: dict[tuple[UUID, UUID], int] = {}
 """By user and game, the last entry that this process has pushed and not yet recorded."""
@@ -34,11 +33,8 @@ def record_pushed() -> None:
     while pushed:
         (user, game), seq = pushed.popitem()
         taken.setdefault(user, {})[game] = seq
-    ids, notified = list(taken), User.objects.exclude(notified_since=None)
-    for start in range(0, len(ids), USERS_AT_ONCE):
-        some = notified.filter(pk__in=ids[start : start + USERS_AT_ONCE])
-        for user in some.values_list("pk", flat=True):
-            _record(user, taken[user])
+    for user in by_key(User.objects.exclude(notified_since=None).only("pk"), taken):
+        _record(user, taken[user])
 
 
 def _record(user: UUID, seqs: Mapping[UUID, int]) -> None:

@@ -7,6 +7,8 @@ from io import StringIO
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts import removal
@@ -82,9 +84,12 @@ def test_games_whose_rules_are_gone_wait_and_all_else_works(players, install, st
     invite = ana.send_json("/invites", 201, kind="auction", open_seats=3)["id"]
     time_machine.shift(40)
     install(None)
-    mishaps.stop_or_restart_clocks()
+    missing = mishaps.stop_or_restart_clocks()
 
-    assert "games of auction, version 1" in checks.games_are_installed()[0].msg
+    with CaptureQueriesContext(connection) as queries:
+        warnings = checks.at_start(missing)
+    assert (warnings, len(queries)) == (checks.run(checks.SETTINGS), 0)
+    assert sum("games of auction, version 1" in warning.msg for warning in warnings) == 1
     assert ana.game(over["id"])["seats"] == over["seats"]
     shown = ana.game(game)
     assert (shown["available"], shown["state"], shown["seats"][0]["deadline"]) == (False, {}, None)

@@ -1,10 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 from importlib import import_module
 
 import pytest
 import time_machine
 from django.apps import apps
-from django.db import connection
+from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -13,6 +15,7 @@ from core.jobs.registry import jobs
 from games.models import Game
 from games.rules import registry
 from games.services import clocks, starting
+from invites.models import Invite
 from invites.pairing import keep_quick_tables
 from leaderboard.models import Result
 
@@ -118,6 +121,25 @@ def test_a_short_rematch_waits_only_while_its_host_is_here(clock, ana, ben, seco
     assert ben.fetch(f"/invites/{offer}")["status"] == "pending"
     clock.shift(11)
     assert ben.fetch(f"/invites/{offer}")["status"] == status
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL locks rows")
+@pytest.mark.django_db(transaction=True)
+def test_keeping_tables_waits_for_none_that_is_locked(clock, ana):
+    for kind in ("pig", "yahtzee"):
+        ana.send_json("/invites/quick", kind=kind)
+    clock.shift(50)
+
+    def keep():
+        with closing(connection):
+            connection.cursor().execute("SET lock_timeout = 1000")
+            keep_quick_tables([ana.user.pk])
+
+    with transaction.atomic(), ThreadPoolExecutor(1) as other_server:
+        Invite.objects.select_for_update().get(kind="pig")
+        other_server.submit(keep).result()
+    left = {row.kind: (row.expires_at - timezone.now()).seconds for row in Invite.objects.all()}
+    assert left == {"pig": 10, "yahtzee": 60}
 
 
 def quick(host, other):

@@ -9,6 +9,8 @@ class Table(models.Model):
     id = models.UUIDField(primary_key=True)
     game = models.OneToOneField(Game, models.CASCADE, related_name="dice_table")
     created_at = models.DateTimeField()
+    # No column: a table has the id, the age and the players of the first game on it.
+    first_game = models.ForeignObject(Game, models.DO_NOTHING, ["id"], ["id"], related_name="+")
 
     def __str__(self) -> str:
         return str(self.id)

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from rest_framework.exceptions import NotFound, PermissionDenied, ValidationError
 
 from accounts import services as accounts
@@ -11,9 +11,9 @@ from accounts.models import User
 from config.compat.dice.models import Table
 from config.compat.ids import as_uuid
 from games.catalog.pig import rules as pig
-from games.models import Entry, Game, Origin, Seat
+from games.models import Entry, Game, Origin
 from games.rules import Action, registry, wire
-from games.services import mover, playing, starting
+from games.services import mover, playing, reading, starting
 
 
 @transaction.atomic
@@ -29,8 +29,12 @@ def table_of(*, key: str, user: User) -> Table:
 
 
 def tables_of(user: User) -> QuerySet[Table]:
-    tables = Table.objects.filter(game__in=Seat.objects.filter(user=user).values("game"))
-    return tables.select_related("game").order_by("-created_at", "-id")
+    """Newest first, along the index of the user's seats, so that each batch costs the same."""
+    tables = Table.objects.filter(first_game__seats__user=user).annotate(
+        indexed_created_at=F("first_game__seats__created_at"),
+        own_seat=F("first_game__seats__index"),
+    )
+    return reading.once_each(tables, user).select_related("game")
 
 
 def play(*, key: str, user: User, action: Action) -> tuple[Table, Entry]:

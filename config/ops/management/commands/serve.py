@@ -24,11 +24,10 @@ class Command(BaseCommand):
             raise CommandError("--workers must be 1 or more.")
         # The port comes first, so that a second copy fails before it touches the database.
         with _listen(settings.HOST, settings.PORT) as listener:
-            migrate()
-            self._announce(listener)
+            self._announce(listener, missing_rules=migrate())
             running.run(listener, reload=reload, workers=workers)
 
-    def _announce(self, listener: socket.socket) -> None:
+    def _announce(self, listener: socket.socket, missing_rules: list[tuple[str, int]]) -> None:
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.HOST, settings.HOST)
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         self.stdout.write(f"Parlour is running at {url}")
@@ -37,7 +36,7 @@ class Command(BaseCommand):
         self.stdout.write(f"  API docs  {url}/api/docs")
         self.stdout.write(f"  Data      {settings.DATA_DIR}")
         self.stdout.write(f"  Database  {database_name()}")
-        for warning in checks.run(checks.SETTINGS):
+        for warning in checks.at_start(missing_rules):
             self.stderr.write(f"Warning: {warning.msg} {warning.hint}")
         sys.stdout.flush()
 
