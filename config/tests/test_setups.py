@@ -1,6 +1,7 @@
 """Settings as people really write them, and machines as they really are."""
 
 import os
+import re
 import resource
 import runpy
 import socket
@@ -95,6 +96,12 @@ def test_links_that_lead_nowhere_are_warned_of(db, settings, host, public, warne
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     settings.HOST, settings.PUBLIC_URL = host, public
     assert any("PUBLIC_URL" in found.hint for found in checks.run(checks.SETTINGS)) == warned
+
+
+def test_serve_prints_that_warning(site):
+    server = site.serve(HOST="0.0.0.0", EMAIL_URL="smtp://127.0.0.1:1")
+    assert server.url
+    assert re.search("^Warning: .*PUBLIC_URL", server.output, re.MULTILINE)
 
 
 def test_a_form_refused_behind_a_tunnel_names_the_setting(db):
