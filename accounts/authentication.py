@@ -8,6 +8,7 @@ from rest_framework.request import Request
 
 from accounts import names, tokens
 from accounts.models import User
+from accounts.scopes import scope_of
 
 
 def bearer_token(request: HttpRequest) -> str | None:
@@ -33,7 +34,12 @@ class BearerAuthentication(BaseAuthentication):
             getattr(view, "game_id", "") or "",
             getattr(view, "find_user", tokens.find_user),
         )
-        return tokens.check(tokens.AccessToken, token, game=str(game), find=find) if token else None
+        if not token:
+            return None
+        # Where the method is not allowed, that is the more useful refusal.
+        allowed = hasattr(view, (request.method or "").lower())
+        need = scope_of(view) if allowed else "read"
+        return tokens.check(tokens.AccessToken, token, game=str(game), find=find, need=need)
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

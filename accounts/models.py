@@ -11,6 +11,12 @@ from django.utils import timezone
 from accounts import names
 
 NAME_TAKEN = "That username is taken."
+SHOWN_FIELDS = ("username", "display_name", "has_namesake", "is_bot", "deleted_at")
+"""Enough to show a user to others."""
+CHECKED_FIELDS = ("is_active", "token_epoch", "kept_session", "token_digests")
+"""Enough to say whether a token stands."""
+TOLD_FIELDS = ("notified_since", "has_webhooks")
+"""Enough to say how a user is told of their turn."""
 _KEYS = {"username": ["username_key"], "display_name": ["display_key", "has_namesake"]}
 
 
@@ -71,6 +77,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     kind = models.CharField(max_length=8, choices=Kind, default=Kind.FULL)
     is_active = models.BooleanField("active", default=True)
     is_staff = models.BooleanField("staff", default=False)
+    is_bot = models.BooleanField("bot account", default=False, db_default=False, editable=False)
     joined_at = models.DateTimeField(default=timezone.now, db_index=True)
     # Every token carries the epoch that it was issued in, so raising this revokes them all.
     token_epoch = models.PositiveIntegerField(default=0, editable=False)
@@ -79,7 +86,9 @@ class User(AbstractBaseUser, PermissionsMixin):
     )
     banned_until = models.DateTimeField(null=True, editable=False, db_index=True)
     deleted_at = models.DateTimeField(null=True, editable=False)
-    # It is here, where a move reads it anyway, so that other players' moves cost no more.
+    # These repeat what other tables say. A move reads this row anyway, so they cost it no query.
+    token_digests = models.TextField(default="", db_default="", editable=False)
+    has_webhooks = models.BooleanField(default=False, db_default=False, editable=False)
     notified_since = models.DateTimeField(
         null=True, editable=False, help_text="Since when they are told of things while away."
     )
@@ -165,6 +174,22 @@ class Session(models.Model):
 
     def __str__(self) -> str:
         return f"Session of {self.user_id}"
+
+
+class PersonalToken(models.Model):
+    """A token that a user made for a program. Only its hash is kept."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="personal_tokens")
+    name = models.CharField(max_length=64)
+    scopes = models.JSONField()
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True)
+    last_used_at = models.DateTimeField(null=True, help_text="To the hour.")
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Block(models.Model):

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts import passwords, removal, tokens
 from accounts.models import Session, User
-from accounts.serializers import present_me
+from accounts.serializers import PersonalTokenSerializer, present_me
 from accounts.signals import exporting
 from core.db.batches import columns
 from core.jobs import registry
@@ -55,6 +55,7 @@ def export(user: User, **_: object) -> dict[str, Any]:
         "user": present_me(user) | {"joined_at": user.joined_at, "last_login": user.last_login},
         "identities": list(user.identities.values("provider", "subject")),
         "sessions": columns(user.sessions.all(), "expires_at"),
+        "personal_tokens": PersonalTokenSerializer(user.personal_tokens.all(), many=True).data,
         "deliveries": columns(
             Delivery.objects.filter(owner=user.pk), "channel", "created_at", "payload"
         ),

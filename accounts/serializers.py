@@ -1,15 +1,25 @@
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.contrib.auth.password_validation import validate_password
+from django.utils import timezone
 from rest_framework import serializers
 
 from accounts import names
 from accounts.models import User
-from core.api.fields import OptionalText, Serializer
+from accounts.scopes import SCOPES
+from core.api.fields import Choice, OptionalText, Serializer
+
+LONGEST_TERM = timedelta(days=36_525)
 
 
 def present_user(user: User) -> dict[str, Any]:
-    shown = {"id": user.pk, "username": user.username, "display_name": user.shown_name}
+    shown = {
+        "id": user.pk,
+        "username": user.username,
+        "display_name": user.shown_name,
+        "is_bot": user.is_bot,
+    }
     return shown | {"deleted": True} if user.deleted_at else shown
 
 
@@ -53,6 +63,7 @@ class UserSerializer(Serializer):
     id = serializers.UUIDField()
     username = serializers.CharField()
     display_name = serializers.CharField()
+    is_bot = serializers.BooleanField(help_text="A program plays on this account.")
     deleted = serializers.BooleanField(required=False, help_text="Only on a deleted account.")
 
 
@@ -147,3 +158,31 @@ class UserQuery(Serializer):
     search = serializers.CharField(
         default="", allow_blank=True, max_length=200, help_text="Part of a name."
     )
+
+
+class NewTokenSerializer(Serializer):
+    name = serializers.CharField(max_length=64, help_text="What it is for.")
+    scopes = serializers.ListField(
+        child=Choice(SCOPES), min_length=1, max_length=10, help_text="`play` includes `read`."
+    )
+    expires_at = serializers.DateTimeField(
+        required=False, allow_null=True, help_text="Without it, the token lasts until revoked."
+    )
+
+    def validate_expires_at(self, moment: datetime | None) -> datetime | None:
+        if moment and not timezone.now() < moment < timezone.now() + LONGEST_TERM:
+            raise serializers.ValidationError("Give a time in the next 100 years, or none.")
+        return moment
+
+
+class PersonalTokenSerializer(Serializer):
+    id = serializers.UUIDField()
+    name = serializers.CharField()
+    scopes = serializers.ListField(child=Choice(SCOPES))
+    created_at = serializers.DateTimeField()
+    expires_at = serializers.DateTimeField(allow_null=True)
+    last_used_at = serializers.DateTimeField(allow_null=True, help_text="To the hour.")
+
+
+class MadeTokenSerializer(PersonalTokenSerializer):
+    token = serializers.CharField(help_text="It is shown only this once.")

@@ -20,3 +20,6 @@ email_changed = Signal()
 
 tokens_revoked = Signal()
 """Every token of `user` has died, but perhaps those of one session."""
+
+becoming_bot = Signal()
+"""`user` is about to be a bot account, unless a receiver raises. Their row is held."""

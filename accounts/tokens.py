@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from datetime import timedelta
 from functools import cached_property, lru_cache
+from hashlib import sha256
 from typing import Any, NamedTuple, TypeVar, cast
 from uuid import UUID, uuid4
 
@@ -17,10 +18,14 @@ from rest_framework_simplejwt.tokens import Token
 
 from accounts.callers import Caller
 from accounts.models import Session, User
+from accounts.scopes import Scope
 from accounts.signals import tokens_revoked
 from core.api.refusals import Unauthorized
 from core.db.fetching import Lookup
 from core.outbound.jwks import CLOCK_SKEW_SECONDS
+
+PERSONAL = "parlour_"
+"""Starts every personal token, so that secret scanners can know one."""
 
 
 class OwnToken(Token):
@@ -40,6 +45,21 @@ class OwnToken(Token):
 class AccessToken(OwnToken):
     token_type = "access"
     lifetime = timedelta(minutes=15)
+
+
+class PersonalAccess(AccessToken):
+    """Signed, so that its claims can be read with no query. Its user's row must list it too."""
+
+    token_type = "personal"
+    lifetime = timedelta(days=365_000)
+    leeway = timedelta(days=1)
+
+    @cached_property
+    def caller(self) -> Caller:
+        digest = digest_of(f"{PERSONAL}{self.token}")
+        return Caller(
+            UUID(self["user_id"]), self["epoch"], digest, self["exp"], scope=self["scope"]
+        )
 
 
 class RefreshToken(OwnToken):
@@ -66,6 +86,10 @@ def issue(kind: type[TokenT], user: User, **claims: object) -> TokenT:
     return token
 
 
+def digest_of(personal_token: str) -> str:
+    return sha256(personal_token.encode()).hexdigest()
+
+
 def find_user(user_id: UUID) -> User | None:
     return _user.first(User, user_id)
 
@@ -76,10 +100,12 @@ def check(
     *,
     game: str = "",
     find: Callable[[UUID], User | None] = find_user,
+    need: Scope | None = None,
 ) -> tuple[User, TokenT]:
     """A token that was issued for one game is refused unless that is the `game` being asked for."""
     token = read(kind, encoded)
-    return token.caller.admit(find(token.caller.user_id), UUID(game) if game else None), token
+    user = find(token.caller.user_id)
+    return token.caller.admit(user, UUID(game) if game else None, need), token
 
 
 def read(kind: type[TokenT], encoded: str) -> TokenT:
@@ -96,6 +122,8 @@ def read(kind: type[TokenT], encoded: str) -> TokenT:
 @lru_cache(maxsize=10_000)
 def _signed(kind: Any, encoded: str) -> Any:
     """A signature that held once always will. Expiry and revocation are checked every time."""
+    if kind is AccessToken and encoded.startswith(PERSONAL):
+        kind, encoded = PersonalAccess, encoded.removeprefix(PERSONAL)
     return kind(encoded)
 
 
@@ -133,9 +161,12 @@ def holder_of(refresh: str) -> User:
 @transaction.atomic
 def revoke_all(user: User, *, keep: str = "") -> None:
     """Kills every token, but those of the session named by `keep`."""
-    User.objects.filter(pk=user.pk).update(token_epoch=F("token_epoch") + 1, kept_session=keep)
+    User.objects.filter(pk=user.pk).update(
+        token_epoch=F("token_epoch") + 1, kept_session=keep, token_digests=""
+    )
+    user.personal_tokens.all().delete()
     user.sessions.exclude(pk__in=[keep] if keep else []).delete()
-    user.refresh_from_db(fields=["token_epoch"])
+    user.refresh_from_db(fields=["token_epoch", "token_digests"])
     tokens_revoked.send(User, user=user)
 
 

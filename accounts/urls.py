@@ -2,7 +2,7 @@ from django.urls import path
 from rest_framework.permissions import AllowAny
 from rest_framework.routers import SimpleRouter
 
-from accounts.views import AuthViewSet, BlockViewSet, MeViewSet, UserViewSet
+from accounts.views import AuthViewSet, BlockViewSet, MeViewSet, TokenViewSet, UserViewSet
 
 router = SimpleRouter(trailing_slash=False)
 router.register("auth", AuthViewSet, "auth")
@@ -13,6 +13,9 @@ urlpatterns = [
         "me", MeViewSet.as_view({"get": "retrieve", "patch": "partial_update", "delete": "destroy"})
     ),
     path("me/password", MeViewSet.as_view({"post": "change_password"}, rate="sign_in")),
+    path("me/bot", MeViewSet.as_view({"post": "become_bot"}, rate="sign_in")),
+    path("me/tokens", TokenViewSet.as_view({"get": "list", "post": "create"})),
+    path("me/tokens/<uuid:id>", TokenViewSet.as_view({"delete": "destroy"})),
     path("blocks", BlockViewSet.as_view({"get": "list", "post": "create"})),
     path("blocks/<str:username>", BlockViewSet.as_view({"delete": "destroy"})),
     path("me/claim", MeViewSet.as_view({"post": "claim"}, rate="sign_in")),

@@ -1,17 +1,20 @@
 from typing import Any, cast
+from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
+from rest_framework.exceptions import NotFound
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet, ViewSet
 
-from accounts import blocks, google, passwords, removal, services, tokens
+from accounts import blocks, google, passwords, programs, removal, services, tokens
 from accounts import serializers as s
 from accounts.authentication import BearerAuthentication
 from accounts.callers import Caller, caller_of, user_of
-from accounts.models import Block, User
+from accounts.models import Block, PersonalToken, User
+from accounts.scopes import needs
 from core.api.lanes import slow
 from core.api.refusals import Unauthorized
 from core.api.requests import parse
@@ -104,6 +107,7 @@ class MeViewSet(ViewSet):
     rate: str | None = None
 
     @extend_schema(responses=s.MeSerializer)
+    @needs("read")
     def retrieve(self, request: Request) -> Response:
         """The caller."""
         return Response(s.present_me(user_of(request)))
@@ -143,18 +147,53 @@ class MeViewSet(ViewSet):
         user = services.claim(user=user_of(request), **parse(s.ClaimSerializer, request.data))
         return Response(s.present_me(user))
 
+    @extend_schema(request=s.ConfirmSerializer, responses=s.MeSerializer)
+    @slow("hashing")
+    def become_bot(self, request: Request) -> Response:
+        """Make this a bot account, for good. It must have no ranked game, and gets none."""
+        password = parse(s.ConfirmSerializer, request.data).get("password")
+        services.confirm_password(request=request, user=user_of(request), password=password)
+        return Response(s.present_me(programs.become_bot(user=user_of(request))))
+
+
+@extend_schema(tags=["accounts"])
+class TokenViewSet(GenericViewSet[PersonalToken]):
+    serializer_class = s.PersonalTokenSerializer
+
+    def list(self, request: Request) -> Response:
+        """The caller's personal tokens, oldest first."""
+        programs.record_use()
+        page = self.paginate_queryset(user_of(request).personal_tokens.order_by("created_at", "id"))
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+
+    @extend_schema(request=s.NewTokenSerializer, responses={201: s.MadeTokenSerializer})
+    def create(self, request: Request) -> Response:
+        """Make a personal token, for a program to send in place of an access token."""
+        row, token = programs.make_token(
+            user=user_of(request), **parse(s.NewTokenSerializer, request.data)
+        )
+        return Response({**self.get_serializer(row).data, "token": token}, 201)
+
+    def destroy(self, request: Request, id: UUID) -> Response:
+        """Revoke a personal token. Its very next request is refused."""
+        if not programs.revoke_token(user=user_of(request), id=id):
+            raise NotFound("You have no such token.")
+        return Response(status=204)
+
 
 @extend_schema(tags=["accounts"])
 class UserViewSet(GenericViewSet[User]):
     serializer_class = s.UserSerializer
 
     @extend_schema(parameters=[s.UserQuery])
+    @needs("read")
     def list(self, request: Request) -> Response:
         """Find people to invite. Guests are not listed."""
         found = services.search(parse(s.UserQuery, request.query_params)["search"])
         page = self.paginate_queryset(found) or []
         return self.get_paginated_response([s.present_user(user) for user in page])
 
+    @needs("read")
     def retrieve(self, request: Request, username: str) -> Response:
         """One user, by any spelling of the name."""
         return Response(s.present_user(services.find(username)))

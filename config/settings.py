@@ -77,6 +77,8 @@ CAPS = {
     "blocks": 1000,
     "open reports": 20,
     "push subscriptions": 10,
+    "personal tokens": 20,
+    "webhooks": 5,
 }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 # A thousand rows ticked in the admin, and the rest of their form.

@@ -8,6 +8,7 @@ from rest_framework.viewsets import GenericViewSet, ViewSet
 
 from accounts import services as accounts
 from accounts.callers import user_if_any, user_of
+from accounts.scopes import needs
 from accounts.serializers import UserSerializer, present_user
 from core.api.fields import Serializer
 from core.api.requests import parse
@@ -35,11 +36,13 @@ class GameListViewSet(GenericViewSet[Game]):
     serializer_class = GameSerializer
 
     @extend_schema(operation_id="games_live_list", parameters=[KindQuery])
+    @needs("read")
     def live(self, request: Request) -> Response:
         """Public games in progress, newest first."""
         return self._page(finding.live_games(**parse(KindQuery, request.query_params)))
 
     @extend_schema(operation_id="users_games_list", parameters=[StatusQuery])
+    @needs("read")
     def of_player(self, request: Request, username: str) -> Response:
         """A player's public games, and those that the caller played in too. Newest first."""
         query = parse(StatusQuery, request.query_params)
@@ -56,12 +59,14 @@ class GameListViewSet(GenericViewSet[Game]):
 @extend_schema(tags=["games"])
 class OpponentViewSet(ViewSet):
     @extend_schema(responses=OpponentsSerializer)
+    @needs("read")
     def recent(self, request: Request) -> Response:
         """Up to 8 people from the caller's last 50 games who can be invited, latest first."""
         people = finding.recent_opponents(user_of(request))
         return Response({"results": [present_user(user) for user in people], "next": None})
 
     @extend_schema(responses=HeadToHeadSerializer)
+    @needs("read")
     def head_to_head(self, request: Request, username: str) -> Response:
         """How often the caller placed above, below and level with this player, ranked or not."""
         return Response(finding.head_to_head(user=user_of(request), other=accounts.find(username)))

@@ -9,7 +9,7 @@ from django.db import models
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import SHOWN_FIELDS, TOLD_FIELDS, User
 from core.api.refusals import Unavailable
 from core.db.fetching import made
 from games.ranking import Unranked
@@ -158,8 +158,7 @@ class Game(models.Model):
     def players(self) -> dict[uuid.UUID, User]:
         """By id, with little more than their names loaded."""
         ids = [place.user for place in self.places if place.user]
-        needed = ("username", "display_name", "has_namesake", "deleted_at", "notified_since")
-        return User.objects.only(*needed).in_bulk(ids)
+        return User.objects.only(*SHOWN_FIELDS, *TOLD_FIELDS).in_bulk(ids)
 
     @cached_property
     def rendered(self) -> dict[object, Any]:

@@ -13,8 +13,9 @@ from django.utils import timezone
 from accounts import removal
 from accounts import services as accounts
 from accounts.models import Report, User
-from accounts.signals import exporting, user_removed
+from accounts.signals import becoming_bot, exporting, user_removed
 from accounts.tokens import RefreshToken
+from core.api.refusals import Conflict
 from core.db.batches import batches, columns, one_by_one
 from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
@@ -39,6 +40,13 @@ jobs.add(
 def leave_games(user: User, reason: Departure, **_: object) -> None:
     playing.withdraw_everywhere(user=user, reason=reason)
     user.commitments.all().delete()
+
+
+@receiver(becoming_bot)
+def require_no_ranked_game(user: User, **_: object) -> None:
+    if user.seats.filter(game__ranked=True).exists():
+        advice = "This account has a ranked game, so it cannot become a bot. Make a new one."
+        raise Conflict(advice, "has_ranked_game")
 
 
 @receiver(exporting)

@@ -8,7 +8,7 @@ import orjson
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 
-from accounts.models import User
+from accounts.models import CHECKED_FIELDS, SHOWN_FIELDS, TOLD_FIELDS, User
 from core.db.fetching import Lookup, stored
 from core.live.wakeups import CHANNEL, WakeUp, for_other_processes, wake_on_commit
 from games.models import Entry, Game, Seat
@@ -44,16 +44,7 @@ _ALL_IN_ONE_TRIP = f"""
     SELECT id::text, pg_notify('{CHANNEL}', wake_up) FROM saved"""
 
 # Enough to check a token, make a move and show the game. Any other field loads when it is used.
-_OF_A_PLAYER = (
-    "username",
-    "display_name",
-    "has_namesake",
-    "deleted_at",
-    "is_active",
-    "token_epoch",
-    "kept_session",
-    "notified_since",
-)
+_OF_A_PLAYER = (*SHOWN_FIELDS, *CHECKED_FIELDS, *TOLD_FIELDS)
 _OF_A_GAME = {field.name for field in Game._meta.fields} - {
     "deadline",
     "bot_due",

@@ -11,6 +11,7 @@ from rest_framework.viewsets import GenericViewSet, ViewSet
 from accounts import tokens
 from accounts.callers import Caller, caller_of, user_if_any, user_of
 from accounts.models import User
+from accounts.scopes import needs
 from core.api.lanes import in_lane, slow, streaming
 from core.api.requests import parse
 from core.api.streamed import streamed
@@ -56,6 +57,7 @@ class RulesViewSet(ViewSet):
 @extend_schema(tags=["games"])
 class CommitmentViewSet(ViewSet):
     @extend_schema(request=None, responses={201: docs.CommitmentSerializer})
+    @needs("play")
     def create(self, request: Request) -> Response:
         """Have the server commit to a secret before you choose a nonce. It can be used once."""
         return Response({"commitment": starting.new_commitment(user=user_of(request))}, 201)
@@ -66,6 +68,7 @@ class PlayerViewSet(AboutOneGame, GenericViewSet[Game]):
     serializer_class = docs.GameSerializer
 
     @extend_schema(parameters=[s.GameQuery])
+    @needs("read")
     def list(self, request: Request) -> Response:
         """The caller's games, newest first."""
         games = reading.games_of(user=user_of(request), **parse(s.GameQuery, request.query_params))
@@ -73,6 +76,7 @@ class PlayerViewSet(AboutOneGame, GenericViewSet[Game]):
         return self.get_paginated_response(present_games(page, user_of(request)))
 
     @extend_schema(request=s.NewGameSerializer, responses={201: docs.GameSerializer})
+    @needs("play")
     def create(self, request: Request) -> Response:
         """Start a game with the caller in seat 0, alone or against bots."""
         game = starting.start_alone(
@@ -82,12 +86,14 @@ class PlayerViewSet(AboutOneGame, GenericViewSet[Game]):
 
     @extend_schema(responses=docs.HintSerializer)
     @slow("thinking")
+    @needs("play")
     def hint(self, request: Request, id: UUID) -> Response:
         """The expert's move. 403 in a ranked game, and 503 while its table is being built."""
         action, value = advice.hint(game_id=id, user=user_of(request))
         return Response({"action": wire.dump(action), "value": value})
 
     @extend_schema(request=None)
+    @needs("play")
     def resign(self, request: Request, id: UUID) -> Response:
         """Withdraw from the game, below every seat that is still in."""
         game = playing.resign(game_id=id, user=user_of(request))
@@ -106,6 +112,7 @@ class MoveViewSet(AboutOneGame, ViewSet):
 
     @extend_schema(request=s.MoveSerializer, responses=docs.PlayedSerializer)
     @in_lane("move")
+    @needs("play")
     def move(self, request: Request, id: UUID) -> Response:
         """Make a move. It is on disk before the answer leaves.
 
@@ -126,12 +133,14 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
     permission_classes = (AllowAny,)
     serializer_class = docs.GameSerializer
 
+    @needs("read")
     def retrieve(self, request: Request, id: UUID) -> Response:
         """The game as the caller may see it."""
         user = user_if_any(request)
         return Response(present_game(seeing.open_game(game_id=id, user=user), user))
 
     @extend_schema(parameters=[s.LogQuery], responses=docs.EntrySerializer(many=True))
+    @needs("read")
     def log(self, request: Request, id: UUID) -> Response:
         """Every entry, oldest first, with the events that the caller may see."""
         user = user_if_any(request)
@@ -145,6 +154,7 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
         responses={(200, "text/event-stream"): docs.EntrySerializer},
     )
     @streaming
+    @needs("read")
     def stream(self, request: Request, id: UUID) -> HttpResponse:
         """The log as Server-Sent Events: one entry in each, with its `seq` as the `id`.
 
@@ -158,6 +168,7 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
 
     @extend_schema(responses=docs.AnalysisSerializer)
     @slow("bulk")
+    @needs("read")
     def analysis(self, request: Request, id: UUID) -> HttpResponseBase:
         """Luck against skill in a finished game. 422 `no_analysis` where the game is not solved."""
         game = reading.finished_game(game_id=id, user=user_if_any(request))
@@ -165,6 +176,7 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
 
     @extend_schema(responses=docs.RecordSerializer)
     @slow("bulk")
+    @needs("read")
     def record(self, request: Request, id: UUID) -> HttpResponseBase:
         """All of a finished game, which `verify_game` can check offline."""
         game = reading.finished_game(game_id=id, user=user_if_any(request))

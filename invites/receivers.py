@@ -5,7 +5,7 @@ from typing import Any
 from django.dispatch import receiver
 
 from accounts.models import User
-from accounts.signals import exporting, user_blocked, user_removed
+from accounts.signals import becoming_bot, exporting, user_blocked, user_removed
 from core.db.batches import one_by_one
 from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
@@ -21,6 +21,11 @@ jobs.add(Job("invites", services.lapsed, services.expire, backlog=_pending))
 @receiver(user_removed)
 def leave_invites(user: User, **_: object) -> None:
     services.leave_all(user=user)
+
+
+@receiver(becoming_bot)
+def leave_ranked_tables(user: User, **_: object) -> None:
+    services.leave_all(user=user, only_ranked=True)
 
 
 @receiver(user_blocked)

@@ -159,7 +159,8 @@ def leave(*, invite_id: UUID, user: User) -> Invite:
     return invite
 
 
-def leave_all(*, user: User, shared_with: User | None = None) -> None:
+def leave_all(*, user: User, shared_with: User | None = None, only_ranked: bool = False) -> None:
+    """Holds all the user's pending invites, so that none starts before the transaction ends."""
     seated = InviteSeat.objects.filter(user=user).values("invite")
     pending = Invite.objects.filter(pk__in=seated, status=Status.PENDING)
     if shared_with:
@@ -170,7 +171,7 @@ def leave_all(*, user: User, shared_with: User | None = None) -> None:
         seat, other = invite.seat_of(user), invite.seat_of(shared_with)
         if seat and other:
             _part(invite, seat, other)
-        elif seat and not shared_with:
+        elif seat and not shared_with and (invite.ranked_only or not only_ranked):
             _vacate(invite, seat)
 
 

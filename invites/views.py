@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
 from accounts.callers import user_if_any, user_of
+from accounts.scopes import needs
 from core.api.requests import absolute_url, parse
 from games.openapi import RankingSerializer
 from games.ranking import present_ranking
@@ -42,6 +43,7 @@ class InviteViewSet(GenericViewSet[Invite]):
         return [] if public and self.request.method == "GET" else super().get_permissions()
 
     @extend_schema(parameters=[s.InviteQuery])
+    @needs("read")
     def list(self, request: Request) -> Response:
         """Invites, newest first. `box=open` needs no token."""
         query = parse(s.InviteQuery, request.query_params)
@@ -51,6 +53,7 @@ class InviteViewSet(GenericViewSet[Invite]):
         return self.get_paginated_response([present(invite, request) for invite in page])
 
     @extend_schema(request=NEW_INVITE, responses={201: s.InviteSerializer})
+    @needs("play")
     def create(self, request: Request) -> Response:
         """Open a table. Seats go to the host, then `to`, then open seats, then bots.
 
@@ -68,6 +71,7 @@ class InviteViewSet(GenericViewSet[Invite]):
         return Response(present(invite, request), 201)
 
     @extend_schema(request=s.NewInviteSerializer, responses=RankingSerializer)
+    @needs("read")
     def preview(self, request: Request) -> Response:
         """Whether this table would be ranked, and why not. It makes nothing, and needs no token."""
         table = parse(s.PreviewSerializer, request.data)
@@ -75,6 +79,7 @@ class InviteViewSet(GenericViewSet[Invite]):
         return Response(present_ranking(reason.value if reason else None))
 
     @extend_schema(request=RulesChoice)
+    @needs("play")
     def quick(self, request: Request) -> Response:
         """Join the waiting table nearest in rating, or open one. Safe to repeat.
 
@@ -84,6 +89,7 @@ class InviteViewSet(GenericViewSet[Invite]):
         return Response(present(invite, request))
 
     @extend_schema(request=None, responses={204: None})
+    @needs("play")
     def leaving(self, request: Request) -> Response:
         """The caller may be going. Tables that need their host end in 10 seconds, unless a
         stream or a socket of the caller's is open by then.
@@ -91,12 +97,14 @@ class InviteViewSet(GenericViewSet[Invite]):
         pairing.doubt_presence(user_of(request))
         return Response(status=204)
 
+    @needs("read")
     def retrieve(self, request: Request, id: UUID) -> Response:
         """One invite: the caller's own, or a table with open seats."""
         invite = services.visible_invite(invite_id=id, user=user_if_any(request))
         return Response(present(invite, request))
 
     @extend_schema(request=s.AcceptSerializer)
+    @needs("play")
     def accept(self, request: Request, id: UUID) -> Response:
         """Take your seat, or an open one. The last to sit starts the game. Safe to repeat."""
         body = parse(s.AcceptSerializer, request.data)
@@ -104,11 +112,13 @@ class InviteViewSet(GenericViewSet[Invite]):
         return Response(present(invite, request))
 
     @extend_schema(request=None)
+    @needs("play")
     def decline(self, request: Request, id: UUID) -> Response:
         """A named guest declines, which ends the invite. An open seat is freed again."""
         invite = services.leave(invite_id=id, user=user_of(request))
         return Response(present(invite, request))
 
+    @needs("play")
     def destroy(self, request: Request, id: UUID) -> Response:
         """The host cancels, or a guest leaves."""
         services.leave(invite_id=id, user=user_of(request))

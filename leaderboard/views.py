@@ -9,6 +9,7 @@ from rest_framework.viewsets import GenericViewSet
 
 from accounts import services as accounts
 from accounts.callers import user_if_any
+from accounts.scopes import needs
 from core.api.requests import parse
 from games.rules import registry
 from games.services import reading
@@ -24,6 +25,7 @@ class LeaderboardViewSet(GenericViewSet[Standing]):
     permission_classes = (AllowAny,)
 
     @extend_schema(parameters=[s.BoardQuery, *PAGING], responses=s.BoardSerializer)
+    @needs("read")
     def board(self, request: Request, kind: str) -> Response:
         """The best players of a kind, by ranked games only. Ties share a rank: 1, 1, 3."""
         try:
@@ -41,6 +43,7 @@ class LeaderboardViewSet(GenericViewSet[Standing]):
         return response
 
     @extend_schema(responses=s.RatingChangesSerializer)
+    @needs("read")
     def ratings(self, request: Request, id: UUID) -> Response:
         """What a game did to each seat's rating. Empty unless it is ranked and over."""
         game = reading.visible_game(game_id=id, user=user_if_any(request))
@@ -48,6 +51,7 @@ class LeaderboardViewSet(GenericViewSet[Standing]):
         return Response({"results": changes.data, "next": None})
 
     @extend_schema(responses=s.StatsSerializer)
+    @needs("read")
     def stats(self, request: Request, username: str) -> Response:
         """A player's ranked games, by kind."""
         return Response(s.present_stats(accounts.find(username)))

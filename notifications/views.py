@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet, ViewSet
 
 from accounts.callers import user_of
+from accounts.scopes import needs
 from core.api.lanes import slow, streaming
 from core.api.requests import parse
 from core.live.hub import stream
@@ -25,6 +26,7 @@ from notifications.serializers import NewsSerializer
 class UserStreamViewSet(ViewSet):
     @extend_schema(responses={(200, "text/event-stream"): NewsSerializer})
     @streaming
+    @needs("read")
     def retrieve(self, request: Request) -> HttpResponse:
         """Server-Sent Events about the caller's invites and games.
 

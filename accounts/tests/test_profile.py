@@ -37,7 +37,7 @@ def test_search_finds_parts_of_names_and_shows_no_email(ana):
     UserFactory(username="carla", kind="guest")
     found = ana.everything("/users", search="CAR", limit=1)
     assert [user["username"] for user in found] == ["Caroline", "zed"]
-    assert set(found[0]) == {"id", "username", "display_name"}
+    assert set(found[0]) == {"id", "username", "display_name", "is_bot"}
     assert ana.everything("/users", search="%") == []
 
 

@@ -17,7 +17,12 @@ def guest(**body):
 
 def test_registering_signs_in(anyone):
     body = expect(201, register(anyone, "  Ana María ", email="ana@example.org"))
-    user = {"id": str(User.objects.get().pk), "username": "Ana María", "display_name": "Ana María"}
+    user = {
+        "id": str(User.objects.get().pk),
+        "username": "Ana María",
+        "display_name": "Ana María",
+        "is_bot": False,
+    }
     assert body["user"] == user
     me = Api(token=body["access"]).fetch("/me")
     assert me == user | {"email": "ana@example.org", "guest": False, "has_password": True}

@@ -9,6 +9,7 @@ from types import FrameType
 
 from django.db import connection
 
+from accounts import programs
 from config.server import listener, presence
 from config.server.body import Receive, Send
 from config.server.tuning import tune
@@ -30,6 +31,7 @@ async def lifespan(receive: Receive, send: Send) -> None:
         repeat("pulse", clocks.beat, every=clocks.BEAT.total_seconds(), stop=stop),
         repeat("listener", partial(listener.listen, stop), every=0, stop=stop),
         repeat("presence", presence.check, every=PRESENCE_SECONDS, stop=stop),
+        repeat("tokens", programs.record_use, every=PRESENCE_SECONDS, stop=stop),
         repeat("seen", seeing.record_pushed, every=SEEN_SECONDS, stop=stop),
     ]
     for number in (signal.SIGINT, signal.SIGTERM):

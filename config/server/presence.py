@@ -1,6 +1,6 @@
 """What follows from a user having a stream open."""
 
-from accounts.models import User
+from accounts.models import CHECKED_FIELDS, User
 from core.db.batches import by_key
 from core.live.hub import hub
 from invites.pairing import keep_quick_tables
@@ -9,7 +9,7 @@ from invites.pairing import keep_quick_tables
 def check() -> None:
     """Closes the streams of revoked tokens, and keeps the others' quick tables waiting."""
     feeds = [feed for feed in hub.feeds() if feed.user_id and feed.is_connection]
-    needed = User.objects.only("is_active", "token_epoch", "kept_session")
+    needed = User.objects.only(*CHECKED_FIELDS)
     users = by_key(needed, {feed.user_id for feed in feeds})
     for feed in feeds:
         user = users.get(feed.user_id) if feed.user_id else None

@@ -237,7 +237,7 @@ class Socket:
 
     def _admit(self, caller: Caller | None, game: UUID | None) -> User | None:
         """Checks the token against the database, and counts the request."""
-        user = caller.admit(tokens.find_user(caller.user_id), game) if caller else None
+        user = caller.admit(tokens.find_user(caller.user_id), game, "read") if caller else None
         self._spend(caller)
         return user
 

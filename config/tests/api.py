@@ -63,6 +63,13 @@ class Api(httpx.Client):
         client.name = self.name
         return client
 
+    def program(self, *scopes, **terms):
+        """The same user, with a new personal token."""
+        made = self.send_json("/me/tokens", 201, name="A program", scopes=scopes, **terms)
+        client = Api(None if self.root == "http://localhost" else self.root, token=made["token"])
+        client.name, client.token_id = self.name, made["id"]
+        return client
+
     def fetch(self, path, **params):
         return expect(200, self.get(path, params=params or None))
 

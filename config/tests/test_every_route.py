@@ -35,6 +35,10 @@ EXPECTED = {
     "GET api/v1/me/push-subscriptions": OWN,
     "POST api/v1/me/push-subscriptions": OWN_NO_INPUT,
     "DELETE api/v1/me/push-subscriptions/<id>": UNTOUCHABLE,
+    "GET api/v1/me/tokens": OWN,
+    "POST api/v1/me/tokens": OWN_NO_INPUT,
+    "DELETE api/v1/me/tokens/<id>": UNTOUCHABLE,
+    "POST api/v1/me/bot": OWN_NO_INPUT,
     "GET unsubscribe": (404, 404, 404),
     "DELETE api/v1/me": OWN_NO_INPUT,
     **{
@@ -114,6 +118,36 @@ EXPECTED = {
     "GET admin/": (302, 302, 302),
 }
 
+# The scope that a personal token needs. Any other route that reads a token is closed to them.
+SCOPES = {
+    **dict.fromkeys(
+        [
+            *(
+                f"GET api/v1/{n}"
+                for n in ("me", "me/stream", "me/opponents", "games", "games/live")
+            ),
+            *(f"GET api/v1/users{n}" for n in ("", "/<username>", "/<username>/stats")),
+            *(f"GET api/v1/users/<username>/{n}" for n in ("games", "head-to-head")),
+            *(f"GET api/v1/games/<id>{n}" for n in ("", "/log", "/stream", "/record")),
+            *(f"GET api/v1/games/<id>/{n}" for n in ("analysis", "ratings")),
+            *(f"GET api/v1/{n}" for n in ("invites", "invites/<id>", "leaderboards/<kind>")),
+            "POST api/v1/invites/preview",
+        ],
+        "read",
+    ),
+    **dict.fromkeys(
+        [
+            *(f"POST api/v1/games{n}" for n in ("", "/<id>/moves", "/<id>/resign")),
+            *(f"POST api/v1/invites{n}" for n in ("", "/quick", "/leaving")),
+            *(f"POST api/v1/invites/<id>/{n}" for n in ("accept", "decline")),
+            "POST api/v1/commitments",
+            "GET api/v1/games/<id>/hint",
+            "DELETE api/v1/invites/<id>",
+        ],
+        "play",
+    ),
+}
+
 
 def routes(patterns, prefix=""):
     for pattern in patterns:
@@ -131,7 +165,7 @@ def test_every_route_has_a_stated_expectation():
 
 @pytest.mark.parametrize("route", EXPECTED)
 def test_outsiders_get_what_is_stated_and_change_nothing(ana, ben, cleo, route):
-    banned = Api.new_user()
+    banned, reader, player = Api.new_user(), cleo.program("read"), cleo.program("play")
     removal.ban(user=banned.user)
     invite = ana.send_json("/invites", 201, kind="yahtzee", to=["ben"])["id"]
     yahtzee = ben.send_json(f"/invites/{invite}/accept")["game"]
@@ -144,9 +178,16 @@ def test_outsiders_get_what_is_stated_and_change_nothing(ana, ben, cleo, route):
     names = {"id": pending if "invites" in path else pig, "username": "ana", "kind": "pig"}
     url = "http://localhost/" + re.sub(r"<(\w+)>", lambda name: names[name[1]], path)
     body = {"action": {"type": "roll"}, "game_key": yahtzee, "turn_key": "x", "allocate_to": "ones"}
-    got = [
-        caller.request(method, url, json=body | {"jwt_token": caller.token}).status_code
-        for caller in (Api(), cleo, banned)
-    ]
-    assert tuple(got) == EXPECTED[route]
+    *got, as_reader, as_player = (
+        caller.request(method, url, json=body | {"jwt_token": caller.token})
+        for caller in (Api(), cleo, banned, reader, player)
+    )
+    assert tuple(answer.status_code for answer in got) == EXPECTED[route]
+    reads_no_token = got[2].status_code != 401
+    for answer, held in [(as_reader, ["read"]), (as_player, ["read", "play"])]:
+        if reads_no_token or SCOPES.get(route) in held:
+            assert answer.status_code == EXPECTED[route][1]
+        else:
+            assert (answer.status_code, "token" in answer.text) == (403, True)
+            assert "/api/v1/" not in url or answer.json()["code"] == "insufficient_scope"
     assert (Entry.objects.count(), Invite.objects.waiting().count()) == (2, 1)

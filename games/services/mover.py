@@ -107,7 +107,7 @@ def _apply(command: Command, loaded: store.LoadedGame | None, save: playing.Save
     caller, action = command.caller, command.action
     if isinstance(caller, Caller):
         seated = loaded and loaded.players.get(caller.user_id)
-        user = caller.admit(seated or tokens.find_user(caller.user_id), command.game)
+        user = caller.admit(seated or tokens.find_user(caller.user_id), command.game, "play")
         if command.metered:
             throttling.spend("user", caller.user_id)
     if loaded is None:

@@ -6,7 +6,7 @@ from django.db.models import Exists, F, Model, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 from rest_framework.exceptions import NotFound
 
-from accounts.models import User
+from accounts.models import SHOWN_FIELDS, User
 from core.api.refusals import Conflict
 from core.db.batches import one_by_one
 from games.models import Entry, Game, Seat
@@ -84,5 +84,5 @@ def has_seat(of_a_game: QuerySet[Seat], user: User) -> Exists:
 def players_in(games: Iterable[Game], known: User | None = None) -> dict[UUID, User]:
     ids = {place.user for game in games for place in game.places if place.user}
     players = {known.pk: known} if known else {}
-    named = User.objects.only("username", "display_name", "has_namesake", "deleted_at")
+    named = User.objects.only(*SHOWN_FIELDS)
     return players | named.in_bulk(ids - players.keys())

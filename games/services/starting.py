@@ -83,7 +83,7 @@ def why_unranked(
         Unranked.FRIENDLY: friendly,
         Unranked.ALONE: len(sitters) < 2 or len(set(users)) < len(users),
         Unranked.COOPERATIVE: len(set(rules.sides_of(options, len(sitters)))) == 1,
-        Unranked.BOT: any(sitter.bot for sitter in sitters),
+        Unranked.BOT: any(sitter.bot for sitter in sitters) or any(u.is_bot for u in users),
         Unranked.OPTIONS: not rules.rankable(options),
         Unranked.UNASKED: not all(sitter.chose for sitter in sitters),
         Unranked.GUEST: any(user.kind != User.Kind.FULL for user in users),
