@@ -30,18 +30,20 @@ USERS, RESULTS = 100_000, 1_000_000
 ENTRIES, EXPORTED, PLAYED = 100_000, 2000, 10_000
 REPLAYED = 100_000
 VOID = """
-from resource import RUSAGE_SELF, getrusage
+from pathlib import Path
 from time import perf_counter
 from games.admin import Game, void
 from leaderboard.rebuilding import rebuild
 game = Game.objects.filter(seats__user__username="rival").first()
-held, began = getrusage(RUSAGE_SELF).ru_maxrss, perf_counter()
+def peak():  # getrusage would start from the parent's peak.
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1000
+held, began = peak(), perf_counter()
 void(game)
 voided = perf_counter()
 rebuild("pig")
 print(
     f"{1000 * (voided - began):.0f} ms, and a replay of {perf_counter() - voided:.1f} s "
-    f"with {(getrusage(RUSAGE_SELF).ru_maxrss - held) / 1000:.0f} MB more memory"
+    f"with {peak() - held:.0f} MB more memory"
 )
 """
 LONG_READS = [
