@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from config.tests.walks import ROOT, run_walk
+from config.tests.walks import ROOT, program_in, run_walk
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -23,7 +23,7 @@ def test_the_api_guide_reaches_the_leaderboard(server):
 
 
 def test_the_api_guides_socket_client_plays_a_game(server):
-    [client] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL)
+    client = program_in("docs/api.md")
     command = [sys.executable, "-c", client.replace(":8000", f":{server.port}")]
     done = subprocess.run(
         command, env=os.environ | {"no_proxy": "*"}, capture_output=True, text=True, timeout=60

@@ -3,11 +3,21 @@
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[2]
+
+
+def program_in(page, number=0):
+    return re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[number]
+
+
+def start_the_guides_bot(site, url, token):
+    command = [sys.executable, "-c", program_in("docs/write-a-bot.md"), url]
+    return site.start(command, PARLOUR_TOKEN=token, no_proxy="*")
 
 
 def run_walk(page, url, **variables):
