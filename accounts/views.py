@@ -16,10 +16,13 @@ from accounts.callers import Caller, caller_of, user_of
 from accounts.models import Block, PersonalToken, User
 from accounts.scopes import needs
 from core.api.lanes import slow
+from core.api.operations import operation
 from core.api.refusals import Unauthorized
 from core.api.requests import parse
 
 TOKEN_IS_OPTIONAL: Any = [{"bearer": []}, {}]
+CHECKS_PASSWORD = {429: ["locked_out"]}
+FULL_USERS_ONLY = {403: ["full_users_only"]}
 
 
 def signed_in(user: User, status: int = 200) -> Response:
@@ -39,6 +42,7 @@ class AuthViewSet(SignInViewSet):
     @extend_schema(request=s.RegisterSerializer, responses={201: s.SignedInSerializer})
     @action(["POST"], detail=False, rate="sign_up")
     @slow("hashing")
+    @operation("register")
     def register(self, request: Request) -> Response:
         """Make an account, and sign in."""
         return signed_in(services.register(**parse(s.RegisterSerializer, request.data)), 201)
@@ -46,6 +50,7 @@ class AuthViewSet(SignInViewSet):
     @extend_schema(request=s.LoginSerializer, responses=s.SignedInSerializer)
     @action(["POST"], detail=False, rate="sign_in")
     @slow("hashing")
+    @operation("login", CHECKS_PASSWORD, {401: ["invalid_credentials"]})
     def login(self, request: Request) -> Response:
         """Sign in. Ten wrong passwords lock that name, from that address, for 15 minutes."""
         return signed_in(
@@ -54,6 +59,7 @@ class AuthViewSet(SignInViewSet):
 
     @extend_schema(request=s.GuestSerializer, responses={201: s.SignedInSerializer})
     @action(["POST"], detail=False, rate="sign_up")
+    @operation("create_guest")
     def guest(self, request: Request) -> Response:
         """Play without signing up. A guest's games are unranked."""
         return signed_in(services.create_guest(**parse(s.GuestSerializer, request.data)), 201)
@@ -61,18 +67,23 @@ class AuthViewSet(SignInViewSet):
     @extend_schema(request=s.GoogleSerializer, responses=s.SignedInSerializer)
     @action(["POST"], detail=False, rate="sign_in")
     @slow("calling_out")
+    @operation(
+        "login_with_google", {401: ["invalid_code", "invalid_credentials"], 503: ["not_configured"]}
+    )
     def google(self, request: Request) -> Response:
         """Sign in with Google. The first time makes an account. 503 if it is not set up."""
         return signed_in(google.sign_in(**parse(s.GoogleSerializer, request.data)))
 
     @extend_schema(request=s.RefreshSerializer, responses=s.TokensSerializer)
     @action(["POST"], detail=False)
+    @operation("refresh", {401: ["invalid_token"]})
     def refresh(self, request: Request) -> Response:
         """Trade a refresh token for a new pair. The old one dies."""
         return Response(tokens.rotate(**parse(s.RefreshSerializer, request.data))._asdict())
 
     @extend_schema(request=s.ResetRequestSerializer, responses={204: None})
     @action(["POST"], detail=False, url_path="password-reset", rate="sign_up")
+    @operation("request_password_reset")
     def ask_for_reset(self, request: Request) -> Response:
         """Email a reset link. The answer is the same whether or not the address is known."""
         passwords.ask_for_reset(**parse(s.ResetRequestSerializer, request.data))
@@ -81,6 +92,7 @@ class AuthViewSet(SignInViewSet):
     @extend_schema(request=s.ResetSerializer, responses={204: None})
     @action(["POST"], detail=False, url_path="password-reset/confirm", rate="sign_in")
     @slow("hashing")
+    @operation("reset_password", {409: ["password_changed"]})
     def reset(self, request: Request) -> Response:
         """Set a new password from a reset link. Every token dies."""
         passwords.reset(**parse(s.ResetSerializer, request.data))
@@ -88,6 +100,7 @@ class AuthViewSet(SignInViewSet):
 
     @extend_schema(request=s.LogoutSerializer, responses={204: None}, auth=TOKEN_IS_OPTIONAL)
     @action(["POST"], detail=False)
+    @operation("logout", {401: ["invalid_token", "not_authenticated"], 403: ["insufficient_scope"]})
     def logout(self, request: Request) -> Response:
         """End one session, or with `everywhere`, every token at once."""
         body = parse(s.LogoutSerializer, request.data)
@@ -108,12 +121,14 @@ class MeViewSet(ViewSet):
 
     @extend_schema(responses=s.MeSerializer)
     @needs("read")
+    @operation("get_me")
     def retrieve(self, request: Request) -> Response:
         """The caller."""
         return Response(s.present_me(user_of(request)))
 
     @extend_schema(request=s.ProfileSerializer, responses=s.MeSerializer)
     @slow("hashing")
+    @operation("update_me", CHECKS_PASSWORD)
     def partial_update(self, request: Request) -> Response:
         """Change the display name or the email."""
         changes = parse(s.ProfileSerializer, request.data)
@@ -122,6 +137,7 @@ class MeViewSet(ViewSet):
 
     @extend_schema(responses={204: None})
     @slow("hashing")
+    @operation("delete_me", CHECKS_PASSWORD, {409: ["last_superuser", "deleted"]})
     def destroy(self, request: Request) -> Response:
         """Delete the account. Send `password` in the body if it has one. Live games are lost."""
         password = parse(s.ConfirmSerializer, request.data).get("password")
@@ -131,6 +147,7 @@ class MeViewSet(ViewSet):
 
     @extend_schema(request=s.PasswordChangeSerializer, responses={204: None})
     @slow("hashing")
+    @operation("change_password", CHECKS_PASSWORD, {409: ["is_guest", "password_changed"]})
     def change_password(self, request: Request) -> Response:
         """Change the password. Every token dies but those of this sign-in."""
         body, session = (
@@ -142,6 +159,7 @@ class MeViewSet(ViewSet):
 
     @extend_schema(request=s.ClaimSerializer, responses=s.MeSerializer)
     @slow("hashing")
+    @operation("claim_account", {409: ["not_a_guest"]})
     def claim(self, request: Request) -> Response:
         """Turn a guest into a full user. Its games and tokens stay."""
         user = services.claim(user=user_of(request), **parse(s.ClaimSerializer, request.data))
@@ -149,6 +167,7 @@ class MeViewSet(ViewSet):
 
     @extend_schema(request=s.ConfirmSerializer, responses=s.MeSerializer)
     @slow("hashing")
+    @operation("become_bot", CHECKS_PASSWORD, FULL_USERS_ONLY, {409: ["has_ranked_game"]})
     def become_bot(self, request: Request) -> Response:
         """Make this a bot account, for good. It must have no ranked game, and gets none."""
         password = parse(s.ConfirmSerializer, request.data).get("password")
@@ -160,6 +179,7 @@ class MeViewSet(ViewSet):
 class TokenViewSet(GenericViewSet[PersonalToken]):
     serializer_class = s.PersonalTokenSerializer
 
+    @operation("list_tokens")
     def list(self, request: Request) -> Response:
         """The caller's personal tokens, oldest first."""
         programs.record_use()
@@ -167,6 +187,7 @@ class TokenViewSet(GenericViewSet[PersonalToken]):
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
     @extend_schema(request=s.NewTokenSerializer, responses={201: s.MadeTokenSerializer})
+    @operation("create_token", FULL_USERS_ONLY, {429: ["limit_reached"]})
     def create(self, request: Request) -> Response:
         """Make a personal token, for a program to send in place of an access token."""
         row, token = programs.make_token(
@@ -174,6 +195,7 @@ class TokenViewSet(GenericViewSet[PersonalToken]):
         )
         return Response({**self.get_serializer(row).data, "token": token}, 201)
 
+    @operation("revoke_token")
     def destroy(self, request: Request, id: UUID) -> Response:
         """Revoke a personal token. Its very next request is refused."""
         if not programs.revoke_token(user=user_of(request), id=id):
@@ -187,6 +209,7 @@ class UserViewSet(GenericViewSet[User]):
 
     @extend_schema(parameters=[s.UserQuery])
     @needs("read")
+    @operation("search_users")
     def list(self, request: Request) -> Response:
         """Find people to invite. Guests are not listed."""
         found = services.search(parse(s.UserQuery, request.query_params)["search"])
@@ -194,6 +217,7 @@ class UserViewSet(GenericViewSet[User]):
         return self.get_paginated_response([s.present_user(user) for user in page])
 
     @needs("read")
+    @operation("get_user")
     def retrieve(self, request: Request, username: str) -> Response:
         """One user, by any spelling of the name."""
         return Response(s.present_user(services.find(username)))
@@ -203,6 +227,7 @@ class UserViewSet(GenericViewSet[User]):
 class BlockViewSet(GenericViewSet[Block]):
     serializer_class = s.UserSerializer
 
+    @operation("list_blocks")
     def list(self, request: Request) -> Response:
         """The people whom the caller has blocked."""
         own = user_of(request).blocks.select_related("blocked").order_by("-id")
@@ -210,12 +235,14 @@ class BlockViewSet(GenericViewSet[Block]):
         return self.get_paginated_response([s.present_user(block.blocked) for block in page])
 
     @extend_schema(request=s.NamedUserSerializer, responses={201: s.UserSerializer})
+    @operation("block_user", {404: ["not_found"], 429: ["limit_reached"]})
     def create(self, request: Request) -> Response:
         """Block somebody. One of you leaves each table that is filling; started games go on."""
         other = services.find(**parse(s.NamedUserSerializer, request.data))
         blocks.block(user=user_of(request), other=other)
         return Response(s.present_user(other), 201)
 
+    @operation("unblock_user")
     def destroy(self, request: Request, username: str) -> Response:
         """Lift a block."""
         blocks.unblock(user=user_of(request), username=username)

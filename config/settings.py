@@ -250,7 +250,7 @@ REST_FRAMEWORK = {
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "core.api.codec.AlwaysJson",
     "DEFAULT_PAGINATION_CLASS": "core.api.pagination.KeysetPagination",
     "DEFAULT_THROTTLE_CLASSES": ["core.api.throttling.RateLimit"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "config.server.operations.Schema",
     "EXCEPTION_HANDLER": "config.server.errors.handle_exception",
     "DEFAULT_METADATA_CLASS": None,
     "NUM_PROXIES": NUM_PROXIES,

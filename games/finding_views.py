@@ -11,6 +11,7 @@ from accounts.callers import user_if_any, user_of
 from accounts.scopes import needs
 from accounts.serializers import UserSerializer, present_user
 from core.api.fields import Serializer
+from core.api.operations import operation
 from core.api.requests import parse
 from games.models import Game
 from games.openapi import GameSerializer
@@ -37,12 +38,14 @@ class GameListViewSet(GenericViewSet[Game]):
 
     @extend_schema(operation_id="games_live_list", parameters=[KindQuery])
     @needs("read")
+    @operation("list_live_games")
     def live(self, request: Request) -> Response:
         """Public games in progress, newest first."""
         return self._page(finding.live_games(**parse(KindQuery, request.query_params)))
 
     @extend_schema(operation_id="users_games_list", parameters=[StatusQuery])
     @needs("read")
+    @operation("list_user_games")
     def of_player(self, request: Request, username: str) -> Response:
         """A player's public games, and those that the caller played in too. Newest first."""
         query = parse(StatusQuery, request.query_params)
@@ -60,6 +63,7 @@ class GameListViewSet(GenericViewSet[Game]):
 class OpponentViewSet(ViewSet):
     @extend_schema(responses=OpponentsSerializer)
     @needs("read")
+    @operation("list_opponents")
     def recent(self, request: Request) -> Response:
         """Up to 8 people from the caller's last 50 games who can be invited, latest first."""
         people = finding.recent_opponents(user_of(request))
@@ -67,6 +71,7 @@ class OpponentViewSet(ViewSet):
 
     @extend_schema(responses=HeadToHeadSerializer)
     @needs("read")
+    @operation("get_head_to_head")
     def head_to_head(self, request: Request, username: str) -> Response:
         """How often the caller placed above, below and level with this player, ranked or not."""
         return Response(finding.head_to_head(user=user_of(request), other=accounts.find(username)))

@@ -13,6 +13,11 @@ from games.ranking import Unranked
 from games.rules import Data, registry, wire
 from games.rules.engine import SHARED_EVENTS, EndReason, Hidden
 
+# The refusals of routes that need a seat, the turn, or a finished game.
+SEATED = {403: ["not_a_player"], 503: ["kind_unavailable"]}
+ON_TURN = SEATED | {409: ["game_over", "not_your_turn"]}
+FINISHED = {409: ["game_not_over"], 503: ["kind_unavailable"]}
+
 
 def ref(name: str) -> dict[str, Any]:
     return {"$ref": f"#/components/schemas/{name}"}

@@ -13,6 +13,7 @@ from accounts.callers import Caller, caller_of, user_if_any, user_of
 from accounts.models import User
 from accounts.scopes import needs
 from core.api.lanes import in_lane, slow, streaming
+from core.api.operations import operation
 from core.api.requests import parse
 from core.api.streamed import streamed
 from core.live import hub
@@ -48,6 +49,7 @@ class RulesViewSet(ViewSet):
     permission_classes = (AllowAny,)
 
     @extend_schema(operation_id="rules_list", responses=docs.RulesListSerializer)
+    @operation("list_rules")
     def retrieve(self, request: Request) -> Response:
         """Every kind of game, with JSON Schemas of its options and actions."""
         kinds = [present_rules(rules) for rules in registry.current().values()]
@@ -58,6 +60,7 @@ class RulesViewSet(ViewSet):
 class CommitmentViewSet(ViewSet):
     @extend_schema(request=None, responses={201: docs.CommitmentSerializer})
     @needs("play")
+    @operation("create_commitment")
     def create(self, request: Request) -> Response:
         """Have the server commit to a secret before you choose a nonce. It can be used once."""
         return Response({"commitment": starting.new_commitment(user=user_of(request))}, 201)
@@ -69,6 +72,7 @@ class PlayerViewSet(AboutOneGame, GenericViewSet[Game]):
 
     @extend_schema(parameters=[s.GameQuery])
     @needs("read")
+    @operation("list_games")
     def list(self, request: Request) -> Response:
         """The caller's games, newest first."""
         games = reading.games_of(user=user_of(request), **parse(s.GameQuery, request.query_params))
@@ -77,6 +81,7 @@ class PlayerViewSet(AboutOneGame, GenericViewSet[Game]):
 
     @extend_schema(request=s.NewGameSerializer, responses={201: docs.GameSerializer})
     @needs("play")
+    @operation("create_game", {409: ["kind_closed"], 429: ["limit_reached"]})
     def create(self, request: Request) -> Response:
         """Start a game with the caller in seat 0, alone or against bots."""
         game = starting.start_alone(
@@ -87,6 +92,7 @@ class PlayerViewSet(AboutOneGame, GenericViewSet[Game]):
     @extend_schema(responses=docs.HintSerializer)
     @slow("thinking")
     @needs("play")
+    @operation("get_hint", docs.ON_TURN, {403: ["ranked_game"], 422: ["no_hint"], 503: ["solving"]})
     def hint(self, request: Request, id: UUID) -> Response:
         """The expert's move. 403 in a ranked game, and 503 while its table is being built."""
         action, value = advice.hint(game_id=id, user=user_of(request))
@@ -94,6 +100,7 @@ class PlayerViewSet(AboutOneGame, GenericViewSet[Game]):
 
     @extend_schema(request=None)
     @needs("play")
+    @operation("resign", docs.SEATED, {409: ["game_over", "already_out"]})
     def resign(self, request: Request, id: UUID) -> Response:
         """Withdraw from the game, below every seat that is still in."""
         game = playing.resign(game_id=id, user=user_of(request))
@@ -113,6 +120,7 @@ class MoveViewSet(AboutOneGame, ViewSet):
     @extend_schema(request=s.MoveSerializer, responses=docs.PlayedSerializer)
     @in_lane("move")
     @needs("play")
+    @operation("make_move", docs.ON_TURN, {409: ["stale_move"], 422: ["illegal_action"]})
     def move(self, request: Request, id: UUID) -> Response:
         """Make a move. It is on disk before the answer leaves.
 
@@ -134,6 +142,7 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
     serializer_class = docs.GameSerializer
 
     @needs("read")
+    @operation("get_game")
     def retrieve(self, request: Request, id: UUID) -> Response:
         """The game as the caller may see it."""
         user = user_if_any(request)
@@ -141,6 +150,7 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
 
     @extend_schema(parameters=[s.LogQuery], responses=docs.EntrySerializer(many=True))
     @needs("read")
+    @operation("get_log")
     def log(self, request: Request, id: UUID) -> Response:
         """Every entry, oldest first, with the events that the caller may see."""
         user = user_if_any(request)
@@ -155,6 +165,7 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
     )
     @streaming
     @needs("read")
+    @operation("stream_log")
     def stream(self, request: Request, id: UUID) -> HttpResponse:
         """The log as Server-Sent Events: one entry in each, with its `seq` as the `id`.
 
@@ -169,6 +180,7 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
     @extend_schema(responses=docs.AnalysisSerializer)
     @slow("bulk")
     @needs("read")
+    @operation("get_analysis", docs.FINISHED, {422: ["no_analysis"], 503: ["solving"]})
     def analysis(self, request: Request, id: UUID) -> HttpResponseBase:
         """Luck against skill in a finished game. 422 `no_analysis` where the game is not solved."""
         game = reading.finished_game(game_id=id, user=user_if_any(request))
@@ -177,6 +189,7 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
     @extend_schema(responses=docs.RecordSerializer)
     @slow("bulk")
     @needs("read")
+    @operation("get_record", docs.FINISHED)
     def record(self, request: Request, id: UUID) -> HttpResponseBase:
         """All of a finished game, which `verify_game` can check offline."""
         game = reading.finished_game(game_id=id, user=user_if_any(request))

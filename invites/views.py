@@ -3,14 +3,16 @@ from typing import Any
 from uuid import UUID
 
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema
+from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
 from accounts.callers import user_if_any, user_of
 from accounts.scopes import needs
+from core.api.operations import operation
 from core.api.requests import absolute_url, parse
-from games.openapi import RankingSerializer
+from games.openapi import FINISHED, SEATED, RankingSerializer
 from games.ranking import present_ranking
 from games.serializers import RulesChoice
 from invites import pairing, ranking, services
@@ -20,6 +22,14 @@ from invites.models import Invite
 NEW_INVITE = PolymorphicProxySerializer(
     "InviteRequest", [s.NewInviteSerializer, s.RematchSerializer], resource_type_field_name=None
 )
+SITTING = {
+    403: ["blocked", "ranked_game"],
+    404: ["not_found"],
+    409: ["table_full", "invite_closed"],
+    429: ["limit_reached"],
+    503: ["kind_unavailable"],
+}
+LEAVING = {409: ["not_seated", "invite_closed"]}
 
 
 def present(invite: Invite, request: Request) -> dict[str, Any]:
@@ -37,13 +47,15 @@ class InviteViewSet(GenericViewSet[Invite]):
 
     def get_permissions(self) -> Sequence[Any]:
         if self.action == "preview":
-            return []
+            return [AllowAny()]
         # An open table can be seen before signing in.
         public = self.action == "retrieve" or self.request.query_params.get("box") == "open"
-        return [] if public and self.request.method == "GET" else super().get_permissions()
+        anybody = public and self.request.method == "GET"
+        return [AllowAny()] if anybody else super().get_permissions()
 
     @extend_schema(parameters=[s.InviteQuery])
     @needs("read")
+    @operation("list_invites")
     def list(self, request: Request) -> Response:
         """Invites, newest first. `box=open` needs no token."""
         query = parse(s.InviteQuery, request.query_params)
@@ -54,6 +66,9 @@ class InviteViewSet(GenericViewSet[Invite]):
 
     @extend_schema(request=NEW_INVITE, responses={201: s.InviteSerializer})
     @needs("play")
+    @operation(
+        "create_invite", SITTING, SEATED, FINISHED, {409: ["kind_closed", "already_invited"]}
+    )
     def create(self, request: Request) -> Response:
         """Open a table. Seats go to the host, then `to`, then open seats, then bots.
 
@@ -72,6 +87,7 @@ class InviteViewSet(GenericViewSet[Invite]):
 
     @extend_schema(request=s.NewInviteSerializer, responses=RankingSerializer)
     @needs("read")
+    @operation("preview_invite")
     def preview(self, request: Request) -> Response:
         """Whether this table would be ranked, and why not. It makes nothing, and needs no token."""
         table = parse(s.PreviewSerializer, request.data)
@@ -80,6 +96,7 @@ class InviteViewSet(GenericViewSet[Invite]):
 
     @extend_schema(request=RulesChoice)
     @needs("play")
+    @operation("quick_match", SITTING, {409: ["kind_closed"]})
     def quick(self, request: Request) -> Response:
         """Join the waiting table nearest in rating, or open one. Safe to repeat.
 
@@ -90,6 +107,7 @@ class InviteViewSet(GenericViewSet[Invite]):
 
     @extend_schema(request=None, responses={204: None})
     @needs("play")
+    @operation("announce_leaving")
     def leaving(self, request: Request) -> Response:
         """The caller may be going. Tables that need their host end in 10 seconds, unless a
         stream or a socket of the caller's is open by then.
@@ -98,6 +116,7 @@ class InviteViewSet(GenericViewSet[Invite]):
         return Response(status=204)
 
     @needs("read")
+    @operation("get_invite")
     def retrieve(self, request: Request, id: UUID) -> Response:
         """One invite: the caller's own, or a table with open seats."""
         invite = services.visible_invite(invite_id=id, user=user_if_any(request))
@@ -105,6 +124,7 @@ class InviteViewSet(GenericViewSet[Invite]):
 
     @extend_schema(request=s.AcceptSerializer)
     @needs("play")
+    @operation("accept_invite", SITTING, {409: ["own_invite", "side_full"]})
     def accept(self, request: Request, id: UUID) -> Response:
         """Take your seat, or an open one. The last to sit starts the game. Safe to repeat."""
         body = parse(s.AcceptSerializer, request.data)
@@ -113,12 +133,14 @@ class InviteViewSet(GenericViewSet[Invite]):
 
     @extend_schema(request=None)
     @needs("play")
+    @operation("decline_invite", LEAVING)
     def decline(self, request: Request, id: UUID) -> Response:
         """A named guest declines, which ends the invite. An open seat is freed again."""
         invite = services.leave(invite_id=id, user=user_of(request))
         return Response(present(invite, request))
 
     @needs("play")
+    @operation("cancel_invite", LEAVING)
     def destroy(self, request: Request, id: UUID) -> Response:
         """The host cancels, or a guest leaves."""
         services.leave(invite_id=id, user=user_of(request))

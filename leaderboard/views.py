@@ -10,6 +10,7 @@ from rest_framework.viewsets import GenericViewSet
 from accounts import services as accounts
 from accounts.callers import user_if_any
 from accounts.scopes import needs
+from core.api.operations import operation
 from core.api.requests import parse
 from games.rules import registry
 from games.services import reading
@@ -26,6 +27,7 @@ class LeaderboardViewSet(GenericViewSet[Standing]):
 
     @extend_schema(parameters=[s.BoardQuery, *PAGING], responses=s.BoardSerializer)
     @needs("read")
+    @operation("get_leaderboard")
     def board(self, request: Request, kind: str) -> Response:
         """The best players of a kind, by ranked games only. Ties share a rank: 1, 1, 3."""
         try:
@@ -44,6 +46,7 @@ class LeaderboardViewSet(GenericViewSet[Standing]):
 
     @extend_schema(responses=s.RatingChangesSerializer)
     @needs("read")
+    @operation("get_ratings")
     def ratings(self, request: Request, id: UUID) -> Response:
         """What a game did to each seat's rating. Empty unless it is ranked and over."""
         game = reading.visible_game(game_id=id, user=user_if_any(request))
@@ -52,6 +55,7 @@ class LeaderboardViewSet(GenericViewSet[Standing]):
 
     @extend_schema(responses=s.StatsSerializer)
     @needs("read")
+    @operation("get_stats")
     def stats(self, request: Request, username: str) -> Response:
         """A player's ranked games, by kind."""
         return Response(s.present_stats(accounts.find(username)))

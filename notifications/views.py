@@ -13,6 +13,7 @@ from rest_framework.viewsets import GenericViewSet, ViewSet
 from accounts.callers import user_of
 from accounts.scopes import needs
 from core.api.lanes import slow, streaming
+from core.api.operations import operation
 from core.api.requests import parse
 from core.live.hub import stream
 from notifications import letters, push
@@ -27,6 +28,7 @@ class UserStreamViewSet(ViewSet):
     @extend_schema(responses={(200, "text/event-stream"): NewsSerializer})
     @streaming
     @needs("read")
+    @operation("stream_notices")
     def retrieve(self, request: Request) -> HttpResponse:
         """Server-Sent Events about the caller's invites and games.
 
@@ -38,11 +40,13 @@ class UserStreamViewSet(ViewSet):
 
 @extend_schema(tags=["accounts"], responses=s.ChoicesSerializer)
 class ChoicesViewSet(ViewSet):
+    @operation("get_notifications")
     def retrieve(self, request: Request) -> Response:
         """How the caller is told of invites and turns while away."""
         return Response(s.present_choices(user_of(request)))
 
     @extend_schema(request=s.ChoicesSerializer)
+    @operation("update_notifications", {429: ["limit_reached"]})
     def partial_update(self, request: Request) -> Response:
         """Turn mail on or off. Turning it on mails a link, until the address is confirmed."""
         if changes := parse(s.ChoicesSerializer, request.data):
@@ -50,6 +54,7 @@ class ChoicesViewSet(ViewSet):
         return self.retrieve(request)
 
     @extend_schema(request=s.ConfirmMailSerializer)
+    @operation("confirm_email")
     def confirm(self, request: Request) -> Response:
         """Confirm the address, with the token from that link."""
         letters.confirm(user=user_of(request), **parse(s.ConfirmMailSerializer, request.data))
@@ -60,6 +65,7 @@ class ChoicesViewSet(ViewSet):
 class SubscriptionViewSet(GenericViewSet[PushSubscription]):
     serializer_class = s.SubscriptionSerializer
 
+    @operation("list_push_subscriptions")
     def list(self, request: Request) -> Response:
         """The browsers that get the caller's notifications."""
         rows = user_of(request).push_subscriptions.order_by("created_at", "id")
@@ -68,12 +74,14 @@ class SubscriptionViewSet(GenericViewSet[PushSubscription]):
 
     @extend_schema(request=s.SubscribeSerializer, responses={201: s.SubscriptionSerializer})
     @slow("calling_out")
+    @operation("create_push_subscription", {429: ["limit_reached"]})
     def create(self, request: Request) -> Response:
         """Add a browser's `PushSubscription`. It is safe to repeat."""
         given = parse(s.SubscribeSerializer, request.data)
         row = push.subscribe(user=user_of(request), endpoint=given["endpoint"], **given["keys"])
         return Response(s.present_subscription(row), 201)
 
+    @operation("delete_push_subscription")
     def destroy(self, request: Request, id: UUID) -> Response:
         """Stop pushing to one browser."""
         if not push.unsubscribe(user=user_of(request), id=id):

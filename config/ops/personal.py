@@ -18,6 +18,7 @@ from accounts.models import User
 from accounts.serializers import NamedUserSerializer
 from accounts.signals import exporting
 from core.api.lanes import slow
+from core.api.operations import operation
 from core.api.requests import absolute_url, parse
 from core.api.streamed import streamed, whole
 from games.services import reading
@@ -34,6 +35,7 @@ class PersonalViewSet(ViewSet):
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
     @slow("bulk")
+    @operation("export_me")
     def export(self, request: Request) -> HttpResponseBase:
         """All that is stored about the caller. Games are as the caller may see them."""
         return streamed(_lazy_export(user_of(request), absolute_url(request, "")))
@@ -42,6 +44,7 @@ class PersonalViewSet(ViewSet):
         request=ReportSerializer,
         responses={201: inline_serializer("Reported", {"id": f.UUIDField()})},
     )
+    @operation("report_user", {404: ["not_found"], 429: ["limit_reached"]})
     def report(self, request: Request) -> Response:
         """Tell the staff about a player."""
         body, reporter = parse(ReportSerializer, request.data), user_of(request)

@@ -8,6 +8,7 @@ from rest_framework.request import Request
 
 from accounts.views import SignInViewSet
 from core.api.lanes import in_lane
+from core.api.operations import operation
 from core.live.feeds import Listener
 
 LISTENER = "parlour.listener"
@@ -23,6 +24,7 @@ class NotASocket(APIException):
 class SocketViewSet(SignInViewSet):
     @extend_schema(responses={101: None})
     @in_lane("socket")
+    @operation("open_socket", {403: ["forbidden"], 426: ["upgrade_required"]})
     def retrieve(self, request: Request) -> HttpResponse:
         """A WebSocket for moves, live games and notices. The API guide lists its messages."""
         scope = request.META.get("asgi.scope", {})

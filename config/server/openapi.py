@@ -33,6 +33,9 @@ def add_errors(result: dict[str, Any], **_: object) -> dict[str, Any]:
         content = {media_type: {"schema": ref(schema["title"])}}
         for operation in operations.values():
             operation["summary"] = operation.get("description", "").partition(".")[0]
+            for response in operation["responses"].values():
+                if "x-codes" in response:
+                    response["content"] = content
             operation["responses"]["4XX"] = {"description": "Refused.", "content": content}
             operation["responses"]["5XX"] = {"description": "Failed.", "content": content}
     return result

@@ -6,6 +6,8 @@ from functools import cache
 from drf_spectacular.generators import SchemaGenerator
 from jsonschema import Draft202012Validator
 
+from config.server.operations import V1
+
 
 @cache
 def document():
@@ -36,3 +38,12 @@ def check_against_schema(response):
     if path and method in document()["paths"][path]:
         response.read()
         _validator(path, method, response.status_code, media_type).validate(response.json())
+        if path.startswith(V1) and response.is_error:
+            _check_code(path, method, response.status_code, response.json()["code"])
+
+
+def _check_code(path, method, status, code):
+    declared = document()["paths"][path][method]["responses"].get(str(status), {})
+    assert code in declared.get("x-codes", ()), (
+        f"{method} {path} answered {status} {code}. Add that to its view's @operation."
+    )
