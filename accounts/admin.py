@@ -6,15 +6,15 @@ from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
 from django.db import IntegrityError, transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
-from accounts import names, removal, services, tokens
+from accounts import names, programs, removal, services, tokens
 from accounts.forms import PasswordForm, UserForm
-from accounts.models import Report, User
+from accounts.models import PersonalToken, Report, User
 from accounts.searching import PeopleSearch, UserSearch
 from accounts.signals import email_changed
 from core.staff.admin import MOST_ROWS, Act, ReadOnly, ReasonForm, Refused
@@ -96,12 +96,12 @@ def user_act(name: str, label: str, consequence: str, run: Any, **options: Any) 
 
 @admin.register(User)
 class UserAdmin(UserSearch, DjangoUserAdmin[Any]):
-    list_display = ("username", "display_name", "kind", "standing", "is_staff", "joined_at")
-    list_filter = (date_filter("joined_at"), "kind", "is_active", "is_staff")
+    list_display = ("name", "display_name", "kind", "standing", "is_staff", "joined_at")
+    list_filter = (date_filter("joined_at"), "kind", "is_bot", "is_active", "is_staff")
     search_fields = ("username_key__holds", "display_key__holds", "email", "=id")
     ordering = ("-joined_at",)
     form, change_password_form = UserForm, PasswordForm
-    readonly_fields = ("id", "kind", "standing", "joined_at", "last_login")
+    readonly_fields = ("id", "kind", "is_bot", "standing", "joined_at", "last_login")
     acts = (
         user_act(
             "ban",
@@ -160,6 +160,7 @@ class UserAdmin(UserSearch, DjangoUserAdmin[Any]):
             "display_name",
             "email",
             "kind",
+            "is_bot",
             "standing",
             "joined_at",
             "last_login",
@@ -177,6 +178,10 @@ class UserAdmin(UserSearch, DjangoUserAdmin[Any]):
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         # Opponents' games refer to the row.
         return False
+
+    @admin.display(description="username", ordering="username")
+    def name(self, user: User) -> str:
+        return str(user)
 
     def standing(self, user: User) -> str:
         if user.is_active or user.deleted_at:
@@ -218,6 +223,38 @@ class UserAdmin(UserSearch, DjangoUserAdmin[Any]):
             fields = message[0]["changed"]["fields"]
             fields[form.changed_data.index("username")] = renamed
         return message
+
+
+@admin.register(PersonalToken)
+class PersonalTokenAdmin(ReadOnly, PeopleSearch[PersonalToken]):
+    """The hash is on no page, and no search or filter reads it."""
+
+    list_display = fields = ("name", "user", "scope", "created_at", "last_used_at", "expires_at")
+    list_filter = (date_filter("created_at"),)
+    search_fields = ("user__username_key__holds",)
+    ordering = ("-created_at",)
+    acts = (
+        Act(
+            "revoke",
+            "Revoke",
+            "A program that uses the token stops working at once. Its owner can make another.",
+            "accounts.moderate_user",
+            lambda token, **_: programs.revoke_token(user=token.user, id=token.pk),
+            concerns=lambda token: [token.user],
+            conflict=lambda actor, token: stake_in_user(actor, token.user),
+            bulk=True,
+            removes=True,
+        ),
+    )
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[PersonalToken]:
+        return super().get_queryset(request).select_related("user")
+
+    def involving(self, users: Iterable[User]) -> Q:
+        return Q(user__in=users)
+
+    def scope(self, token: PersonalToken) -> str:
+        return ", ".join(token.scopes)
 
 
 def resolve(report: Report, reason: str, **_: object) -> None:

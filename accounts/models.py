@@ -100,6 +100,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     class Meta:
         permissions = [("moderate_user", "Can ban, unban, rename and sign out users")]
 
+    def __str__(self) -> str:
+        """For the admin, mail and push. The mark is first, so that no cut can take it off."""
+        return f"[Bot] {self.username}" if self.is_bot else self.username
+
     def save(self, **options: Any) -> None:
         if (only := options.get("update_fields")) is not None:
             if not {"username", "display_name"} & set(only):
@@ -189,7 +193,7 @@ class PersonalToken(models.Model):
     last_used_at = models.DateTimeField(null=True, help_text="To the hour.")
 
     def __str__(self) -> str:
-        return self.name
+        return f"{self.user}'s token “{self.name}”"
 
 
 class Block(models.Model):

@@ -44,14 +44,14 @@ def _of_invite(user: User, invite: Invite) -> Matter | None:
     seat = invite.seat_of(user)
     if invite.current_status != Invite.Status.PENDING or not seat:
         return None
-    body = f"{invite.host.username} invites you to {invite.rules.name}."
+    body = f"{invite.host} invites you to {invite.rules.name}."
     asked = seat.status == InviteSeat.Status.INVITED
     return Matter("You are invited", body, f"/invites/{invite.pk}") if asked else None
 
 
 def _of_game(alert: Alert, game: Game) -> Matter | None:
     seat, path = game.seats_of(alert.user)[0], f"/games/{game.pk}"
-    others = [game.players[p.user].username if p.user else "a bot" for p in game.places]
+    others = [str(game.players[p.user]) if p.user else "a bot" for p in game.places]
     del others[seat]
     name = f"{game.rules.name} with {', '.join(dict.fromkeys(others))}"
     if alert.type == Type.GAME_OVER:

@@ -8,6 +8,7 @@ from django.dispatch import receiver
 
 VIEWS = (
     "user",
+    "personaltoken",
     "report",
     "game",
     "seat",

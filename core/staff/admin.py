@@ -86,6 +86,8 @@ class Act:
     """What to say of a row to which it does not apply."""
     bulk: bool = False
     """Whether the list offers it too, for the ticked rows."""
+    removes: bool = False
+    """Whether it deletes the row, which then has no page to return to."""
     also: Callable[..., Iterable[Any]] = lambda rows, **fields: ()
     """Gets the rows that were done and the form's fields. Gives more, to do for the same reason."""
 
@@ -196,7 +198,7 @@ class ListAdmin(admin.ModelAdmin[ModelT]):
                 if done or skipped:
                     return show(done=[row, *done], skipped=skipped, finished=True)
                 self.message_user(request, f"Done: {act.label.lower()}.")
-                return redirect(page_of(row))
+                return redirect(self._list_url(request) if act.removes else page_of(row))
         if not act.applies(row):
             # Most often the second half of a double click, so it is no error.
             self.message_user(request, act.moot, messages.WARNING)

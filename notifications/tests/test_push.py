@@ -2,6 +2,7 @@ import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
+from accounts import programs
 from accounts.models import User
 from accounts.tests.factories import PASSWORD
 from config.tests.api import Api, expect, faulty_fields, on_turn, refusal, start_game
@@ -36,6 +37,18 @@ def game(ana, ben, heard):
     ana.game(key)
     assert heard() == []
     return key
+
+
+def test_a_bot_account_is_marked_in_what_is_pushed(ana, ben, heard, push_service, wait):
+    programs.become_bot(user=ben.user)
+    invite = ben.send_json("/invites", 201, kind="pig", to=["ana"])["id"]
+    wait()
+    assert [told["body"] for told in push_service.take()] == ["[Bot] ben invites you to Pig."]
+    ben.resign(ana.send_json(f"/invites/{invite}/accept")["game"])
+    wait()
+    assert [told["body"] for told in push_service.take()] == [
+        "Pig with [Bot] ben ended by resignation. You ranked 1 of 2."
+    ]
 
 
 def test_an_invite_is_pushed_so_that_only_that_browser_can_read_it(

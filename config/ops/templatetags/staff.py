@@ -72,6 +72,7 @@ def dossier(user: User) -> dict[str, Any]:
         "opponents": met.annotate(last=Max("seats__created_at")).order_by("-last")[:ROWS],
         "seats": seats.prefetch_related(Prefetch("game", with_players(Game.objects.all()))),
         "reports": user.reports.select_related("reporter").order_by("-created_at")[:ROWS],
+        "tokens": user.personal_tokens.order_by("created_at"),
         "beaten": beaten.values("user", "user__username")
         .annotate(times=Count("id"))
         .order_by("-times")[:ROWS],

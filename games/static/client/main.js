@@ -5,6 +5,7 @@ import { keepPush } from "./away/push.js";
 import { ApiError, persist, session } from "./lib/api.js";
 import { find, h, show } from "./lib/dom.js";
 import { showConnection, toast } from "./lib/ui.js";
+import { shownName } from "./lib/words.js";
 
 const main = find("main");
 const { page, ...parameters } = main.dataset;
@@ -12,7 +13,7 @@ const { page, ...parameters } = main.dataset;
 const account = /** @type {HTMLAnchorElement | null} */ (document.querySelector("#account"));
 if (account) {
   const user = session.user();
-  account.textContent = user ? user.display_name : "Sign in";
+  account.textContent = user ? shownName(user) : "Sign in";
   if (page !== "account" && (!user || user.guest)) account.search = new URLSearchParams({ next: location.pathname }).toString();
   // Another tab has signed in or out, so this page was drawn for somebody else.
   addEventListener("storage", () => session.user()?.id !== user?.id && location.reload());

@@ -1,4 +1,6 @@
 import os
+import re
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,20 @@ from games.tests.browser.people import member, region, status
 AXE = Path(__file__).parents[3] / "node_modules/axe-core/axe.min.js"
 RUN = """async () => (await axe.run()).violations.flatMap(
   ({ id, nodes }) => nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`))"""
+
+# A webhook is switched off only after days of failing, so this one is made up.
+DEAD_WEBHOOK = {
+    "id": "dead",
+    "url": "https://bots.example.org/parlour/a-long-path-that-has-to-wrap-on-a-phone",
+    "events": ["invite", "your_turn"],
+    "enabled": False,
+    "disabled_reason": "Every call failed for three days.",
+}
+FAILED = {"type": "invite", "created_at": "2027-01-02T10:00:00Z", "status": "failed"}
+
+
+def answer(body, route, _request=None):
+    route.fulfill(json=body)
 
 
 def test_axe_finds_nothing_on_any_page_in_light_or_dark(browser, server):
@@ -50,6 +66,22 @@ def test_axe_finds_nothing_on_any_page_in_light_or_dark(browser, server):
     invite = ana.send_json("/invites", 201, kind="pig", open_seats=1)["id"]
     for path in ("/history", "/leaderboards", f"/players/{ana.name}", "/account"):
         visit(page, path)
+    for path, row in [
+        (r"/me/webhooks\?", DEAD_WEBHOOK),
+        ("/dead/deliveries", FAILED | {"attempts": 9, "last_error": "HTTP 500"}),
+    ]:
+        page.route(re.compile(path), partial(answer, {"results": [row], "next": None}))
+    page.get_by_text("For programmers").click()
+    press(page, "Deliveries")
+    expect(region(page, "Webhooks")).to_contain_text("Switched off. Every call failed for three")
+    expect(region(page, "Webhooks")).to_contain_text("Failed after 9 tries: HTTP 500.")
+    check(page, "for programmers")
+    region(page, "Personal tokens").get_by_label("Name").fill("script")
+    press(page, "Make a token")
+    expect(page.get_by_role("button", name="Revoke script")).to_be_visible()
+    check(page, "a new token")
+    press(page, "Make this a bot account…")
+    check(page, "becoming a bot")
     visit(page, f"/invites/{invite}")
     visit(page, "/")
     for opener in ("Bot options…", "Invite…"):

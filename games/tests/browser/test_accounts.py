@@ -26,6 +26,7 @@ def test_a_guest_claims_an_account_signs_out_and_signs_in(browser, server):
     page.get_by_role("link", name="Guest").click()
     fill_in(region(page, "Keep your games"), "dora", "short", "Create my account")
     expect(region(page, "Keep your games")).to_contain_text("This password is too short.")
+    expect(page.get_by_text("For programmers")).to_have_count(0)
     screen(page, "account-guest")
     page.get_by_label("Email").fill("dora@example.org")
     fill_in(region(page, "Keep your games"), "dora", PASSWORD, "Create my account")

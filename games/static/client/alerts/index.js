@@ -6,7 +6,7 @@ import { find, h, show } from "../lib/dom.js";
 import { chime, mute, muted } from "../lib/sound.js";
 import { accept, enter } from "../lib/tables.js";
 import { announce, button, dialog, go, setCount } from "../lib/ui.js";
-import { duration, listed, seatNames } from "../lib/words.js";
+import { duration, listed, seatNames, shownName } from "../lib/words.js";
 import { drawTable, sayLeaving } from "./bar.js";
 import { activeGames, follow, isYours, tablesWhere, unopened } from "./waiting.js";
 
@@ -50,7 +50,7 @@ export async function startAlerts(here) {
     const clock = isShort(invite) ? `, at ${duration(invite.turn_seconds ?? 0)} a move` : "";
     return {
       key: invite.id,
-      text: `${invite.host.display_name} ${wish}${clock}.`,
+      text: `${shownName(invite.host)} ${wish}${clock}.`,
       short: isShort(invite),
       controls: () => [
         button(".small.primary", async () => enter(await accept(invite)), null, "Accept"),

@@ -3,6 +3,7 @@
 import { call, everything, post, session } from "./api.js";
 import { h, show } from "./dom.js";
 import { button, confirmThen, dialog, field, form, toast } from "./ui.js";
+import { shownName } from "./words.js";
 
 /** The ids of those whom this user has blocked. @type {Set<string>} */
 const blocked = new Set();
@@ -27,7 +28,7 @@ export const unblock = (user) => call("DELETE", `/blocks/${encodeURIComponent(us
 
 /** @param {Api.User} user */
 function block(user) {
-  const { username, display_name: name } = user;
+  const [{ username }, name] = [user, shownName(user)];
   confirmThen(`Block ${name}?`, "You will not be seated together again. A game that has started goes on.", "Block", async () => {
     await post("/blocks", { username });
     mark(user, true);
@@ -36,11 +37,11 @@ function block(user) {
 }
 
 /** @param {Api.User} user @param {string} [game] */
-function report({ username, display_name: name }, game) {
-  dialog(`Report ${name}`, (close) =>
+function report(user, game) {
+  dialog(`Report ${shownName(user)}`, (close) =>
     form(
       (body) =>
-        post("/reports", { ...body, username, game })
+        post("/reports", { ...body, username: user.username, game })
           .then(close)
           .then(() => toast("The staff have your report.")),
       field("What happened?", h("textarea", { name: "reason", rows: 4, required: true, maxlength: 2000 })),

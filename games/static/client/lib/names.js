@@ -5,7 +5,7 @@ import { coalesced } from "./coalesced.js";
 import { h, show } from "./dom.js";
 import { loadFailure } from "./paged.js";
 import { button, field } from "./ui.js";
-import { hidesUsername } from "./words.js";
+import { hidesUsername, shownName } from "./words.js";
 
 const OFFERED = 8;
 
@@ -31,7 +31,7 @@ export function namesField(label, name) {
   }
 
   /** @param {Api.User} user */
-  const offer = (user) => button(".small", () => choose(user), null, user.display_name, hidesUsername(user) && h("small", null, ` ${user.username}`));
+  const offer = (user) => button(".small", () => choose(user), null, shownName(user), hidesUsername(user) && h("small", null, ` ${user.username}`));
 
   /** @type {() => Promise<void>} */
   const suggest = coalesced(async () => {

@@ -79,6 +79,20 @@ export function field(label, control, help) {
   return h("label.field", null, h("span", null, label), control, help && h("small", null, help));
 }
 
+export const oldPassword = (label = "Password") =>
+  field(label, h("input", { name: "password", type: "password", required: true, autocomplete: "current-password" }));
+
+/** Plain HTTP has no clipboard, and a browser may refuse its own, so the text is selected too. @param {HTMLInputElement} input @param {string} what */
+export async function copyFrom(input, what) {
+  input.select();
+  try {
+    await navigator.clipboard.writeText(input.value);
+    toast(`${what} is copied.`);
+  } catch {
+    toast(`${what} is selected. Copy it from there.`);
+  }
+}
+
 /** @param {Attributes} attributes @param {string[][]} choices Pairs of a value and its text. @param {unknown} [chosen] */
 export function select(attributes, choices, chosen) {
   const options = choices.map(([value, text]) => h("option", { value, selected: value === chosen }, text));

@@ -25,9 +25,16 @@ export function duration(seconds) {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
+/**
+ * Every name that the client shows comes from here. A bot account's mark is text, so that titles and
+ * screen readers have it, and comes first, because a name that is too long loses its end.
+ * @param {Api.User} user
+ */
+export const shownName = (user, name = user.display_name) => (user.is_bot ? `[Bot] ${name}` : name);
+
 /** A name for each seat of a game or an invite. Seats that would share one are numbered. @param {Api.Occupant[]} seats */
 export function seatNames(seats) {
-  const names = seats.map((s) => s.user?.display_name ?? (s.bot ? `${capital(s.bot)} bot` : "Open seat"));
+  const names = seats.map((s) => (s.user ? shownName(s.user) : s.bot ? `${capital(s.bot)} bot` : "Open seat"));
   /** @param {string} name @param {string[]} among */
   const count = (name, among) => among.filter((other) => other === name).length;
   return names.map((name, index) => (count(name, names) > 1 ? `${name} (${count(name, names.slice(0, index + 1))})` : name));

@@ -3,11 +3,11 @@ import { confirmAddress, notificationsPanel } from "../away/settings.js";
 import { call, everything, forgetSession, get, post, session, signIn, signOut, updateUser } from "../lib/api.js";
 import { unblock } from "../lib/conduct.js";
 import { find, h, show } from "../lib/dom.js";
-import { button, dialog, download, field, form, go, panel, setTitle, toast } from "../lib/ui.js";
-import { playerPath } from "../lib/words.js";
+import { button, dialog, download, field, form, go, oldPassword, panel, setTitle, toast } from "../lib/ui.js";
+import { playerPath, shownName } from "../lib/words.js";
+import { programsPart } from "../programs/index.js";
 
 const username = () => field("Username", h("input", { name: "username", required: true, autocomplete: "username", autocapitalize: "none" }));
-const oldPassword = (label = "Password") => field(label, h("input", { name: "password", type: "password", required: true, autocomplete: "current-password" }));
 const newPassword = (name = "password", label = "Password") =>
   field(label, h("input", { name, type: "password", required: true, autocomplete: "new-password" }), "Eight characters or more.");
 const optionalEmail = () =>
@@ -78,6 +78,8 @@ function securityPanel(me) {
   async function changePassword(body) {
     await post("/me/password", body);
     await keepPush({ dropped: true });
+    // The tokens that it listed are revoked now.
+    find(".programs").replaceWith(programsPart(me));
     done("Your password is changed, and other devices are signed out.");
   }
   /** @param {Fields} body */
@@ -116,7 +118,7 @@ async function blocksPanel() {
   /** @param {Api.User} user */
   const row = (user) => {
     const lift = () => unblock(user).then(() => go(location.href, { replace: true }));
-    return h("li", null, h("span.name", null, user.username), button(".small", lift, null, "Unblock"));
+    return h("li", null, h("span.name", null, shownName(user, user.username)), button(".small", lift, null, "Unblock"));
   };
   const blocked = await everything("/blocks");
   return blocked.length > 0 && panel("Blocked players", h("ul.rows", null, blocked.map(row)));
@@ -190,5 +192,5 @@ export default async function accountPage(main, { googleClientId }) {
   }
   addEventListener("hashchange", () => location.reload());
   setTitle("Account");
-  show(main, h("h1", null, me ? "Your account" : "Welcome"), h("div.columns", null, panels));
+  show(main, h("h1", null, me ? "Your account" : "Welcome"), h("div.columns", null, panels), me && !me.guest && !resetToken && programsPart(me));
 }

@@ -8,7 +8,7 @@ import { hear } from "../lib/link.js";
 import { loadFailure } from "../lib/paged.js";
 import { accept, enter, quickMatch, startGame } from "../lib/tables.js";
 import { button, panel, setTitle } from "../lib/ui.js";
-import { plural } from "../lib/words.js";
+import { plural, shownName } from "../lib/words.js";
 import { botTable, newTable, usualBots } from "./new-table.js";
 
 const OPEN_TABLES_MS = 20_000;
@@ -57,7 +57,7 @@ export default async function homePage(main) {
     const link = h(
       "a.grow",
       { href: `/invites/${invite.id}` },
-      about(invite, invite.host.id === me?.id ? company(invite.seats, me) : `from ${invite.host.display_name}`),
+      about(invite, invite.host.id === me?.id ? company(invite.seats, me) : `from ${shownName(invite.host)}`),
     );
     if (mine?.status !== "invited") return h("li", null, link, h("span.tag", null, "Filling"));
     const decline = () => call("DELETE", `/invites/${invite.id}`).then(refresh);
@@ -73,7 +73,7 @@ export default async function homePage(main) {
   /** @param {Api.Invite} invite */
   function tableRow(invite) {
     const free = plural(invite.seats.filter((seat) => seat.status === "open").length, "free seat");
-    const link = h("a.grow", { href: `/invites/${invite.id}` }, about(invite, `at ${invite.host.display_name}'s table, ${free}`));
+    const link = h("a.grow", { href: `/invites/${invite.id}` }, about(invite, `at ${shownName(invite.host)}'s table, ${free}`));
     return h(
       "li",
       null,

@@ -7,8 +7,8 @@ import { hear } from "../lib/link.js";
 import { present } from "../lib/present.js";
 import { rankingOf } from "../lib/ranking.js";
 import { accept, enter } from "../lib/tables.js";
-import { button, field, form, go, panel, setTitle, toast } from "../lib/ui.js";
-import { duration, seatNames, sharesSides } from "../lib/words.js";
+import { button, copyFrom, field, form, go, panel, setTitle } from "../lib/ui.js";
+import { duration, seatNames, sharesSides, shownName } from "../lib/words.js";
 
 const POLL_MS = 2000;
 const SEAT_LABELS = { open: "Free", invited: "Invited", accepted: "Seated", declined: "Declined" };
@@ -28,12 +28,7 @@ export default async function invitePage(main, { id }) {
   const board = await loadBoard(rules);
   let filling = true;
 
-  /** @param {string} url */
-  async function copy(url) {
-    /** @type {HTMLInputElement} */ (find("input[readonly]")).select();
-    await navigator.clipboard?.writeText(url);
-    toast(navigator.clipboard ? "The link is copied." : "The link is selected. Copy it from there.");
-  }
+  const copy = () => copyFrom(/** @type {HTMLInputElement} */ (find("input[readonly]")), "The link");
 
   /** @param {Api.Invite} invite @param {Api.InviteSeat | undefined} mine */
   function choices(invite, mine) {
@@ -46,7 +41,7 @@ export default async function invitePage(main, { id }) {
         "div.row",
         null,
         h("input.grow", { readonly: true, value: invite.url, "aria-label": "Invite link" }),
-        button(".primary", () => copy(invite.url), null, "Copy link"),
+        button(".primary", copy, null, "Copy link"),
       );
       return [
         h("p.waiting", { role: "status" }, invite.quick ? "Looking for an opponent…" : "The game starts when every seat is taken."),
@@ -82,7 +77,7 @@ export default async function invitePage(main, { id }) {
         "div.narrow.stack",
         null,
         h("div.felt.art", { "aria-hidden": true }, board.art()),
-        h("h1", null, invite.quick ? `Quick match: ${rules.name}` : `${rules.name} at ${invite.host.display_name}'s table`),
+        h("h1", null, invite.quick ? `Quick match: ${rules.name}` : `${rules.name} at ${shownName(invite.host)}'s table`),
         h("p.quiet", null, [...board.terms(invite.options), clock, rankingOf(invite, guestsMaySit)].join(" ")),
         panel(
           "Seats",

@@ -2,7 +2,7 @@ import { get } from "../lib/api.js";
 import { h, show } from "../lib/dom.js";
 import { filterTabs, pagedList } from "../lib/paged.js";
 import { setTitle } from "../lib/ui.js";
-import { hidesUsername, playerPath } from "../lib/words.js";
+import { hidesUsername, playerPath, shownName } from "../lib/words.js";
 
 /** @type {Record<string, string>} */
 const MEASURES = { rating: "Rating", wins: "Wins", high_score: "High score" };
@@ -25,7 +25,7 @@ export default async function leaderboardsPage(main) {
         "tr",
         { class: { own: user.id === me?.user.id } },
         h("td.rank", null, rank),
-        h("th", { scope: "row" }, h("a", { href: playerPath(user) }, user.display_name), hidesUsername(user) && h("span.quiet", null, ` ${user.username}`)),
+        h("th", { scope: "row" }, h("a", { href: playerPath(user) }, shownName(user)), hidesUsername(user) && h("span.quiet", null, ` ${user.username}`)),
         h("td", null, value),
       );
     const head = ["Rank", "Player", MEASURES[by]].map((text) => h("th", { scope: "col" }, text));

@@ -3,7 +3,7 @@ import { conductButtons } from "../lib/conduct.js";
 import { h, show } from "../lib/dom.js";
 import { gameList } from "../lib/game-list.js";
 import { panel, setTitle } from "../lib/ui.js";
-import { hidesUsername, plural } from "../lib/words.js";
+import { hidesUsername, plural, shownName } from "../lib/words.js";
 
 const [WIDTH, HEIGHT, LEFT, MARGIN] = [320, 140, 40, 12];
 
@@ -39,7 +39,7 @@ export default async function playerPage(main, { username }) {
   const path = /** @type {const} */ (`/users/${encodeURIComponent(username)}`);
   const [{ user, kinds }, rules, met] = await Promise.all([get(`${path}/stats`), get("/rules"), session.user() && get(`${path}/head-to-head`)]);
   const against =
-    met && met.wins + met.losses + met.ties > 0 && `Your record against ${user.display_name}: ${met.wins} won, ${met.losses} lost, ${met.ties} tied.`;
+    met && met.wins + met.losses + met.ties > 0 && `Your record against ${shownName(user)}: ${met.wins} won, ${met.losses} lost, ${met.ties} tied.`;
 
   /** @param {Api.Rules} rules */
   function record({ kind, name }) {
@@ -50,13 +50,13 @@ export default async function playerPage(main, { username }) {
     return panel(name, h("dl.tiles", null, tiles), ratingChart(history));
   }
 
-  setTitle(user.display_name);
+  setTitle(shownName(user));
   show(
     main,
     h(
       "div.row.heading",
       null,
-      h("h1", null, user.display_name),
+      h("h1", null, shownName(user)),
       hidesUsername(user) && h("span.tag", null, user.username),
       h("div.row.controls", null, conductButtons(user)),
     ),

@@ -1,7 +1,7 @@
 // What the client reads from /api/v1. The server's own schema, at /api/schema, is the reference.
 
 declare namespace Api {
-  type User = { id: string; username: string; display_name: string; deleted?: true };
+  type User = { id: string; username: string; display_name: string; is_bot: boolean; deleted?: true };
   type Me = User & { email: string; guest: boolean; has_password: boolean };
   type Tokens = { access: string; refresh: string };
   type Problem = { status?: number; code?: string; detail?: string; errors?: Record<string, string[]> };
@@ -90,6 +90,18 @@ declare namespace Api {
   type KindStats = { played: number; wins: number; best_score: number | null; rating: number | null; history: RatingPoint[] };
   type Standing = { rank: number; user: User; value: number };
 
+  type PersonalToken = { id: string; name: string; scopes: string[]; expires_at: string | null; last_used_at: string | null };
+  type Webhook = { id: string; url: string; events: string[]; enabled: boolean; disabled_reason: string | null };
+  interface Delivery {
+    id: string;
+    type: string;
+    created_at: string;
+    status: "pending" | "delivered" | "failed";
+    attempts: number;
+    last_error: string | null;
+    next_attempt_at: string | null;
+  }
+
   /** Each request with its answer. The first that matches counts. */
   type Routes = [
     ["GET /rules", Page<Rules>],
@@ -111,8 +123,14 @@ declare namespace Api {
     [`GET /users/${string}/stats`, { user: User; kinds: Record<string, KindStats> }],
     [`${"GET" | "PATCH"} /me/notifications`, { email: boolean; email_confirmed: boolean; push_key: string }],
     ["POST /me/push-subscriptions", { id: string }],
+    ["GET /me/tokens", Page<PersonalToken>],
+    ["POST /me/tokens", PersonalToken & { token: string }],
+    ["GET /me/webhooks", Page<Webhook>],
+    ["POST /me/webhooks", Webhook & { secret: string }],
+    [`GET /me/webhooks/${string}/deliveries?${string}`, Page<Delivery>],
+    [`POST /me/webhooks/${string}/test`, Delivery],
     ["GET /blocks", Page<User>],
-    ["GET /me" | "PATCH /me" | "POST /me/claim", Me],
+    ["GET /me" | "PATCH /me" | "POST /me/claim" | "POST /me/bot", Me],
     [`POST /auth/${SignInWay}`, Tokens & { user: User }],
   ];
   type SignInWay = "guest" | "login" | "register" | "google";
