@@ -5,7 +5,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.utils import timezone
 from rest_framework import serializers
 
-from accounts import names
+from accounts import examples, names
 from accounts.models import User
 from accounts.scopes import SCOPES
 from core.api.fields import Choice, OptionalText, Serializer
@@ -82,29 +82,35 @@ class SignedInSerializer(TokensSerializer):
     user = UserSerializer()
 
 
+@examples.CLAIM
 class ClaimSerializer(Serializer):
     username = new_username()
     password = new_password()
     email = OptionalEmail(max_length=254)
 
 
+@examples.REGISTER
 class RegisterSerializer(ClaimSerializer):
     display_name = display_name()
 
 
+@examples.LOGIN
 class LoginSerializer(Serializer):
     username = serializers.CharField(max_length=200)
     password = password()
 
 
+@examples.GUEST
 class GuestSerializer(Serializer):
     display_name = display_name()
 
 
+@examples.GOOGLE
 class GoogleSerializer(Serializer):
     code = serializers.CharField(max_length=2048, help_text="An authorization code from Google.")
 
 
+@examples.REFRESH
 class RefreshSerializer(Serializer):
     refresh = serializers.CharField()
     retry_key = serializers.CharField(
@@ -115,6 +121,7 @@ class RefreshSerializer(Serializer):
     )
 
 
+@examples.LOGOUT
 class LogoutSerializer(Serializer):
     refresh = serializers.CharField(required=False)
     everywhere = serializers.BooleanField(
@@ -127,29 +134,35 @@ class LogoutSerializer(Serializer):
         return attrs
 
 
+@examples.PROFILE
 class ProfileSerializer(Serializer):
     display_name = display_name()
     email = OptionalEmail(max_length=254)
     password = password(required=False, help_text="Needed to change the email.")
 
 
+@examples.CONFIRM
 class ConfirmSerializer(Serializer):
     password = password(required=False, help_text="Needed if the account has one.")
 
 
+@examples.PASSWORD_CHANGE
 class PasswordChangeSerializer(ConfirmSerializer):
     new_password = new_password()
 
 
+@examples.RESET_REQUEST
 class ResetRequestSerializer(Serializer):
     email = serializers.EmailField(max_length=254)
 
 
+@examples.RESET
 class ResetSerializer(Serializer):
     token = serializers.CharField(max_length=200, help_text="From the link in the email.")
     new_password = new_password()
 
 
+@examples.NAMED_USER
 class NamedUserSerializer(Serializer):
     username = serializers.CharField(max_length=200)
 
@@ -160,6 +173,7 @@ class UserQuery(Serializer):
     )
 
 
+@examples.NEW_TOKEN
 class NewTokenSerializer(Serializer):
     name = serializers.CharField(max_length=64, help_text="What it is for.")
     scopes = serializers.ListField(

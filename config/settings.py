@@ -257,10 +257,30 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Parlour",
-    "DESCRIPTION": (
-        "Turn-based tabletop games over REST. To try a call, get an `access` token from "
-        "`POST /api/v1/auth/guest` and paste it under **Authorize**."
-    ),
+    "DESCRIPTION": """\
+Turn-based tabletop games over REST.
+
+### Your first move
+
+Open each call below and press **Execute**. Its body is filled in.
+
+1. `POST /api/v1/auth/guest`, under **accounts**. Copy `access` from the answer, without its quotes.
+2. Press **Authorize**, paste it, and confirm. This browser keeps it until you log out there.
+3. `POST /api/v1/games`, under **games**, starts Yahtzee. Copy the `id` at the top of the answer.
+4. `POST /api/v1/games/{id}/moves`, with that `id`, rolls. Its **Examples** menu has the next moves.
+
+### After that
+
+- `access` lasts 15 minutes, and then calls get a 401. `POST /api/v1/auth/refresh` gives another.
+  For a token that lasts, send `POST /api/v1/me/claim` and then `POST /api/v1/me/tokens`.
+  To change tokens, press **Logout** under **Authorize** first.
+- The note under an example says which calls must come first. An `{id}` in a path is the `id` in
+  the answer that made the thing.
+- Replace anything in angle brackets. A field's name, such as `<refresh>`, stands for that field of
+  an earlier answer. For the rest, see the note.
+- The calls are real: they make accounts and games on this server.
+- The two streams and the socket cannot be tried on this page.
+""",
     "VERSION": "1",
     "TAGS": [
         {"name": "accounts", "description": "Signing in, and the caller's own account."},
@@ -277,6 +297,13 @@ SPECTACULAR_SETTINGS = {
     "SERVE_AUTHENTICATION": [],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+    "SWAGGER_UI_SETTINGS": {
+        "deepLinking": True,
+        "validatorUrl": None,
+        "persistAuthorization": True,
+        "tryItOutEnabled": True,
+        "defaultModelsExpandDepth": 0,
+    },
+    "SORT_OPERATIONS": "core.api.examples.as_written",
     "POSTPROCESSING_HOOKS": ["games.openapi.add_rules", "config.server.openapi.add_errors"],
 }

@@ -6,6 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from core.api.fields import Choice, OptionalText, Serializer
+from games import examples
 from games.bots import roster
 from games.models import Game
 from games.openapi import ActionField, OptionsField
@@ -34,6 +35,7 @@ class NonceField(OptionalText, serializers.RegexField):
         )
 
 
+@examples.RULES_CHOICE
 class RulesChoice(Serializer):
     """Turns `kind` and `options` into the `rules` and their parsed `options`."""
 
@@ -50,6 +52,7 @@ class RulesChoice(Serializer):
         return attrs | {"rules": rules, "options": options}
 
 
+@examples.NEW_GAME
 class NewGameSerializer(RulesChoice):
     public = serializers.BooleanField(required=False, help_text="Anyone may watch.")
     commitment = OptionalText(help_text="From `POST /commitments`.")
@@ -67,6 +70,7 @@ class NewGameSerializer(RulesChoice):
         return super().validate(attrs)
 
 
+@examples.MOVE
 class MoveSerializer(Serializer):
     action = ActionField()
     move = serializers.IntegerField(

@@ -171,6 +171,8 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
 
         It starts after `Last-Event-ID` or `after`, and misses and repeats nothing. It closes after
         the game's last entry, or when its token expires or is revoked.
+
+        **Execute** waits until then and shows nothing meanwhile. Use `curl -N` instead.
         """
         game = seeing.open_game(game_id=id, user=user_if_any(request))
         resumed = request.headers.get("Last-Event-ID")

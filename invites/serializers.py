@@ -10,11 +10,13 @@ from core.api.fields import Choice, OptionalText, Serializer
 from games.openapi import OptionsField, RankingSerializer
 from games.ranking import present_ranking
 from games.serializers import LARGEST_TABLE, KindField, NewGameSerializer, NonceField
+from invites import examples
 from invites.models import Invite, InviteSeat
 
 LONGEST_TURN = 14 * 24 * 3600
 
 
+@examples.NEW_INVITE
 class NewInviteSerializer(NewGameSerializer):
     to = f.ListField(
         child=f.CharField(), required=False, max_length=LARGEST_TABLE, help_text="Usernames."
@@ -63,6 +65,7 @@ class RematchSerializer(Serializer):
     nonce = NonceField()
 
 
+@examples.ACCEPT
 class AcceptSerializer(Serializer):
     side = f.IntegerField(
         required=False, allow_null=True, help_text="Take an open seat on this side, or move to one."

@@ -15,13 +15,14 @@ from core.api.requests import absolute_url, parse
 from games.openapi import FINISHED, SEATED, RankingSerializer
 from games.ranking import present_ranking
 from games.serializers import RulesChoice
-from invites import pairing, ranking, services
+from invites import examples, pairing, ranking, services
 from invites import serializers as s
 from invites.models import Invite
 
 NEW_INVITE = PolymorphicProxySerializer(
     "InviteRequest", [s.NewInviteSerializer, s.RematchSerializer], resource_type_field_name=None
 )
+examples.INVITE_OR_REMATCH(NEW_INVITE)
 SITTING = {
     403: ["blocked", "ranked_game"],
     404: ["not_found"],

@@ -8,7 +8,7 @@ from accounts.models import User
 from core.api.fields import Serializer
 from core.outbound.guard import AddressField
 from invites.serializers import InviteSerializer
-from notifications import push
+from notifications import examples, push
 from notifications.models import MailChoice, PushSubscription
 
 
@@ -19,12 +19,14 @@ class NewsSerializer(Serializer):
     kind = f.CharField(required=False)
 
 
+@examples.CHOICES
 class ChoicesSerializer(Serializer):
     email = f.BooleanField(required=False, help_text="Whether to be told by mail.")
     email_confirmed = f.BooleanField(read_only=True)
     push_key = f.CharField(read_only=True, help_text="The `applicationServerKey` for push.")
 
 
+@examples.CONFIRM_MAIL
 class ConfirmMailSerializer(Serializer):
     token = f.CharField(max_length=200)
 
@@ -50,6 +52,7 @@ class SubscriptionSerializer(Serializer):
     created_at = f.DateTimeField()
 
 
+@examples.SUBSCRIBE
 class SubscribeSerializer(Serializer):
     endpoint = AddressField()
     keys = KeysSerializer()

@@ -34,6 +34,8 @@ class UserStreamViewSet(ViewSet):
 
         It opens with the invites that are pending and the games that wait for the caller, so
         there is nothing to resume. It closes when its token expires or is revoked.
+
+        **Execute** waits until then and shows nothing meanwhile. Use `curl -N` instead.
         """
         return stream(request, UserFeed(request))
 

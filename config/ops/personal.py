@@ -14,9 +14,11 @@ from rest_framework.viewsets import ViewSet
 from accounts import names
 from accounts import services as accounts
 from accounts.callers import user_of
+from accounts.examples import FINDING, SOMEBODY
 from accounts.models import User
 from accounts.serializers import NamedUserSerializer
 from accounts.signals import exporting
+from core.api.examples import example, examples
 from core.api.lanes import slow
 from core.api.operations import operation
 from core.api.requests import absolute_url, parse
@@ -24,6 +26,13 @@ from core.api.streamed import streamed, whole
 from games.services import reading
 
 
+@examples(
+    example(
+        "A complaint",
+        {"username": SOMEBODY, "reason": "Only trying the API. Please dismiss this."},
+        f"The staff do see it. {FINDING}",
+    )
+)
 class ReportSerializer(NamedUserSerializer):
     reason = f.CharField(max_length=2000)
     game = f.UUIDField(required=False, allow_null=True, help_text="A game that they played in.")

@@ -26,7 +26,10 @@ class SocketViewSet(SignInViewSet):
     @in_lane("socket")
     @operation("open_socket", {403: ["forbidden"], 426: ["upgrade_required"]})
     def retrieve(self, request: Request) -> HttpResponse:
-        """A WebSocket for moves, live games and notices. The API guide lists its messages."""
+        """A WebSocket for moves, live games and notices. The API guide lists its messages.
+
+        **Execute** cannot open one, and gets a 426. Use a WebSocket client.
+        """
         scope = request.META.get("asgi.scope", {})
         if scope.get("type") != "websocket":
             raise NotASocket

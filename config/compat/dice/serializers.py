@@ -6,6 +6,7 @@ from rest_framework import serializers as f
 
 from accounts import serializers as accounts
 from accounts.models import User
+from config.compat.dice import examples
 from config.compat.dice.models import Table
 from core.api.fields import Serializer
 from games.catalog.pig import rules as pig
@@ -14,17 +15,20 @@ from games.services.reading import players_in
 Json = dict[str, Any]
 
 
+@examples.REGISTER
 class DiceRegisterSerializer(Serializer):
     username = accounts.new_username()
     password = accounts.password(min_length=6)
 
 
+@examples.RESTART
 class DiceRestartSerializer(Serializer):
     winningScore = f.IntegerField(
         source="winning_score", default=None, allow_null=True, min_value=1, max_value=pig.TOP_TARGET
     )
 
 
+@examples.CREATE
 class DiceCreateSerializer(DiceRestartSerializer):
     player1Username = f.CharField(max_length=200)
     player2Username = f.CharField(max_length=200)

@@ -12,6 +12,7 @@ from accounts.authentication import bearer_token
 from accounts.views import TOKEN_IS_OPTIONAL, SignInViewSet
 from config.compat.gaas import lobby, services
 from config.compat.gaas.models import LONGEST_ID, LobbyGame
+from core.api.examples import example, examples
 from core.api.fields import Serializer
 from core.api.lanes import slow
 from core.api.refusals import Unavailable
@@ -26,6 +27,14 @@ class LobbyPlayerSerializer(Serializer):
     nickName = f.CharField(required=False, allow_blank=True, allow_null=True)
 
 
+@examples(
+    example(
+        "A room of one",
+        {"roomId": "<lobby room's id>", "players": [{"id": "<lobby player's id>"}]},
+        "The lobby makes this call. It needs a server that is set up for the lobby, a room "
+        "there, and that player's lobby JWT under **Authorize**.",
+    )
+)
 class LobbyStartSerializer(Serializer):
     roomId = f.CharField(max_length=LONGEST_ID)
     players = LobbyPlayerSerializer(many=True)

@@ -5,6 +5,7 @@ from typing import Any
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers as f
 
+from config.compat.yahtzee import examples
 from config.compat.yahtzee.presenters import PLAYERS, ROLLS
 from core.api.fields import Serializer
 from games.catalog.yahtzee.rules import BOXES
@@ -13,10 +14,12 @@ from games.serializers import LARGEST_COUNT
 SHORT_NAMES = {"sm_straight": "small_straight", "lg_straight": "large_straight"}
 
 
+@examples.CODE
 class YahtzeeCodeSerializer(Serializer):
     auth_code = f.CharField(max_length=2048, help_text="An authorization code from Google.")
 
 
+@examples.TOKEN
 class YahtzeeTokenSerializer(Serializer):
     jwt_token = f.CharField()
 
@@ -25,22 +28,27 @@ class OffsetQuery(Serializer):
     offset = f.IntegerField(default=0, allow_null=True, min_value=0, max_value=LARGEST_COUNT)
 
 
+@examples.PAGE
 class YahtzeePageSerializer(OffsetQuery, YahtzeeTokenSerializer):
     pass
 
 
+@examples.INVITE
 class YahtzeeInviteSerializer(YahtzeeTokenSerializer):
     player_two_key = f.CharField(help_text="A user id.")
 
 
+@examples.CANCEL
 class YahtzeeCancelSerializer(YahtzeeTokenSerializer):
     target_user = f.CharField(help_text="A user id.")
 
 
+@examples.GAME_KEY
 class YahtzeeGameKeySerializer(YahtzeeTokenSerializer):
     game_key = f.CharField()
 
 
+@examples.TAKE
 class YahtzeeTakeSerializer(YahtzeeGameKeySerializer):
     turn_key = f.CharField()
     dice_to_roll = f.ListField(
@@ -52,6 +60,7 @@ class YahtzeeTakeSerializer(YahtzeeGameKeySerializer):
     )
 
 
+@examples.COMPLETE
 class YahtzeeCompleteSerializer(YahtzeeGameKeySerializer):
     allocate_to = f.CharField(help_text="A box name, in any letter case.")
 
