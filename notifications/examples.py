@@ -26,3 +26,11 @@ SUBSCRIBE = examples(
         "the `push_key` of `GET /api/v1/me/notifications`.",
     )
 )
+NEW_WEBHOOK = examples(
+    example(
+        "Turns and invites",
+        {"url": "<receiver's address>", "events": ["invite", "your_turn"]},
+        "Guests have no webhooks. Give an https address of your own.",
+        after=[CLAIMING],
+    )
+)

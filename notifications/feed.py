@@ -14,7 +14,7 @@ from core.live.feeds import Feed, Listener, message
 from core.live.wakeups import WakeUp
 from games.models import Game, Seat
 from invites.models import Invite, InviteSeat
-from invites.serializers import present_invite
+from notifications import notices
 
 Json = dict[str, Any]
 OVER = -1
@@ -71,16 +71,16 @@ class UserFeed(Feed):
         return b"".join(map(message, news))
 
     def _invite_news(self, invite: Invite) -> Iterator[Json]:
-        shown = present_invite(invite, self.listener.site)
-        digest = hash(repr((shown["status"], shown["seats"])))
+        notice = notices.of_invite(invite, self.listener.site)
+        digest = hash(repr((notice["invite"]["status"], notice["invite"]["seats"])))
         if invite.status != Invite.Status.PENDING:
             self.ended[invite.pk] = invite.updated_at
         if self.invites_told.get(invite.pk) != digest:
             self.invites_told[invite.pk] = digest
-            yield {"type": "invite", "invite": shown}
+            yield notice
 
     def _game_news(self, game: Game) -> Iterator[Json]:
-        told, about = self.turns_told.get(game.pk), {"game": game.pk, "kind": game.kind}
+        told = self.turns_told.get(game.pk)
         own = [place for place in game.places if place.user == self.user_id]
         turns = OVER if game.over else sum(place.turns for place in own)
         if told == OVER or (told is not None and OVER != turns < told):
@@ -89,11 +89,11 @@ class UserFeed(Feed):
         if game.over:
             self.ended[game.pk] = game.updated_at
         if told is None and game.created_at >= self.since:
-            yield {"type": "game_started", **about}
+            yield notices.of_game("game_started", game)
         if turns != told and game.over:
-            yield {"type": "game_over", **about}
+            yield notices.of_game("game_over", game)
         elif turns != told and any(place.since for place in own):
-            yield {"type": "your_turn", **about}
+            yield notices.of_game("your_turn", game)
 
 
 class Notices(UserFeed):

@@ -1,11 +1,13 @@
 import uuid
 
+import httpx
 from django.db import models
 from django.utils import timezone
 
 from accounts.models import User
 from games.models import Game
 from invites.models import Invite
+from notifications import notices
 
 
 class Alert(models.Model):
@@ -80,3 +82,29 @@ class PushKey(models.Model):
 
     def __str__(self) -> str:
         return "Push key"
+
+
+class Webhook(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="webhooks")
+    url = models.TextField()
+    events = models.JSONField(null=True, help_text="Empty for all types, even future ones.")
+    secret = models.CharField(max_length=64, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    failing_since = models.DateTimeField(null=True)
+    disabled_reason = models.TextField("why it is switched off", blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.user}'s webhook to {self.host}"
+
+    @property
+    def enabled(self) -> bool:
+        return not self.disabled_reason
+
+    @property
+    def host(self) -> str:
+        return httpx.URL(self.url).raw_host.decode()
+
+    @property
+    def types(self) -> list[str]:
+        return list(self.events or notices.TYPES)

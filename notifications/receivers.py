@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Q
 from django.dispatch import receiver
@@ -13,12 +14,15 @@ from core.db.batches import columns
 from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
 from core.jobs.tidying import Chore, deletion, tidying
+from core.outbound.models import Delivery
+from core.outbound.outbox import FAILURES_KEPT
 from games.models import Game
+from games.signals import news_for_webhooks
 from invites.models import Invite
 from invites.signals import invite_changed
-from notifications import alerts, letters, listening, push
+from notifications import alerts, letters, listening, push, webhooks
 from notifications.models import Alert, Mailbox, MailChoice
-from notifications.serializers import present_choices, present_subscription
+from notifications.serializers import present_choices, present_subscription, present_webhook
 
 _news, _mail = Backlog(Game.objects.all(), "news_due"), Backlog(Alert.objects.all(), "mail_due")
 jobs.add(
@@ -27,12 +31,19 @@ jobs.add(
     letters.CONFIRMING.job,
     letters.DIGEST.job,
     push.PUSH.job,
+    webhooks.CHANNEL.job,
 )
 
 
 @receiver(invite_changed)
 def alert_guests(invite: Invite, **_: object) -> None:
     alerts.review_invite(invite)
+    webhooks.tell_of_invite(invite)
+
+
+@receiver(news_for_webhooks)
+def tell_webhooks(game: Game, users: set[UUID], **_: object) -> None:
+    webhooks.tell_of_game(game, users)
 
 
 @receiver(email_changed)
@@ -50,6 +61,7 @@ def stop_pushing(user: User, **_: object) -> None:
 @receiver(user_toggled)
 def pause_resume_or_forget(user: User, **_: object) -> None:
     listening.update(user)
+    webhooks.pause_resume_or_forget(user)
     if user.deleted_at:
         # Their games are locked by now. The worker too takes a game or a choice before its alerts.
         MailChoice.objects.filter(user=user).delete()
@@ -61,6 +73,7 @@ def export(user: User, **_: object) -> dict[str, Any]:
     return {
         "notifications": present_choices(user),
         "push_subscriptions": [present_subscription(s) for s in user.push_subscriptions.all()],
+        "webhooks": [present_webhook(row) for row in user.webhooks.order_by("created_at")],
         "alerts": columns(user.alerts.all(), "type", "game", "invite", "created_at"),
     }
 
@@ -75,7 +88,11 @@ def chores(**_: object) -> list[Chore]:
         | Q(game__finished_at__gte=yesterday)
         | Q(invite__status="pending", invite__expires_at__gt=timezone.now())
     )
+    ended = Delivery.objects.filter(channel=webhooks.CHANNEL.name, due_at=None)
     return [
         deletion("Old alerts", settled, 1),
         deletion("Counts of letters", Mailbox.objects.filter(updated_at__lt=yesterday), 1),
+        deletion(
+            "Old webhook messages", ended.filter(created_at__lt=timezone.now() - FAILURES_KEPT), 1
+        ),
     ]

@@ -5,15 +5,16 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from rest_framework import serializers as f
 
 from accounts.models import User
-from core.api.fields import Serializer
+from core.api.fields import Choice, Serializer
 from core.outbound.guard import AddressField
+from core.outbound.models import Delivery
 from invites.serializers import InviteSerializer
-from notifications import examples, push
-from notifications.models import MailChoice, PushSubscription
+from notifications import examples, notices, push
+from notifications.models import MailChoice, PushSubscription, Webhook
 
 
 class NewsSerializer(Serializer):
-    type = f.ChoiceField(["invite", "game_started", "your_turn", "game_over"])
+    type = f.ChoiceField(notices.TYPES)
     invite = InviteSerializer(required=False)
     game = f.UUIDField(required=False)
     kind = f.CharField(required=False)
@@ -56,6 +57,65 @@ class SubscriptionSerializer(Serializer):
 class SubscribeSerializer(Serializer):
     endpoint = AddressField()
     keys = KeysSerializer()
+
+
+@examples.NEW_WEBHOOK
+class NewWebhookSerializer(Serializer):
+    url = AddressField()
+    events = f.ListField(
+        child=Choice(notices.TYPES),
+        required=False,
+        allow_null=True,
+        allow_empty=False,
+        max_length=20,
+        help_text="The types of notice to send. By default all, even those of later versions.",
+    )
+
+
+class WebhookSerializer(Serializer):
+    id = f.UUIDField()
+    url = f.CharField()
+    events = f.ListField(child=Choice(notices.TYPES))
+    created_at = f.DateTimeField()
+    enabled = f.BooleanField(help_text="A test that succeeds switches it on again.")
+    disabled_reason = f.CharField(allow_null=True)
+
+
+class WebhookWithSecretSerializer(WebhookSerializer):
+    secret = f.CharField(help_text="For checking signatures. It is shown only this once.")
+
+
+class DeliverySerializer(Serializer):
+    id = f.CharField(help_text="Its `webhook-id`.")
+    type = f.CharField(help_text="A notice's type, or `test`.")
+    created_at = f.DateTimeField()
+    status = f.ChoiceField(["pending", "delivered", "failed"])
+    attempts = f.IntegerField()
+    last_error = f.CharField(allow_null=True)
+    next_attempt_at = f.DateTimeField(allow_null=True)
+
+
+def present_webhook(row: Webhook) -> dict[str, Any]:
+    return {
+        "id": row.pk,
+        "url": row.url,
+        "events": row.types,
+        "created_at": row.created_at,
+        "enabled": row.enabled,
+        "disabled_reason": row.disabled_reason or None,
+    }
+
+
+def present_delivery(row: Delivery) -> dict[str, Any]:
+    return {
+        "id": row.key,
+        "type": row.payload["type"],
+        "created_at": row.created_at,
+        "status": "pending" if row.due_at else "failed" if row.last_error else "delivered",
+        "attempts": row.attempts,
+        "last_error": row.last_error or None,
+        "next_attempt_at": row.due_at,
+    }
 
 
 def present_choices(user: User) -> dict[str, Any]:

@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -11,12 +12,13 @@ from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet, ViewSet
 
 from accounts.callers import user_of
+from accounts.programs import require_full
 from accounts.scopes import needs
 from core.api.lanes import slow, streaming
 from core.api.operations import operation
 from core.api.requests import parse
 from core.live.hub import stream
-from notifications import letters, push
+from notifications import letters, push, webhooks
 from notifications import serializers as s
 from notifications.feed import UserFeed
 from notifications.models import PushSubscription
@@ -89,6 +91,46 @@ class SubscriptionViewSet(GenericViewSet[PushSubscription]):
         if not push.unsubscribe(user=user_of(request), id=id):
             raise NotFound("You have no such subscription.")
         return Response(status=204)
+
+
+@extend_schema(tags=["accounts"])
+class WebhookViewSet(GenericViewSet[Any]):
+    serializer_class = s.WebhookSerializer
+
+    @operation("list_webhooks")
+    def list(self, request: Request) -> Response:
+        """The addresses that get the caller's notices."""
+        page = self.paginate_queryset(user_of(request).webhooks.order_by("created_at", "id")) or []
+        return self.get_paginated_response([s.present_webhook(row) for row in page])
+
+    @extend_schema(request=s.NewWebhookSerializer, responses={201: s.WebhookWithSecretSerializer})
+    @slow("calling_out")
+    @operation("create_webhook", {403: ["full_users_only"], 429: ["limit_reached"]})
+    def create(self, request: Request) -> Response:
+        """Have the caller's notices posted to an address, signed as Standard Webhooks specifies."""
+        require_full(user_of(request))  # Before the address is looked up.
+        row = webhooks.add(user=user_of(request), **parse(s.NewWebhookSerializer, request.data))
+        return Response(s.present_webhook(row) | {"secret": row.secret}, 201)
+
+    @operation("delete_webhook")
+    def destroy(self, request: Request, id: UUID) -> Response:
+        """Delete a webhook, and all that waits for it."""
+        webhooks.remove(user=user_of(request), id=id)
+        return Response(status=204)
+
+    @extend_schema(responses=s.DeliverySerializer(many=True))
+    @operation("list_webhook_deliveries")
+    def deliveries(self, request: Request, id: UUID) -> Response:
+        """A webhook's last 50 messages, newest first."""
+        rows = webhooks.recent_deliveries(webhooks.find(user=user_of(request), id=id))
+        page = self.paginate_queryset(rows) or []
+        return self.get_paginated_response([s.present_delivery(row) for row in page])
+
+    @extend_schema(request=None, responses={202: s.DeliverySerializer})
+    @operation("test_webhook", {429: ["limit_reached"]})
+    def test(self, request: Request, id: UUID) -> Response:
+        """Send a message of type `test`. If it arrives, a webhook that was off is on again."""
+        return Response(s.present_delivery(webhooks.send_test(user=user_of(request), id=id)), 202)
 
 
 @csrf_exempt

@@ -197,7 +197,7 @@ def worker_keeps_up(**kwargs: Any) -> list[CheckMessage]:
 
 @registry.register("Outbox")
 def deliveries_succeed(**kwargs: Any) -> list[CheckMessage]:
-    recent = Delivery.objects.filter(created_at__gt=timezone.now() - timedelta(days=7))
+    recent = Delivery.objects.filter(own=False, created_at__gt=timezone.now() - timedelta(days=7))
     failing = recent.exclude(last_error="").values_list("channel").annotate(Count("pk"))
     return [
         Warning(

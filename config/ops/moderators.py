@@ -18,6 +18,7 @@ VIEWS = (
     "result",
     "lobbygame",
     "delivery",
+    "webhook",
     "logentry",
 )
 ACTS = ("moderate_user", "resolve_report", "moderate_game", "see_live_hands", "cancel_invite")

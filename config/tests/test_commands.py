@@ -107,7 +107,7 @@ def test_cleanup_ends_what_has_lapsed_and_keeps_ranked_history(ana, ben, anyone)
     def counts(*flags):
         return [int(number) for number in re.findall(r": (\d+)", run("cleanup", *flags))]
 
-    assert counts() == [0] * 8
+    assert counts() == [0] * 9
     with time_machine.travel(timezone.now() + timedelta(days=61)):
         anyone.send_json("/auth/guest", 201)
         assert counts("--dry-run", "--game-days", "90", "--guest-days", "90") == [
@@ -118,11 +118,12 @@ def test_cleanup_ends_what_has_lapsed_and_keeps_ranked_history(ana, ben, anyone)
             0,
             0,
             0,
+            0,
             1,
         ]
-        assert counts("--dry-run") == [1, 1, 2, 0, 0, 2, 0, 1]
+        assert counts("--dry-run") == [1, 1, 2, 0, 0, 0, 2, 0, 1]
         assert counts()[:3] == [1, 1, 2]
-        assert counts() == [0] * 8
+        assert counts() == [0] * 9
     assert [seat["rank"] for seat in ana.game(idle)["seats"]] == [1, 2]
     assert (Game.objects.count(), Result.objects.count()) == (2, 2)
     assert sorted(User.objects.filter(kind="guest").values_list("is_active", flat=True)) == [

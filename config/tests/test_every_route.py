@@ -39,6 +39,11 @@ EXPECTED = {
     "POST api/v1/me/tokens": OWN_NO_INPUT,
     "DELETE api/v1/me/tokens/<id>": UNTOUCHABLE,
     "POST api/v1/me/bot": OWN_NO_INPUT,
+    "GET api/v1/me/webhooks": OWN,
+    "POST api/v1/me/webhooks": OWN_NO_INPUT,
+    "DELETE api/v1/me/webhooks/<id>": UNTOUCHABLE,
+    "GET api/v1/me/webhooks/<id>/deliveries": UNTOUCHABLE,
+    "POST api/v1/me/webhooks/<id>/test": UNTOUCHABLE,
     "GET unsubscribe": (404, 404, 404),
     "DELETE api/v1/me": OWN_NO_INPUT,
     **{

@@ -95,6 +95,8 @@ class Newcomer:
             case ["browser", field]:
                 subscription = self.fixture("push_service").subscription()
                 return (subscription | subscription["keys"])[field]
+            case ["receiver", "address"]:
+                return self.fixture("push_service").url
             case ["lobby room", "id"]:
                 self.fixture("lobby").rooms["r1"] = {"p1"}
                 return "r1"

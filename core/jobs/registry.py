@@ -1,11 +1,13 @@
 """The timed jobs. An app adds its own from `ready()`, and the worker runs them all."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from threading import Semaphore
 from typing import Any, NamedTuple
 
 from django.db import connection
@@ -18,6 +20,10 @@ logger = logging.getLogger(__name__)
 
 BATCH = 100
 POSTPONEMENT = timedelta(seconds=30)
+CONNECTIONS = 8
+"""To the database, for all the rows that one job handles side by side."""
+
+_sharing: ContextVar[Semaphore | None] = ContextVar("sharing", default=None)
 
 
 class Backlog(NamedTuple):
@@ -48,6 +54,7 @@ class Job:
     """How many rows the worker may handle side by side."""
     _set_aside: dict[Any, datetime | None] = field(default_factory=dict, init=False)
     """Rows that failed, until when; and with None, those that are being handled."""
+    _connections: Semaphore = field(default_factory=lambda: Semaphore(CONNECTIONS), init=False)
 
     def drain(self, pool: Executor | None = None) -> bool:
         """Handles one batch, or hands it to the pool, and says whether more may be waiting."""
@@ -81,12 +88,27 @@ class Job:
             return False
 
     def _handle_on_the_side(self, row: object) -> None:
-        # The next look for due rows meets the same trouble, and logs it.
-        with suppress(*DATABASE_TROUBLE):
-            self._handle(row)
-        if self._set_aside.get(row) is None:
-            self._set_aside.pop(row, None)
+        _sharing.set(self._connections)
+        with self._connections:
+            # The next look for due rows meets the same trouble, and logs it.
+            with suppress(*DATABASE_TROUBLE):
+                self._handle(row)
+            if self._set_aside.get(row) is None:
+                self._set_aside.pop(row, None)
+            connection.close()
+
+
+@contextmanager
+def off_the_database() -> Iterator[None]:
+    """For a wait outside any transaction. Meanwhile another row of the job has the connection."""
+    if connections := _sharing.get():
         connection.close()
+        connections.release()
+    try:
+        yield
+    finally:
+        if connections:
+            connections.acquire()
 
 
 _jobs: dict[str, Job] = {}

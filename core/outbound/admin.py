@@ -1,4 +1,6 @@
 from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
 
 from core.outbound.models import Delivery
 from core.staff.admin import ListAdmin, ReadOnly
@@ -10,4 +12,7 @@ class DeliveryAdmin(ReadOnly, ListAdmin[Delivery]):
     list_filter = ("channel", "due_at")
     search_fields = ("=key",)
     ordering = ("-id",)
-    exclude = ("payload",)
+    exclude = ("payload", "own")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Delivery]:
+        return super().get_queryset(request).filter(own=False)

@@ -9,6 +9,7 @@ import httpx
 from django.conf import settings
 from rest_framework import serializers
 
+from core.jobs.registry import off_the_database
 from core.outbound.outbox import Refused
 from core.outbound.outside import Unreachable, trust, within
 
@@ -32,7 +33,8 @@ class AddressField(serializers.CharField):
 
 def post(url: str, content: bytes, headers: dict[str, str]) -> int:
     """Gives the answer's status. It follows no redirect, and reads no body."""
-    return within(SECONDS, _post(_parse(url), content, headers))
+    with off_the_database():
+        return within(SECONDS, _post(_parse(url), content, headers))
 
 
 async def _post(url: httpx.URL, content: bytes, headers: dict[str, str]) -> int:

@@ -3,12 +3,17 @@ from django.utils import timezone
 
 
 class Delivery(models.Model):
-    """A call that is to leave the server. The row goes when it succeeds."""
+    """A call that is to leave the server. The row goes when it succeeds, unless it is `own`."""
 
     channel = models.CharField(max_length=20)
     key = models.CharField("about", max_length=100)
     receiver = models.CharField(max_length=100, help_text="Each gets one call at a time.")
     owner = models.UUIDField(null=True, db_index=True, help_text="Whose data it holds.")
+    own = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="Its fate is for its owner to see, not the staff.",
+    )
     payload = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField("next try", null=True, help_text="Empty once it is given up.")
@@ -18,7 +23,10 @@ class Delivery(models.Model):
 
     class Meta:
         verbose_name_plural = "deliveries"
-        indexes = [models.Index(fields=["channel", "due_at"], name="delivery_due")]
+        indexes = [
+            models.Index(fields=["channel", "due_at"], name="delivery_due"),
+            models.Index(fields=["receiver", "channel", "id"], name="delivery_receiver"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["channel", "key"],

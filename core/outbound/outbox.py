@@ -5,13 +5,15 @@ call can repeat it.
 """
 
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, QuerySet, Window
+from django.db.models.functions import RowNumber
 from django.utils import timezone
 
 from core.jobs.registry import Backlog, Job
@@ -22,8 +24,12 @@ from core.outbound.outside import Unreachable
 logger = logging.getLogger(__name__)
 
 FIRST_RETRY = timedelta(seconds=5)
+LONGEST_WAIT = timedelta(hours=6.5)
 FAILURES_KEPT = timedelta(days=30)
-CALLS_AT_ONCE = 8
+CALLS_AT_ONCE = 64
+"""Of one channel, by `guard.post`. Other calls hold one of their job's few connections."""
+FAILING_AT_ONCE = CALLS_AT_ONCE // 2
+TURN_SECONDS = 2
 
 
 class Refused(Exception):
@@ -38,12 +44,18 @@ class Channel:
     send: Callable[[Delivery], object]
     """Runs outside any transaction. Raises Unreachable or Refused, with words for the staff."""
     most_attempts: int
-    """The wait after a failure starts at five seconds, and doubles."""
+    """The wait after a failure starts at five seconds, and doubles up to the longest."""
     claim: timedelta
     """Longer than `send` can take. After it, another worker may try."""
     failed: Callable[[Delivery], object] = lambda delivery: None
     """Hears of each failure, in its transaction. After the last, `due_at` is None."""
     enabled: Callable[[], bool] = lambda: True
+    own: bool = False
+    """Users run its receivers, so a failure is theirs to see and not the staff's.
+
+    A row stays when it succeeds too, until the channel's app removes it. It loses only the `body`
+    of its payload.
+    """
 
     @property
     def waiting(self) -> QuerySet[Delivery]:
@@ -51,8 +63,12 @@ class Channel:
 
     @property
     def job(self) -> Job:
-        backlog = Backlog(self.waiting, "due_at")
-        return Job(self.name, self.due, self.attempt, None, 0.5, backlog, CALLS_AT_ONCE)
+        late = self.waiting
+        if self.own:
+            # What queues behind a user's slow or dead receiver says nothing of the worker.
+            late = late.exclude(receiver__in=late.filter(attempts__gt=0).values("receiver"))
+        backlog = Backlog(late, "due_at")
+        return Job(self.name, self.due, self._serve, None, 0.5, backlog, CALLS_AT_ONCE)
 
     def put(
         self,
@@ -69,6 +85,7 @@ class Channel:
             key=str(key),
             receiver=str(receiver or key),
             owner=owner,
+            own=self.own,
             payload=payload,
             due_at=timezone.now() + after,
         )
@@ -77,27 +94,37 @@ class Channel:
     def about(self, key: object) -> QuerySet[Delivery]:
         return self.waiting.filter(key=str(key))
 
-    def due(self, limit: int) -> list[str]:
-        """The key of the oldest due call to each receiver that has none under way."""
-        if not self.enabled():
-            return []
-        now = timezone.now()
-        busy = self.waiting.filter(sending=True, due_at__gt=now).values("receiver")
-        due = self.waiting.filter(due_at__lte=now).exclude(receiver__in=busy)
-        oldest: dict[str, str] = {}
-        for receiver, key in due.order_by("due_at", "pk").values_list("receiver", "key")[:limit]:
-            oldest.setdefault(receiver, key)
-        return list(oldest.values())
+    def give_up(self, receiver: object, error: str) -> None:
+        """On all that waits for a receiver, but for a call that is under way."""
+        for delivery in self.waiting.filter(receiver=str(receiver), sending=False):
+            self._record(delivery, None, error)
 
-    def attempt(self, key: object) -> None:
+    def due(self, limit: int) -> list[str]:
+        """The key of the oldest due call to each receiver that has none under way.
+
+        Receivers that are failing come last, and never have more than their share of the calls.
+        """
+        now = timezone.now()
+        if not (self.enabled() and self.waiting.filter(due_at__lte=now).exists()):
+            return []
+        failing = self.waiting.exclude(last_error="").values("receiver")
+        place = Window(RowNumber(), partition_by="receiver", order_by=["due_at", "id"])
+        oldest = self._ready(now).annotate(place=place).filter(place=1)
+        keys = oldest.values_list("key", flat=True)
+        sound = list(keys.exclude(receiver__in=failing)[:limit])
+        room = FAILING_AT_ONCE - self._under_way(now).filter(receiver__in=failing).count()
+        return [*sound, *keys.filter(receiver__in=failing)[: max(min(room, limit - len(sound)), 0)]]
+
+    def attempt(self, key: object) -> Delivery | None:
+        """Gives the call if it succeeded."""
         now = timezone.now()
         claimed = (
-            self.about(key)
-            .filter(due_at__lte=now)
+            self._ready(now)
+            .filter(key=str(key))
             .update(sending=True, due_at=now + self.claim, attempts=F("attempts") + 1)
         )
         if not claimed or not (delivery := self.about(key).first()):
-            return
+            return None
         try:
             self.send(delivery)
         except DATABASE_TROUBLE:
@@ -108,20 +135,46 @@ class Channel:
             logger.exception("%s met a bug.", delivery)
             self._record_failure(delivery, "The server hit a bug, and has logged it.", final=False)
         else:
-            Delivery.objects.filter(pk=delivery.pk).delete()
+            if self.own:
+                self._record(delivery, None, "")
+            else:
+                Delivery.objects.filter(pk=delivery.pk).delete()
+            return delivery
+        return None
+
+    def _serve(self, key: str | None) -> None:
+        """Goes on to the receiver's next calls, until one fails or its turn is over."""
+        until = time.monotonic() + TURN_SECONDS
+        while key and (sent := self.attempt(key)) and time.monotonic() < until:
+            further = self._ready(timezone.now()).filter(receiver=sent.receiver)
+            key = further.values_list("key", flat=True).first()
+
+    def _under_way(self, now: datetime) -> QuerySet[Delivery]:
+        return self.waiting.filter(sending=True, due_at__gt=now)
+
+    def _ready(self, now: datetime) -> QuerySet[Delivery]:
+        busy = self._under_way(now).values("receiver")
+        due = self.waiting.filter(due_at__lte=now).exclude(receiver__in=busy)
+        return due.order_by("due_at", "id")
+
+    def _record(self, delivery: Delivery, retry: datetime | None, error: str) -> bool:
+        """Says whether it was still waiting."""
+        delivery.due_at, delivery.last_error = retry, error
+        if self.own and not retry:
+            delivery.payload.pop("body", None)
+        row = self.waiting.filter(pk=delivery.pk)
+        return bool(
+            row.update(sending=False, due_at=retry, last_error=error, payload=delivery.payload)
+        )
 
     @transaction.atomic
     def _record_failure(self, delivery: Delivery, error: str, *, final: bool) -> None:
         now, given_up = timezone.now(), final or delivery.attempts >= self.most_attempts
-        retry: datetime | None = (
-            None if given_up else now + FIRST_RETRY * 2 ** (delivery.attempts - 1)
-        )
-        delivery.due_at, delivery.last_error = retry, error
-        row = self.waiting.filter(pk=delivery.pk)
-        if not row.update(sending=False, due_at=retry, last_error=error):
+        wait = FIRST_RETRY * 2 ** (delivery.attempts - 1)
+        if not self._record(delivery, None if given_up else now + min(wait, LONGEST_WAIT), error):
             return
         self.failed(delivery)
-        if given_up:
+        if given_up and not self.own:
             logger.error("%s is given up. %s", delivery, error)
             old = Delivery.objects.filter(channel=self.name, created_at__lt=now - FAILURES_KEPT)
             old.filter(due_at=None).delete()

@@ -5,12 +5,13 @@ from datetime import timedelta
 
 import pytest
 import time_machine
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from config.tests.api import at_once
 from config.tests.servers import eventually
 from core.jobs import registry
+from core.outbound import outbox
 from core.outbound.models import Delivery
 from core.outbound.outbox import Channel, Refused
 from core.outbound.outside import Unreachable
@@ -107,6 +108,69 @@ def test_a_slow_receiver_delays_no_other(transactional_db):
         release.set()
         eventually(lambda: job.drain(pool) or len(sent) == 5)
     assert sent == ["quick 0", "quick 1", "slow 0", "slow 1", "slow 2"]
+
+
+def test_one_receivers_backlog_hides_no_other(db):
+    way = channel(print)
+    for number in range(150):
+        way.put(number, receiver="dead")
+    way.put("other")
+    assert way.due(100) == ["0", "other"]
+
+
+def test_a_receiver_gets_its_calls_one_after_another_until_one_fails(db):
+    sent = []
+
+    def send(delivery):
+        sent.append(int(delivery.key))
+        if delivery.key == "3":
+            raise Unreachable("It is down.")
+
+    way = channel(send)
+    for number in range(6):
+        way.put(number, receiver="bot")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(outbox, "TURN_SECONDS", 0)
+        way.job.drain()
+        assert sent == [0]
+        patch.setattr(outbox, "TURN_SECONDS", 600)
+        way.job.drain()
+    assert sent == [0, 1, 2, 3]
+
+
+def test_failing_receivers_come_last_and_have_only_their_share(clock, monkeypatch):
+    monkeypatch.setattr(outbox, "FAILING_AT_ONCE", 2)
+    way = channel(raising(Unreachable("It is down.")))
+    for key in "abc":
+        way.put(key)
+    way.job.drain()
+    clock.shift(6)
+    way.put("sound")
+    assert way.due(10) == ["sound", "a", "b"]
+    way.about("a").update(sending=True, due_at=timezone.now() + way.claim)
+    assert way.due(10) == ["sound", "b"]
+
+
+def test_calls_that_wait_hold_no_connection_and_delay_no_other(transactional_db):
+    connected, release, slow = [], threading.Event(), 3 * registry.CONNECTIONS
+
+    def send(delivery):
+        with registry.off_the_database():
+            connected.append(connection.connection is not None)
+            assert delivery.key == "quick" or release.wait(60)
+
+    way = channel(send)
+    for number in range(slow):
+        way.put(number)
+    job = way.job
+    with ThreadPoolExecutor(job.at_once) as pool:
+        try:
+            eventually(lambda: job.drain(pool) or len(connected) == slow)
+            way.put("quick")
+            eventually(lambda: job.drain(pool) or not way.about("quick").exists())
+        finally:
+            release.set()
+    assert (connected, Delivery.objects.count()) == ([False] * (slow + 1), 0)
 
 
 def test_the_admin_and_the_metrics_show_the_same_backlog(clock, staff, settings, monkeypatch):

@@ -22,7 +22,7 @@ from games.rules import Action, IllegalAction, wire
 from games.rules.engine import Departure, Halt, Progress
 from games.rules.record import sole
 from games.services.reading import NoSuchGame
-from games.signals import game_finished, leaving_every_game
+from games.signals import game_finished, leaving_every_game, news_for_webhooks
 
 Save = Callable[[store.Write], None]
 
@@ -201,17 +201,21 @@ def append(
 
     everybody = entry.seq == 0 or game.match.over
     told = game.places if everybody else [game.places[index] for index in newly_awaited]
-    users = [str(place.user) for place in told if place.user]
-    notified = any(game.players[place.user].notified_since for place in told if place.user)
-    game.news_due = now + TIME_TO_SEE if notified else None
+    players = [game.players[place.user] for place in told if place.user]
+    users = [str(player.id) for player in players]
+    game.news_due = now + TIME_TO_SEE if any(p.notified_since for p in players) else None
+    if with_webhooks := {player.id for player in players if player.has_webhooks}:
+        _require_own_transaction(save)
     save(store.encode(game, entry, WakeUp("game", str(game.pk), users, entry.seq, entry)))
     if game.match.over:
         _finish(game)
+    if with_webhooks:
+        news_for_webhooks.send(Game, game=game, users=with_webhooks)
     return entry
 
 
 def _require_own_transaction(save: Save) -> None:
-    """Results follow the last entry in one commit. A batch saves later, and may then fail to."""
+    """For what must commit with the entry. A batch saves later, and may then fail to."""
     if not (save is store.save_step and connection.in_atomic_block):
         raise store.NeedsLock
 

@@ -59,7 +59,7 @@ def headline_figures(staff: User) -> list[dict[str, Any]]:
 def backlog() -> dict[str, Any]:
     """For each timed job that is late, by how many seconds; and how many calls were given up."""
     late = {name: round(lag) for name, lag in lags().items() if lag > LATE.total_seconds()}
-    return {"late": late, "given_up": Delivery.objects.filter(due_at=None).count()}
+    return {"late": late, "given_up": Delivery.objects.filter(own=False, due_at=None).count()}
 
 
 @register.simple_tag
@@ -73,6 +73,7 @@ def dossier(user: User) -> dict[str, Any]:
         "seats": seats.prefetch_related(Prefetch("game", with_players(Game.objects.all()))),
         "reports": user.reports.select_related("reporter").order_by("-created_at")[:ROWS],
         "tokens": user.personal_tokens.order_by("created_at"),
+        "webhooks": user.webhooks.order_by("created_at"),
         "beaten": beaten.values("user", "user__username")
         .annotate(times=Count("id"))
         .order_by("-times")[:ROWS],

@@ -1,0 +1,203 @@
+"""Notices for programs that hold no connection open, signed as Standard Webhooks specifies."""
+
+import secrets
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from uuid import UUID
+
+import standardwebhooks
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from rest_framework.exceptions import NotFound
+
+from accounts import services as accounts
+from accounts.models import User
+from accounts.programs import require_full
+from core.api.codec import dumps
+from core.api.refusals import LimitReached, require_room
+from core.outbound import guard, mail
+from core.outbound.models import Delivery
+from core.outbound.outbox import Channel, Refused
+from core.outbound.outside import Unreachable
+from games.models import Game
+from invites.models import Invite
+from notifications import notices
+from notifications.models import Webhook
+from notifications.notices import Notice
+
+TEST = "test"
+MOST_WAITING = 1000
+MOST_LISTED = 50
+TESTS_A_MINUTE = 10
+PATIENCE = timedelta(days=3)
+
+
+@transaction.atomic
+def add(*, user: User, url: str, events: Sequence[str] | None = None) -> Webhook:
+    require_full(user)
+    user = accounts.lock_caller(user)
+    require_room("webhooks", user.webhooks.all())
+    webhook = user.webhooks.create(
+        url=url,
+        events=events and [type for type in notices.TYPES if type in events],
+        secret=f"whsec_{b64encode(secrets.token_bytes(32)).decode()}",
+    )
+    _mark(user)
+    return webhook
+
+
+def find(*, user: User, id: UUID) -> Webhook:
+    if webhook := user.webhooks.filter(pk=id).first():
+        return webhook
+    raise NotFound("You have no such webhook.")
+
+
+@transaction.atomic
+def remove(*, user: User, id: UUID) -> None:
+    [user] = accounts.lock([user.pk])
+    find(user=user, id=id).delete()
+    _deliveries(id).delete()
+    _mark(user)
+
+
+@transaction.atomic
+def send_test(*, user: User, id: UUID) -> Delivery:
+    webhook = find(user=accounts.lock_caller(user), id=id)
+    lately = _deliveries(id).filter(created_at__gt=timezone.now() - timedelta(minutes=1))
+    if settings.THROTTLE and lately.filter(payload__type=TEST).count() >= TESTS_A_MINUTE:
+        raise LimitReached(f"A webhook takes {TESTS_A_MINUTE} tests a minute.", wait=60)
+    return _deliveries(id).get(key=_queue(webhook, {"type": TEST}))
+
+
+def recent_deliveries(webhook: Webhook) -> QuerySet[Delivery]:
+    newest = _deliveries(webhook.pk).order_by("-id").values("pk")[:MOST_LISTED]
+    return Delivery.objects.filter(pk__in=newest).order_by("-id")
+
+
+def pause_resume_or_forget(user: User) -> None:
+    """After a ban, its end or a deletion, in the transaction that holds their row."""
+    if not user.is_active:
+        CHANNEL.waiting.filter(owner=user.pk).delete()
+    if user.deleted_at:
+        user.webhooks.all().delete()
+    _mark(user)
+
+
+def tell(users: Iterable[UUID], *news: Notice) -> None:
+    """Belongs in the transaction that makes the news. It waits for no lock."""
+    for webhook in Webhook.objects.filter(user__in=users, user__is_active=True, disabled_reason=""):
+        for notice in news:
+            if notice["type"] in webhook.types:
+                _queue(webhook, notice)
+
+
+def tell_of_game(game: Game, users: Iterable[UUID]) -> None:
+    """For users whose game has just started or ended, or whose turn has just come."""
+    for user in users:
+        happened = {
+            "game_started": game.seq == 0,
+            "your_turn": any(game.places[seat].since for seat in game.seats_of(user)),
+            "game_over": game.over,
+        }
+        tell([user], *(notices.of_game(type, game) for type, so in happened.items() if so))
+
+
+def tell_of_invite(invite: Invite) -> None:
+    if users := [s.user.pk for s in invite.seats.all() if s.user and s.user.has_webhooks]:
+        tell(users, notices.of_invite(invite, mail.link("")))
+
+
+def _queue(webhook: Webhook, notice: Notice) -> str:
+    key, data = f"msg_{secrets.token_hex(16)}", dict(notice)
+    type = data.pop("type")
+    body = dumps({"type": type, "timestamp": timezone.now(), "data": data}).decode()
+    CHANNEL.put(key, receiver=webhook.pk, owner=webhook.user_id, type=type, body=body)
+    _keep_newest(CHANNEL.waiting.filter(receiver=webhook.pk), MOST_WAITING)
+    return key
+
+
+def _send(delivery: Delivery) -> None:
+    webhook = Webhook.objects.filter(pk=delivery.receiver, user__is_active=True).first()
+    is_test = delivery.payload["type"] == TEST
+    if not (webhook and (webhook.enabled or is_test)):
+        # It was queued in the very moment that the webhook stopped.
+        delivery.delete()
+        return
+    _keep_newest(_deliveries(webhook.pk).filter(due_at=None), MOST_LISTED)
+    try:
+        _post(webhook, delivery)
+    except (Unreachable, Refused) as trouble:
+        _note_failure(webhook, str(trouble))
+        raise
+    if is_test or webhook.failing_since:
+        _note_success(webhook, is_test)
+
+
+def _post(webhook: Webhook, delivery: Delivery) -> None:
+    body, now = delivery.payload["body"], timezone.now()
+    headers = {
+        "Content-Type": "application/json",
+        "webhook-id": delivery.key,
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": standardwebhooks.Webhook(webhook.secret).sign(delivery.key, now, body),
+    }
+    status = guard.post(webhook.url, body.encode(), headers)
+    if status == 410:
+        _switch_off(webhook, "It answered 410, which asks for no more calls.")
+    if status >= 300:
+        raise (Refused if status == 410 else Unreachable)(f"it answered {status}")
+
+
+def _note_failure(webhook: Webhook, error: str) -> None:
+    if webhook.failing_since is None:
+        Webhook.objects.filter(pk=webhook.pk).update(failing_since=timezone.now())
+    elif timezone.now() - webhook.failing_since >= PATIENCE:
+        _switch_off(webhook, f"Every call failed for three days. The last time, {error}.")
+
+
+@transaction.atomic
+def _note_success(webhook: Webhook, is_test: bool) -> None:
+    [user] = accounts.lock([webhook.user_id])
+    row = user.webhooks.filter(pk=webhook.pk)
+    row.update(failing_since=None)
+    if is_test:
+        row.update(disabled_reason="")
+        _mark(user)
+        # Its owner has mended it, and should not wait hours for the next retries.
+        resting = CHANNEL.waiting.filter(receiver=webhook.pk, sending=False)
+        resting.filter(due_at__gt=timezone.now()).update(due_at=timezone.now())
+
+
+@transaction.atomic
+def _switch_off(webhook: Webhook, reason: str) -> None:
+    [user] = accounts.lock([webhook.user_id])
+    if user.webhooks.filter(pk=webhook.pk, disabled_reason="").update(disabled_reason=reason):
+        _mark(user)
+        _keep_newest(_deliveries(webhook.pk), MOST_LISTED)
+        CHANNEL.give_up(webhook.pk, "the webhook was switched off")
+
+
+def _mark(user: User) -> None:
+    """Keeps `User.has_webhooks` true, which is all that a move asks. Their row must be held."""
+    user.has_webhooks = user.is_active and user.webhooks.filter(disabled_reason="").exists()
+    User.objects.filter(pk=user.pk).update(has_webhooks=user.has_webhooks)
+
+
+def _deliveries(webhook_id: UUID) -> QuerySet[Delivery]:
+    return Delivery.objects.filter(channel=CHANNEL.name, receiver=webhook_id)
+
+
+def _keep_newest(rows: QuerySet[Delivery], most: int) -> None:
+    """A row that somebody holds is left for the next time, so that no move waits for it."""
+    if older := list(rows.order_by("-id").values_list("pk", flat=True)[most:]):
+        with transaction.atomic():
+            free = Delivery.objects.filter(pk__in=older).select_for_update(skip_locked=True)
+            Delivery.objects.filter(pk__in=list(free.values_list("pk", flat=True))).delete()
+
+
+CHANNEL = Channel(
+    "webhooks", _send, most_attempts=16, claim=timedelta(seconds=3 * guard.SECONDS), own=True
+)
