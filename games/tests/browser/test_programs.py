@@ -1,10 +1,12 @@
 from playwright.sync_api import expect
+from standardwebhooks import Webhook
 
 from accounts.tests.factories import PASSWORD
 from config.tests.api import Api, start_game
 from config.tests.browser import press, screen
 from config.tests.servers import eventually
 from games.tests.browser.people import member, region
+from notifications.tests.stand_ins import Receiver
 
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
 
@@ -19,7 +21,9 @@ def copied(page, panel):
     return shown
 
 
-def test_a_programmer_sets_up_a_bot_from_the_account_page(browser, site):
+def test_a_programmer_sets_up_a_bot_from_the_account_page(browser, site, request):
+    receiver = Receiver()
+    request.addfinalizer(receiver.stop)
     url = site.serve(PARLOUR_OUTBOUND_HOSTS="127.0.0.1").url
     page, robot = member(browser, url, "Robbie the very long-winded robot", permissions=CLIPBOARD)
     page.goto("/account")
@@ -34,6 +38,26 @@ def test_a_programmer_sets_up_a_bot_from_the_account_page(browser, site):
     screen(page, "programs-token")
     program = Api(url, token=copied(page, tokens))
     program.send_json("/games", 201, kind="yahtzee")
+
+    hooks = region(page, "Webhooks")
+    hooks.get_by_label("URL").fill(f"{receiver.url}/parlour")
+    hooks.get_by_label("An invite").uncheck()
+    press(hooks, "Add a webhook")
+    secret = copied(page, hooks)
+    expect(hooks.locator(".owned small")).to_have_text("A game starts · Your turn · A game ends")
+    newest = hooks.locator(".deliveries p").first
+    press(hooks, "Send a test")
+    expect(newest).to_have_text("Delivered.")
+    headers, body = receiver.calls[-1]
+    Webhook(secret).verify(body, dict(headers))
+    expect(page.locator("#announcer")).to_contain_text("The test: Delivered.")
+    receiver.status = 500
+    press(hooks, "Send a test")
+    expect(newest).to_contain_text("500")
+    screen(page, "programs-webhook")
+    press(hooks, "Delete")
+    press(page.get_by_role("dialog"), "Delete")
+    expect(hooks).to_contain_text("You have no webhooks.")
 
     press(page, "Make this a bot account…")
     asking = page.get_by_role("dialog")
@@ -56,4 +80,5 @@ def test_a_programmer_sets_up_a_bot_from_the_account_page(browser, site):
     other, ana = member(browser, url)
     other.goto(f"/games/{start_game('yahtzee', robot, ana)}")
     expect(other.locator(".sheet")).to_contain_text("[Bot] Robbie")
+    expect(other.get_by_role("columnheader").last).to_have_text("Bot")
     screen(other, "programs-opponent")

@@ -58,7 +58,9 @@ export function sheet(scene, cards) {
   const scores = actions.filter((action) => action.type === "score");
   const order = seatOrder(scene);
   const first = cards[order[0]];
-  const loneBot = game.seats.filter(({ bot }) => bot).length === 1;
+  // On a phone a column has room for three letters.
+  const bots = game.seats.filter(({ seat, bot, user }) => (bot || user?.is_bot) && seat !== scene.seat);
+  const loneBot = bots.length === 1 ? bots[0].seat : null;
 
   /** @param {string} name @param {Child} rule @param {(card: Card, seat: number) => Child} cell @param {boolean} [special] */
   const row = (name, rule, cell, special) =>
@@ -93,7 +95,7 @@ export function sheet(scene, cards) {
 
   /** @param {string} title @param {Child} rows */
   function section(title, rows) {
-    const heads = order.map((s) => h("th", { scope: "col", title: names[s] }, h("span.name", null, loneBot && game.seats[s].bot ? "Bot" : names[s])));
+    const heads = order.map((s) => h("th", { scope: "col", title: names[s] }, h("span.name", null, s === loneBot ? "Bot" : names[s])));
     return h("table", null, h("thead", null, h("tr", null, h("th", { scope: "col" }, title), heads)), h("tbody", null, rows));
   }
 
