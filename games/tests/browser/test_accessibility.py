@@ -14,7 +14,7 @@ AXE = Path(__file__).parents[3] / "node_modules/axe-core/axe.min.js"
 RUN = """async () => (await axe.run()).violations.flatMap(
   ({ id, nodes }) => nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`))"""
 
-# A webhook is switched off only after days of failing, so this one is made up.
+# The shared server lets no webhook point at this machine, so the page is given a made-up one.
 DEAD_WEBHOOK = {
     "id": "dead",
     "url": "https://bots.example.org/parlour/a-long-path-that-has-to-wrap-on-a-phone",

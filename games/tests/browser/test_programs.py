@@ -46,16 +46,19 @@ def test_a_programmer_sets_up_a_bot_from_the_account_page(browser, site, request
     secret = copied(page, hooks)
     expect(hooks.locator(".owned small")).to_have_text("A game starts · Your turn · A game ends")
     newest = hooks.locator(".deliveries p").first
+    receiver.status = 410
+    press(hooks, "Send a test")
+    expect(newest).to_contain_text("Failed")
+    expect(hooks).to_contain_text("Switched off. It answered 410")
+    screen(page, "programs-webhook")
+    receiver.status = 204
     press(hooks, "Send a test")
     expect(newest).to_have_text("Delivered.")
+    expect(page.locator("#announcer")).to_contain_text("The test: Delivered.")
+    expect(hooks).not_to_contain_text("Switched off.")
     headers, body = receiver.calls[-1]
     Webhook(secret).verify(body, dict(headers))
-    expect(page.locator("#announcer")).to_contain_text("The test: Delivered.")
-    receiver.status = 500
-    press(hooks, "Send a test")
-    expect(newest).to_contain_text("500")
-    screen(page, "programs-webhook")
-    press(hooks, "Delete")
+    press(hooks, f"Delete {receiver.url}/parlour")
     press(page.get_by_role("dialog"), "Delete")
     expect(hooks).to_contain_text("You have no webhooks.")
 

@@ -56,7 +56,8 @@ export function webhooksPanel() {
       if (now?.status !== "pending" || now.last_error) {
         if (now) announce(`The test: ${outcome(now)}`);
         // A test that arrived has switched the webhook on again.
-        return list.load();
+        list.load();
+        return;
       }
       await sleep(pause);
       if (!shown.has(id)) return;
@@ -80,7 +81,12 @@ export function webhooksPanel() {
     return h(
       "li.stack.tight",
       { "data-key": id },
-      h("b", null, url),
+      h(
+        "div.row",
+        null,
+        h("b.grow", null, url),
+        button(".small", () => remove(webhook), { "aria-label": `Delete ${url}` }, "Delete"),
+      ),
       h("small", null, events.map((type) => EVENTS[type] ?? type).join(" · ")),
       h("p.error", null, !enabled && [h("b", null, "Switched off. "), why, " A test that arrives switches it on again."]),
       h(
@@ -88,7 +94,6 @@ export function webhooksPanel() {
         { role: "group", "aria-label": url },
         button(".small", () => test(id), null, "Send a test"),
         button(".small", () => toggle(id), { "aria-expanded": Boolean(deliveries) }, "Deliveries"),
-        button(".small.subtle", () => remove(webhook), null, "Delete"),
       ),
       deliveries && deliveryList(deliveries),
     );
