@@ -121,7 +121,8 @@ def report(*, reporter: User, user: User, reason: str, game: UUID | None = None)
 def lock(ids: Iterable[UUID]) -> list[User]:
     """Holds these users until the transaction ends, so that none is removed in the meantime.
 
-    Locks are always taken in the order users, queue, invite, game, ledger; each by its key.
+    Locks are always taken in the order users, tournament, queue, invite, game, ledger;
+    each by its key.
     """
     return list(User.objects.filter(pk__in=ids).order_by("pk").select_for_update(no_key=True))
 

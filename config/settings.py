@@ -79,6 +79,8 @@ CAPS = {
     "push subscriptions": 10,
     "personal tokens": 20,
     "webhooks": 5,
+    "unfinished tournaments": 20,
+    "tournament entries": 50,
 }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 # A thousand rows ticked in the admin, and the rest of their form.
@@ -151,11 +153,12 @@ AXES_SENSITIVE_PARAMETERS = ["password", "new_password"]
 # Django
 
 INSTALLED_APPS = [
-    # Top down: config.ops overrides the admin's templates, and a removed user's invites are
-    # cancelled before their games are ended, so that no game can start in between.
+    # Top down: config.ops overrides the admin's templates, and a removed user leaves their
+    # tournaments and invites before their games, so that no game can start in between.
     "config.ops",
     "config.compat.dice",
     "config.compat.gaas",
+    "tournaments",
     "notifications",
     "invites",
     "leaderboard",

@@ -16,6 +16,7 @@ urlpatterns = [
     path("api/v1/", include("leaderboard.urls")),
     path("api/v1/", include("accounts.urls")),
     path("api/v1/", include("notifications.urls")),
+    path("api/v1/", include("tournaments.urls")),
     path("api/v1/me/export", PersonalViewSet.as_view({"get": "export"}, rate="sign_in")),
     path("api/v1/socket", SocketViewSet.as_view({"get": "retrieve"})),
     path("api/v1/reports", PersonalViewSet.as_view({"post": "report"})),

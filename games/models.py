@@ -48,6 +48,7 @@ class Origin(models.TextChoices):
     DICE = "dice"
     YAHTZEE = "yahtzee"
     LOBBY = "lobby"
+    TOURNAMENT = "tournament"
 
 
 class Game(models.Model):
@@ -67,7 +68,8 @@ class Game(models.Model):
     secret = models.CharField(max_length=64)
     commitment = models.CharField(max_length=64, unique=True)
     invite_key = models.UUIDField("invite", null=True, help_text="The invite that it came from.")
-    origin = models.CharField(max_length=8, choices=Origin, default="api", db_default="api")
+    tournament_key = models.UUIDField("tournament", null=True, blank=True)
+    origin = models.CharField(max_length=10, choices=Origin, default="api", db_default="api")
     table_key = models.UUIDField(null=True, help_text="Shared by games that replace one another.")
     turn_seconds = models.PositiveIntegerField(null=True)
     created_at = models.DateTimeField(default=timezone.now)

@@ -83,6 +83,7 @@ class GameSerializer(RankingSerializer):
     public = f.BooleanField()
     seq = f.IntegerField(help_text="The last entry of the log.")
     invite = f.UUIDField(allow_null=True, help_text="The invite that it came from.")
+    tournament = f.UUIDField(allow_null=True, help_text="The tournament that it is part of.")
     turn_seconds = f.IntegerField(allow_null=True)
     created_at = f.DateTimeField()
     updated_at = f.DateTimeField()

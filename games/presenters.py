@@ -72,7 +72,7 @@ def lazy_record(game: Game) -> Json:
         "rules_version": game.rules_version,
         "options": game.options,
         "seats": _seats(game, players_in([game])),
-        "fairness": _fairness(game),
+        "fairness": present_fairness(game),
         "log": (_entry(entry, entry.events) for entry in log_of(game)),
     }
 
@@ -150,6 +150,7 @@ def _game(game: Game, seat: int | None, players: Mapping[UUID, User]) -> Json:
         "public": game.public,
         "seq": game.seq,
         "invite": game.invite_key,
+        "tournament": game.tournament_key,
         "turn_seconds": game.turn_seconds,
         "created_at": game.created_at,
         "updated_at": game.updated_at,
@@ -157,7 +158,7 @@ def _game(game: Game, seat: int | None, players: Mapping[UUID, User]) -> Json:
         "you": None if seat is None else _you(game, seat),
         "available": game.available,
         "state": wire.dump(game.match.view(seat)) if game.available else {},
-        "fairness": _fairness(game),
+        "fairness": present_fairness(game),
     }
 
 
@@ -211,7 +212,7 @@ def _stored_standings(game: Game) -> list[Json]:
     ]
 
 
-def _fairness(game: Game) -> Json:
+def present_fairness(game: Game) -> Json:
     nonces = [place.nonce for place in game.places]
     return {"commitment": game.commitment, "nonces": nonces, "secret": game.revealed_secret}
 

@@ -73,9 +73,10 @@ def _news(game: Game, seat: int, user: User, last: Alert | None) -> str | None:
     if warning and warning <= timezone.now():
         told = last and (last.type, last.moves) == (Type.DEADLINE_NEAR, moves)
         return None if told else Type.DEADLINE_NEAR
-    if listening is None or (game.seq == 0 and not game.invite_key):
+    arranged = game.invite_key or game.tournament_key
+    if listening is None or (game.seq == 0 and not arranged):
         return None  # They have started it themselves.
-    if last is None and moves == 0 and game.invite_key and game.created_at >= listening:
+    if last is None and moves == 0 and arranged and game.created_at >= listening:
         return Type.GAME_STARTED
     new_turn = place.since and place.since >= game.clock(listening)
     return Type.YOUR_TURN if new_turn and (not last or last.turns != place.turns) else None

@@ -9,12 +9,14 @@ from accounts import removal
 from config.tests.api import Api
 from games.models import Entry
 from invites.models import Invite
+from tournaments.tests.helpers import organise
 
 Y = "_ah/api/yahtzee/v1/"
 # What a stranger with no token, another player, and a banned player get.
 OPEN, NO_INPUT, OFF = (200, 200, 200), (400, 400, 400), (503, 503, 503)
 PUBLIC, OWN, OWN_NO_INPUT = (200, 200, 401), (401, 200, 401), (401, 400, 401)
 UNSEEN, UNTOUCHABLE, NOT_THEIRS = (404, 404, 401), (401, 404, 401), (401, 403, 401)
+OF_A_TOURNAMENT = ("", "/standings", "/standings.csv", "/pairings")
 
 EXPECTED = {
     **{
@@ -83,6 +85,14 @@ EXPECTED = {
     "DELETE api/v1/invites/<id>": UNTOUCHABLE,
     "POST api/v1/invites/<id>/accept": UNTOUCHABLE,
     "POST api/v1/invites/<id>/decline": UNTOUCHABLE,
+    "GET api/v1/tournaments": OWN,
+    "POST api/v1/tournaments": OWN_NO_INPUT,
+    **{f"GET api/v1/tournaments/<id>{n}": PUBLIC for n in OF_A_TOURNAMENT},
+    "GET api/v1/tournaments/<id>/record": (409, 409, 401),
+    "POST api/v1/tournaments/<id>/join": OWN,
+    "POST api/v1/tournaments/<id>/leave": OWN,
+    "POST api/v1/tournaments/<id>/start": NOT_THEIRS,
+    "DELETE api/v1/tournaments/<id>": NOT_THEIRS,
     # The Dice API
     "POST api/auth/register": NO_INPUT,
     "POST api/auth/login": NO_INPUT,
@@ -137,6 +147,8 @@ SCOPES = {
             *(f"GET api/v1/games/<id>/{n}" for n in ("analysis", "ratings")),
             *(f"GET api/v1/{n}" for n in ("invites", "invites/<id>", "leaderboards/<kind>")),
             "POST api/v1/invites/preview",
+            "GET api/v1/tournaments",
+            *(f"GET api/v1/tournaments/<id>{n}" for n in (*OF_A_TOURNAMENT, "/record")),
         ],
         "read",
     ),
@@ -145,6 +157,7 @@ SCOPES = {
             *(f"POST api/v1/games{n}" for n in ("", "/<id>/moves", "/<id>/resign")),
             *(f"POST api/v1/invites{n}" for n in ("", "/quick", "/leaving")),
             *(f"POST api/v1/invites/<id>/{n}" for n in ("accept", "decline")),
+            *(f"POST api/v1/tournaments/<id>/{n}" for n in ("join", "leave")),
             "POST api/v1/commitments",
             "GET api/v1/games/<id>/hint",
             "DELETE api/v1/invites/<id>",
@@ -181,6 +194,8 @@ def test_outsiders_get_what_is_stated_and_change_nothing(ana, ben, cleo, route):
 
     method, path = route.split(" ")
     names = {"id": pending if "invites" in path else pig, "username": "ana", "kind": "pig"}
+    if "tournaments" in path:
+        names["id"] = organise(ana, ben, start=False).rpartition("/")[2]
     url = "http://localhost/" + re.sub(r"<(\w+)>", lambda name: names[name[1]], path)
     body = {"action": {"type": "roll"}, "game_key": yahtzee, "turn_key": "x", "allocate_to": "ones"}
     *got, as_reader, as_player = (

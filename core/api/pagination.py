@@ -1,5 +1,6 @@
 """Pages that neither skip nor repeat a row, however many rows tie."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.conf import settings
@@ -30,28 +31,33 @@ class KeysetPagination(BasePagination):
     next: str | None = None
 
     def paginate_queryset(
-        self, queryset: QuerySet[Any], request: Request, view: object = None
+        self, queryset: QuerySet[Any] | Sequence[Any], request: Request, view: object = None
     ) -> list[Any]:
+        """A list that was worked out whole is ordered by position."""
         query = parse(PageQuery, request.query_params)
         limit = min(query["limit"], LARGEST_LIMIT)
+        if isinstance(queryset, Sequence):
+            signer = signing.Signer(key=settings.JWT_SECRET, salt=request.path)
+            start = _unsign(signer, query["cursor"]) if "cursor" in query else 0
+            if len(queryset) > start + limit:
+                self._link(request, signer.sign_object(start + limit))
+            return list(queryset[start : start + limit])
         ordering = [str(field) for field in queryset.query.order_by]
         # A column that was copied for an index has the same values, and so the same cursors.
         salt = f"{queryset.model}{ordering}".replace("indexed_", "")
         signer = signing.Signer(key=settings.JWT_SECRET, salt=salt)
         if cursor := query.get("cursor"):
-            try:
-                queryset = queryset.filter(after(ordering, signer.unsign_object(cursor)))
-            except signing.BadSignature:
-                raise serializers.ValidationError(
-                    {"cursor": "This cursor is not from this list. Follow `next` as it is."}
-                ) from None
+            queryset = queryset.filter(after(ordering, _unsign(signer, cursor)))
         rows = list(queryset[: limit + 1])
         if len(rows) > limit:
             last = [str(getattr(rows[limit - 1], field.lstrip("-"))) for field in ordering]
-            parameters = request.query_params.copy()
-            parameters["cursor"] = signer.sign_object(last)
-            self.next = absolute_url(request, f"{request.path}?{parameters.urlencode()}")
+            self._link(request, signer.sign_object(last))
         return rows[:limit]
+
+    def _link(self, request: Request, cursor: str) -> None:
+        parameters = request.query_params.copy()
+        parameters["cursor"] = cursor
+        self.next = absolute_url(request, f"{request.path}?{parameters.urlencode()}")
 
     def get_paginated_response(self, data: Any) -> Response:
         return Response({"results": data, "next": self.next})
@@ -77,3 +83,12 @@ class KeysetPagination(BasePagination):
                 "description": "From `next`.",
             },
         ]
+
+
+def _unsign(signer: signing.Signer, cursor: str) -> Any:
+    try:
+        return signer.unsign_object(cursor)
+    except signing.BadSignature:
+        raise serializers.ValidationError(
+            {"cursor": "This cursor is not from this list. Follow `next` as it is."}
+        ) from None

@@ -137,10 +137,12 @@ def start(
     invite_key: UUID | None = None,
     friendly: bool = False,
     origin: Origin = Origin.API,
+    tournament_key: UUID | None = None,
 ) -> Game:
-    if invite_key is None:
+    if not (invite_key or tournament_key):
         require_open(rules)
-    blocks.require_none_between(sitter.user for sitter in sitters)
+    if not tournament_key:
+        blocks.require_none_between(sitter.user for sitter in sitters)
     secret = secret or new_secret()
     reason = why_unranked(rules, options, sitters, friendly=friendly)
     game = Game(
@@ -154,6 +156,7 @@ def start(
         commitment=commitment_to(secret),
         turn_seconds=turn_seconds,
         invite_key=invite_key,
+        tournament_key=tournament_key,
         origin=origin.value,
     )
     game.places = [Place(s.user.pk if s.user else None, s.bot, s.nonce) for s in sitters]

@@ -1,0 +1,62 @@
+"""What this app does when another tells it something, and adds to the worker."""
+
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.dispatch import receiver
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.signals import becoming_bot, exporting, user_removed
+from core.db.batches import batches
+from core.jobs import registry as jobs
+from core.jobs.registry import Backlog, Job
+from core.jobs.tidying import Chore, each, keys, tidying
+from games.models import Game
+from games.signals import game_finished
+from tournaments import rounds, services
+from tournaments.models import Tournament
+from tournaments.presenters import present_tournaments
+
+LONGEST_WAIT = timedelta(days=90)
+
+_open = Tournament.objects.filter(status=Tournament.Status.OPEN)
+jobs.add(Job("tournaments", rounds.due, rounds.advance, None, 0.5, Backlog(_open, "starts_at")))
+
+
+@receiver(game_finished)
+def record_result(game: Game, **_: object) -> None:
+    if game.tournament_key:
+        rounds.record_result(game)
+
+
+@receiver(user_removed)
+def leave_tournaments(user: User, **_: object) -> None:
+    services.leave_all(user=user)
+
+
+@receiver(becoming_bot)
+def leave_ranked_tournaments(user: User, **_: object) -> None:
+    services.leave_all(user=user, only_ranked=True)
+
+
+@receiver(exporting)
+def export(user: User, site: str, **_: object) -> dict[str, Any]:
+    own = batches(services.listed(user=user, box="mine"))
+    return {"tournaments": (t for batch in own for t in present_tournaments(batch, user, site))}
+
+
+@receiver(tidying)
+def chores(**_: object) -> list[Chore]:
+    forgotten = _open.filter(starts_at=None, created_at__lte=timezone.now() - LONGEST_WAIT)
+    call_off = each(lambda key: _call_off(forgotten, key))
+    return [Chore("Tournaments never started", "cancelled", keys(forgotten), call_off)]
+
+
+@transaction.atomic
+def _call_off(forgotten: QuerySet[Tournament], key: UUID) -> None:
+    if locked := forgotten.filter(pk=key).select_for_update(no_key=True).first():
+        rounds.end(locked, Tournament.Ending.CALLED_OFF)

@@ -1,0 +1,187 @@
+"""Runs a tournament: starts it on time, pairs each round, and starts the games.
+
+Each step is one short transaction that checks, under the tournament's lock, that it is still due.
+So a kill loses nothing, racing workers repeat nothing, and no move waits for a whole round.
+"""
+
+import time
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from games.models import Game, Origin
+from games.rules import registry, wire
+from games.services import starting
+from tournaments import formats
+from tournaments.models import Entrant, Pairing, Tournament
+from tournaments.record import secret_of_game
+
+Status, Ending = Tournament.Status, Tournament.Ending
+
+TABLES_AT_ONCE = 10
+
+
+def due(limit: int) -> list[UUID]:
+    undecided = Pairing.objects.filter(tournament=OuterRef("pk"), decided=False)
+    has_work = ~Exists(undecided) | Exists(undecided.filter(game=None))
+    found = Tournament.objects.filter(
+        Q(status=Status.OPEN, starts_at__lte=timezone.now()) | Q(has_work, status=Status.RUNNING),
+        kind__in=list(registry.current()),
+    )
+    return list(found.order_by("created_at").values_list("pk", flat=True)[:limit])
+
+
+def advance(tournament_id: UUID) -> bool:
+    """Takes the next few steps, and says whether there may be more."""
+    tournament = Tournament.objects.get(pk=tournament_id)
+    if tournament.status == Status.OPEN:
+        _start_on_time(tournament_id)
+    elif tournament.status == Status.RUNNING and _round_is_over(tournament):
+        _pair_next_round(tournament)
+    start_games(tournament_id)
+    return True
+
+
+def lock(tournament_id: UUID) -> Tournament | None:
+    """It is taken after any user's lock, and before any game's."""
+    return Tournament.objects.filter(pk=tournament_id).select_for_update(no_key=True).first()
+
+
+def begin(locked: Tournament) -> None:
+    entrants = list(locked.entrants.all())
+    locked.status = Status.RUNNING
+    locked.rounds = formats.round_count(locked.format, len(entrants), locked.rounds)
+    _open_round(locked, _tables(locked, entrants))
+
+
+def end(locked: Tournament, reason: Tournament.Ending) -> None:
+    played_out = reason in (Ending.COMPLETED, Ending.NO_PAIRING)
+    locked.status = Status.FINISHED if played_out else Status.CANCELLED
+    locked.end_reason = reason
+    locked.save()
+    locked.pairings.filter(decided=False, game=None).update(decided=True, points=[0.0, 0.0])
+
+
+def start_games(tournament_id: UUID) -> None:
+    for _ in range(TABLES_AT_ONCE):
+        if not _start_a_game(tournament_id):
+            return
+        # On SQLite, other processes get the write lock only if they find it free.
+        time.sleep(0.004)
+
+
+def record_result(game: Game) -> None:
+    """A void comes here too, and takes the points back."""
+    won = [bool(game.match.has_won(seat)) for seat in range(2)]
+    events = game.log.get(seq=game.seq).events
+    late = [e["seat"] for e in events if e["type"] == "withdrew" and e["reason"] == "timed_out"]
+    points = [wins / (sum(won) or 1) for wins in won]
+    Pairing.objects.filter(game=game).update(decided=True, points=points, late=late)
+
+
+@transaction.atomic
+def _start_on_time(tournament_id: UUID) -> None:
+    locked = lock(tournament_id)
+    if not (locked and locked.status == Status.OPEN):
+        return
+    if locked.starts_at and locked.starts_at <= timezone.now():
+        if locked.entrants.count() in formats.SIZES[locked.format]:
+            begin(locked)
+        else:
+            end(locked, Ending.TOO_FEW)
+
+
+def _round_is_over(tournament: Tournament) -> bool:
+    return not tournament.pairings.filter(decided=False).exists()
+
+
+def _pair_next_round(seen: Tournament) -> None:
+    """A Swiss pairing can take a second, so it is worked out before the lock is taken."""
+    entrants, last = list(seen.entrants.all()), seen.round == seen.rounds
+    still_in = [entrant.pk for entrant in entrants if not entrant.withdrawn]
+    late = set() if last else _late_twice(seen) & set(still_in)
+    for entrant in entrants:
+        if entrant.pk in late:
+            entrant.withdrawn = Entrant.Withdrawal.TIMED_OUT
+    tables = None if last else _tables(seen, entrants)
+    with transaction.atomic():
+        locked = lock(seen.pk)
+        if not locked or (locked.status, locked.round) != (Status.RUNNING, seen.round):
+            return
+        # Nobody comes back, so the same count means the same players.
+        if locked.entrants.filter(withdrawn="").count() == len(still_in):
+            locked.entrants.filter(pk__in=late).update(withdrawn=Entrant.Withdrawal.TIMED_OUT)
+            _open_round(locked, tables)
+
+
+def _late_twice(tournament: Tournament) -> set[int]:
+    """Those who timed out in each of their last two games."""
+    running: dict[int, int] = {}
+    games = tournament.pairings.exclude(game=None).order_by("round")
+    for *players, late in games.values_list("first", "second", "late"):
+        for seat, player in enumerate(players):
+            running[player] = running.get(player, 0) + 1 if seat in late else 0
+    return {player for player, count in running.items() if count >= 2}
+
+
+def _tables(tournament: Tournament, entrants: Sequence[Entrant]) -> list[formats.Table] | None:
+    if tournament.format == formats.ROUND_ROBIN:
+        return formats.round_robin([entrant.pk for entrant in entrants], tournament.round + 1)
+    return formats.swiss([e.pk for e in entrants if not e.withdrawn], tournament.results())
+
+
+def _open_round(locked: Tournament, tables: Sequence[formats.Table] | None) -> None:
+    if tables is None:
+        end(locked, Ending.COMPLETED if locked.round == locked.rounds else Ending.NO_PAIRING)
+        return
+    locked.round += 1
+    locked.save()
+    Pairing.objects.bulk_create(
+        Pairing(
+            tournament=locked,
+            round=locked.round,
+            table=number,
+            first_id=first,
+            second_id=second[0] if second else None,
+            decided=not second,
+            points=[] if second else [formats.BYE_POINTS[locked.format]],
+        )
+        for number, (first, *second) in enumerate(tables, 1)
+    )
+
+
+@transaction.atomic
+def _start_a_game(tournament_id: UUID) -> bool:
+    """Or awards a forfeit, where a player has withdrawn."""
+    waiting = Pairing.objects.filter(tournament=tournament_id, decided=False, game=None)
+    locked = lock(tournament_id)
+    pairing = waiting.select_related("first__user", "second__user").order_by("table").first()
+    if not (locked and pairing):
+        return False
+    if any(entrant.withdrawn for entrant in pairing.entrants):
+        pairing.points = [float(not entrant.withdrawn) for entrant in pairing.entrants]
+        pairing.decided = True
+        pairing.save()
+        return True
+    rules = registry.get(locked.kind)
+    pairing.game = starting.start(
+        rules=rules,
+        options=wire.parse_options(rules, locked.options),
+        sitters=[
+            starting.Sitter(entrant.user, nonce=entrant.nonce) for entrant in pairing.entrants
+        ],
+        secret=secret_of_game(locked.secret, pairing.round, pairing.table),
+        public=locked.public,
+        turn_seconds=locked.turn_seconds,
+        tournament_key=locked.pk,
+        friendly=not locked.ranked,
+        origin=Origin.TOURNAMENT,
+    )
+    pairing.save()
+    if pairing.game.over:
+        # Some rules let the deal alone decide, and that was before this row named the game.
+        record_result(pairing.game)
+    return True

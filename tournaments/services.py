@@ -1,0 +1,215 @@
+"""What organisers and players ask of a tournament."""
+
+from datetime import datetime
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from rest_framework.exceptions import NotFound, PermissionDenied, ValidationError
+
+from accounts import blocks, names, programs
+from accounts import services as accounts
+from accounts.models import User
+from core.api.refusals import Conflict, require_room
+from games.models import RulesGone, Seat
+from games.rules import Options, registry, wire
+from games.rules.chance import commitment_to, new_secret
+from games.rules.interface import AnyGame
+from games.services import playing, starting
+from games.services.starting import Sitter
+from tournaments import formats, rounds
+from tournaments.models import UNFINISHED, Entrant, Tournament
+
+Status, Withdrawal = Tournament.Status, Entrant.Withdrawal
+
+TURN_SECONDS = 3 * 24 * 3600
+
+
+class NoSuchTournament(NotFound):
+    default_detail = "There is no such tournament."
+
+
+def find(tournament_id: UUID) -> Tournament:
+    found = Tournament.objects.filter(pk=tournament_id).select_related("organiser").first()
+    if found is None:
+        raise NoSuchTournament
+    return found
+
+
+def listed(*, user: User | None, box: str) -> QuerySet[Tournament]:
+    """Newest first."""
+    if box == "mine" and user:
+        which = Q(organiser=user) | Q(pk__in=user.tournament_entries.values("tournament"))
+    else:
+        which = Q(public=True, status=box)
+    found = Tournament.objects.filter(which).select_related("organiser")
+    return found.order_by("-created_at", "-id")
+
+
+@transaction.atomic
+def create(
+    *,
+    organiser: User,
+    name: str,
+    rules: AnyGame,
+    options: Options,
+    format: str,
+    rounds: int | None = None,
+    turn_seconds: int = TURN_SECONDS,
+    starts_at: datetime | None = None,
+    public: bool = False,
+    ranked: bool = False,
+) -> Tournament:
+    programs.require_full(organiser)
+    starting.require_open(rules)
+    starting.require_seat_count(rules, 2, field="kind")
+    if len(set(rules.sides_of(options, 2))) == 1:
+        raise ValidationError({"kind": f"In {rules.name} the two players are on one side."})
+    if rounds and format != formats.SWISS:
+        raise ValidationError({"rounds": "A round robin has as many rounds as its players need."})
+    if ranked and (reason := starting.why_unranked(rules, options, [Sitter(), Sitter()])):
+        raise ValidationError({"ranked": f"This tournament cannot be ranked. {reason.label}"})
+    secret = new_secret()
+    tournament = Tournament(
+        name=name,
+        organiser=accounts.lock_caller(organiser),
+        kind=rules.kind,
+        options=wire.dump(options),
+        format=format,
+        rounds=rounds,
+        turn_seconds=turn_seconds,
+        starts_at=starts_at,
+        public=public,
+        ranked=ranked,
+        secret=secret,
+        commitment=commitment_to(secret),
+    )
+    if tournament.keeps_its_time and not starts_at:
+        advice = "A ranked tournament with a clock of an hour or less needs a starting time."
+        raise ValidationError({"starts_at": advice})
+    require_room("unfinished tournaments", organiser.organised.filter(status__in=UNFINISHED))
+    tournament.save()
+    return tournament
+
+
+@transaction.atomic
+def join(*, tournament_id: UUID, user: User, nonce: str = "") -> Tournament:
+    user, tournament = accounts.lock_caller(user), _lock(tournament_id)
+    if tournament.entrants.filter(user=user, withdrawn="").exists():
+        return tournament
+    if tournament.status != Status.OPEN:
+        raise _closed(tournament)
+    blocks.require_none_between([user, tournament.organiser])
+    if tournament.ranked and (user.is_guest or user.is_bot):
+        advice = "Sign up to join." if user.is_guest else "A bot account cannot join."
+        raise PermissionDenied(f"This tournament is ranked. {advice}", "ranked_game")
+    if tournament.entrants.count() >= (most := formats.SIZES[tournament.format][-1]):
+        raise Conflict(f"This tournament has all its {most} players.", "tournament_full")
+    own = user.tournament_entries.filter(tournament__status__in=UNFINISHED, withdrawn="")
+    require_room("tournament entries", own)
+    tournament.entrants.create(user=user, nonce=nonce)
+    return tournament
+
+
+@transaction.atomic
+def leave(*, tournament_id: UUID, user: User, username: str = "") -> Tournament:
+    """With somebody else's name, the organiser removes them."""
+    tournament = _lock(tournament_id)
+    if tournament.over:
+        raise _closed(tournament)
+    if username and names.fold(username) != user.username_key:
+        _require_organiser(tournament, user)
+        named = tournament.entrants.filter(user__username_key=names.fold(username))
+        if not named.exists():
+            raise NotFound(f"Nobody named {username!r} is in this tournament.")
+        _withdraw(tournament, named, Withdrawal.REMOVED)
+        return tournament
+    _withdraw(tournament, tournament.entrants.filter(user=user), Withdrawal.LEFT)
+    live = Seat.objects.filter(user=user, live=True, game__tournament_key=tournament.pk)
+    for game_id in live.values_list("game", flat=True):
+        with playing.locked(game_id) as game:
+            if not game.over:
+                playing.withdraw(game, game.seats_of(user), "resigned")
+    return tournament
+
+
+def start(*, tournament_id: UUID, user: User) -> Tournament:
+    """Starts the first few games too. The worker starts the rest."""
+    with transaction.atomic():
+        tournament = _lock(tournament_id)
+        _require_organiser(tournament, user)
+        if tournament.over:
+            raise _closed(tournament)
+        if tournament.status == Status.OPEN:
+            _require_ready(tournament)
+            rounds.begin(tournament)
+    rounds.start_games(tournament_id)
+    return tournament
+
+
+@transaction.atomic
+def cancel(*, tournament_id: UUID, user: User | None = None) -> None:
+    """With no user, it is the staff or the server who asks."""
+    tournament = _lock(tournament_id)
+    if user:
+        _require_organiser(tournament, user)
+    if tournament.status == Status.FINISHED:
+        raise _closed(tournament)
+    if not tournament.over:
+        rounds.end(tournament, Tournament.Ending.CALLED_OFF)
+
+
+def leave_all(*, user: User, only_ranked: bool = False) -> None:
+    """Their games are left alone. A tournament that they organise goes on if it has started."""
+    which = Q(pk__in=user.tournament_entries.values("tournament"))
+    which = which & Q(ranked=True) if only_ranked else which | Q(organiser=user)
+    unfinished = Tournament.objects.filter(which, status__in=UNFINISHED).order_by("pk")
+    for tournament in unfinished.select_for_update(no_key=True):
+        _withdraw(tournament, tournament.entrants.filter(user=user), Withdrawal.LEFT)
+        if not only_ranked and (tournament.organiser_id, tournament.status) == (user.pk, "open"):
+            rounds.end(tournament, Tournament.Ending.CALLED_OFF)
+
+
+def standings(tournament: Tournament) -> list[tuple[formats.Standing, Entrant]]:
+    # The results first: once there are any, no entrant is ever deleted.
+    results = tournament.results()
+    entrants = tournament.entrants.select_related("user").in_bulk()
+    table = formats.standings(tournament.format, list(entrants), results)
+    return [(standing, entrants[standing.player]) for standing in table]
+
+
+def _lock(tournament_id: UUID) -> Tournament:
+    if (tournament := rounds.lock(tournament_id)) is None:
+        raise NoSuchTournament
+    return tournament
+
+
+def _withdraw(locked: Tournament, entrants: QuerySet[Entrant], reason: str) -> None:
+    if locked.status == Status.OPEN:
+        entrants.delete()
+    else:
+        entrants.filter(withdrawn="").update(withdrawn=reason)
+
+
+def _require_organiser(tournament: Tournament, user: User) -> None:
+    if tournament.organiser_id != user.pk:
+        raise PermissionDenied("Only the organiser can do this.", "not_the_organiser")
+
+
+def _require_ready(tournament: Tournament) -> None:
+    players, fewest = tournament.entrants.count(), formats.SIZES[tournament.format][0]
+    if players < fewest:
+        raise Conflict(f"It needs {fewest} players, and has {players}.", "too_few_players")
+    if tournament.keeps_its_time and tournament.starts_at and timezone.now() < tournament.starts_at:
+        advice = (
+            f"It is ranked, so it starts by itself at {tournament.starts_at:%Y-%m-%d %H:%M} UTC."
+        )
+        raise Conflict(advice, "too_early")
+    if not registry.has(tournament.kind):
+        raise RulesGone(tournament.kind)
+
+
+def _closed(tournament: Tournament) -> Conflict:
+    said = {"running": "has already started", "finished": "is over", "cancelled": "was cancelled"}
+    return Conflict(f"This tournament {said[tournament.status]}.", "tournament_closed")

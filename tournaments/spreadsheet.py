@@ -1,0 +1,33 @@
+"""Standings as CSV, in which every name stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+from tournaments.formats import Standing
+from tournaments.models import Entrant
+
+COLUMNS = ("rank", "username", "display_name", "bot", "points", "tiebreak", "played", "withdrawn")
+# Where the list separator is a semicolon, a spreadsheet starts a cell after each one too.
+FORMULA = re.compile(r"""(^|;)(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
+NUMBER_OR_DATE = re.compile(r"[\d\s.,:/%()eE+-]*\d[\d\s.,:/%()eE+-]*|(?i:true|false)")
+
+
+def as_text(name: str) -> str:
+    """An apostrophe keeps a name from being run as a formula, or read as a number or a date."""
+    return f"'{name}" if NUMBER_OR_DATE.fullmatch(name) else FORMULA.sub(r"\1'", name)
+
+
+def standings_csv(standings: Iterable[tuple[Standing, Entrant]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(COLUMNS)
+    for standing, entrant in standings:
+        user, scores = entrant.user, (standing.points, standing.tiebreak)
+        names = map(as_text, (user.username, user.shown_name))
+        numbers = [f"{score:.10g}" for score in scores]
+        bot = "yes" * user.is_bot
+        writer.writerow([standing.rank, *names, bot, *numbers, standing.played, entrant.withdrawn])
+    # Excel reads UTF-8 only after a byte-order mark.
+    return text.getvalue().encode("utf-8-sig")

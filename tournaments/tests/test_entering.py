@@ -1,0 +1,138 @@
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.core.management import call_command
+from django.utils import timezone
+
+from accounts import removal
+from accounts.tests.factories import PASSWORD
+from config.tests.api import Api, expect, faulty_fields, refusal
+from tournaments import formats
+from tournaments.tests.helpers import organise, people, scores, work
+
+TERMS = {"name": "Club night", "kind": "pig", "format": "swiss"}
+
+
+def in_minutes(minutes):
+    return timezone.now() + timedelta(minutes=minutes)
+
+
+def guest():
+    client = Api(token=Api().send_json("/auth/guest", 201)["access"])
+    client.name = "guest"
+    return client
+
+
+def test_anyone_with_the_url_can_look_and_join_and_only_public_ones_are_listed(ana, ben, anyone):
+    private, public = (organise(ana, start=False, public=public) for public in (False, True))
+    shown = anyone.fetch(private)
+    assert shown["url"] == f"http://localhost{private}"
+    assert (shown["status"], shown["round"], shown["fairness"]["secret"]) == ("open", 0, None)
+    assert [f"/tournaments/{t['id']}" for t in anyone.everything("/tournaments", box="open")] == [
+        public
+    ]
+    assert refusal(anyone.get("/tournaments")) == (401, "not_authenticated")
+    for player, nonce in [(ben, "first"), (ben, "second"), (guest(), "first")]:
+        assert player.send_json(f"{private}/join", nonce=nonce)["you"]["nonce"] == "first"
+    assert [(t["id"], t["players"]) for t in ben.everything("/tournaments")] == [(shown["id"], 2)]
+    assert ben.fetch("/me/export")["tournaments"] == ben.everything("/tournaments")
+    assert len(ana.everything("/tournaments", box="mine")) == 2
+
+
+@pytest.mark.parametrize(
+    ("terms", "field"),
+    [
+        ({"name": "\u3164"}, "name"),
+        ({"name": "two\nlines"}, "name"),
+        ({"kind": "chess"}, "kind"),
+        ({"format": "knockout"}, "format"),
+        ({"format": "round_robin", "rounds": 3}, "rounds"),
+        ({"options": {"winning_score": 0}}, "options"),
+        ({"ranked": True, "options": {"winning_score": 50}}, "ranked"),
+        ({"ranked": True, "turn_seconds": 3600}, "starts_at"),
+        ({"starts_at": "2020-01-01T00:00:00Z"}, "starts_at"),
+    ],
+)
+def test_bad_terms_are_named(ana, terms, field):
+    assert faulty_fields(ana.post("/tournaments", json=TERMS | terms)) == {field}
+
+
+def test_who_may_not_join_or_organise(ana, ben, cleo):
+    path = organise(ana, cleo, start=False, ranked=True)
+    ana.send_json("/blocks", 201, username="ben")
+    assert refusal(ben.post(f"{path}/join")) == (403, "blocked")
+    assert refusal(guest().post(f"{path}/join")) == (403, "ranked_game")
+    assert refusal(guest().post("/tournaments", json=TERMS)) == (403, "full_users_only")
+    cleo.send_json("/me/bot", password=PASSWORD)
+    assert scores(ana, path) == []
+    assert refusal(cleo.post(f"{path}/join")) == (403, "ranked_game")
+
+
+def test_only_the_organiser_starts_removes_and_cancels(ana, ben, cleo):
+    path = organise(ana, ben, cleo, start=False)
+    for answer in (
+        ben.post(f"{path}/start"),
+        ben.post(f"{path}/leave", json={"username": "cleo"}),
+        ben.delete(path),
+    ):
+        assert refusal(answer) == (403, "not_the_organiser")
+    assert refusal(ana.post(f"{path}/leave", json={"username": "dan"})) == (404, "not_found")
+    assert ana.send_json(f"{path}/leave", username=" CLEO ")["players"] == 1
+    assert refusal(ana.post(f"{path}/start")) == (409, "too_few_players")
+    for _ in range(2):
+        expect(204, ana.delete(path))
+    assert ana.fetch(path)["fairness"]["secret"]
+    for answer in (cleo.post(f"{path}/join"), ana.post(f"{path}/start")):
+        assert refusal(answer) == (409, "tournament_closed")
+
+
+def test_a_ranked_short_clock_starts_at_its_time_and_no_sooner(ana, ben, cleo):
+    terms = {"start": False, "ranked": True, "turn_seconds": 60}
+    terms["starts_at"] = in_minutes(5).isoformat()
+    filled, empty = organise(ana, ben, cleo, **terms), organise(ana, ben, **terms)
+    assert refusal(ana.post(f"{filled}/start")) == (409, "too_early")
+    work()
+    assert ana.fetch(filled)["status"] == "open"
+    with time_machine.travel(in_minutes(5)):
+        work()
+    assert ben.game(ben.fetch(filled)["you"]["game"])["ranked"] is True
+    assert [ana.fetch(empty)[key] for key in ("status", "end_reason")] == [
+        "cancelled",
+        "too_few_players",
+    ]
+
+
+def test_the_limits_refuse_one_more(ana, ben, limits, monkeypatch):
+    limits.CAPS = limits.CAPS | {"unfinished tournaments": 2, "tournament entries": 1}
+    monkeypatch.setitem(formats.SIZES, "round_robin", range(2, 3))
+    full, other = organise(ana, *people(2), start=False), organise(ana, ben, start=False)
+    assert refusal(ana.post("/tournaments", json=TERMS)) == (429, "limit_reached")
+    assert refusal(ben.post(f"{full}/join")) == (409, "tournament_full")
+    expect(204, ana.delete(full))
+    assert refusal(ben.post(f"{organise(ana, start=False)}/join")) == (429, "limit_reached")
+    expect(200, ben.post(f"{other}/join"))
+
+
+def test_an_organiser_who_goes_takes_only_the_unstarted_with_them(ana, ben, cleo):
+    waiting, running = organise(ana, ben, start=False), organise(ana, ben, cleo)
+    removal.erase(user=ana.user)
+    assert [ben.fetch(path)["status"] for path in (waiting, running)] == ["cancelled", "running"]
+    assert ben.fetch(running)["organiser"]["display_name"] == "Deleted player"
+
+
+def test_cleanup_cancels_one_that_was_never_started(ana):
+    forgotten = organise(ana, start=False)
+    planned = organise(ana, start=False, starts_at=in_minutes(200 * 1440).isoformat())
+    with time_machine.travel(in_minutes(91 * 1440)):
+        call_command("cleanup")
+    assert [ana.fetch(path)["status"] for path in (forgotten, planned)] == ["cancelled", "open"]
+
+
+def test_standings_come_in_pages_with_each_player_once(ana):
+    path = organise(ana, *people(5), start=False)
+    rows = ana.everything(f"{path}/standings", limit=2)
+    assert [(row["rank"], row["user"]["username"]) for row in rows] == [
+        (1, f"p{n}") for n in range(5)
+    ]
+    assert faulty_fields(ana.get(f"{path}/standings?cursor=2")) == {"cursor"}

@@ -1,0 +1,156 @@
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse, HttpResponseBase
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import NotAuthenticated
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import GenericViewSet
+
+from accounts.callers import user_if_any, user_of
+from accounts.scopes import needs
+from core.api.lanes import slow
+from core.api.operations import operation
+from core.api.requests import absolute_url, parse
+from core.api.streamed import streamed
+from tournaments import presenters, services, spreadsheet
+from tournaments import serializers as s
+from tournaments.models import Tournament
+
+CLOSED = {409: ["tournament_closed"]}
+ORGANISER = {403: ["not_the_organiser"]}
+
+
+def present(request: Request, *tournaments: Tournament) -> list[dict[str, Any]]:
+    site = absolute_url(request, "")
+    return presenters.present_tournaments(tournaments, user_if_any(request), site)
+
+
+@extend_schema(tags=["tournaments"])
+class TournamentViewSet(GenericViewSet[Tournament]):
+    serializer_class = s.TournamentSerializer
+
+    @property
+    def rate(self) -> str | None:
+        # Its page polls, and a classroom of visitors may share one address.
+        return "user" if self.action in ("retrieve", "standings", "pairings") else None
+
+    def get_permissions(self) -> Any:
+        return [AllowAny()] if self.request.method in ("GET", "HEAD") else super().get_permissions()
+
+    @extend_schema(parameters=[s.TournamentQuery])
+    @needs("read")
+    @operation("list_tournaments", {401: ["not_authenticated"]})
+    def list(self, request: Request) -> Response:
+        """Tournaments, newest first. Only `box=mine` needs a token."""
+        box, user = parse(s.TournamentQuery, request.query_params)["box"], user_if_any(request)
+        if box == "mine" and not user:
+            raise NotAuthenticated
+        page = self.paginate_queryset(services.listed(user=user, box=box)) or []
+        return self.get_paginated_response(present(request, *page))
+
+    @extend_schema(request=s.NewTournamentSerializer, responses={201: s.TournamentSerializer})
+    @operation(
+        "create_tournament",
+        {403: ["full_users_only"], 409: ["kind_closed"], 429: ["limit_reached"]},
+    )
+    def create(self, request: Request) -> Response:
+        """Organise a tournament, and share its `url`. The organiser need not play."""
+        terms = parse(s.NewTournamentSerializer, request.data)
+        return Response(
+            *present(request, services.create(organiser=user_of(request), **terms)), status=201
+        )
+
+    @needs("read")
+    @operation("get_tournament")
+    def retrieve(self, request: Request, id: UUID) -> Response:
+        """One tournament. Anyone who has its id may look."""
+        return Response(*present(request, services.find(id)))
+
+    @extend_schema(responses={204: None})
+    @operation("cancel_tournament", ORGANISER, CLOSED)
+    def destroy(self, request: Request, id: UUID) -> Response:
+        """The organiser cancels. Games that have started are played out."""
+        services.cancel(tournament_id=id, user=user_of(request))
+        return Response(status=204)
+
+    @extend_schema(request=s.JoinSerializer)
+    @needs("play")
+    @operation(
+        "join_tournament",
+        CLOSED,
+        {403: ["blocked", "ranked_game"], 409: ["tournament_full"], 429: ["limit_reached"]},
+    )
+    def join(self, request: Request, id: UUID) -> Response:
+        """Enter. It is safe to repeat, and the first `nonce` stands for all your games."""
+        body = parse(s.JoinSerializer, request.data)
+        return Response(
+            *present(request, services.join(tournament_id=id, user=user_of(request), **body))
+        )
+
+    @extend_schema(request=s.LeaveSerializer)
+    @needs("play")
+    @operation("leave_tournament", ORGANISER, CLOSED, {503: ["kind_unavailable"]})
+    def leave(self, request: Request, id: UUID) -> Response:
+        """Withdraw, which resigns your live game. Earlier results stand.
+
+        With `username`, the organiser removes that player, whose live game is played out.
+        """
+        body = parse(s.LeaveSerializer, request.data)
+        return Response(
+            *present(request, services.leave(tournament_id=id, user=user_of(request), **body))
+        )
+
+    @extend_schema(request=None)
+    @operation(
+        "start_tournament",
+        ORGANISER,
+        CLOSED,
+        {409: ["too_few_players", "too_early"], 503: ["kind_unavailable"]},
+    )
+    def start(self, request: Request, id: UUID) -> Response:
+        """The organiser starts the first round. The others start by themselves."""
+        return Response(*present(request, services.start(tournament_id=id, user=user_of(request))))
+
+    @extend_schema(responses=s.StandingSerializer(many=True))
+    @needs("read")
+    @operation("list_standings")
+    def standings(self, request: Request, id: UUID) -> Response:
+        """Every player, best first. Before the start they are in the order of joining."""
+        page = self.paginate_queryset(services.standings(services.find(id))) or []
+        return self.get_paginated_response([presenters.present_standing(*row) for row in page])
+
+    @extend_schema(parameters=[s.RoundQuery], responses=s.PairingSerializer(many=True))
+    @needs("read")
+    @operation("list_pairings")
+    def pairings(self, request: Request, id: UUID) -> Response:
+        """Who meets whom, by round and table."""
+        found = services.find(id).pairings.filter(**parse(s.RoundQuery, request.query_params))
+        found = found.select_related("first__user", "second__user").order_by("round", "table")
+        page: Any = self.paginate_queryset(found)
+        return self.get_paginated_response([presenters.present_pairing(row) for row in page])
+
+    @extend_schema(responses={(200, "text/csv"): str})
+    @needs("read")
+    @operation("get_standings_csv")
+    def csv(self, request: Request, id: UUID) -> HttpResponse:
+        """The standings, for a spreadsheet."""
+        tournament = services.find(id)
+        name = f"{slugify(tournament.name, allow_unicode=True) or 'standings'}.csv"
+        return HttpResponse(
+            spreadsheet.standings_csv(services.standings(tournament)),
+            content_type="text/csv; charset=utf-8",
+            headers={"Content-Disposition": content_disposition_header(True, name)},
+        )
+
+    @extend_schema(responses=s.TournamentRecordSerializer)
+    @needs("read")
+    @operation("get_tournament_record", {409: ["tournament_not_over"]})
+    @slow("bulk")
+    def record(self, request: Request, id: UUID) -> HttpResponseBase:
+        """All that `verify_game` needs to check a tournament's dice, once it is over."""
+        return streamed(presenters.lazy_record(services.find(id), absolute_url(request, "")))
