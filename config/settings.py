@@ -289,6 +289,7 @@ Open each call below and press **Execute**. Its body is filled in.
         {"name": "accounts", "description": "Signing in, and the caller's own account."},
         {"name": "games", "description": "Starting, playing, watching and checking games."},
         {"name": "invites", "description": "Tables that are still filling."},
+        {"name": "tournaments", "description": "Round robins and Swiss tournaments."},
         {"name": "leaderboards", "description": "Ratings, wins and high scores."},
         {"name": "Dice API", "description": "Casual Pig, for clients of that format."},
         {"name": "Yahtzee API", "description": "Two-person Yahtzee, for clients of that format."},

@@ -10,13 +10,14 @@ from core.api.fields import Choice, OptionalText, Serializer
 from games.openapi import FairnessSerializer, OptionsField
 from games.serializers import NonceField, RulesChoice
 from invites.serializers import LONGEST_TURN
-from tournaments import formats
+from tournaments import examples, formats
 from tournaments.models import LONGEST_NAME, Entrant, Tournament, validate_name
 
 FURTHEST_START = timedelta(days=366)
 MOST_ROUNDS = 1000
 
 
+@examples.NEW_TOURNAMENT
 class NewTournamentSerializer(RulesChoice):
     nonce = None  # type: ignore[assignment]
     name = f.CharField(max_length=LONGEST_NAME, validators=[validate_name])
@@ -45,10 +46,12 @@ class NewTournamentSerializer(RulesChoice):
         return moment
 
 
+@examples.JOIN
 class JoinSerializer(Serializer):
     nonce = NonceField()
 
 
+@examples.LEAVE
 class LeaveSerializer(Serializer):
     username = OptionalText(max_length=200, help_text="For the organiser, to remove a player.")
 

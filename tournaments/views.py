@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -25,13 +26,18 @@ CLOSED = {409: ["tournament_closed"]}
 ORGANISER = {403: ["not_the_organiser"]}
 
 
-def present(request: Request, *tournaments: Tournament) -> list[dict[str, Any]]:
+def answer(request: Request, tournament: Tournament, status: int = 200) -> Response:
+    [shown] = present(request, [tournament])
+    return Response(shown, status)
+
+
+def present(request: Request, tournaments: Sequence[Tournament]) -> list[dict[str, Any]]:
     site = absolute_url(request, "")
     return presenters.present_tournaments(tournaments, user_if_any(request), site)
 
 
 @extend_schema(tags=["tournaments"])
-class TournamentViewSet(GenericViewSet[Tournament]):
+class TournamentViewSet(GenericViewSet[Any]):
     serializer_class = s.TournamentSerializer
 
     @property
@@ -51,7 +57,7 @@ class TournamentViewSet(GenericViewSet[Tournament]):
         if box == "mine" and not user:
             raise NotAuthenticated
         page = self.paginate_queryset(services.listed(user=user, box=box)) or []
-        return self.get_paginated_response(present(request, *page))
+        return self.get_paginated_response(present(request, page))
 
     @extend_schema(request=s.NewTournamentSerializer, responses={201: s.TournamentSerializer})
     @operation(
@@ -61,15 +67,13 @@ class TournamentViewSet(GenericViewSet[Tournament]):
     def create(self, request: Request) -> Response:
         """Organise a tournament, and share its `url`. The organiser need not play."""
         terms = parse(s.NewTournamentSerializer, request.data)
-        return Response(
-            *present(request, services.create(organiser=user_of(request), **terms)), status=201
-        )
+        return answer(request, services.create(organiser=user_of(request), **terms), 201)
 
     @needs("read")
     @operation("get_tournament")
     def retrieve(self, request: Request, id: UUID) -> Response:
         """One tournament. Anyone who has its id may look."""
-        return Response(*present(request, services.find(id)))
+        return answer(request, services.find(id))
 
     @extend_schema(responses={204: None})
     @operation("cancel_tournament", ORGANISER, CLOSED)
@@ -88,9 +92,7 @@ class TournamentViewSet(GenericViewSet[Tournament]):
     def join(self, request: Request, id: UUID) -> Response:
         """Enter. It is safe to repeat, and the first `nonce` stands for all your games."""
         body = parse(s.JoinSerializer, request.data)
-        return Response(
-            *present(request, services.join(tournament_id=id, user=user_of(request), **body))
-        )
+        return answer(request, services.join(tournament_id=id, user=user_of(request), **body))
 
     @extend_schema(request=s.LeaveSerializer)
     @needs("play")
@@ -101,9 +103,7 @@ class TournamentViewSet(GenericViewSet[Tournament]):
         With `username`, the organiser removes that player, whose live game is played out.
         """
         body = parse(s.LeaveSerializer, request.data)
-        return Response(
-            *present(request, services.leave(tournament_id=id, user=user_of(request), **body))
-        )
+        return answer(request, services.leave(tournament_id=id, user=user_of(request), **body))
 
     @extend_schema(request=None)
     @operation(
@@ -114,14 +114,15 @@ class TournamentViewSet(GenericViewSet[Tournament]):
     )
     def start(self, request: Request, id: UUID) -> Response:
         """The organiser starts the first round. The others start by themselves."""
-        return Response(*present(request, services.start(tournament_id=id, user=user_of(request))))
+        return answer(request, services.start(tournament_id=id, user=user_of(request)))
 
     @extend_schema(responses=s.StandingSerializer(many=True))
     @needs("read")
     @operation("list_standings")
     def standings(self, request: Request, id: UUID) -> Response:
         """Every player, best first. Before the start they are in the order of joining."""
-        page = self.paginate_queryset(services.standings(services.find(id))) or []
+        rows: Any = services.standings(services.find(id))
+        page = self.paginate_queryset(rows) or []
         return self.get_paginated_response([presenters.present_standing(*row) for row in page])
 
     @extend_schema(parameters=[s.RoundQuery], responses=s.PairingSerializer(many=True))
@@ -131,7 +132,7 @@ class TournamentViewSet(GenericViewSet[Tournament]):
         """Who meets whom, by round and table."""
         found = services.find(id).pairings.filter(**parse(s.RoundQuery, request.query_params))
         found = found.select_related("first__user", "second__user").order_by("round", "table")
-        page: Any = self.paginate_queryset(found)
+        page = self.paginate_queryset(found) or []
         return self.get_paginated_response([presenters.present_pairing(row) for row in page])
 
     @extend_schema(responses={(200, "text/csv"): str})

@@ -22,6 +22,10 @@ def test_the_api_guide_reaches_the_leaderboard(server):
     assert lines[3:] == ['"resigned"', '[1,"one",1138]', '[2,"two",927]']
 
 
+def test_the_tournament_guide_reaches_the_standings(server):
+    assert run_walk("docs/tournaments.md", server.url)[-2:] == ['[1,"east",1]', '[2,"west",0]']
+
+
 def test_the_api_guides_socket_client_plays_a_game(server):
     client = program_in("docs/api.md")
     command = [sys.executable, "-c", client.replace(":8000", f":{server.port}")]
