@@ -235,12 +235,13 @@ def main(database: str = "sqlite", *only: str) -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     with ExitStack() as stack:
         url = stack.enter_context(harness.own_postgres()).url if database == "postgresql" else ""
-        for part, measure in (
+        measures: list[tuple[str, Callable[[Any], None]]] = [
             ("moves", lambda site: long_games(site.serve().url)),
             ("reads", long_reads),
             ("idle", lambda site: idle(site.serve(), "streams")),
             ("idle", lambda site: idle(site.serve(), "sockets")),
-        ):
+        ]
+        for part, measure in measures:
             if part in parts:
                 with harness.installation(url, PARLOUR_THROTTLE="off") as site:
                     measure(site)
