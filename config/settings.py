@@ -282,7 +282,8 @@ Open each call below and press **Execute**. Its body is filled in.
 - Replace anything in angle brackets. A field's name, such as `<refresh>`, stands for that field of
   an earlier answer. For the rest, see the note.
 - The calls are real: they make accounts and games on this server.
-- The two streams and the socket cannot be tried on this page.
+- This page cannot show the two streams or open the socket. Nor can it send a body with a DELETE,
+  so it deletes only an account that has no password.
 """,
     "VERSION": "1",
     "TAGS": [

@@ -186,5 +186,6 @@ def test_the_opening_steps_lead_to_a_move_across_a_reload(browser, server):
     page.reload()
     game = execute(page, "/api/v1/games")
     played = execute(page, "/api/v1/games/{id}/moves", id=game["id"])
+    expect(page.get_by_text("says what you may send next")).to_be_visible()
     assert played["game"]["seats"][0]["user"] == guest["user"]
     assert [event["type"] for event in played["entry"]["events"]] == ["rolled"]
