@@ -3,7 +3,7 @@ BIN := .venv/bin
 # numpy's thread teams only slow the bots' small arrays.
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: run test test-quick bench bench-growth bench-neighbours bench-bots soak lint lint-client pins
+.PHONY: run test test-quick test-generated bench bench-growth bench-neighbours bench-bots soak lint lint-client pins
 
 run: .venv/requirements.done
 	$(BIN)/python manage.py serve
@@ -14,6 +14,9 @@ test: .venv/requirements-test.done $(if $(shell command -v npm),node_modules)
 
 test-quick:
 	$(MAKE) test ARGS="-m 'not slow' $(ARGS)"
+
+test-generated: .venv/requirements-test.done .venv/requirements-lint.done .venv/generator.done node_modules
+	PYTHONPATH=. $(BIN)/python .ci/play_generated.py
 
 bench: .venv/requirements-test.done benchmarks/peer/node_modules
 	$(BIN)/python -m benchmarks.moves $(ARGS)
@@ -47,12 +50,18 @@ lint-client: node_modules
 	node_modules/.bin/tsc -p notifications
 	node --test games/tests/client/*.test.js $(wildcard games/catalog/*/tests/*.test.js)
 
-COMPILE := $(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate
+COMPILE := $(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate
 
 pins: .venv/requirements-lint.done
-	$(COMPILE) --extra test -o requirements-test.txt
-	$(COMPILE) -c requirements-test.txt -o requirements.txt
-	$(COMPILE) --extra lint -c requirements-test.txt -o requirements-lint.txt
+	$(COMPILE) pyproject.toml --extra test -o requirements-test.txt
+	$(COMPILE) pyproject.toml -c requirements-test.txt -o requirements.txt
+	$(COMPILE) pyproject.toml --extra lint -c requirements-test.txt -o requirements-lint.txt
+	$(COMPILE) --group generator -o .ci/requirements-generator.txt
+
+.venv/generator.done: .ci/requirements-generator.txt | $(BIN)/pip
+	$(BIN)/python -m venv .venv/generator
+	.venv/generator/bin/pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
 
 .venv/%.done: %.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -r $<

@@ -135,7 +135,7 @@ class MeViewSet(ViewSet):
         user = services.update_profile(request=request, user=user_of(request), **changes)
         return Response(s.present_me(user))
 
-    @extend_schema(responses={204: None})
+    @extend_schema(request=s.ConfirmSerializer, responses={204: None})
     @slow("hashing")
     @operation("delete_me", CHECKS_PASSWORD, {409: ["last_superuser", "deleted"]})
     def destroy(self, request: Request) -> Response:

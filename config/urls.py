@@ -5,6 +5,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 
 from config.compat.yahtzee.views import login_example
 from config.ops.personal import PersonalViewSet
+from config.server import openapi_v1
 from config.server.handshake import SocketViewSet
 from notifications.views import unsubscribe
 
@@ -20,6 +21,7 @@ urlpatterns = [
     path("api/v1/me/export", PersonalViewSet.as_view({"get": "export"}, rate="sign_in")),
     path("api/v1/socket", SocketViewSet.as_view({"get": "retrieve"})),
     path("api/v1/reports", PersonalViewSet.as_view({"post": "report"})),
+    path("api/v1/schema", openapi_v1.schema),
     path("api/schema", schema, name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema")),
     path("api/", include("config.compat.dice.urls")),

@@ -8,10 +8,12 @@ from rest_framework import serializers as f
 
 from accounts.serializers import UserSerializer
 from core.api.fields import Serializer
+from core.api.schemas import ref as ref
 from games.models import Game
 from games.ranking import Unranked
 from games.rules import Data, registry, wire
 from games.rules.engine import SHARED_EVENTS, EndReason, Hidden
+from games.rules.interface import AnyGame
 
 # The refusals of routes that need a seat, the turn, or a finished game.
 SEATED = {403: ["not_a_player"], 503: ["kind_unavailable"]}
@@ -19,8 +21,10 @@ ON_TURN = SEATED | {409: ["game_over", "not_your_turn"]}
 FINISHED = {409: ["game_not_over"], 503: ["kind_unavailable"]}
 
 
-def ref(name: str) -> dict[str, Any]:
-    return {"$ref": f"#/components/schemas/{name}"}
+def view_type(rules: AnyGame) -> type[Data]:
+    # With no annotation, the state's own schema could name what the view hides.
+    annotated: type[Data] = get_type_hints(rules.view).get("return", Data)
+    return annotated
 
 
 @extend_schema_field(ref("Options"))
@@ -199,8 +203,7 @@ def add_rules(result: dict[str, Any], **_: object) -> dict[str, Any]:
     for rules in registry.current().values():
         prefix = rules.kind.title().replace("_", "").replace("-", "")
         add("Options", prefix, [rules.options], "Options")
-        # With no annotation, the state's own schema could name what the view hides.
-        add("State", prefix, [get_type_hints(rules.view).get("return", Data)], "State")
+        add("State", prefix, [view_type(rules)], "State")
         add("Action", prefix, rules.actions)
         add("Event", prefix, rules.events)
     schemas["Kind"] = {"type": "string", "enum": list(registry.current())}

@@ -3,7 +3,7 @@
 from typing import Any
 
 from config.server.errors import compat_errors
-from games.openapi import ref
+from core.api.schemas import ref
 
 PROBLEM: dict[str, Any] = {
     "title": "Problem",

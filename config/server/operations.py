@@ -47,6 +47,20 @@ class Schema(AutoSchema):
             }
         return found
 
+    def get_request_serializer(self) -> Any:
+        """For a view that declares none."""
+        return None if self.method == "DELETE" else super().get_request_serializer()
+
+    def _get_request_body(self, direction: str = "request") -> Any:
+        """drf-spectacular gives no DELETE a body, not even one that the view declares."""
+        method = self.method
+        if method == "DELETE" and self.get_request_serializer():
+            self.method = "POST"
+        try:
+            return super()._get_request_body(direction)  # type: ignore[no-untyped-call]
+        finally:
+            self.method = method
+
     def _shared_refusals(self, handler: object) -> Iterator[Codes]:
         yield ALWAYS
         if self.method != "GET":

@@ -128,7 +128,7 @@ EXPECTED = {
         f"GET {n}": OPEN
         for n in ("", "account", "games/<id>", "invites/<id>", "leaderboards", "players/<username>")
     },
-    **{f"GET {n}": OPEN for n in ("login_example.html", "api/schema", "api/docs")},
+    **{f"GET {n}": OPEN for n in ("login_example.html", "api/schema", "api/v1/schema", "api/docs")},
     **{f"GET {n}": OPEN for n in ("history", "watch")},
     "GET admin/": (302, 302, 302),
 }

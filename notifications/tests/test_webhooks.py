@@ -22,6 +22,7 @@ from config.tests.api import (
     refusal,
     start_game,
 )
+from config.tests.contract import check_component
 from core.jobs.registry import jobs, lags
 from core.outbound.models import Delivery
 from games.models import Game
@@ -48,7 +49,10 @@ class Hook:
         calls, self.receiver.calls = self.receiver.calls, []
         self.ids = [headers["webhook-id"] for headers, _ in calls]
         verifier = standardwebhooks.Webhook(self.made["secret"])
-        return [verifier.verify(body, dict(headers)) for headers, body in calls]
+        messages = [verifier.verify(body, dict(headers)) for headers, body in calls]
+        for message in messages:
+            check_component("WebhookBody", message)
+        return messages
 
     def types(self):
         return [message["type"] for message in self.take()]
