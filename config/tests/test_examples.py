@@ -17,6 +17,8 @@ OPERATIONS = {
     for path, operations in document()["paths"].items()
     for method, operation in operations.items()
 }
+# Swagger UI resolves every game's schemas when a call is opened, which is slow on a busy machine.
+PATIENCE = 120_000
 
 
 def examples_of(call):
@@ -163,7 +165,7 @@ def test_what_the_page_cannot_try_says_so():
 def execute(page, path, **boxes):
     block = page.locator(f'.opblock-post:has([data-path="{path}"])')
     block.locator(".opblock-summary-control").click()
-    expect(block.locator("textarea")).to_have_value(re.compile(r"\w"))
+    expect(block.locator("textarea")).to_have_value(re.compile(r"\w"), timeout=PATIENCE)
     for name, value in boxes.items():
         block.get_by_placeholder(name, exact=True).fill(value)
     with page.expect_response(lambda answer: answer.request.method == "POST") as sent:
@@ -174,8 +176,9 @@ def execute(page, path, **boxes):
 
 def test_the_opening_steps_lead_to_a_move_across_a_reload(browser, server):
     page = browser.person(server.url, hurry=False)
+    page.set_default_timeout(PATIENCE)
     page.goto("/api/docs")
-    expect(page.get_by_role("heading", name="Your first move")).to_be_visible()
+    expect(page.get_by_role("heading", name="Your first move")).to_be_visible(timeout=PATIENCE)
     screen(page, "api-docs")
     guest = execute(page, "/api/v1/auth/guest")
     press(page, "Authorize")
