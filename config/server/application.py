@@ -61,6 +61,9 @@ class Application:
 
 def _route(path: str) -> ResolverMatch | None:
     try:
-        return resolve(routed_path(path))
+        route = resolve(routed_path(path))
     except Resolver404:
         return None
+    # The patterns that did not match would be a third of an idle socket's memory.
+    route.tried = None
+    return route
