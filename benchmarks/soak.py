@@ -17,7 +17,7 @@ from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
-from benchmarks import harness, soak_faults
+from benchmarks import harness, soak_faults, soak_tournaments
 from benchmarks.soak_players import Played, Table
 from config.tests.postgres import free_port
 from config.tests.servers import eventually, workers_of
@@ -90,8 +90,10 @@ def soak(postgres: Any, kills: int, seed: int) -> Counter[str]:
             Table(urls, [tokens[n], tokens[n - 1]], BY_SOCKET[n % 4], random.Random(seed + n))
             for n in range(len(TABLES))
         ]
+        club = Table(urls, tokens[: soak_tournaments.PLAYERS], [], random.Random(seed))
         stop = threading.Event()
-        with ThreadPoolExecutor(len(tables)) as pool:
+        with ThreadPoolExecutor(len(tables) + 1) as pool:
+            contests = pool.submit(soak_tournaments.play_until, stop, club)
             playing = [
                 pool.submit(t.play_until, stop, kind)
                 for t, kind in zip(tables, TABLES, strict=True)
@@ -100,13 +102,16 @@ def soak(postgres: Any, kills: int, seed: int) -> Counter[str]:
                 done = wreck(site, servers, postgres, kills, random.Random(seed))
             finally:
                 stop.set()
-        if any(games.exception() for games in playing):
+        if any(games.exception() for games in playing) or contests.exception():
             print(*(p.output for p in site.processes if " 500 " in p.output), sep="\n")
         for table, games in zip(tables, playing, strict=True):
             for played in games.result():
                 check(table, played)
                 done.update(games=1, moves=sum(map(len, played.answered)))
             done += table.mishaps
+        problems = list(soak_tournaments.problems(club, contests.result()))
+        require(not problems, "; ".join(problems))
+        done.update(tournaments=len(contests.result()))
         rebuilt = site.run("rebuild_leaderboard").stdout
         require(
             "Corrected 0 standings and 0 results" in rebuilt, f"the standings differ: {rebuilt}"

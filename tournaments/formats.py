@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 import rustworkx
@@ -11,6 +10,7 @@ ROUND_ROBIN, SWISS = "round_robin", "swiss"
 SIZES = {ROUND_ROBIN: range(2, 21), SWISS: range(4, 513)}
 BYE_POINTS = {ROUND_ROBIN: 0.0, SWISS: 1.0}
 NOBODY = -1
+NEAR = 16
 
 Table = tuple[int, ...]
 """Two players in seat order, or one who has a bye."""
@@ -62,20 +62,36 @@ def swiss(players: Sequence[int], results: Sequence[Result]) -> list[Table] | No
     if len(players) % 2:
         halves[NOBODY] = min(halves.values()) - 1
     met = {frozenset((*result.players, NOBODY)[:2]) for result in results}
-    nodes, widest = list(halves), (max(halves.values()) - min(halves.values())) ** 2
+    row = sorted(halves, key=lambda player: -halves[player])
+
+    def cost(pairs: Iterable[tuple[int, int]]) -> int:
+        return sum((halves[one] - halves[other]) ** 2 for one, other in pairs)
+
+    # Matching holds the interpreter, so it is first tried among near neighbours. If that does as
+    # well as pairing straight down the row, repeats and all, then nothing can do better.
+    pairs = _match(row, halves, met, NEAR)
+    if not pairs or cost(pairs) > cost(zip(row[::2], row[1::2], strict=True)):
+        pairs = _match(row, halves, met, len(row))
+    return in_order(pairs) if pairs else None
+
+
+def _match(
+    row: Sequence[int], halves: dict[int, int], met: set[frozenset[int]], reach: int
+) -> list[tuple[int, int]] | None:
+    """The best way to pair everybody with one who is at most `reach` places away."""
+    widest = (halves[row[0]] - halves[row[-1]]) ** 2
     graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
-    graph.add_nodes_from(nodes)
+    graph.add_nodes_from(row)
     graph.add_edges_from(
         [
             (i, j, 1 + widest - (halves[one] - halves[other]) ** 2)
-            for (i, one), (j, other) in combinations(enumerate(nodes), 2)
+            for i, one in enumerate(row)
+            for j, other in enumerate(row[i + 1 : i + 1 + reach], i + 1)
             if frozenset((one, other)) not in met
         ]
     )
     matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
-    if 2 * len(matching) < len(nodes):
-        return None
-    return in_order((nodes[i], nodes[j]) for i, j in matching)
+    return [(row[i], row[j]) for i, j in matching] if 2 * len(matching) == len(row) else None
 
 
 def standings(format: str, players: Sequence[int], results: Sequence[Result]) -> list[Standing]:

@@ -14,7 +14,7 @@ from accounts.signals import becoming_bot, exporting, user_removed
 from core.db.batches import batches
 from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
-from core.jobs.tidying import Chore, each, keys, tidying
+from core.jobs.tidying import Chore, deletion, each, keys, tidying
 from games.models import Game
 from games.signals import game_finished
 from tournaments import rounds, services
@@ -22,6 +22,8 @@ from tournaments.models import Tournament
 from tournaments.presenters import present_tournaments
 
 LONGEST_WAIT = timedelta(days=90)
+UNPLAYED_KEPT = timedelta(days=400)
+"""From its making. A start may be a year off, and its players should see what became of it."""
 
 _open = Tournament.objects.filter(status=Tournament.Status.OPEN)
 jobs.add(Job("tournaments", rounds.due, rounds.advance, None, 0.5, Backlog(_open, "starts_at")))
@@ -51,9 +53,16 @@ def export(user: User, site: str, **_: object) -> dict[str, Any]:
 
 @receiver(tidying)
 def chores(**_: object) -> list[Chore]:
-    forgotten = _open.filter(starts_at=None, created_at__lte=timezone.now() - LONGEST_WAIT)
+    now = timezone.now()
+    forgotten = _open.filter(starts_at=None, created_at__lte=now - LONGEST_WAIT)
+    unplayed = Tournament.objects.filter(
+        status=Tournament.Status.CANCELLED, round=0, created_at__lte=now - UNPLAYED_KEPT
+    )
     call_off = each(lambda key: _call_off(forgotten, key))
-    return [Chore("Tournaments never started", "cancelled", keys(forgotten), call_off)]
+    return [
+        Chore("Tournaments never started", "cancelled", keys(forgotten), call_off),
+        deletion("Tournaments cancelled unplayed", unplayed, 1),
+    ]
 
 
 @transaction.atomic

@@ -28,8 +28,8 @@ def due(limit: int) -> list[UUID]:
     undecided = Pairing.objects.filter(tournament=OuterRef("pk"), decided=False)
     has_work = ~Exists(undecided) | Exists(undecided.filter(game=None))
     found = Tournament.objects.filter(
-        Q(status=Status.OPEN, starts_at__lte=timezone.now()) | Q(has_work, status=Status.RUNNING),
-        kind__in=list(registry.current()),
+        Q(status=Status.OPEN, starts_at__lte=timezone.now())
+        | Q(has_work, status=Status.RUNNING, kind__in=list(registry.current()))
     )
     return list(found.order_by("created_at").values_list("pk", flat=True)[:limit])
 
@@ -41,7 +41,7 @@ def advance(tournament_id: UUID) -> bool:
         _start_on_time(tournament_id)
     elif tournament.status == Status.RUNNING and _round_is_over(tournament):
         _pair_next_round(tournament)
-    start_games(tournament_id)
+    start_games(tournament)
     return True
 
 
@@ -65,10 +65,13 @@ def end(locked: Tournament, reason: Tournament.Ending) -> None:
     locked.pairings.filter(decided=False, game=None).update(decided=True, points=[0.0, 0.0])
 
 
-def start_games(tournament_id: UUID) -> None:
-    for _ in range(TABLES_AT_ONCE):
-        if not _start_a_game(tournament_id):
-            return
+def start_games(tournament: Tournament) -> None:
+    """The next few. They wait while the rules are missing."""
+    if not registry.has(tournament.kind):
+        return
+    waiting = tournament.pairings.filter(decided=False, game=None).order_by("table")
+    for pairing in waiting.select_related("first__user", "second__user")[:TABLES_AT_ONCE]:
+        _start_a_game(tournament, pairing)
         # On SQLite, other processes get the write lock only if they find it free.
         time.sleep(0.004)
 
@@ -99,7 +102,7 @@ def _round_is_over(tournament: Tournament) -> bool:
 
 
 def _pair_next_round(seen: Tournament) -> None:
-    """A Swiss pairing can take a second, so it is worked out before the lock is taken."""
+    """A Swiss pairing can be slow, so it is worked out before the lock is taken."""
     entrants, last = list(seen.entrants.all()), seen.round == seen.rounds
     still_in = [entrant.pk for entrant in entrants if not entrant.withdrawn]
     late = set() if last else _late_twice(seen) & set(still_in)
@@ -154,34 +157,31 @@ def _open_round(locked: Tournament, tables: Sequence[formats.Table] | None) -> N
 
 
 @transaction.atomic
-def _start_a_game(tournament_id: UUID) -> bool:
-    """Or awards a forfeit, where a player has withdrawn."""
-    waiting = Pairing.objects.filter(tournament=tournament_id, decided=False, game=None)
-    locked = lock(tournament_id)
-    pairing = waiting.select_related("first__user", "second__user").order_by("table").first()
-    if not (locked and pairing):
-        return False
-    if any(entrant.withdrawn for entrant in pairing.entrants):
-        pairing.points = [float(not entrant.withdrawn) for entrant in pairing.entrants]
-        pairing.decided = True
-        pairing.save()
-        return True
-    rules = registry.get(locked.kind)
-    pairing.game = starting.start(
+def _start_a_game(tournament: Tournament, pairing: Pairing) -> None:
+    """Or awards a forfeit, where a player has withdrawn. Only what can change is read again."""
+    lock(tournament.pk)
+    row = Pairing.objects.filter(pk=pairing.pk, decided=False, game=None)
+    withdrawn = row.values_list("first__withdrawn", "second__withdrawn").first()
+    if withdrawn is None:
+        return
+    if any(withdrawn):
+        row.update(decided=True, points=[float(not gone) for gone in withdrawn])
+        return
+    rules = registry.get(tournament.kind)
+    game = starting.start(
         rules=rules,
-        options=wire.parse_options(rules, locked.options),
+        options=wire.parse_options(rules, tournament.options),
         sitters=[
             starting.Sitter(entrant.user, nonce=entrant.nonce) for entrant in pairing.entrants
         ],
-        secret=secret_of_game(locked.secret, pairing.round, pairing.table),
-        public=locked.public,
-        turn_seconds=locked.turn_seconds,
-        tournament_key=locked.pk,
-        friendly=not locked.ranked,
+        secret=secret_of_game(tournament.secret, pairing.round, pairing.table),
+        public=tournament.public,
+        turn_seconds=tournament.turn_seconds,
+        tournament_key=tournament.pk,
+        friendly=not tournament.ranked,
         origin=Origin.TOURNAMENT,
     )
-    pairing.save()
-    if pairing.game.over:
+    row.update(game=game)
+    if game.over:
         # Some rules let the deal alone decide, and that was before this row named the game.
-        record_result(pairing.game)
-    return True
+        record_result(game)

@@ -1,5 +1,6 @@
 """What organisers and players ask of a tournament."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
 
@@ -144,7 +145,7 @@ def start(*, tournament_id: UUID, user: User) -> Tournament:
         if tournament.status == Status.OPEN:
             _require_ready(tournament)
             rounds.begin(tournament)
-    rounds.start_games(tournament_id)
+    rounds.start_games(tournament)
     return tournament
 
 
@@ -160,6 +161,11 @@ def cancel(*, tournament_id: UUID, user: User | None = None) -> None:
         rounds.end(tournament, Tournament.Ending.CALLED_OFF)
 
 
+def rename(*, tournament_id: UUID, name: str) -> None:
+    """For the staff."""
+    Tournament.objects.filter(pk=tournament_id).update(name=name)
+
+
 def leave_all(*, user: User, only_ranked: bool = False) -> None:
     """Their games are left alone. A tournament that they organise goes on if it has started."""
     which = Q(pk__in=user.tournament_entries.values("tournament"))
@@ -171,12 +177,17 @@ def leave_all(*, user: User, only_ranked: bool = False) -> None:
             rounds.end(tournament, Tournament.Ending.CALLED_OFF)
 
 
-def standings(tournament: Tournament) -> list[tuple[formats.Standing, Entrant]]:
+def standings(tournament: Tournament) -> list[formats.Standing]:
     # The results first: once there are any, no entrant is ever deleted.
     results = tournament.results()
-    entrants = tournament.entrants.select_related("user").in_bulk()
-    table = formats.standings(tournament.format, list(entrants), results)
-    return [(standing, entrants[standing.player]) for standing in table]
+    players = list(tournament.entrants.values_list("pk", flat=True))
+    return formats.standings(tournament.format, players, results)
+
+
+def with_entrants(rows: Sequence[formats.Standing]) -> list[tuple[formats.Standing, Entrant]]:
+    """Apart from `standings`, so that a page loads only its own users. One may just have left."""
+    entrants = Entrant.objects.select_related("user").in_bulk([row.player for row in rows])
+    return [(row, entrants[row.player]) for row in rows if row.player in entrants]
 
 
 def _lock(tournament_id: UUID) -> Tournament:

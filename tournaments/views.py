@@ -122,7 +122,7 @@ class TournamentViewSet(GenericViewSet[Any]):
     def standings(self, request: Request, id: UUID) -> Response:
         """Every player, best first. Before the start they are in the order of joining."""
         rows: Any = services.standings(services.find(id))
-        page = self.paginate_queryset(rows) or []
+        page = services.with_entrants(self.paginate_queryset(rows) or [])
         return self.get_paginated_response([presenters.present_standing(*row) for row in page])
 
     @extend_schema(parameters=[s.RoundQuery], responses=s.PairingSerializer(many=True))
@@ -143,7 +143,7 @@ class TournamentViewSet(GenericViewSet[Any]):
         tournament = services.find(id)
         name = f"{slugify(tournament.name, allow_unicode=True) or 'standings'}.csv"
         return HttpResponse(
-            spreadsheet.standings_csv(services.standings(tournament)),
+            spreadsheet.standings_csv(services.with_entrants(services.standings(tournament))),
             content_type="text/csv; charset=utf-8",
             headers={"Content-Disposition": content_disposition_header(True, name)},
         )

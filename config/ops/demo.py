@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from uuid import UUID
 
 import numpy as np
 from django.db import transaction
@@ -15,11 +16,15 @@ from games.rules import registry
 from games.services import playing
 from invites import services as invites
 from invites.models import Invite
+from tournaments import formats, rounds
+from tournaments import services as tournaments
+from tournaments.models import Tournament
 
 PROVIDER = "demo"
 LIVE_EVERY, BOT_EVERY = 7, 10
 LIVE_GAMES_FOR_EACH_USER = 5
 INVITES = 5
+ENTRANTS = 4
 
 
 def real_users() -> QuerySet[User]:
@@ -28,7 +33,7 @@ def real_users() -> QuerySet[User]:
 
 def games() -> QuerySet[Game]:
     hosted = Seat.objects.filter(index=0, user__identities__provider=PROVIDER)
-    return Game.objects.filter(pk__in=hosted.values("game"))
+    return Game.objects.filter(pk__in=hosted.values("game"), tournament_key=None)
 
 
 @transaction.atomic
@@ -65,7 +70,13 @@ def play(players: Sequence[User], number: int, seed: int) -> None:
     # Later users are more careless, so that the boards spread out.
     carelessness = [0.3 * place / len(players) for place in places] + [0.0] * len(bots)
     assert invite.game_id, "every seat is taken, so the game has started"
-    with playing.locked(invite.game_id) as game:
+    _play_out(invite.game_id, carelessness, rng, live=live)
+
+
+def _play_out(
+    game_id: UUID, carelessness: Sequence[float], rng: np.random.Generator, *, live: bool = False
+) -> None:
+    with playing.locked(game_id) as game:
         while not game.over and not (live and game.seq >= 8):
             seat = int(rng.choice(game.match.awaited))
             strategy = (
@@ -91,3 +102,38 @@ def leave_invites(players: Sequence[User]) -> None:
                 open_seats=open_seats,
                 public=True,
             )
+
+
+@transaction.atomic
+def hold_tournaments(players: Sequence[User], seed: int) -> None:
+    """One that is played to its end, and one that a visitor can join."""
+    held = Tournament.objects.filter(organiser__identities__provider=PROVIDER)
+    if not held.filter(status=Tournament.Status.FINISHED).exists():
+        cup = _organise("Demo cup", formats.ROUND_ROBIN, players[:ENTRANTS])
+        tournaments.start(tournament_id=cup.pk, user=cup.organiser)
+        live, rng = cup.pairings.filter(decided=False), np.random.default_rng(seed)
+        while keys := list(live.order_by("table").values_list("game", flat=True)):
+            for key in keys:
+                _play_out(key, [0.0, 0.0], rng)
+            rounds.advance(cup.pk)
+    if not held.filter(status=Tournament.Status.OPEN).exists():
+        _organise("Demo open", formats.SWISS, players[-ENTRANTS:])
+
+
+def _organise(name: str, format: str, players: Sequence[User]) -> Tournament:
+    *_, rules = (
+        rules
+        for rules in registry.current().values()
+        if 2 in rules.seats and len(set(rules.sides_of(rules.options(), 2))) == 2
+    )
+    tournament = tournaments.create(
+        organiser=players[0],
+        name=name,
+        rules=rules,
+        options=rules.options(),
+        format=format,
+        public=True,
+    )
+    for player in players:
+        tournaments.join(tournament_id=tournament.pk, user=player)
+    return tournament

@@ -14,6 +14,7 @@ VIEWS = (
     "seat",
     "invite",
     "inviteseat",
+    "tournament",
     "standing",
     "result",
     "lobbygame",
@@ -21,7 +22,14 @@ VIEWS = (
     "webhook",
     "logentry",
 )
-ACTS = ("moderate_user", "resolve_report", "moderate_game", "see_live_hands", "cancel_invite")
+ACTS = (
+    "moderate_user",
+    "resolve_report",
+    "moderate_game",
+    "see_live_hands",
+    "cancel_invite",
+    "moderate_tournament",
+)
 
 
 _known: set[str] = set()

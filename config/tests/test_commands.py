@@ -35,7 +35,11 @@ def run(*arguments):
 def test_the_demo_really_plays_and_can_be_run_again(transactional_db):
     assert run("seed_demo", "--users", "5", "--games", "14").startswith("Played 14")
     assert run("seed_demo", "--users", "5", "--games", "15").startswith("Played 1 ")
-    games = list(Game.objects.all())
+    [cup] = Api().everything("/tournaments", box="finished")
+    [coming] = Api().everything("/tournaments", box="open")
+    assert (cup["round"], coming["players"]) == (3, 4)
+    assert Game.objects.filter(tournament_key=cup["id"], end_reason="completed").count() == 6
+    games = list(Game.objects.filter(tournament_key=None))
     assert (len(games), sum(g.ranked for g in games), sum(not g.over for g in games)) == (15, 14, 2)
     assert all(
         record.verify(orjson.loads(orjson.dumps(present_record(g)))) for g in games if g.over
@@ -107,23 +111,14 @@ def test_cleanup_ends_what_has_lapsed_and_keeps_ranked_history(ana, ben, anyone)
     def counts(*flags):
         return [int(number) for number in re.findall(r": (\d+)", run("cleanup", *flags))]
 
-    assert counts() == [0] * 9
+    assert counts() == [0] * 11
     with time_machine.travel(timezone.now() + timedelta(days=61)):
         anyone.send_json("/auth/guest", 201)
-        assert counts("--dry-run", "--game-days", "90", "--guest-days", "90") == [
-            1,
-            0,
-            0,
-            0,
-            0,
-            0,
-            0,
-            0,
-            1,
-        ]
-        assert counts("--dry-run") == [1, 1, 2, 0, 0, 0, 2, 0, 1]
-        assert counts()[:3] == [1, 1, 2]
-        assert counts() == [0] * 9
+        patient = counts("--dry-run", "--game-days", "90", "--guest-days", "90")
+        assert patient == [0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1]
+        assert counts("--dry-run") == [0, 1, 1, 2, 0, 0, 0, 0, 2, 0, 1]
+        assert counts()[:4] == [0, 1, 1, 2]
+        assert counts() == [0] * 11
     assert [seat["rank"] for seat in ana.game(idle)["seats"]] == [1, 2]
     assert (Game.objects.count(), Result.objects.count()) == (2, 2)
     assert sorted(User.objects.filter(kind="guest").values_list("is_active", flat=True)) == [

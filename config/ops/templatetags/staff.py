@@ -17,6 +17,7 @@ from core.staff.admin import page_of
 from games.admin import LATE, ending_of, faulty, overdue, with_players
 from games.models import Game
 from leaderboard.models import Result
+from tournaments import services as tournaments
 
 register = template.Library()
 register.filter(page_of)
@@ -72,6 +73,7 @@ def dossier(user: User) -> dict[str, Any]:
         "opponents": met.annotate(last=Max("seats__created_at")).order_by("-last")[:ROWS],
         "seats": seats.prefetch_related(Prefetch("game", with_players(Game.objects.all()))),
         "reports": user.reports.select_related("reporter").order_by("-created_at")[:ROWS],
+        "tournaments": tournaments.listed(user=user, box="mine")[:ROWS],
         "tokens": user.personal_tokens.order_by("created_at"),
         "webhooks": user.webhooks.order_by("created_at"),
         "beaten": beaten.values("user", "user__username")

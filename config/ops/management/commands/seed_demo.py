@@ -9,8 +9,9 @@ from config.ops.migrating import migrate
 
 class Command(BaseCommand):
     help = (
-        "Fills the server with demo users, who really play their games. Running it again only "
-        "tops up to the numbers asked for. Nobody can sign in as a demo user."
+        "Fills the server with demo users, who really play their games and a tournament. "
+        "Running it again only tops up to the numbers asked for. "
+        "Nobody can sign in as a demo user."
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -38,6 +39,7 @@ class Command(BaseCommand):
         for number in track(numbers, "Playing", disable=not options["verbosity"]):
             demo.play(players, number, seed)
         demo.leave_invites(players)
+        demo.hold_tournaments(players, seed)
         self.stdout.write(
             f"Played {len(numbers)} games. "
             f"There are {len(players)} demo users and {demo.games().count()} demo games."

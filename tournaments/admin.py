@@ -1,0 +1,123 @@
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import admin
+from django.core.paginator import Paginator
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+
+from accounts.models import User
+from accounts.searching import PeopleSearch
+from core.staff.admin import Act, ReadOnly, ReasonForm
+from core.staff.date_filter import date_filter
+from games.admin import KindFilter
+from tournaments import services
+from tournaments.models import LONGEST_NAME, Entrant, Tournament, validate_name
+from tournaments.presenters import present_tournaments
+
+
+class RenameForm(ReasonForm):
+    name = forms.CharField(label="New name", max_length=LONGEST_NAME, validators=[validate_name])
+    field_order = ("name",)
+
+    def __init__(self, tournament: Tournament, data: Any) -> None:
+        super().__init__(tournament, data)
+        self.old_name = tournament.name
+
+    def details(self) -> str:
+        return f" (from {self.old_name} to {self.cleaned_data['name']})"
+
+
+def stake_in_tournament(actor: User, tournament: Tournament) -> str:
+    return "You play in this tournament." if tournament.entrants.filter(user=actor).exists() else ""
+
+
+@admin.register(Tournament)
+class TournamentAdmin(ReadOnly, PeopleSearch[Tournament]):
+    """Staff see the secret when everybody does, since the dice of every game follow from it."""
+
+    list_display = ("name", "organiser", "kind", "format", "status", "progress", "created_at")
+    list_filter = (date_filter("created_at"), "status", KindFilter, "format", "public", "ranked")
+    list_select_related = ("organiser",)
+    search_fields = ("name",)
+    search_help_text = "A part of its name, its link, or the names of its organiser and players."
+    ordering = ("-created_at", "-id")
+    fieldsets = (
+        (None, {"fields": ("organiser", "status", "progress", "terms", "public", "ranked")}),
+        ("Times", {"fields": ("created_at", "starts_at", "clock")}),
+        ("Fairness", {"fields": ("id", "commitment", "shown_secret")}),
+    )
+    acts = (
+        Act(
+            "cancel",
+            "Cancel the tournament",
+            "No more games will start. Those that have started are played out.",
+            "tournaments.moderate_tournament",
+            lambda tournament, **_: services.cancel(tournament_id=tournament.pk),
+            concerns=lambda tournament: [tournament.organiser],
+            applies=lambda tournament: not tournament.over,
+            moot="It is already over.",
+            conflict=stake_in_tournament,
+            bulk=True,
+        ),
+        Act(
+            "rename",
+            "Rename",
+            "Everybody will see the new name. Its link stays the same.",
+            "tournaments.moderate_tournament",
+            lambda tournament, name, **_: services.rename(tournament_id=tournament.pk, name=name),
+            concerns=lambda tournament: [tournament.organiser],
+            form=RenameForm,
+        ),
+    )
+
+    def involving(self, users: Iterable[User]) -> Q:
+        entries = Entrant.objects.filter(user__in=users)
+        return Q(organiser__in=users) | Q(pk__in=entries.values("tournament"))
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Tournament], search_term: str
+    ) -> tuple[QuerySet[Tournament], bool]:
+        if not (text := search_term.strip()):
+            return queryset, False
+        with suppress(ValueError):
+            return queryset.filter(pk=UUID(text.rstrip("/").rpartition("/")[2])), False
+        by_people, _ = super().get_search_results(request, queryset, text)
+        return queryset.filter(Q(name__icontains=text) | Q(pk__in=by_people.values("pk"))), False
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        tournament = context["original"]
+        rounds = Paginator(range(tournament.round), 1)
+        shown = rounds.get_page(request.GET.get("round", tournament.round)).number
+        pairings = tournament.pairings.filter(round=shown).order_by("table")
+        context |= {
+            "standings": services.with_entrants(services.standings(tournament)),
+            "pairings": pairings.select_related("first__user", "second__user"),
+            "round": shown,
+            "rounds": range(1, tournament.round + 1),
+        }
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def progress(self, tournament: Tournament) -> str:
+        reached = f"Round {tournament.round} of {tournament.rounds}."
+        ending = tournament.get_end_reason_display()
+        return f"{reached if tournament.round else 'Not started.'} {ending}".strip()
+
+    def terms(self, tournament: Tournament) -> str:
+        options = (f"{key}: {value}".replace("_", " ") for key, value in tournament.options.items())
+        return "; ".join([tournament.get_format_display(), tournament.kind, *options])
+
+    @admin.display(description="time for a move")
+    def clock(self, tournament: Tournament) -> str:
+        return str(timedelta(seconds=tournament.turn_seconds))
+
+    @admin.display(description="secret")
+    def shown_secret(self, tournament: Tournament) -> str:
+        [shown] = present_tournaments([tournament], None, "")
+        return shown["fairness"]["secret"] or "Hidden until it and all its games are over."
