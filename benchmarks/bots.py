@@ -31,6 +31,7 @@ CONTESTS = [
     ),
     ("cucumbers", {}, "expert", "easy", 6),
 ]
+COLUMNS = ("Against", "Wins, %", "Score", "Median ms", "Slowest ms")
 SEARCHES = [
     ("four", "random"),
     *((kind, rival) for kind in ("pig", "cucumbers", "yahtzee") for rival in ("easy", "expert")),
@@ -50,7 +51,7 @@ def mean_and_error(values: list[float] | list[int], scale: float = 1) -> str:
 
 
 def searchable(kind: str) -> AnyGame:
-    """Pig and Yahtzee hide nothing, but need a `disguise` as their views are not their states."""
+    """Pig hides nothing, but needs a `disguise` as its view is not its state."""
     if kind == "four":
         return four_in_a_row.GAME
     rules = registry.get(kind)
@@ -71,7 +72,46 @@ def measure_search(kind: str, rival: str, games: int, steps: int, tables: Tables
     return [kind, rival, *figures(arena.contest(rules, rules.options(), players, games))]
 
 
-def main(games: int, search_games: int = 40, steps: int = search.STEPS) -> None:
+def same_dice(games: int, tables: Tables) -> Table:
+    """The expert's seat has the same dice in both rows, so the gain is taken game by game."""
+    rules = registry.get("yahtzee")
+    players = [strategy(rules.kind, name, tables) for name in ("expert", "easy")]
+    own, same = (
+        arena.contest(rules, rules.options(same_dice=shared), players, games).wins
+        for shared in (False, True)
+    )
+    caption = f"{games} games each, with 95% intervals"
+    report = Table("Yahtzee, expert against easy", "Wins, %", caption=caption)
+    report.add_row("Own dice", mean_and_error(own, 100))
+    report.add_row("Same dice", mean_and_error(same, 100))
+    report.add_row("Gain", mean_and_error([b - a for a, b in zip(own, same, strict=True)], 100))
+    return report
+
+
+def contests(games: int, tables: Tables) -> Table:
+    report = Table(
+        "Game", "Seats", "Bot", *COLUMNS, caption=f"{games} games each, with 95% intervals"
+    )
+    for kind, options, own, rival, seats in CONTESTS:
+        rules = registry.get(kind)
+        players = [strategy(kind, name, tables) for name in [own] + [rival] * (seats - 1)]
+        tally = arena.contest(rules, wire.parse_options(rules, options), players, games)
+        report.add_row(" ".join([kind, *options.values()]), str(seats), own, rival, *figures(tally))
+    return report
+
+
+def searches(games: int, steps: int, tables: Tables) -> Table:
+    caption = f"The search, at {steps} steps a move: {games} games each"
+    report = Table("Game", *COLUMNS, caption=caption)
+    for kind, rival in SEARCHES:
+        report.add_row(*measure_search(kind, rival, games, steps, tables))
+    return report
+
+
+def main(
+    games: int, search_games: int = 40, steps: int = search.STEPS, dice_games: int = 0
+) -> None:
+    """A part with 0 games is left out."""
     console = Console(width=120)
     with tempfile.TemporaryDirectory() as folder:
         tables = Tables(Path(folder))
@@ -82,24 +122,12 @@ def main(games: int, search_games: int = 40, steps: int = search.STEPS) -> None:
             console.print(f"{recipe}: {start:.6f} at the start, solved in {seconds:.1f} s of CPU")
         console.print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB")
 
-        columns = ("Game", "Seats", "Bot", "Against", "Wins, %", "Score", "Median ms", "Slowest ms")
-        report = Table(*columns, caption=f"{games} games each, with 95% intervals")
-        for kind, options, own, rival, seats in CONTESTS:
-            rules = registry.get(kind)
-            players = [strategy(kind, name, tables) for name in [own] + [rival] * (seats - 1)]
-            tally = arena.contest(rules, wire.parse_options(rules, options), players, games)
-            report.add_row(
-                " ".join([kind, *options.values()]),
-                *(str(seats), own, rival),
-                *figures(tally),
-            )
-        console.print(report)
-
-        caption = f"The search, at {steps} steps a move: {search_games} games each"
-        report = Table("Game", *columns[3:], caption=caption)
-        for kind, rival in SEARCHES:
-            report.add_row(*measure_search(kind, rival, search_games, steps, tables))
-        console.print(report)
+        if games:
+            console.print(contests(games, tables))
+        if dice_games:
+            console.print(same_dice(dice_games, tables))
+        if search_games:
+            console.print(searches(search_games, steps, tables))
 
 
 if __name__ == "__main__":
@@ -107,4 +135,5 @@ if __name__ == "__main__":
     parser.add_argument("games", type=int, nargs="?", default=500)
     parser.add_argument("--search-games", type=int, default=40)
     parser.add_argument("--steps", type=int, default=search.STEPS)
+    parser.add_argument("--dice-games", type=int, default=3000)
     main(**vars(parser.parse_args()))

@@ -130,9 +130,20 @@ def void(game: Game, **_: object) -> None:
         playing.halt(locked, "voided")
 
 
+def has_live_hands(game: Game) -> bool:
+    if game.over or not game.available or game.rules.disguise is None:
+        return False
+    reveal, state = game.rules.reveal, game.match.state
+    return reveal is None or bool(reveal(state) != state)
+
+
 def show_hands(game: Game, request: HttpRequest, **_: object) -> TemplateResponse:
-    views = [game.match.view(seat) for seat in range(game.match.seats)]
-    rows = telling.private_parts(views, game.match.view(None), names_in(game))
+    match, rules, names = game.match, game.rules, names_in(game)
+    if rules.reveal:
+        rows = telling.board(game.kind, rules.view(rules.reveal(match.state), None), names)
+    else:
+        views = [match.view(seat) for seat in range(match.seats)]
+        rows = telling.private_parts(views, match.view(None), names)
     context = {"title": f"Live hands: {game}", "rows": rows, "back": page_of(game)}
     return TemplateResponse(
         request, "admin/games/game/hands.html", admin.site.each_context(request) | context
@@ -232,9 +243,7 @@ class GameAdmin(ReadOnly, GameSearch):
             "games.see_live_hands",
             show_hands,
             users_in,
-            applies=lambda game: (
-                not game.over and game.available and game.rules.disguise is not None
-            ),
+            applies=has_live_hands,
             moot="Nothing is hidden in this game now.",
             conflict=stake_in_game,
         ),
@@ -273,7 +282,7 @@ class GameAdmin(ReadOnly, GameSearch):
         return ", ".join(names_in(game))
 
     def terms(self, game: Game) -> str:
-        options = (f"{key}: {value}".replace("_", " ") for key, value in game.options.items())
+        options = (f"{key}: {value}".replace("_", " ") for key, value in game.shown_options.items())
         return "; ".join([game.rules.name if game.available else game.kind, *options])
 
     def nonces(self, game: Game) -> str:

@@ -15,6 +15,7 @@ from core.live.wakeups import WakeUp
 from games import store
 from games.models import Entry, Game
 from games.presenters import present_entry, render_game
+from games.rules.wire import Json
 from games.services import seeing
 
 ENTRIES_AT_ONCE = 200
@@ -36,6 +37,7 @@ class GameFeed(Feed):
     def __init__(self, request: Request | Listener, game: Game, after: int) -> None:
         super().__init__(request, game.pk)
         self.seat = game.seat_of(self.user_id)
+        self.opened = game.log_is_open
         self.after = after
         # A client that already has the last entry reads it again unseen, to learn if it is the end.
         self.seen = min(after, game.seq - 1)
@@ -61,8 +63,11 @@ class GameFeed(Feed):
         self.done = self.done or any(event["type"] == "finished" for event in entries[-1].events)
         return self._encode([entry for entry in entries if entry.seq > self.after])
 
+    def _shown(self, entry: Entry) -> Json:
+        return present_entry(entry, self.seat, opened=self.opened)
+
     def _encode(self, entries: Sequence[Entry]) -> bytes:
-        news = b"".join(message(present_entry(entry, self.seat), entry.seq) for entry in entries)
+        news = b"".join(message(self._shown(entry), entry.seq) for entry in entries)
         return news + DO_NOT_RETURN if self.done else news
 
 
@@ -88,12 +93,12 @@ class Watch(GameFeed):
 
     def _push(self, entry: Entry) -> bytes:
         game = entry.game
-        key = (entry.seq, self.seat, seat := game.seat_of(self.user_id))
+        key = (entry.seq, self.seat, self.opened, seat := game.seat_of(self.user_id))
         if key not in game.rendered:
             news = {
                 "type": "entry",
                 "game_id": self.topic,
-                "entry": present_entry(entry, self.seat),
+                "entry": self._shown(entry),
             }
             if _can_be_shown(entry):
                 news["game"] = orjson.Fragment(render_game(game, seat))

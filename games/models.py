@@ -148,6 +148,10 @@ class Game(models.Model):
     def parsed_options(self) -> Options:
         return wire.parse_options(self.rules, self.options)
 
+    @property
+    def shown_options(self) -> wire.Json:
+        return registry.with_defaults(self.kind, self.options, self.rules_version)
+
     @cached_property
     def match(self) -> Match:
         return Match.load(self.rules, self.stored_match)
@@ -182,6 +186,11 @@ class Game(models.Model):
     @property
     def revealed_secret(self) -> str | None:
         return self.secret if self.over else None
+
+    @property
+    def log_is_open(self) -> bool:
+        """Whether every viewer is now shown the secret actions and events too."""
+        return self.over and self.available and self.rules.reveal is not None
 
     @property
     def awaited_bots(self) -> list[int]:

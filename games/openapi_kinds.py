@@ -140,7 +140,8 @@ def _schema_of(schemas: Json, prefix: str, data: type[Data]) -> Json:
     """The classes inside it become components too."""
 
     def share(inner: Json) -> Json:
-        if not (title := inner.pop("title", None)):
+        # A title in words is a field's label, and no class's name.
+        if not (title := inner.pop("title", "")).isidentifier():
             return inner
         name = f"{prefix}{title}Part"
         return ref(name) if schemas.setdefault(name, inner) == inner else inner

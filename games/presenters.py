@@ -1,7 +1,7 @@
 """Games and entries as `/api/v1` shows them. Plain functions, because every move passes here."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any
 from uuid import UUID
@@ -52,11 +52,18 @@ def render_game(game: Game, seat: int | None) -> bytes:
     return shown
 
 
-def present_entry(entry: Entry, seat: int | None) -> Json:
+def present_entry(entry: Entry, seat: int | None, *, opened: bool = False) -> Json:
+    if opened:
+        return _entry(entry, entry.events)
     shown = _entry(entry, wire.visible(entry.events, seat))
     if entry.audience is not None and seat not in entry.audience:
         shown["action"] = wire.dump(Hidden())
     return shown
+
+
+def present_entries(entries: Iterable[Entry], game: Game, viewer: User | None) -> Iterator[Json]:
+    seat, opened = game.seat_of(viewer), game.log_is_open
+    return (present_entry(entry, seat, opened=opened) for entry in entries)
 
 
 def present_record(game: Game) -> Json:
@@ -70,7 +77,7 @@ def lazy_record(game: Game) -> Json:
         "id": game.pk,
         "kind": game.kind,
         "rules_version": game.rules_version,
-        "options": game.options,
+        "options": game.shown_options,
         "seats": _seats(game, players_in([game])),
         "fairness": present_fairness(game),
         "log": (_entry(entry, entry.events) for entry in log_of(game)),
@@ -143,7 +150,7 @@ def _game(game: Game, seat: int | None, players: Mapping[UUID, User]) -> Json:
     return {
         "id": game.pk,
         "kind": game.kind,
-        "options": game.options,
+        "options": game.shown_options,
         "status": game.status,
         "end_reason": game.end_reason,
         **present_ranking(game.unranked_reason),

@@ -1,7 +1,6 @@
 """What this app does when another tells it something, and adds to the worker."""
 
 from datetime import timedelta
-from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -21,7 +20,7 @@ from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
 from core.jobs.tidying import Chore, deletion, each, keys, tidying
 from games.models import Commitment, Game, Seat
-from games.presenters import present_entry, present_games
+from games.presenters import present_entries, present_games
 from games.rules.engine import Departure
 from games.services import bots, clocks, playing, reading
 
@@ -52,7 +51,7 @@ def require_no_ranked_game(user: User, **_: object) -> None:
 @receiver(exporting)
 def export(user: User, **_: object) -> dict[str, Any]:
     games = (
-        shown | {"log": map(partial(present_entry, seat=game.seat_of(user)), reading.log_of(game))}
+        shown | {"log": present_entries(reading.log_of(game), game, user)}
         for batch in batches(reading.games_of(user=user))
         for game, shown in zip(batch, present_games(batch, user), strict=True)
     )

@@ -25,7 +25,7 @@ from games.models import Game
 from games.presenters import (
     lazy_analysis,
     lazy_record,
-    present_entry,
+    present_entries,
     present_game,
     present_games,
     present_played,
@@ -157,7 +157,7 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
         game = seeing.open_game(game_id=id, user=user)
         after = parse(s.LogQuery, request.query_params)["after"]
         page = self.paginate_queryset(game.log.filter(seq__gt=after).order_by("seq")) or []
-        return self.get_paginated_response([present_entry(e, game.seat_of(user)) for e in page])
+        return self.get_paginated_response(list(present_entries(page, game, user)))
 
     @extend_schema(
         parameters=[s.LogQuery, OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER)],

@@ -31,7 +31,9 @@ def quick_match(*, user: User, rules: AnyGame, options: Options, nonce: str = ""
     user = accounts.lock_caller(user)
     # Callers take turns; else two who came together would each open a table, and both wait.
     QuickQueue.objects.select_for_update().get_or_create(kind=rules.kind)
-    tables = Invite.objects.filter(quick=True, kind=rules.kind, options=wire.dump(options))
+    tables = Invite.objects.filter(
+        quick=True, kind=rules.kind, options__in=wire.stored_forms(options)
+    )
 
     waiting = list(tables.waiting().order_by("created_at").select_for_update(no_key=True))
     # The host of a table learns that it has filled by asking again, as does one who lost an answer.

@@ -9,6 +9,7 @@ from accounts.serializers import UserSerializer, present_user
 from core.api.fields import Choice, OptionalText, Serializer
 from games.openapi import OptionsField, RankingSerializer
 from games.ranking import present_ranking
+from games.rules import registry
 from games.serializers import LARGEST_TABLE, KindField, NewGameSerializer, NonceField
 from invites import examples
 from invites.models import Invite, InviteSeat
@@ -118,7 +119,7 @@ def present_invite(invite: Invite, site: str) -> dict[str, Any]:
         "status": invite.current_status,
         "host": present_user(invite.host),
         "kind": invite.kind,
-        "options": invite.options,
+        "options": registry.with_defaults(invite.kind, invite.options),
         "turn_seconds": invite.turn_seconds,
         **present_ranking(invite.unranked_reason),
         "ranked_only": invite.ranked_only,

@@ -64,11 +64,11 @@ def create(
         )
     terms = {
         "kind": rules.kind,
-        "options": wire.dump(options),
         "turn_seconds": turn_seconds,
         "public": public,
         "friendly": ranked is False,
     }
+    alike = terms | {"options__in": wire.stored_forms(options)}
     seats = [
         InviteSeat(user=host, status=SeatStatus.ACCEPTED, nonce=nonce),
         *(InviteSeat(user=guest, status=SeatStatus.INVITED) for guest in to),
@@ -78,12 +78,12 @@ def create(
     if commitment and nonce:
         # The same commitment, nonce and terms are a request whose answer was lost.
         standing = Invite.objects.waiting() | Invite.objects.filter(status=Status.STARTED)
-        same = standing.filter(commitment=commitment.lower(), ranked_only=bool(ranked), **terms)
+        same = standing.filter(commitment=commitment.lower(), ranked_only=bool(ranked), **alike)
         made = same.with_seats().first()
         if made and _as_asked(list(made.seats.all())) == _as_asked(seats):
             return made
     if len(to) == 1 and not open_seats and not bots:
-        theirs = between(host=to[0], guest=host).filter(**terms).select_for_update(no_key=True)
+        theirs = between(host=to[0], guest=host).filter(**alike).select_for_update(no_key=True)
         if crossing := theirs.first():
             if commitment:
                 advice = f"{to[0]} has just invited you to the same game. Accept that invite."
@@ -101,6 +101,7 @@ def create(
         quick=quick,
         ranked_only=bool(ranked),
         rematch_of=rematch_of,
+        options=wire.dump(options),
         **terms,
     )
     for index, seat in enumerate(seats):

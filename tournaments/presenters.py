@@ -11,6 +11,7 @@ from core.api.refusals import Conflict
 from core.db.batches import one_by_one
 from games.models import Seat
 from games.presenters import present_fairness
+from games.rules import registry
 from tournaments import formats, record
 from tournaments.models import Entrant, Pairing, Tournament
 
@@ -84,7 +85,7 @@ def _tournament(tournament: Tournament, site: str, *, revealed: bool) -> Json:
         "end_reason": tournament.end_reason or None,
         "organiser": present_user(tournament.organiser),
         "kind": tournament.kind,
-        "options": tournament.options,
+        "options": registry.with_defaults(tournament.kind, tournament.options),
         "format": tournament.format,
         "round": tournament.round,
         "rounds": tournament.rounds,

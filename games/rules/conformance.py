@@ -12,6 +12,7 @@ from games.rules.secrecy import (
     changed,
     hidden_things_stay_hidden,
     public_actions_tell_no_secret,
+    secret_moves_tell_no_draw,
     undisguised,
 )
 
@@ -90,7 +91,7 @@ def replaying_the_log_gives_the_same_states(sample: Sample) -> None:
 def no_label_is_drawn_twice(sample: Sample) -> None:
     chance = SeededChance(sample.seed)
     play_out(Match.start(sample.game, sample.options, sample.seats, chance), chance, sample.seed)
-    _require_fresh_labels(chance.labels)
+    _require_fresh_labels(sample, chance)
 
 
 def any_seat_can_withdraw_at_any_point(sample: Sample) -> None:
@@ -98,7 +99,7 @@ def any_seat_can_withdraw_at_any_point(sample: Sample) -> None:
         for seat in match.still_in:
             chance = SeededChance(sample.seed)
             moments = play_out(match.withdraw([seat], "resigned", chance), chance, point)
-            _require_fresh_labels(chance.labels)
+            _require_fresh_labels(sample, chance)
             end, others = (
                 moments[-1].match,
                 [s for s in match.still_in if match.sides[s] != match.sides[seat]],
@@ -116,7 +117,10 @@ def _takes_turns(sample: Sample) -> bool:
     return all(len(moment.match.awaited) <= 1 for moment in sample.moments)
 
 
-def _require_fresh_labels(labels: Sequence[object]) -> None:
+def _require_fresh_labels(sample: Sample, chance: SeededChance) -> None:
+    labels: Sequence[object] = chance.labels
+    if sample.game.shares_draws(sample.options):
+        labels = list(zip(chance.movers, chance.labels, strict=True))
     require(len(set(labels)) == len(labels), "A chance label is drawn twice, so its dice repeat.")
 
 
@@ -130,6 +134,7 @@ CHECKS: Sequence[Callable[[Sample], None]] = (
     no_label_is_drawn_twice,
     hidden_things_stay_hidden,
     public_actions_tell_no_secret,
+    secret_moves_tell_no_draw,
     any_seat_can_withdraw_at_any_point,
 )
 

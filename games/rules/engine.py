@@ -131,7 +131,8 @@ class Match:
 
     def view(self, seat: int | None) -> Data:
         if seat not in self._views:
-            self._views[seat] = self.game.view(self.state, seat)
+            reveal = self.game.reveal if self.over else None
+            self._views[seat] = self.game.view(reveal(self.state) if reveal else self.state, seat)
         return self._views[seat]
 
     @cached_property

@@ -123,7 +123,13 @@ class Game(Generic[OptionsT, StateT, ActionT]):
     sides: Callable[[OptionsT, int], Sequence[int]] | None = None
     """Each seat's side, as a number. One side of several seats makes the game co-operative."""
     rankable: Callable[[OptionsT], bool] = lambda options: True
+    rankable_with: Callable[[OptionsT, int], bool] = lambda options, seats: True
+    """For options that can be ranked only with some counts of seats. `rankable` must hold too."""
     high_scores: bool = False
+    shares_draws: Callable[[OptionsT], bool] = lambda options: False
+    """For the checks: whether seats draw the same labels on purpose, each seat once."""
+    reveal: Callable[[StateT], StateT] | None = None
+    """The state that `view` is given once the game is over. The whole log is then shown too."""
     disguise: Callable[[StateT, int | None, Chance], StateT] | None = None
     """For the checks and the search: redraws everything that is hidden from this viewer."""
     playthrough: str = ""

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 
 from games.rules.interface import AnyGame, Game
+from games.rules.wire import Json, default_options
 
 _modules: dict[tuple[str, int], ModuleType] = {}
 failures: dict[str, str] = {}
@@ -90,6 +91,13 @@ def get(kind: str, version: int | None = None) -> AnyGame:
 
 def has(kind: str, version: int | None = None) -> bool:
     return kind in current() if version is None else (kind, version) in _known()
+
+
+def with_defaults(kind: str, stored: Json, version: int | None = None) -> Json:
+    """Stored options, with any that the game has gained since."""
+    if not has(kind, version):
+        return stored
+    return {**default_options(get(kind, version).options), **stored}
 
 
 def modules_of(kind: str) -> list[ModuleType]:

@@ -26,14 +26,17 @@ def require(condition: object, problem: str) -> None:
 
 
 class SeededChance(Chance):
-    """Chance from a seed, which remembers the labels that were drawn."""
+    """Chance from a seed, which remembers the labels that were drawn, and in whose moves."""
 
     def __init__(self, seed: object) -> None:
         super().__init__(hashlib.sha256(repr(seed).encode()).hexdigest(), [])
         self.labels: list[str] = []
+        self.mover: int | None = None
+        self.movers: list[int | None] = []
 
     def draw(self, label: str) -> Draw:
         self.labels.append(label)
+        self.movers.append(self.mover)
         return super().draw(label)
 
 
@@ -54,6 +57,8 @@ def play_out(progress: Progress, chance: Chance, seed: object) -> list[Moment]:
         seat = match.awaited[int(number() * len(match.awaited))]
         actions = match.legal_actions(seat)
         action = actions[int(number() * len(actions))].canonical()
+        if isinstance(chance, SeededChance):
+            chance.mover = seat
         try:
             moments.append(Moment(seat, action, *match.play(seat, action, chance)))
         except IllegalAction as refusal:

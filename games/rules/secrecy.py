@@ -24,6 +24,8 @@ def hidden_things_stay_hidden(sample: Sample) -> None:
     for move, (before, after) in enumerate(pairwise(sample.moments), 1):
         for viewer in sample.viewers:
             other = _disguised(sample, before.match, viewer)
+            if other.state == before.match.state:
+                continue
             field = _first_difference(_shown(other, viewer), _shown(before.match, viewer))
             require(not field, f"A view shows a secret: {_place(field, move - 1, viewer)}.")
             with suppress(IllegalAction):
@@ -48,6 +50,21 @@ def public_actions_tell_no_secret(sample: Sample) -> None:
                     f"The action {made.action} tells what the view and the events hide: "
                     f"{_place(field, move, viewer)}. Give its Step an `action_audience`.",
                 )
+
+
+def secret_moves_tell_no_draw(sample: Sample) -> None:
+    """What a secret move draws is in no earlier state to disguise, so compare different draws."""
+    for move, (before, made) in enumerate(pairwise(sample.moments), 1):
+        audience = made.match.action_audience
+        if audience is None or made.seat is None or made.action is None:
+            continue
+        rival = before.match.play(made.seat, made.action, SeededChance(("rival", move)))
+        drawn = set(changed(rival.match.state, made.match.state))
+        for viewer in sample.viewers if drawn and sample.game.disguise else ():
+            if viewer not in audience and (field := _told_apart(viewer, rival, _progress(made))):
+                hidden = changed(_disguised(sample, made.match, viewer).state, made.match.state)
+                place = _place(field, move, viewer)
+                require(drawn.isdisjoint(hidden), f"An event shows a secret draw: {place}.")
 
 
 def undisguised(played: Sequence[Sample]) -> set[str]:

@@ -36,6 +36,20 @@ def parse_options(game: AnyGame, given: object) -> Options:
     return options
 
 
+def stored_forms(options: Options) -> list[Json]:
+    """These options as they are stored now, and as they were before the last of them existed."""
+    forms, defaults = [dump(options)], default_options(type(options))
+    for name, value in reversed(forms[0].items()):
+        if (name, value) not in defaults.items():
+            break
+        forms.append({key: kept for key, kept in forms[-1].items() if key != name})
+    return forms
+
+
+def default_options(options: type[Options]) -> Json:
+    return dump(options())
+
+
 def parse_action(game: AnyGame, given: object) -> Action:
     types = {action.__struct_config__.tag: action for action in game.actions}
     name = given.get("type") if isinstance(given, dict) else None

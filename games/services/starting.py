@@ -84,7 +84,9 @@ def why_unranked(
         Unranked.ALONE: len(sitters) < 2 or len(set(users)) < len(users),
         Unranked.COOPERATIVE: len(set(rules.sides_of(options, len(sitters)))) == 1,
         Unranked.BOT: any(sitter.bot for sitter in sitters) or any(u.is_bot for u in users),
-        Unranked.OPTIONS: not rules.rankable(options),
+        Unranked.OPTIONS: not (
+            rules.rankable(options) and rules.rankable_with(options, len(sitters))
+        ),
         Unranked.UNASKED: not all(sitter.chose for sitter in sitters),
         Unranked.GUEST: any(user.kind != User.Kind.FULL for user in users),
     }
@@ -110,7 +112,7 @@ def start_alone(
     user = accounts.lock_caller(user)
     if commitment and nonce:
         # The same commitment, nonce and terms are a request whose answer was lost.
-        terms = {"kind": rules.kind, "options": wire.dump(options), "public": public}
+        terms = {"kind": rules.kind, "options__in": wire.stored_forms(options), "public": public}
         made = Game.objects.filter(commitment=commitment.lower(), invite_key=None, **terms).first()
         asked = [(user.pk, None, nonce), *((None, level, "") for level in bots)]
         if made and [(p.user, p.bot, p.nonce) for p in made.places] == asked:

@@ -101,7 +101,7 @@ def test_a_crowd_in_quick_match_is_paired_off(transactional_db):
 
 
 def test_a_rematch_keeps_the_terms_but_not_the_secret(ana, ben):
-    terms = {"options": {"joker": "forced"}, "turn_seconds": 90, "public": True}
+    terms = {"options": {"joker": "forced", "same_dice": True}, "turn_seconds": 90, "public": True}
     first = start_game("yahtzee", ana, ben, **terms)
     assert refusal(ben.post("/invites", json={"rematch_of": first})) == (409, "game_not_over")
     old = ana.resign(first)

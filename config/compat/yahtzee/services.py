@@ -17,6 +17,8 @@ from invites import services as invites
 from invites.models import InviteQuerySet
 
 KIND = "yahtzee"
+# These clients show both cards. What was stored before `same_dice` existed lacks the key.
+OWN_DICE = Q(options__same_dice=False) | ~Q(options__has_key="same_dice")
 
 
 def user_by_key(key: str) -> User:
@@ -30,7 +32,9 @@ def invites_for(user: User) -> InviteQuerySet:
     """These clients can show no clock, no other joker rule, and no friendly game."""
     unhurried = Q(turn_seconds=None) | Q(turn_seconds__gte=invites.DEFAULT_TURN_SECONDS)
     shown = invites.two_seaters_for(user).filter(unhurried, kind=KIND, options__joker="any_box")
-    return shown.filter(friendly=False).select_related("host").order_by("-created_at", "-id")
+    return (
+        shown.filter(OWN_DICE, friendly=False).select_related("host").order_by("-created_at", "-id")
+    )
 
 
 def games_of(user: User, status: str) -> QuerySet[Game]:
@@ -108,7 +112,7 @@ def complete(*, game_key: str, user: User, box: yahtzee.Box) -> None:
 
 
 def _for_two_people(games: QuerySet[Game]) -> QuerySet[Game]:
-    return games.filter(kind=KIND, seats__index=1, seats__bot="").exclude(seats__index=2)
+    return games.filter(OWN_DICE, kind=KIND, seats__index=1, seats__bot="").exclude(seats__index=2)
 
 
 def _play(game_key: str, user: User, choose: Callable[[Game, int], Action]) -> tuple[Game, int]:

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, ClassVar, Literal, Self, get_args
 
 from msgspec import Meta
+from msgspec.structs import astuple
 
 from games.rules import (
     Action,
@@ -18,6 +19,7 @@ from games.rules import (
     Step,
     replaced,
 )
+from games.rules.chance import Draw
 
 Joker = Literal["any_box", "free_choice", "forced"]
 Box = Literal[
@@ -46,6 +48,13 @@ UPPER_TARGET, UPPER_BONUS, YAHTZEE_BONUS = 63, 35, 100
 
 class YahtzeeOptions(Options, frozen=True):
     joker: Joker = "any_box"
+    same_dice: Annotated[
+        bool,
+        Meta(
+            title="Same dice for everybody",
+            description="All get the same dice, and see no other card until the game is over.",
+        ),
+    ] = False
 
 
 class Card(Data, frozen=True):
@@ -75,13 +84,20 @@ class Card(Data, frozen=True):
         return sum(filter(None, self.boxes.values())) + self.upper_bonus + self.yahtzee_bonus
 
 
-class State(Data, frozen=True):
+class State(Data, frozen=True, omit_defaults=True):
     joker: Joker
     cards: tuple[Card, ...]
+    same_dice: bool = False
+
+    def hides(self, seat: int, viewer: int | None) -> bool:
+        return self.same_dice and seat != viewer
 
 
 class CardView(Data, frozen=True):
-    """Bonuses are points. Between turns `rolls` is 0 and `dice` is null."""
+    """Bonuses are points. Between turns `rolls` is 0 and `dice` is null.
+
+    `filled` counts the filled boxes. It is all that a card shows while `same_dice` hides it.
+    """
 
     boxes: Boxes
     upper_sub_total: int
@@ -90,6 +106,7 @@ class CardView(Data, frozen=True):
     total: int
     dice: Dice | None
     rolls: int
+    filled: int = 0
 
 
 class View(Data, frozen=True):
@@ -127,26 +144,44 @@ class Score(Action, frozen=True):
         return type(self)(self.box)
 
 
-class Rolled(Event, frozen=True):
+class SeatEvent(Event, frozen=True):
+    # Not a field, since that would change what games with their own dice log.
+    secret: ClassVar[bool] = False
+    seat: int
+
+    def audience(self) -> list[int] | None:
+        return [self.seat] if self.secret else None
+
+
+class Rolled(SeatEvent, frozen=True):
     """`roll` counts from 0 within the turn, and `kept` lists positions."""
 
-    seat: int
     turn: int
     roll: int
     dice: Dice
     kept: tuple[int, ...]
 
 
-class Scored(Event, frozen=True):
+class Scored(SeatEvent, frozen=True):
     """The bonuses are those that this box earned, and `total` is the card's new total."""
 
-    seat: int
     turn: int
     box: Box
     points: int
     upper_bonus: int
     yahtzee_bonus: int
     total: int
+
+
+class SecretRolled(Rolled, frozen=True, tag="rolled"):
+    secret: ClassVar[bool] = True
+
+
+class SecretScored(Scored, frozen=True, tag="scored"):
+    secret: ClassVar[bool] = True
+
+
+BLANK = Card(dict.fromkeys(BOXES))
 
 
 def five_alike(dice: Dice) -> bool:
@@ -204,7 +239,7 @@ def bonuses(card: Card, box: Box, worth: int) -> tuple[int, int]:
 
 
 def start(options: YahtzeeOptions, seats: int, chance: Chance) -> Step[State]:
-    return Step(State(options.joker, (Card(dict.fromkeys(BOXES)),) * seats))
+    return Step(State(options.joker, (BLANK,) * seats, options.same_dice))
 
 
 def legal_actions(state: State, seat: int) -> Iterator[Roll | Score]:
@@ -221,18 +256,25 @@ def apply(state: State, seat: int, action: Roll | Score, chance: Chance) -> Step
     card = state.cards[seat]
     event: Event
     if isinstance(action, Roll):
-        card, event = roll(card, seat, action.keep or (), chance)
+        card, event = roll(card, seat, action.keep or (), chance, same_dice=state.same_dice)
     else:
         card, event = score(card, seat, action.box, state.joker)
-    return Step(state.but(cards=replaced(state.cards, seat, card)), [event])
+    after = state.but(cards=replaced(state.cards, seat, card))
+    if not state.same_dice:
+        return Step(after, [event])
+    # One seat's dice are those that a slower seat has yet to roll.
+    secret = SecretRolled if isinstance(event, Rolled) else SecretScored
+    return Step(after, [secret(*astuple(event))], action_audience=[seat])
 
 
-def roll(card: Card, seat: int, keep: Sequence[int], chance: Chance) -> tuple[Card, Rolled]:
+def roll(
+    card: Card, seat: int, keep: Sequence[int], chance: Chance, *, same_dice: bool = False
+) -> tuple[Card, Rolled]:
     if card.rolls == ROLLS_PER_TURN:
         raise IllegalAction("You have had all three rolls of this turn. Choose a box.")
     if keep and not card.dice:
         raise IllegalAction("There are no dice to keep before the first roll of a turn.")
-    fresh = chance.draw(f"roll/{seat}/{card.turn}/{card.rolls}").dice(5)
+    fresh = chance.draw(f"roll/{0 if same_dice else seat}/{card.turn}/{card.rolls}").dice(5)
     dice = tuple(card.dice[i] if card.dice and i in keep else fresh[i] for i in range(5))
     rolled = Rolled(seat, card.turn, card.rolls, dice, tuple(keep))
     return card.but(dice=dice, rolls=card.rolls + 1), rolled
@@ -254,24 +296,46 @@ def score(card: Card, seat: int, box: Box, rule: Joker) -> tuple[Card, Scored]:
 def view(state: State, seat: int | None) -> View:
     return View(
         tuple(
-            CardView(
-                boxes={box: card.boxes[box] for box in BOXES},
-                upper_sub_total=card.upper_sub_total,
-                upper_bonus=card.upper_bonus,
-                yahtzee_bonus=card.yahtzee_bonus,
-                total=card.total,
-                dice=card.dice,
-                rolls=card.rolls,
-            )
-            for card in state.cards
+            card_view(BLANK if state.hides(owner, seat) else card, card.turn)
+            for owner, card in enumerate(state.cards)
         )
     )
 
 
+def card_view(card: Card, filled: int) -> CardView:
+    return CardView(
+        boxes={box: card.boxes[box] for box in BOXES},
+        upper_sub_total=card.upper_sub_total,
+        upper_bonus=card.upper_bonus,
+        yahtzee_bonus=card.yahtzee_bonus,
+        total=card.total,
+        dice=card.dice,
+        rolls=card.rolls,
+        filled=filled,
+    )
+
+
+def disguise(state: State, viewer: int | None, chance: Chance) -> State:
+    draw = chance.draw("disguise")
+    cards = (
+        any_card(card.turn, draw) if state.hides(seat, viewer) else card
+        for seat, card in enumerate(state.cards)
+    )
+    return state.but(cards=tuple(cards))
+
+
+def any_card(filled: int, draw: Draw) -> Card:
+    """A card of which nothing is known but how many boxes are filled."""
+    boxes = BLANK.boxes | {box: points(box, draw.dice(5)) for box in draw.shuffled(BOXES)[:filled]}
+    rolls = draw.below(ROLLS_PER_TURN + 1) if filled < len(BOXES) else 0
+    bonus = YAHTZEE_BONUS * draw.below(2) if filled > 1 else 0
+    return Card(boxes, bonus, draw.dice(5) if rolls else None, rolls)
+
+
 def outcome(state: State) -> Outcome:
+    full = [seat for seat, card in enumerate(state.cards) if card.full]
     return Outcome(
-        scores=[card.total for card in state.cards],
-        high_scorers=[seat for seat, card in enumerate(state.cards) if card.full],
+        scores=[card.total for card in state.cards], high_scorers=[] if state.same_dice else full
     )
 
 
@@ -293,6 +357,11 @@ GAME = Game(
     apply=apply,
     view=view,
     outcome=outcome,
+    # A third seat could be an accomplice, who plays ahead and tells the dice.
+    rankable_with=lambda options, seats: seats == 2 or not options.same_dice,
     high_scores=True,
-    playthrough="eeab9b021dc2e564",
+    shares_draws=lambda options: options.same_dice,
+    reveal=lambda state: state.but(same_dice=False),
+    disguise=disguise,
+    playthrough="1341ad02a720ba2b",
 )

@@ -15,7 +15,7 @@ SENTENCES = {
 
 def board(view: View) -> Grid:
     rows = [(box, [card.boxes[box] for card in view.cards]) for box in BOXES]
-    sums = ("upper_bonus", "yahtzee_bonus", "total", "dice")
+    sums = ("upper_bonus", "yahtzee_bonus", "total", "filled", "dice")
     others = [(name, [getattr(card, name) for card in view.cards]) for name in sums]
     return [[words(name).capitalize(), *map(words, cells)] for name, cells in [*rows, *others]]
 

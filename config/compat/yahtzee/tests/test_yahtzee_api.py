@@ -13,6 +13,7 @@ from config.tests.walks import run_walk
 from games.catalog.yahtzee.rules import BOXES
 from games.models import Game
 from games.rules.chance import Draw
+from invites.models import Invite
 from leaderboard.tests.factories import StandingFactory
 
 API = "http://localhost/_ah/api/yahtzee/v1"
@@ -123,6 +124,7 @@ def test_invites_are_listed_refused_and_cancelled(ana, ben, cleo):
         ({"turn_seconds": 4 * 86400}, 1),
         ({"turn_seconds": 60}, 0),
         ({"options": {"joker": "forced"}}, 0),
+        ({"options": {"same_dice": True}}, 0),
         ({"kind": "pig"}, 0),
         ({"open_seats": 1}, 0),
     ],
@@ -131,6 +133,18 @@ def test_native_invites_show_only_if_these_clients_can_play_them(ana, ben, terms
     ana.send_json("/invites", 201, **{"kind": "yahtzee", "to": ["ben"], **terms})
     assert len(call(ben, "/invite/retrieve")["invites"]) == shown
     assert ("game" in invite(ben, ana)) == bool(shown)
+
+
+def test_a_game_with_the_same_dice_is_neither_shown_nor_played(ana, ben):
+    key = start_game("yahtzee", ana, ben, options={"same_dice": True})
+    for path in ("/game/view", "/game/rolls", "/game/forfeit", "/turn/new"):
+        call(ana, path, 404, game_key=key)
+    call(ana, "/turn/take", 404, game_key=key, turn_key=f"{key}.0.0")
+    call(ana, "/turn/complete", 404, game_key=key, allocate_to="chance")
+    assert call(ana, "/user/current") == {"games": []}
+    assert invite(ana, ben) == {}
+    ana.resign(key)
+    assert call(ana, "/game/history") == {"games": []}
 
 
 def test_inviting_each_other_at_once_starts_one_game(transactional_db):
@@ -266,3 +280,11 @@ def test_lists_hold_ten_rows_in_fixed_queries(ana, django_assert_num_queries):
 def test_the_manuals_walk(server):
     lines = run_walk("docs/yahtzee-api.md", server.url)
     assert lines[-2:] == ['"first"', '{"username":"first","wins":1}']
+
+
+def test_what_was_stored_before_same_dice_existed_still_shows(ana, ben):
+    invite(ana, ben)
+    Invite.objects.update(options={"joker": "any_box"})
+    key = invite(ben, ana)["game_key"]
+    Game.objects.update(options={"joker": "any_box"})
+    assert [game["game_key"] for game in call(ana, "/user/current")["games"]] == [key]

@@ -1,5 +1,6 @@
 import { die, h, spaced } from "../../../static/client/kit.js";
 import { BLANK, fold, NO_DICE, shownCards, withholds } from "./cards.js";
+import { review } from "./parting.js";
 import { sheet } from "./sheet.js";
 import { tray } from "./tray.js";
 import { reasons } from "./words.js";
@@ -11,6 +12,9 @@ const JOKERS = {
   free_choice: "Five alike is a joker once your Yahtzee box and its own upper box are filled.",
   forced: "Five alike is a joker once your Yahtzee box is filled, and goes in its own upper box if it can.",
 };
+
+const SAME_DICE =
+  "Everybody gets the same dice, so choices decide. Other cards stay hidden until the end. It can be ranked only with two players, and sets no high score.";
 
 /** @type {Yahtzee["tell"]} */
 function tell(event, names) {
@@ -34,13 +38,13 @@ function draw(scene) {
 }
 
 /** @type {NonNullable<Yahtzee["draws"]>} */
-async function* draws(events, chance, { seats }) {
+async function* draws(events, chance, { seats, options }) {
   const cards = seats.map(() => ({ turn: 0, roll: 0, dice: NO_DICE.dice }));
   for (const event of events) {
     if (event.type === "scored") cards[event.seat] = { turn: cards[event.seat].turn + 1, roll: 0, dice: NO_DICE.dice };
     if (event.type !== "rolled") continue;
     const card = cards[event.seat];
-    const fresh = await chance(`roll/${event.seat}/${card.turn}/${card.roll++}`).dice(5);
+    const fresh = await chance(`roll/${options.same_dice ? 0 : event.seat}/${card.turn}/${card.roll++}`).dice(5);
     card.dice = fresh.map((face, position) => (event.kept.includes(position) ? card.dice[position] : face));
     yield [event, event.dice, card.dice];
   }
@@ -49,9 +53,10 @@ async function* draws(events, chance, { seats }) {
 /** @type {Partial<Yahtzee>} */
 export default {
   simultaneous: true,
+  reveals: true,
   keepsTurn: (event) => event.type === "rolled",
   art: () => [5, 5, 2, 5, 5].map((face) => die(face)),
-  terms: (options) => [JOKERS[options.joker]],
+  terms: (options) => [JOKERS[options.joker], ...(options.same_dice ? [SAME_DICE] : [])],
   start: (game) => ({ mover: 0, cards: game.seats.map(() => BLANK) }),
   suggest(action, scratch) {
     if (action.type === "roll") scratch.choice = { roll: scratch.showing, keep: action.keep ?? [] };
@@ -63,4 +68,5 @@ export default {
   describe,
   draw,
   draws,
+  review,
 };

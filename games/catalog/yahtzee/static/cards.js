@@ -20,6 +20,15 @@ export function fold(state, event) {
 /** @param {Card} card */
 export const total = (card) => card.turns.at(-1)?.total ?? 0;
 
+/**
+ * How many boxes a hidden card has filled, or null if the card is not hidden. No event tells it, so it comes from the server's view.
+ * @param {Scene} scene @param {number} owner @returns {number | null}
+ */
+export function hiddenProgress({ game, seat }, owner) {
+  if (!game.options.same_dice || game.status === "finished" || owner === seat) return null;
+  return /** @type {{ cards: { filled: number }[] }} */ (game.state).cards[owner].filled;
+}
+
 /** A bot fills its card at once, so a player is shown as many of its turns as they have had. @param {Scene} scene @returns {Card[]} */
 export function shownCards({ game, state, seat, playing }) {
   if (!playing || seat === null) return state.cards;

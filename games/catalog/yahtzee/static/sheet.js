@@ -1,7 +1,7 @@
 // The score sheet: the totals, every seat's boxes, and the turns that need a word.
 
 import { button, die, h, spaced } from "../../../static/client/kit.js";
-import { chosen, seatOrder, total } from "./cards.js";
+import { chosen, hiddenProgress, seatOrder, TURNS, total } from "./cards.js";
 import { BOXES, LOWER, reasons, ruleNow, UPPER, UPPER_TARGET, upperProgress } from "./words.js";
 
 /** @import { Card, Scene, Score } from "./types.js" */
@@ -58,6 +58,7 @@ export function sheet(scene, cards) {
   const scores = actions.filter((action) => action.type === "score");
   const order = seatOrder(scene);
   const first = cards[order[0]];
+  const hidden = (/** @type {number} */ s) => hiddenProgress(scene, s) !== null;
   // On a phone a column has room for three letters.
   const bots = game.seats.filter(({ seat, bot, user }) => (bot || user?.is_bot) && seat !== scene.seat);
   const loneBot = bots.length === 1 ? bots[0].seat : null;
@@ -68,7 +69,7 @@ export function sheet(scene, cards) {
       "tr",
       { class: { special } },
       h("th", { scope: "row" }, name, h("small", null, rule)),
-      order.map((s) => h("td", null, cell(cards[s], s))),
+      order.map((s) => (hidden(s) ? h("td.veiled") : h("td", null, cell(cards[s], s)))),
     );
 
   /** @param {string} box */
@@ -99,13 +100,16 @@ export function sheet(scene, cards) {
     return h("table", null, h("thead", null, h("tr", null, h("th", { scope: "col" }, title), heads)), h("tbody", null, rows));
   }
 
-  const totals = order.map((s) => h("li", null, h("span.name", null, names[s]), h("b.figure", null, total(cards[s]))));
+  /** @param {number} s */
+  const standing = (s) => (hidden(s) ? h("span.progress", null, `${hiddenProgress(scene, s)} of ${TURNS} boxes`) : h("b.figure", null, total(cards[s])));
+  const totals = order.map((s) => h("li", null, h("span.name", null, names[s]), standing(s)));
   return h(
     "section.panel.sheet",
     { "aria-label": "Score cards", class: { crowded: cards.length > 2 } },
     h("ul.totals", { "aria-label": "Totals" }, totals),
-    section("Upper", [UPPER.map(boxRow), row(`+35 at ${UPPER_TARGET}`, upperProgress(first).text, towardsBonus)]),
+    section("Upper", [UPPER.map(boxRow), row(`+35 at ${UPPER_TARGET}`, hidden(order[0]) ? "In Ones to Sixes" : upperProgress(first).text, towardsBonus)]),
     section("Lower", LOWER.map(boxRow)),
+    order.some(hidden) && h("p.why", null, "Everybody gets the same dice, so other cards stay hidden until the game ends."),
     notes(scene, cards),
   );
 }

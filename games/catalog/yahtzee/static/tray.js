@@ -1,7 +1,7 @@
 // The felt: the dice, the Roll button and a line of advice.
 
 import { button, die, h, whose } from "../../../static/client/kit.js";
-import { chosen } from "./cards.js";
+import { chosen, hiddenProgress } from "./cards.js";
 import { advice, fiveAlike } from "./words.js";
 
 /** @import { Card, Scene } from "./types.js" */
@@ -10,7 +10,8 @@ import { advice, fiveAlike } from "./words.js";
 const keyCap = (key) => h("kbd", { "aria-hidden": true }, key);
 
 /** @param {Scene} scene @param {Card[]} cards */
-export function tray({ state, seat, names, actions, play, playing, scratch, redraw, next, better }, cards) {
+export function tray(scene, cards) {
+  const { state, seat, names, actions, play, playing, scratch, redraw, next, better } = scene;
   const holder = playing && seat !== null ? seat : (better?.seat ?? (next?.event.type === "scored" ? next.event.seat : state.mover));
   const card = cards[holder];
   const last = card.turns.at(-1);
@@ -36,6 +37,7 @@ export function tray({ state, seat, names, actions, play, playing, scratch, redr
   }
 
   const scores = actions.filter((action) => action.type === "score");
+  const caption = hiddenProgress(scene, holder) === null ? `${whose(names[holder])} dice` : "The dice are hidden until the game ends";
   const roll = () => play({ type: "roll", keep });
   return h(
     "div.felt.tray",
@@ -43,7 +45,7 @@ export function tray({ state, seat, names, actions, play, playing, scratch, redr
     h("div.dice", { class: { alike: fiveAlike(dice), advised: Boolean(better) } }, dice.map(keeper)),
     playing
       ? h("p.advice", { "aria-live": choice.zero || fiveAlike(dice) ? "polite" : "off" }, advice(card, scores, choice))
-      : h("p.name", null, `${whose(names[holder])} dice`, better?.action.type === "roll" && (keep.length ? ": keep those marked" : ": roll all five")),
+      : h("p.name", null, caption, better?.action.type === "roll" && (keep.length ? ": keep those marked" : ": roll all five")),
     playing &&
       button(
         ".primary.large",

@@ -15,8 +15,12 @@ export type Choice = { roll?: string; keep: number[]; zero?: string };
 
 type Event = { type: "rolled"; seat: number; turn: number; roll: number; dice: number[]; kept: number[] } | Scored;
 type Action = { type: "roll"; keep?: number[] } | Score;
-type Options = { joker: "any_box" | "free_choice" | "forced" };
+type Options = { joker: "any_box" | "free_choice" | "forced"; same_dice?: boolean };
 type Types = { state: { mover: number; cards: Card[] }; event: Event; action: Action; options: Options; scratch: { showing: string; choice: Choice } };
 
+/** A roll and what its seat did next: kept some positions, or filled a box. `moment` is where the replay shows that roll. */
+export type Throw = { moment: number; dice: number[]; keep?: number[]; scored?: Scored };
+
+export type Moment = Board.Moment<Types>;
 export type Scene = Board.Scene<Types>;
 export type Yahtzee = Board<Types>;

@@ -3,6 +3,7 @@ import test from "node:test";
 import { allMatch, checkDraws, eventsOf, firstMoment, readRecord, replay } from "../../../tests/client/replay.js";
 import board from "../static/board.js";
 import { BLANK, chosen, shownCards, total } from "../static/cards.js";
+import { partedAt, turnsOf } from "../static/parting.js";
 import { advice, reasons, ruleNow, UPPER, upperProgress } from "../static/words.js";
 
 const record = () => readRecord("yahtzee");
@@ -92,4 +93,25 @@ test("the upper bonus is to come, missed or reached", () => {
   const turns = UPPER.map((box) => ({ box, points: 10 }));
   const texts = [turns.slice(4), turns, [{ box: "sixes", upper_bonus: 35 }]].map((some) => upperProgress({ turns: some }).text);
   assert.deepEqual(texts, ["43 more needed", "Missed by 3", "Reached 63"]);
+});
+
+test("with the same dice, every seat's rolls are checked against seat 0's labels", async () => {
+  const labels = [];
+  const chance = (label) => labels.push(label) && { dice: () => [1, 2, 3, 4, 5] };
+  const events = [1, 0].map((seat) => ({ type: "rolled", seat, dice: [1, 2, 3, 4, 5], kept: [] }));
+  for (const same_dice of [true, false]) for await (const _ of board.draws(events, chance, { seats: [0, 1], options: { same_dice } }));
+  assert.deepEqual(labels, ["roll/0/0/0", "roll/0/0/0", "roll/1/0/0", "roll/0/0/0"]);
+});
+
+test("choices part at the first roll after which seats did different things", () => {
+  // A seat's turn is its first roll, and then for each choice the positions kept or the box filled.
+  const step = (seat, choice) => (Array.isArray(choice) ? { type: "rolled", seat, turn: 0, kept: choice } : { type: "scored", seat, turn: 0, box: choice });
+  const moments = (seats) => seats.flatMap((choices, seat) => [[], ...choices].map((choice) => ({ event: step(seat, choice) })));
+  const parted = (...seats) => partedAt(turnsOf(moments(seats), seats.length)[0]);
+  assert.equal(parted([[0], "ones"], [[0], "ones"]), -1);
+  assert.equal(parted([[0], "ones"], [[1], "ones"]), 0);
+  assert.equal(parted(["ones"], [[], "ones"]), 0);
+  assert.equal(parted([[0], [0], "ones"], [[0], [0], "twos"]), 2);
+  assert.equal(parted([[0], "ones"], []), -1, "a seat that left made no choice");
+  assert.equal(parted([[0], "ones"], [], [[0], "twos"]), 1);
 });

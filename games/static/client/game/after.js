@@ -80,11 +80,15 @@ export class After {
   #follow(link) {
     for (const { seat, decisions } of "seats" in this.#analysis ? this.#analysis.seats : []) {
       const decision = decisions.find((item) => item.loss > 0 && linkTo(item) === link);
-      if (!decision) continue;
-      this.#seek(this.story.before(decision.seq), { seat, decision });
-      find("#status").focus({ preventScroll: true });
-      scrollTo({ top: 0 });
+      if (decision) this.#jump(this.story.before(decision.seq), { seat, decision });
     }
+  }
+
+  /** @param {number} position @param {{ seat: number, decision: Api.Decision } | null} mistake */
+  #jump(position, mistake = null) {
+    this.#seek(position, mistake);
+    find("#status").focus({ preventScroll: true });
+    scrollTo({ top: 0 });
   }
 
   /** The mistake that the board is showing, in words. */
@@ -126,7 +130,7 @@ export class After {
     const { text } = this.story.moments[at];
     /** @param {{ target: HTMLInputElement }} event */
     const oninput = (event) => this.#seek(Number(event.target.value));
-    return panel(
+    const controls = panel(
       "Replay",
       h(
         "div.row.replay",
@@ -137,6 +141,8 @@ export class After {
       ),
       h("p", { "aria-live": "polite" }, text),
     );
+    const { board, moments, names } = this.story;
+    return [controls, board.review(moments, this.game, names, (index) => this.#jump(index))];
   }
 
   analysis() {

@@ -1,6 +1,6 @@
 // Keeps one game up to date, makes its moves, and paces what is shown so that it can be followed.
 
-import { post, serverNow, sleep } from "../lib/api.js";
+import { get, persist, post, serverNow, sleep } from "../lib/api.js";
 import { move } from "../lib/link.js";
 import { present } from "../lib/present.js";
 import { announce } from "../lib/ui.js";
@@ -28,6 +28,7 @@ export class Live {
   #sending = false;
   #pausing = false;
   #skipping = false;
+  #unveiling = false;
   #wasHidden = document.hidden;
 
   /**
@@ -65,7 +66,17 @@ export class Live {
       this.#seenSeq ??= this.story.moments[this.shown]?.seq ?? -1;
       this.loadedSeq = game.seq;
     }
+    if (this.story.veiled && !this.#unveiling) this.#unveil();
     this.#playOut();
+  }
+
+  async #unveil() {
+    this.#unveiling = true;
+    const { log } = await persist(() => get(`/games/${this.id}/record`));
+    this.story.unveil(log);
+    this.shown = this.story.moments.length - 1;
+    this.missed = null;
+    this.redraw();
   }
 
   get caughtUp() {
@@ -75,7 +86,7 @@ export class Live {
   }
 
   get over() {
-    return this.caughtUp && this.game.status === "finished" && this.finished();
+    return this.caughtUp && this.game.status === "finished" && this.finished() && !this.story.veiled;
   }
 
   /** A move of the player's is on its way, or its answer is. */

@@ -12,6 +12,7 @@ const describe = (action) => capital(plainly(action));
 export default {
   bots: 1,
   simultaneous: false,
+  reveals: false,
   draws: null,
   drawn: "dice",
   firstChoice: {},
@@ -27,6 +28,7 @@ export default {
   describe,
   outlook: (value) => `That is worth ${value.toFixed(2)}.`,
   suggest: () => {},
+  review: () => null,
 
   draw({ game, names, actions, play }) {
     const facts = Object.entries(game.state).map(([key, value]) => [h("dt", null, capital(spaced(key))), h("dd", null, JSON.stringify(value))]);

@@ -17,6 +17,9 @@ export function verdict({ reason, ranks, lost }, names, sides = [...names.keys()
     : `${does(winners[0], "wins")}.`;
 }
 
+/** @param {Api.Entry} entry */
+const isHidden = (entry) => entry.action?.type === "hidden";
+
 export class Story {
   /** @type {Api.Entry[]} */
   entries = [];
@@ -40,6 +43,19 @@ export class Story {
       const state = this.board.fold(this.moments.at(-1)?.state ?? this.opening, event, this.viewer);
       this.moments.push({ seq: entry.seq, mover: entry.seat, event, state, text: this.#tell(event) });
     }
+  }
+
+  /** Whether the game is over, and the moves that were hidden during it have yet to be filled in. */
+  get veiled() {
+    return this.board.reveals && this.ending !== null && this.entries.some(isHidden);
+  }
+
+  /** The viewer's own entries stay as they were shown, since it is those that the check of the draws is for. @param {Api.Entry[]} log */
+  unveil(log) {
+    const entries = this.entries.map((entry) => (isHidden(entry) ? log[entry.seq] : entry));
+    this.entries = [];
+    this.moments = [];
+    for (const entry of entries) this.add(entry);
   }
 
   get ending() {

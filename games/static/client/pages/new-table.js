@@ -23,7 +23,7 @@ const optionsOf = (rules) => Object.entries(rules.options_schema.properties ?? {
 function optionFields(rules, board) {
   return optionsOf(rules).map(([key, schema]) => {
     const [name, label, value] = [`option.${key}`, capital(spaced(key)), board.firstChoice[key] ?? schema.default];
-    if (schema.type === "boolean") return checkbox(name, label, value);
+    if (schema.type === "boolean") return h("div.wide", null, checkbox(name, schema.title ?? label, value));
     const choices = schema.enum?.map((choice) => [choice, board.choices[key]?.[choice] ?? capital(spaced(choice))]);
     if (choices) return h("div.wide", null, field(label, select({ name }, choices, value)));
     const type = schema.type === "integer" ? "number" : "text";

@@ -17,7 +17,7 @@ declare namespace Api {
   type Withdrew = { type: "withdrew"; seat: number; reason: string };
   type Finished = { type: "finished"; reason: string; ranks: number[] | null; scores: number[] | null; lost?: boolean };
 
-  type OptionSchema = { type?: string; enum?: string[]; default?: string | number | boolean; minimum?: number; maximum?: number };
+  type OptionSchema = { type?: string; title?: string; enum?: string[]; default?: string | number | boolean; minimum?: number; maximum?: number };
   interface Rules {
     open: boolean;
     kind: string;

@@ -30,6 +30,8 @@ interface Board<T extends Board.Types = Board.Types> {
   outlook(value: number): string;
   /** Marks a hint on the board, by changing `scratch`. */
   suggest(action: T["action"], scratch: Partial<T["scratch"]>): void;
+  /** What a finished game shows under its replay. `seek` puts the replay at one of the moments. */
+  review(moments: Board.Moment<T>[], game: Api.Game<T["options"]>, names: string[], seek: (index: number) => void): Child;
 
   /** What chance decides, to follow "Verify the" and "Fair": "dice" unless the board says "deal", "tiles" or the like. */
   drawn: string;
@@ -46,6 +48,8 @@ interface Board<T extends Board.Types = Board.Types> {
   bots: number;
   /** Whether seats play at their own pace, so that a player need not wait for the others' moves to be shown. */
   simultaneous: boolean;
+  /** For rules with `reveal`: at the end, the page fetches the moves that were hidden and folds the whole game again. */
+  reveals: boolean;
 }
 
 declare namespace Board {
