@@ -60,6 +60,8 @@ urlpatterns = [
     path("history", shell, {"page": "history"}),
     path("watch", shell, {"page": "watch"}),
     path("invites/<uuid:id>", shell, {"page": "invite"}),
+    path("tournaments", shell, {"page": "tournaments"}),
+    path("tournaments/<uuid:id>", shell, {"page": "tournament"}),
     path("leaderboards", shell, {"page": "leaderboards"}),
     path("players/<str:username>", shell, {"page": "player"}),
 ]

@@ -54,6 +54,9 @@ def _of_game(alert: Alert, game: Game) -> Matter | None:
     others = [str(game.players[p.user]) if p.user else "a bot" for p in game.places]
     del others[seat]
     name = f"{game.rules.name} with {', '.join(dict.fromkeys(others))}"
+    noun = "game"
+    if game.tournament_key:
+        name, noun = f"{name} (a tournament game)", "tournament game"
     if alert.type == Type.GAME_OVER:
         said = f"{name} {ENDINGS.get(game.end_reason or '', 'is over')}."
         if game.end_reason == "resigned" and game.log.get(seq=game.seq).departure != "resigned":
@@ -62,7 +65,7 @@ def _of_game(alert: Alert, game: Game) -> Matter | None:
             said += " You won together." if game.match.has_won(seat) else " You lost together."
         elif placings := game.match.placings:
             said += f" You ranked {placings[seat].rank} of {len(placings)}."
-        return None if was_seen(alert) else Matter("A game has ended", said, path)
+        return None if was_seen(alert) else Matter(f"A {noun} has ended", said, path)
 
     awaited, deadline = game.places[seat].since is not None, game.deadline_of(seat)
     if game.over or game.moves_by(seat) != alert.moves:
@@ -72,6 +75,6 @@ def _of_game(alert: Alert, game: Game) -> Matter | None:
         left = f" The clock allows {game.turn_seconds} seconds for each move."
     if alert.type == Type.GAME_STARTED and (awaited or not was_seen(alert)):
         turn = f" It is your turn.{left}" if awaited else ""
-        return Matter("Your game has started", f"{name} has started.{turn}", path)
+        return Matter(f"Your {noun} has started", f"{name} has started.{turn}", path)
     title = "Your time is running out" if alert.type == Type.DEADLINE_NEAR else "It is your turn"
     return Matter(title, f"It is your turn in {name}.{left}", path) if awaited else None

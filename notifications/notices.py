@@ -16,4 +16,5 @@ def of_invite(invite: Invite, site: str) -> Notice:
 
 
 def of_game(type: str, game: Game) -> Notice:
-    return {"type": type, "game": game.pk, "kind": game.kind}
+    notice = {"type": type, "game": game.pk, "kind": game.kind}
+    return notice | {"tournament": game.tournament_key} if game.tournament_key else notice

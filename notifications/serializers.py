@@ -18,6 +18,7 @@ class NewsSerializer(Serializer):
     invite = InviteSerializer(required=False)
     game = f.UUIDField(required=False)
     kind = f.CharField(required=False)
+    tournament = f.UUIDField(required=False, help_text="If the game is part of one.")
 
 
 @examples.CHOICES

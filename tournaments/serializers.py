@@ -64,7 +64,11 @@ class TournamentQuery(Serializer):
     )
 
 
-class RoundQuery(Serializer):
+class PlayerQuery(Serializer):
+    player = f.UUIDField(required=False, help_text="A user's id, to get only their rows.")
+
+
+class RoundQuery(PlayerQuery):
     round = f.IntegerField(
         required=False, min_value=0, max_value=MOST_ROUNDS, help_text="Left out: every round."
     )

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Q
 from django.http import HttpResponse, HttpResponseBase
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
@@ -116,12 +117,16 @@ class TournamentViewSet(GenericViewSet[Any]):
         """The organiser starts the first round. The others start by themselves."""
         return answer(request, services.start(tournament_id=id, user=user_of(request)))
 
-    @extend_schema(responses=s.StandingSerializer(many=True))
+    @extend_schema(parameters=[s.PlayerQuery], responses=s.StandingSerializer(many=True))
     @needs("read")
     @operation("list_standings")
     def standings(self, request: Request, id: UUID) -> Response:
         """Every player, best first. Before the start they are in the order of joining."""
-        rows: Any = services.standings(services.find(id))
+        tournament = services.find(id)
+        rows: Any = services.standings(tournament)
+        if player := parse(s.PlayerQuery, request.query_params).get("player"):
+            own = set(tournament.entrants.filter(user=player).values_list("pk", flat=True))
+            rows = [standing for standing in rows if standing.player in own]
         page = services.with_entrants(self.paginate_queryset(rows) or [])
         return self.get_paginated_response([presenters.present_standing(*row) for row in page])
 
@@ -130,7 +135,11 @@ class TournamentViewSet(GenericViewSet[Any]):
     @operation("list_pairings")
     def pairings(self, request: Request, id: UUID) -> Response:
         """Who meets whom, by round and table."""
-        found = services.find(id).pairings.filter(**parse(s.RoundQuery, request.query_params))
+        asked = parse(s.RoundQuery, request.query_params)
+        player = asked.pop("player", None)
+        found = services.find(id).pairings.filter(**asked)
+        if player:
+            found = found.filter(Q(first__user=player) | Q(second__user=player))
         found = found.select_related("first__user", "second__user").order_by("round", "table")
         page = self.paginate_queryset(found) or []
         return self.get_paginated_response([presenters.present_pairing(row) for row in page])

@@ -129,7 +129,7 @@ EXPECTED = {
         for n in ("", "account", "games/<id>", "invites/<id>", "leaderboards", "players/<username>")
     },
     **{f"GET {n}": OPEN for n in ("login_example.html", "api/schema", "api/v1/schema", "api/docs")},
-    **{f"GET {n}": OPEN for n in ("history", "watch")},
+    **{f"GET {n}": OPEN for n in ("history", "watch", "tournaments", "tournaments/<id>")},
     "GET admin/": (302, 302, 302),
 }
 

@@ -11,6 +11,7 @@ from core.outbound.models import Delivery
 from games.models import Game
 from games.services import clocks
 from notifications.models import Alert, PushSubscription
+from tournaments.tests.helpers import lose, organise
 
 HOUR = 3600
 PATH = "/me/push-subscriptions"
@@ -48,6 +49,18 @@ def test_a_bot_account_is_marked_in_what_is_pushed(ana, ben, heard, push_service
     wait()
     assert [told["body"] for told in push_service.take()] == [
         "Pig with [Bot] ben ended by resignation. You ranked 1 of 2."
+    ]
+
+
+def test_a_tournaments_game_is_pushed_as_one(ana, ben, heard, push_service, wait):
+    path = organise(ben, ben, ana, options={"casual": True})
+    wait()
+    lose(ben, path)
+    wait()
+    name = "Pig with ben (a tournament game)"
+    assert [(told["title"], told["body"]) for told in push_service.take()] == [
+        ("Your tournament game has started", f"{name} has started."),
+        ("A tournament game has ended", f"{name} ended by resignation. You ranked 1 of 2."),
     ]
 
 

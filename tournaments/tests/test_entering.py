@@ -9,7 +9,7 @@ from accounts import removal
 from accounts.tests.factories import PASSWORD
 from config.tests.api import Api, expect, faulty_fields, refusal
 from tournaments import formats
-from tournaments.tests.helpers import organise, people, scores, work
+from tournaments.tests.helpers import lose, organise, people, scores, tables, work
 
 TERMS = {"name": "Club night", "kind": "pig", "format": "swiss"}
 
@@ -136,3 +136,15 @@ def test_standings_come_in_pages_with_each_player_once(ana):
         (1, f"p{n}") for n in range(5)
     ]
     assert faulty_fields(ana.get(f"{path}/standings?cursor=2")) == {"cursor"}
+
+
+def test_the_lists_give_one_players_rows_when_asked(ana, ben, cleo):
+    path = organise(ana, ana, ben, cleo)
+    lose(ben, path)
+    rows = ana.everything(f"{path}/standings", player=ben.user.pk)
+    assert [(row["rank"], row["user"]["username"]) for row in rows] == [(2, "ben")]
+    assert [tables(ana, path, player=player.user.pk) for player in (ana, ben, cleo)] == [
+        [(["ana"], [0])],
+        *[[(["ben", "cleo"], [0, 1])]] * 2,
+    ]
+    assert faulty_fields(ana.get(f"{path}/pairings", params={"player": "ben"})) == {"player"}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from config.tests.api import play_to_the_end
+from config.tests.api import Api, play_to_the_end
 from config.tests.browser import press
 from games.tests.browser.people import member, region, status
 
@@ -82,6 +82,23 @@ def test_axe_finds_nothing_on_any_page_in_light_or_dark(browser, server):
     check(page, "a new token")
     press(page, "Make this a bot account…")
     check(page, "becoming a bot")
+    terms = {"name": "Cup", "kind": "pig", "format": "round_robin", "public": True}
+    cup = f"/tournaments/{ana.send_json('/tournaments', 201, **terms)['id']}"
+    rival = Api.register(server.url, "rival")
+    rival.send_json(f"{cup}/join")
+    visit(page, cup)
+    ana.send_json(f"{cup}/join")
+    game = ana.send_json(f"{cup}/start")["you"]["game"]
+    visit(page, f"/games/{game}")
+    visit(page, cup)
+    rival.resign(game)
+    press(page, "Verify the tournament")
+    expect(region(page, "Fair dice")).to_contain_text("1 game checked")
+    check(page, "a podium")
+    visit(page, "/tournaments")
+    press(page, "New tournament")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    check(page, "a new tournament")
     visit(page, f"/invites/{invite}")
     visit(page, "/")
     for opener in ("Bot options…", "Invite…"):

@@ -6,7 +6,7 @@ import { find, h, show } from "../lib/dom.js";
 import { chime, mute, muted } from "../lib/sound.js";
 import { accept, enter } from "../lib/tables.js";
 import { announce, button, dialog, go, setCount } from "../lib/ui.js";
-import { duration, listed, seatNames, shownName } from "../lib/words.js";
+import { capital, duration, listed, seatNames, shownName } from "../lib/words.js";
 import { drawTable, sayLeaving } from "./bar.js";
 import { activeGames, follow, isYours, tablesWhere, unopened } from "./waiting.js";
 
@@ -32,11 +32,12 @@ export async function startAlerts(here) {
   /** @param {Api.Game} game @returns {Matter} */
   function aboutGame(game) {
     const others = seatNames(game.seats).filter((_, seat) => seat !== game.you?.seat);
-    const title = others.length ? `${nameOf(game)} with ${listed(others)}` : nameOf(game);
+    const name = game.tournament ? `tournament ${nameOf(game)}` : nameOf(game);
+    const title = others.length ? `${name} with ${listed(others)}` : name;
     const yours = isYours(game);
     return {
       key: `${game.id} ${yours && game.you?.moves}`,
-      text: yours ? `Your turn in ${title}.` : `${title} has started.`,
+      text: yours ? `Your turn in ${title}.` : `${capital(title)} has started.`,
       short: isShort(game),
       // Bots can wait, so their games are only counted.
       quiet: !game.seats.some(({ user }) => user && user.id !== me?.id),

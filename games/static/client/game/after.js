@@ -8,12 +8,10 @@ import { button, download, panel } from "../lib/ui.js";
 import { ordinal, playerPath, signed } from "../lib/words.js";
 import { drawAnalysis, linkTo, tellMistake } from "./analysis.js";
 import { Rematch } from "./rematch.js";
-import { sealPanel } from "./seal.js";
+import { drawFindings, sealPanel } from "./seal.js";
 import { verify } from "./verify.js";
 
 /** @import { Story } from "./story.js" */
-
-const MARKS = { passed: "✓", failed: "✗", unknown: "?" };
 
 export class After {
   /** The moment that the replay is at, or null at the end. @type {number | null} */
@@ -155,8 +153,6 @@ export class After {
       this.#findings = await verify(this.game, this.story, noteFor(this.game));
       this.redraw();
     };
-    /** @param {Finding} finding */
-    const line = ([verdict, text]) => h(`li.${verdict}`, null, h("b", { role: "img", "aria-label": verdict }, MARKS[verdict]), text);
     return sealPanel(
       this.game,
       this.story.board,
@@ -166,7 +162,7 @@ export class After {
         button("", check, null, `Verify the ${this.story.board.drawn}`),
         button("", () => this.#download(), null, "Download the record"),
       ),
-      h("ul.findings", { "aria-live": "polite" }, this.#findings.map(line)),
+      drawFindings(this.#findings),
     );
   }
 

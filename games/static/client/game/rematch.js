@@ -15,7 +15,7 @@ export class Rematch {
   constructor(game, redraw) {
     this.game = game;
     this.redraw = redraw;
-    this.me = game.you && session.user();
+    this.me = game.you && !game.tournament ? session.user() : null;
     if (!this.me || !game.seats.some(({ user }) => user && user.id !== this.me?.id)) return;
     // The offer may have come before the game's end was shown, so it is read and not only heard.
     const refresh = coalesced(async () => this.#note(await persist(() => rematchOffer(game))));

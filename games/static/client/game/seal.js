@@ -8,6 +8,15 @@ import { sealOf } from "./verify.js";
 /** @param {string} commitment */
 export const seal = (commitment) => h("code.seal", null, sealOf(commitment));
 
+const MARKS = { passed: "✓", failed: "✗", unknown: "?" };
+
+/** @param {Finding[]} findings */
+export function drawFindings(findings) {
+  /** @param {Finding} finding */
+  const line = ([verdict, text]) => h(`li.${verdict}`, null, h("b", { role: "img", "aria-label": verdict }, MARKS[verdict]), text);
+  return h("ul.findings", { "aria-live": "polite" }, findings.map(line));
+}
+
 /** @param {Api.Game} game @param {Board} board @param {Child[]} more */
 export function sealPanel(game, { drawn }, ...more) {
   const { commitment, nonces, secret } = game.fairness;

@@ -8,9 +8,9 @@ import { plural } from "../lib/words.js";
 /** @import { Story } from "./story.js" */
 
 /** @param {string} digits */
-const bytesOf = (digits) => Uint8Array.from(digits.match(/../g) ?? [], (pair) => parseInt(pair, 16));
+export const bytesOf = (digits) => Uint8Array.from(digits.match(/../g) ?? [], (pair) => parseInt(pair, 16));
 /** @param {unknown} a @param {unknown} b */
-const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 /** As much of a commitment as a person can compare by eye. @param {string} commitment */
 export const sealOf = (commitment) => commitment.slice(0, 8);
@@ -61,7 +61,7 @@ class Draw {
 }
 
 /** @param {boolean} passed @param {string} good @param {string} bad @returns {Finding} */
-const finding = (passed, good, bad) => (passed ? ["passed", good] : ["failed", bad]);
+export const finding = (passed, good, bad) => (passed ? ["passed", good] : ["failed", bad]);
 
 /** @param {Note | undefined} note @param {Api.Fairness} fairness @param {number | null} seat @returns {Finding[]} */
 function earlierKnowledge(note, { commitment, nonces }, seat) {

@@ -10,7 +10,7 @@ const NOTES_KEPT = 500;
 const unanswered = new Map();
 
 /** @param {string} id */
-const noteOf = (id) => recall("notes")?.[id];
+export const noteOf = (id) => recall("notes")?.[id];
 
 /** The first note about a game or an invite is kept, so that a later answer from the server cannot replace it. @param {string} id @param {Note} facts */
 function note(id, facts) {
@@ -19,11 +19,17 @@ function note(id, facts) {
   return present(noteOf(id));
 }
 
-/** @param {Api.Game} game */
-export const noteFirstSight = (game) => note(game.id, { commitment: game.fairness.commitment });
+/** @param {Api.Game | Api.Tournament} seen */
+export const noteFirstSight = (seen) => note(seen.id, { commitment: seen.fairness.commitment });
+
+/** @param {string} id */
+export const noteForTournament = (id) => noteOf(`${id}/entry`) ?? noteOf(id);
 
 /** What this browser saw and sent before the game, if anything. @param {Api.Game} game */
-export const noteFor = (game) => (game.invite && noteOf(game.invite)) || noteOf(game.id);
+export function noteFor(game) {
+  const seen = (game.invite && noteOf(game.invite)) || noteOf(game.id);
+  return seen && game.tournament ? { ...seen, nonce: noteForTournament(game.tournament)?.nonce } : seen;
+}
 
 /** @param {Api.Invite} invite @param {{ replace?: boolean }} [options] */
 export function enter(invite, options) {
@@ -54,6 +60,13 @@ export async function accept(invite, displayName, side) {
   await beSomebody(displayName);
   const { nonce } = note(invite.id, { commitment: invite.commitment, nonce: randomHex() });
   return post(`/invites/${invite.id}/accept`, { nonce, side });
+}
+
+/** @param {Api.Tournament} tournament @param {string} [displayName] */
+export async function joinTournament(tournament, displayName) {
+  await beSomebody(displayName);
+  const { nonce } = note(`${tournament.id}/entry`, { ...noteFirstSight(tournament), nonce: randomHex() });
+  return post(`/tournaments/${tournament.id}/join`, { nonce });
 }
 
 /** @param {{ kind: string, options?: object }} terms */

@@ -7,7 +7,7 @@ export const plural = (count, noun, many = `${noun}s`) => `${count} ${count === 
 /** @param {(string | number)[]} items */
 export const listed = (items) => new Intl.ListFormat("en").format(items.map(String));
 /** @param {number} rank */
-export const ordinal = (rank) => `${rank}${["st", "nd", "rd"][rank - 1] ?? "th"}`;
+export const ordinal = (rank) => `${rank}${(Math.floor(rank / 10) % 10 !== 1 && ["st", "nd", "rd"][(rank % 10) - 1]) || "th"}`;
 /** @param {Api.User} user */
 export const playerPath = (user) => `/players/${encodeURIComponent(user.username)}`;
 

@@ -21,6 +21,7 @@ import { chime } from "../lib/sound.js";
 import { noteFirstSight } from "../lib/tables.js";
 import { announce, button, confirmThen, go, panel, setTitle } from "../lib/ui.js";
 import { listed, plural, seatNames, seenBy, whom } from "../lib/words.js";
+import { InTournament } from "../tournament/in-game.js";
 
 const WORTH_SKIPPING = 8;
 
@@ -35,6 +36,7 @@ export default async function gamePage(main, { id, framed = false }) {
   const { seq: seenSeq, scratch } = lastPlace(first);
   const live = new Live(first, story, redraw, { hurryEnding: framed, seenSeq });
   const taps = new Taps(live, redraw);
+  const tournament = first.tournament ? new InTournament(first, redraw) : null;
   /** @type {After | null} */
   let after = null;
   /** @type {{ moves: number, text: string } | null} */
@@ -74,6 +76,7 @@ export default async function gamePage(main, { id, framed = false }) {
   }
 
   function onward() {
+    if (tournament && live.over) return tournament.onward();
     const next = live.game.you && !live.game.you.legal_actions.length && nextGame(live.game);
     return next && button(".small.primary.next", () => go(`/games/${next.id}`), null, "Next game");
   }
@@ -150,7 +153,12 @@ export default async function gamePage(main, { id, framed = false }) {
       h(
         "div.row.heading",
         null,
-        h("div.grow", null, h("h1", null, rules.name), h("small", null, game.ranked ? "Ranked" : "Unranked", !game.you && " · Watching")),
+        h(
+          "div.grow",
+          null,
+          h("h1", null, rules.name),
+          h("small", null, tournament && [tournament.link(), " · "], game.ranked ? "Ranked" : "Unranked", !game.you && " · Watching"),
+        ),
         playing && controls(),
         onlookerBehind && button(".small", () => live.skipAhead(), null, "Skip ahead"),
         after && game.you && story.ending?.ranks && button(".small", () => shareResult(game, rules.name), null, "Share"),

@@ -9,6 +9,8 @@ import { loadFailure } from "../lib/paged.js";
 import { accept, enter, quickMatch, startGame } from "../lib/tables.js";
 import { button, panel, setTitle } from "../lib/ui.js";
 import { plural, shownName } from "../lib/words.js";
+import { tournamentRow } from "../tournament/row.js";
+import { isOver } from "../tournament/words.js";
 import { botTable, newTable, usualBots } from "./new-table.js";
 
 const OPEN_TABLES_MS = 20_000;
@@ -96,12 +98,13 @@ export default async function homePage(main) {
   );
 
   async function load() {
-    const [live, open, active, finished, invites] = await Promise.all([
+    const [live, open, active, finished, invites, tournaments] = await Promise.all([
       get("/games/live?limit=10").then((page) => page.results.filter((game) => !game.you).slice(0, 5)),
       get("/invites?box=open&limit=20").then((page) => page.results),
       me ? everything("/games?status=active") : [],
       me ? get("/games?status=finished&limit=5").then((page) => page.results) : [],
       me ? everything("/invites?status=pending") : [],
+      me ? get("/tournaments?limit=20").then((page) => page.results.filter((tournament) => !isOver(tournament))) : [],
     ]);
     const yours = active.filter((game) => game.you.legal_actions.length);
     const games = [...yours, ...active.filter((game) => !yours.includes(game)), ...finished];
@@ -115,6 +118,11 @@ export default async function homePage(main) {
         games.map((game) => gameRow(game, kinds, me)),
         "Your games will appear here.",
         h("a", { href: "/history" }, "All your games"),
+      ),
+      list(
+        "My tournaments",
+        tournaments.map((tournament) => tournamentRow(tournament, kinds)),
+        null,
       ),
       list("Open tables", joinable.map(tableRow), "Nobody is waiting at a public table."),
       list(
@@ -133,7 +141,7 @@ export default async function homePage(main) {
     h("h1", null, "Pull up a chair"),
     h("p.quiet", null, "Play a bot, a friend or a stranger. You need no account, and you can check the dice."),
   );
-  const cards = h("div.columns", null, kindCards);
+  const cards = [h("div.columns", null, kindCards), h("p.row.centred", null, h("a", { href: "/tournaments" }, "Join or organise a tournament"))];
   // Somebody with games going wants those first.
   show(main, lists.querySelector(".lit, .primary") ? [h("h1", null, "Welcome back"), trouble, lists, cards] : [welcome, trouble, cards, lists]);
   setInterval(() => document.hidden || refresh(), OPEN_TABLES_MS);

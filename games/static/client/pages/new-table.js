@@ -9,18 +9,18 @@ import { openTable, startGame } from "../lib/tables.js";
 import { button, dialog, field, fieldsOf, form, select } from "../lib/ui.js";
 import { capital, spaced } from "../lib/words.js";
 
-const CLOCKS = Object.entries({ 60: "1 minute", 600: "10 minutes", 86400: "1 day", 259200: "3 days", 1209600: "14 days" });
+export const CLOCKS = Object.entries({ 60: "1 minute", 600: "10 minutes", 86400: "1 day", 259200: "3 days", 1209600: "14 days" });
 const STAKES = Object.entries({ null: "If it can be", true: "Yes: no guests", false: "No: a friendly game" });
 const TYPING_PAUSE = 200;
 
 /** @param {string} name @param {string} label @param {unknown} [checked] */
-const checkbox = (name, label, checked) => h("label.row", null, h("input", { type: "checkbox", name, checked }), label);
+export const checkbox = (name, label, checked) => h("label.row", null, h("input", { type: "checkbox", name, checked }), label);
 
 /** @param {Api.Rules} rules */
 const optionsOf = (rules) => Object.entries(rules.options_schema.properties ?? {});
 
 /** @param {Api.Rules} rules @param {Board} board */
-function optionFields(rules, board) {
+export function optionFields(rules, board) {
   return optionsOf(rules).map(([key, schema]) => {
     const [name, label, value] = [`option.${key}`, capital(spaced(key)), board.firstChoice[key] ?? schema.default];
     if (schema.type === "boolean") return h("div.wide", null, checkbox(name, schema.title ?? label, value));
@@ -32,7 +32,7 @@ function optionFields(rules, board) {
 }
 
 /** @param {Api.Rules} rules @param {Fields} values */
-const chosen = (rules, values) =>
+export const chosen = (rules, values) =>
   Object.fromEntries(optionsOf(rules).map(([key, { type }]) => [key, type === "boolean" ? `option.${key}` in values : values[`option.${key}`]]));
 
 /** @param {Api.Rules} rules */

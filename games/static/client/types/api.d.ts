@@ -47,6 +47,7 @@ declare namespace Api {
     public: boolean;
     seq: number;
     invite: string | null;
+    tournament: string | null;
     turn_seconds: number | null;
     updated_at: string;
     seats: Seat[];
@@ -73,7 +74,39 @@ declare namespace Api {
     url: string;
     game: string | null;
   }
-  type Notice = { type: string; invite?: Invite; game?: string };
+  type Notice = { type: string; invite?: Invite; game?: string; tournament?: string };
+
+  type Withdrawal = "left" | "removed" | "timed_out";
+  interface Tournament {
+    id: string;
+    name: string;
+    status: "open" | "running" | "finished" | "cancelled";
+    end_reason: "completed" | "no_pairing" | "called_off" | "too_few_players" | null;
+    organiser: User;
+    kind: string;
+    options: Options;
+    format: "round_robin" | "swiss";
+    round: number;
+    rounds: number | null;
+    turn_seconds: number;
+    starts_at: string | null;
+    public: boolean;
+    ranked: boolean;
+    url: string;
+    fairness: { commitment: string; secret: string | null };
+    players: number;
+    games_left: number;
+    you: { nonce: string; withdrawn: Withdrawal | null; game: string | null } | null;
+  }
+  type Placing = { rank: number; user: User; points: number; tiebreak: number; withdrawn: Withdrawal | null };
+  type Pairing<Player = User> = { round: number; table: number; players: Player[]; game: string | null; points: number[] | null };
+  type RecordedPairing = Pairing<number> & { fairness: Fairness | null };
+  interface TournamentRecord {
+    format: number;
+    tournament: Tournament & { fairness: { secret: string } };
+    players: { user: User; nonce: string }[];
+    pairings: RecordedPairing[];
+  }
 
   type Move = { action: Action; move: number };
   /** On the socket, `game` answers a watch and `seq` a move. */
@@ -118,6 +151,11 @@ declare namespace Api {
     ["POST /invites/preview", Ranking],
     [`GET /invites?${string}`, Page<Invite>],
     [`GET /invites/${string}` | `POST /invites${string}`, Invite],
+    [`GET /tournaments?${string}`, Page<Tournament>],
+    [`GET /tournaments/${string}/standings?${string}`, Page<Placing>],
+    [`GET /tournaments/${string}/pairings?${string}`, Page<Pairing>],
+    [`GET /tournaments/${string}/record`, TournamentRecord],
+    [`GET /tournaments/${string}` | `POST /tournaments${string}`, Tournament],
     ["POST /commitments", { commitment: string }],
     [`GET /leaderboards/${string}`, Page<Standing> & { me: Standing | null }],
     [`GET /users/${string}/stats`, { user: User; kinds: Record<string, KindStats> }],

@@ -1,0 +1,94 @@
+// Checks that a tournament's games got their dice from its one secret, as tournaments/record.py does.
+
+import { bytesOf, finding, same, sealOf } from "../game/verify.js";
+import { hex } from "../lib/api.js";
+import { hmac, sha256 } from "../lib/sha256.js";
+import { plural } from "../lib/words.js";
+
+const FORMAT = 1;
+const NOBODY = -1;
+
+/** By the order of joining, with a bye last. @param {number[][]} tables */
+const inOrder = (tables) =>
+  tables.map((table) => table.filter((player) => player !== NOBODY).sort((a, b) => a - b)).sort((a, b) => b.length - a.length || a[0] - b[0]);
+
+/** The circle method. @param {number} players @param {number} round */
+function roundRobin(players, round) {
+  const [first, ...others] = [...Array(players).keys(), ...(players % 2 ? [NOBODY] : [])];
+  const circle = [first, ...others.slice(round - 1), ...others.slice(0, round - 1)];
+  return inOrder(circle.slice(0, circle.length / 2).map((player, place) => [player, circle[circle.length - 1 - place]]));
+}
+
+/** @param {Api.TournamentRecord} record */
+function faultInTables({ tournament, players, pairings }) {
+  const rounds = pairings.map(({ round }) => round).filter((round, index, all) => round !== all[index - 1]);
+  if (rounds.length !== tournament.round || rounds.some((round, index) => round !== index + 1)) {
+    return `The pairings are not those of rounds 1 to ${tournament.round}.`;
+  }
+  for (const round of rounds) {
+    const own = pairings.filter((pairing) => pairing.round === round);
+    const tables = own.map((pairing) => pairing.players);
+    const seated = tables.flat();
+    if (new Set(seated.filter((player) => players[player])).size !== seated.length) return `Round ${round} seats somebody twice, or who never joined.`;
+    const right = tournament.format === "swiss" ? inOrder(tables) : roundRobin(players.length, round);
+    if (!same(tables, right) || own.some(({ table }, index) => table !== index + 1)) {
+      return `Round ${round}'s seats and tables do not follow the order of joining.`;
+    }
+  }
+  return "";
+}
+
+/** @param {Api.TournamentRecord} record @param {Api.RecordedPairing} pairing */
+function followsFrom({ tournament, players }, { round, table, players: seated, fairness }) {
+  const secret = hmac(bytesOf(tournament.fairness.secret), `${round}/${table}`);
+  const nonces = seated.map((player) => players[player]?.nonce);
+  return same([fairness?.secret, fairness?.commitment, fairness?.nonces], [hex(secret), hex(sha256(secret)), nonces]);
+}
+
+/** @param {Api.TournamentRecord} record @param {Note | undefined} note @param {string | undefined} viewer @returns {Finding[]} */
+function earlierKnowledge({ tournament, players }, note, viewer) {
+  if (!note) return [["unknown", "This browser did not see the tournament before it ended, so it has no seal to compare."]];
+  const sealed = finding(
+    note.commitment === tournament.fairness.commitment,
+    `This browser saw the same seal, ${sealOf(note.commitment)}, before the tournament ended.`,
+    `The seal is not the one that this browser saw earlier, ${sealOf(note.commitment)}.`,
+  );
+  const own = players.find(({ user }) => user.id === viewer);
+  if (!own) return [sealed];
+  if (!note.nonce) return [sealed, ["unknown", "You did not join from this browser, so it has no code of yours to compare."]];
+  return [sealed, finding(own.nonce === note.nonce, "Your random code is the one that this browser sent.", "Your code was not used.")];
+}
+
+/** @param {Api.TournamentRecord} record */
+const isReadable = ({ format, tournament, pairings }) =>
+  format === FORMAT &&
+  ["swiss", "round_robin"].includes(tournament.format) &&
+  /^[0-9a-f]{64}$/.test(tournament.fairness.secret) &&
+  pairings.every(({ players }) => [1, 2].includes(players.length) && players.every(Number.isInteger));
+
+/**
+ * @param {Api.TournamentRecord} record @param {Note | undefined} note What this browser saw and sent.
+ * @param {string | undefined} viewer A user's id. @returns {Finding[]}
+ */
+export function verify(record, note, viewer) {
+  if (!isReadable(record)) return [["failed", "This is not a tournament record that can be checked."]];
+  const { commitment, secret } = record.tournament.fairness;
+  const digest = hex(sha256(bytesOf(secret)));
+  const fault = faultInTables(record);
+  const games = record.pairings.filter(({ game, fairness }) => game || fairness);
+  const wrong = games.find((pairing) => !followsFrom(record, pairing));
+  return [
+    finding(
+      digest === commitment,
+      `The revealed secret has the seal ${sealOf(digest)}, as promised.`,
+      `The revealed secret does not match the seal. Its own is ${sealOf(digest)}.`,
+    ),
+    ...earlierKnowledge(record, note, viewer),
+    finding(!fault, "The seats and tables of every round follow the order of joining.", fault),
+    finding(
+      !wrong,
+      `${plural(games.length, "game")} checked here: each has the secret and the codes that the tournament gives it.`,
+      `The game of round ${wrong?.round}, table ${wrong?.table} does not have the secret and the codes that the tournament gives it.`,
+    ),
+  ];
+}

@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import { createHash, createHmac } from "node:crypto";
+import test from "node:test";
+import { ordinal } from "../../static/client/lib/words.js";
+import { verify } from "../../static/client/tournament/verify.js";
+import { ownState, progress, score } from "../../static/client/tournament/words.js";
+
+const sealed = (secret) => ({ secret, commitment: createHash("sha256").update(secret, "hex").digest("hex") });
+const fairness = sealed("ab".repeat(32));
+const NOTE = { commitment: fairness.commitment, nonce: "n1" };
+// As tournaments/formats.py pairs five players.
+const SCHEDULE = ["14 23 0", "01 34 2", "02 13 4", "03 24 1", "04 12 3"];
+
+function record(format = "round_robin", schedule = SCHEDULE) {
+  const pairings = schedule.flatMap((tables, before) =>
+    tables.split(" ").map((table, index) => {
+      const players = [...table].map(Number);
+      const key = Buffer.from(fairness.secret, "hex");
+      const label = `${before + 1}/${index + 1}`;
+      const own = { ...sealed(createHmac("sha256", key).update(label).digest("hex")), nonces: players.map((player) => `n${player}`) };
+      return { round: before + 1, table: index + 1, players, game: table[1] ? label : null, fairness: table[1] ? own : null };
+    }),
+  );
+  const players = [0, 1, 2, 3, 4].map((number) => ({ user: { id: `u${number}` }, nonce: `n${number}` }));
+  return { format: 1, tournament: { format, round: schedule.length, fairness: { ...fairness } }, players, pairings };
+}
+const verdicts = (...given) => verify(...given).map(([verdict]) => verdict);
+const faults = (document, note = NOTE) => verify(document, note, "u1").flatMap(([verdict, text]) => (verdict === "failed" ? text : []));
+
+test("an honest record passes, as far as this browser can know", () => {
+  assert.deepEqual(verdicts(record(), NOTE, "u1"), Array(5).fill("passed"));
+  assert.deepEqual(verdicts(record("swiss", ["01 23 4", "04 12 3"]), NOTE, undefined), Array(4).fill("passed"));
+  assert.deepEqual(verdicts(record(), undefined, "u1"), ["passed", "unknown", "passed", "passed"]);
+  assert.deepEqual(verdicts(record(), { commitment: fairness.commitment }, "u1"), ["passed", "passed", "unknown", "passed", "passed"]);
+});
+
+for (const [what, tamper, fault] of [
+  ["another secret", (r) => (r.tournament.fairness.secret = "cd".repeat(32)), /does not match the seal/],
+  ["another secret with its own seal", (r) => (r.tournament.fairness = sealed("cd".repeat(32))), /not the one that this browser saw/],
+  ["a changed nonce of the viewer's", (r) => (r.players[1].nonce = "x"), /Your code was not used/],
+  ["a changed nonce of another's", (r) => (r.players[2].nonce = "x"), /round 1, table 2 does not/],
+  ["a game with a secret of its own", (r) => Object.assign(r.pairings[3].fairness, sealed("cd".repeat(32))), /round 2, table 1 does not/],
+  ["a game with another commitment", (r) => (r.pairings[3].fairness.commitment = fairness.commitment), /round 2, table 1 does not/],
+  ["a game with no secret", (r) => (r.pairings[0].fairness = null), /round 1, table 1 does not/],
+  ["a missing round", (r) => r.pairings.splice(3, 3), /rounds 1 to 5/],
+  ["a missing last round", (r) => r.pairings.splice(12), /rounds 1 to 5/],
+  ["a skipped table number", (r) => (r.pairings[2].table = 4), /Round 1's seats and tables/],
+  ["a player seated twice", (r) => (r.pairings[2].players = [1]), /Round 1 seats somebody twice/],
+  ["a player who never joined", (r) => (r.pairings[2].players = [5]), /Round 1 seats somebody twice/],
+  ["a table of three", (r) => r.pairings[0].players.push(0), /not a tournament record/],
+  ["a later format", (r) => (r.format = 2), /not a tournament record/],
+]) {
+  test(`a record with ${what} fails`, () => {
+    const document = record();
+    tamper(document);
+    assert.match(faults(document)[0], fault);
+  });
+}
+
+test("seats, tables or a schedule that the server picked fail, though every secret follows from them", () => {
+  const picked = [record("swiss", ["10 23 4"]), record("swiss", ["23 01 4"]), record("swiss", ["0 12 34"]), record("round_robin", ["01 23 4"])];
+  for (const document of picked) assert.deepEqual(faults(document), ["Round 1's seats and tables do not follow the order of joining."]);
+});
+
+test("scores and ranks read as people write them", () => {
+  assert.equal([0, 0.5, 2, 2.25, 10.75].map(score).join(" "), "0 ½ 2 2¼ 10¾");
+  assert.equal([1, 4, 11, 13, 21, 102, 112, 503].map(ordinal).join(" "), "1st 4th 11th 13th 21st 102nd 112th 503rd");
+});
+
+test("the page counts down to a start, and says why a tournament ended", () => {
+  const open = { status: "open", starts_at: new Date(90_000).toISOString() };
+  assert.deepEqual([progress(open, 0), progress(open, 91_000)], ["Starts in 1:30", "Starting…"]);
+  assert.equal(progress({ status: "cancelled", end_reason: "called_off", games_left: 2 }, 0), "It was called off. 2 games in play.");
+});
+
+test("a bye, a forfeit and a withdrawal are said in words", () => {
+  const said = (pairing, you = {}) => ownState({ status: "running", round: 2, rounds: 2, you }, undefined, pairing);
+  assert.equal(said({ players: [1], points: [1] }), "You have a bye in round 2, which is worth 1 point. This is the last round.");
+  assert.equal(said({ players: [1], points: [0] }), "You have a bye in round 2. This is the last round.");
+  assert.equal(said({ players: [1, 2], points: [1, 0] }), "Your opponent has withdrawn, so you get 1 point. This is the last round.");
+  assert.equal(said(undefined, { withdrawn: "removed" }), "The organiser removed you from this tournament. Your results stand.");
+});
