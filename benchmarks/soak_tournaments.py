@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+import httpx
+
 from benchmarks.soak_players import Table, attempts
 from tournaments import record
 
@@ -23,7 +25,7 @@ def play_until(stop: threading.Event, club: Table) -> list[str]:
 
 
 def _play(club: Table, format: str, players: int) -> str:
-    terms = {"name": "Soak", "kind": "pig", "options": {"winning_score": 10}, "format": format}
+    terms = {"name": "Soak", "kind": "pig", "ranked": True, "format": format}
     key: str = club.call(0, "POST", "/tournaments", terms)["id"]
     path = f"/tournaments/{key}"
     for player in range(players):
@@ -31,20 +33,23 @@ def _play(club: Table, format: str, players: int) -> str:
     club.call(0, "POST", f"{path}/start")
     idle = attempts()
     while club.call(0, "GET", path)["status"] == "running":
-        if sum(_take_a_turn(club, player, path) for player in range(players)):
-            idle = attempts()
         next(idle)
+        for pairing in club.call(0, "GET", f"{path}/pairings")["results"]:
+            if pairing["game"] and not pairing["points"]:
+                _resign(club, pairing)
+                idle = attempts()
     return key
 
 
-def _take_a_turn(club: Table, player: int, path: str) -> bool:
-    key = club.call(player, "GET", path)["you"]["game"]
-    moved = False
-    while key and (you := club.call(player, "GET", f"/games/{key}")["you"])["legal_actions"]:
-        body = {"action": club.rng.choice(you["legal_actions"]), "move": you["moves"]}
-        club.call(player, "POST", f"/games/{key}/moves", body)
-        moved = True
-    return moved
+def _resign(club: Table, pairing: Any) -> None:
+    """Here it is rounds that count, so each game is as short as can be."""
+    loser = int(club.rng.choice(pairing["players"])["username"].removeprefix("player"))
+    try:
+        club.call(loser, "POST", f"/games/{pairing['game']}/resign")
+    except httpx.HTTPStatusError as refusal:
+        # The first try counted, and its answer was lost.
+        if refusal.response.status_code != 409:
+            raise
 
 
 def problems(club: Table, played: list[str]) -> Iterator[str]:
