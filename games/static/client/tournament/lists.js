@@ -53,7 +53,7 @@ function meetings({ tournament, pairings }) {
 /** @param {Follower} follower @param {Removal} removal */
 export function drawStandings(follower, removal) {
   const { tournament, standings, own } = follower;
-  const opponents = tournament.format === "round_robin" ? standings.rows.map(({ user }) => user) : [];
+  const opponents = tournament.format === "round_robin" ? standings.rows : [];
   const cells = opponents.length ? meetings(follower) : new Map();
   /** @param {Api.Placing} placing */
   const line = ({ rank, user, points, tiebreak, withdrawn }) =>
@@ -64,7 +64,7 @@ export function drawStandings(follower, removal) {
       h("th", { scope: "row" }, h("div.who", null, name(user), withdrawn ? h("span.tag", null, WITHDRAWALS[withdrawn]) : removal?.(user))),
       h("td.points", null, score(points)),
       h("td.quiet", null, score(tiebreak)),
-      opponents.map(({ id }) => cells.get(`${user.id} ${id}`) ?? h("td.meeting", { class: { self: id === user.id } })),
+      opponents.map(({ user: { id } }) => cells.get(`${user.id} ${id}`) ?? h("td.meeting", { class: { self: id === user.id } })),
     );
   /** @param {Api.Placing[]} rows */
   const table = (rows) =>
@@ -78,7 +78,7 @@ export function drawStandings(follower, removal) {
           "tr",
           null,
           ["Rank", "Player", "Points", "Tie-break"].map((text) => h("th", { scope: "col" }, text)),
-          opponents.map((user) => h("th.meeting", { scope: "col", title: shownName(user), "aria-label": shownName(user) }, initials(user))),
+          opponents.map(({ user, rank }) => h("th.meeting", { scope: "col", title: shownName(user), "aria-label": shownName(user) }, rank)),
         ),
       ),
       h("tbody", null, rows.map(line)),
@@ -88,9 +88,6 @@ export function drawStandings(follower, removal) {
   const columns = Array.from({ length: Math.ceil(rows.length / COLUMN) }, (_, index) => rows.slice(index * COLUMN, (index + 1) * COLUMN));
   return panel("Standings", h("div.sheets", { tabindex: 0, class: { cross: opponents.length } }, columns.map(table)), more(follower, "standings"));
 }
-
-/** @param {Api.User} user */
-const initials = (user) => [...user.display_name].slice(0, 2).join("");
 
 /** @param {Follower} follower */
 export function drawPairings(follower) {
