@@ -16,6 +16,7 @@ from accounts.signals import becoming_bot, exporting, user_removed
 from accounts.tokens import RefreshToken
 from core.api.refusals import Conflict
 from core.db.batches import batches, columns, one_by_one
+from core.db.fetching import Probe
 from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
 from core.jobs.tidying import Chore, deletion, each, keys, tidying
@@ -25,13 +26,20 @@ from games.rules.engine import Departure
 from games.services import bots, clocks, playing, reading
 
 _games = Game.objects.all()
+_clocks, _bots = Backlog(_games, "deadline"), Backlog(_games, "bot_due")
 jobs.add(
     Job(
-        "clocks", clocks.overdue, clocks.enforce, clocks.postpone, 0.4, Backlog(_games, "deadline")
+        "clocks",
+        clocks.overdue,
+        clocks.enforce,
+        clocks.postpone,
+        0.4,
+        _clocks,
+        only_if=[Probe(*_clocks)],
     ),
     Job("leaving", playing.seats_leaving, playing.finish_leaving),
-    Job("bots", bots.due_together, bots.move_together, None, 0.2, Backlog(_games, "bot_due")),
-    Job("search", bots.due_to_search, bots.move_by_search, None, 0.2),
+    Job("bots", bots.due_together, bots.move_together, None, 0.2, _bots, only_if=[Probe(*_bots)]),
+    Job("search", bots.due_to_search, bots.move_by_search, None, 0.2, only_if=[Probe(*_bots)]),
 )
 
 

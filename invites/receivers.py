@@ -7,6 +7,7 @@ from django.dispatch import receiver
 from accounts.models import User
 from accounts.signals import becoming_bot, exporting, user_blocked, user_removed
 from core.db.batches import one_by_one
+from core.db.fetching import Probe
 from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
 from core.jobs.tidying import Chore, each, keys, tidying
@@ -15,7 +16,9 @@ from invites.models import Invite
 from invites.serializers import present_invite
 
 _pending = Backlog(Invite.objects.filter(status=Invite.Status.PENDING), "expires_at")
-jobs.add(Job("invites", services.lapsed, services.expire, backlog=_pending))
+jobs.add(
+    Job("invites", services.lapsed, services.expire, backlog=_pending, only_if=[Probe(*_pending)])
+)
 
 
 @receiver(user_removed)

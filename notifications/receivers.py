@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.signals import email_changed, exporting, tokens_revoked, user_toggled
 from core.db.batches import columns
+from core.db.fetching import Probe
 from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
 from core.jobs.tidying import Chore, deletion, tidying
@@ -26,8 +27,16 @@ from notifications.serializers import present_choices, present_subscription, pre
 
 _news, _mail = Backlog(Game.objects.all(), "news_due"), Backlog(Alert.objects.all(), "mail_due")
 jobs.add(
-    Job("alerts", alerts.due, alerts.review_game, alerts.postpone, 0.3, _news),
-    Job("gathering", letters.digests_due, letters.gather, backlog=_mail),
+    Job(
+        "alerts",
+        alerts.due,
+        alerts.review_game,
+        alerts.postpone,
+        0.3,
+        _news,
+        only_if=[Probe(*_news)],
+    ),
+    Job("gathering", letters.digests_due, letters.gather, backlog=_mail, only_if=[Probe(*_mail)]),
     letters.CONFIRMING.job,
     letters.DIGEST.job,
     push.PUSH.job,

@@ -12,6 +12,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.signals import becoming_bot, exporting, user_removed
 from core.db.batches import batches
+from core.db.fetching import Probe
 from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
 from core.jobs.tidying import Chore, deletion, each, keys, tidying
@@ -26,7 +27,9 @@ UNPLAYED_KEPT = timedelta(days=400)
 """From its making. A start may be a year off, and its players should see what became of it."""
 
 _open = Tournament.objects.filter(status=Tournament.Status.OPEN)
-jobs.add(Job("tournaments", rounds.due, rounds.advance, None, 0.5, Backlog(_open, "starts_at")))
+_timed = Backlog(_open, "starts_at")
+_any = [Probe(*_timed), Probe(Tournament.objects.filter(status="running"), "created_at")]
+jobs.add(Job("tournaments", rounds.due, rounds.advance, None, 0.5, _timed, only_if=_any))
 
 
 @receiver(game_finished)

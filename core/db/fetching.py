@@ -1,10 +1,11 @@
-"""Queries that run with every move. Building a query costs the ORM more than running it does.
+"""Queries that run all the time. Building a query costs the ORM more than running it does.
 
 This is the one file that uses Django's private APIs, which is why Django's minor version is pinned.
 """
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
@@ -13,10 +14,13 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import JSONField, Model, QuerySet
 from django.db.models.base import ModelState
+from django.utils import timezone
 
 ModelT = TypeVar("ModelT", bound=Model)
 Key = UUID | int | datetime
 Row = Sequence[Any]
+
+_STAND_IN = datetime(1999, 9, 9, tzinfo=UTC)
 
 
 class Column(NamedTuple):
@@ -65,6 +69,24 @@ class Lookup:
             columns.setdefault(selected.target.model, []).append(column)
         # The SQL last, since another thread takes it to mean that all is ready.
         self._columns, self._sql[len(keys)] = columns, sql
+
+
+class Probe:
+    """Whether any row's time has come. The ORM writes its SQL once."""
+
+    def __init__(self, rows: QuerySet[Any], field: str) -> None:
+        self._rows = rows.filter(**{f"{field}__lte": _STAND_IN}).order_by().values("pk")[:1]
+
+    @cached_property
+    def _statement(self) -> tuple[str, Sequence[Any]]:
+        return self._rows.query.sql_with_params()
+
+    def __call__(self) -> bool:
+        database, (sql, given) = connections[DEFAULT_DB_ALIAS], self._statement
+        stand_in, now = stored(_STAND_IN, database), stored(timezone.now(), database)
+        with database.cursor() as cursor:
+            cursor.execute(sql, [now if value == stand_in else value for value in given])
+            return bool(cursor.fetchall())
 
 
 def made(model: type[ModelT], fields: dict[str, Any], **related: Model) -> ModelT:

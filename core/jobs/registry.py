@@ -1,7 +1,7 @@
 """The timed jobs. An app adds its own from `ready()`, and the worker runs them all."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -14,6 +14,7 @@ from django.db import connection
 from django.db.models import Min, QuerySet
 from django.utils import timezone
 
+from core.db.fetching import Probe
 from core.jobs.repeating import DATABASE_TROUBLE
 
 logger = logging.getLogger(__name__)
@@ -52,12 +53,16 @@ class Job:
     backlog: Backlog | None = None
     at_once: int = 1
     """How many rows the worker may handle side by side."""
+    only_if: Sequence[Probe] = ()
+    """Nothing is due unless one of these says so. They spare an idle worker the cost of `due`."""
     _set_aside: dict[Any, datetime | None] = field(default_factory=dict, init=False)
     """Rows that failed, until when; and with None, those that are being handled."""
     _connections: Semaphore = field(default_factory=lambda: Semaphore(CONNECTIONS), init=False)
 
     def drain(self, pool: Executor | None = None) -> bool:
         """Handles one batch, or hands it to the pool, and says whether more may be waiting."""
+        if self.only_if and not any(probe() for probe in self.only_if):
+            return False
         now = timezone.now()
         for row, until in self._set_aside.copy().items():
             if until and until <= now:

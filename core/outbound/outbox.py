@@ -16,6 +16,7 @@ from django.db.models import F, QuerySet, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
+from core.db.fetching import Probe
 from core.jobs.registry import Backlog, Job
 from core.jobs.repeating import DATABASE_TROUBLE
 from core.outbound.models import Delivery
@@ -67,8 +68,8 @@ class Channel:
         if self.own:
             # What queues behind a user's slow or dead receiver says nothing of the worker.
             late = late.exclude(receiver__in=late.filter(attempts__gt=0).values("receiver"))
-        backlog = Backlog(late, "due_at")
-        return Job(self.name, self.due, self._serve, None, 0.5, backlog, CALLS_AT_ONCE)
+        backlog, probes = Backlog(late, "due_at"), [Probe(self.waiting, "due_at")]
+        return Job(self.name, self.due, self._serve, None, 0.5, backlog, CALLS_AT_ONCE, probes)
 
     def put(
         self,
@@ -105,7 +106,7 @@ class Channel:
         Receivers that are failing come last, and never have more than their share of the calls.
         """
         now = timezone.now()
-        if not (self.enabled() and self.waiting.filter(due_at__lte=now).exists()):
+        if not self.enabled():
             return []
         failing = self.waiting.exclude(last_error="").values("receiver")
         place = Window(RowNumber(), partition_by="receiver", order_by=["due_at", "id"])

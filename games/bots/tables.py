@@ -1,6 +1,7 @@
 """Solved tables: built once, in a process of their own, and kept in a folder."""
 
 import io
+import math
 import os
 import subprocess
 import sys
@@ -22,8 +23,6 @@ from games.rules import registry
 FORMAT = 1
 DIGEST_BYTES = 32
 RETRY_SECONDS = 5
-BUILDS_A_MINUTE = 3
-"""For one asker. Pig alone has 200 tables."""
 
 
 _asker: ContextVar[object] = ContextVar("asker", default=None)
@@ -53,8 +52,9 @@ class Recipe(NamedTuple):
 
 
 class Tables:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, builds_a_minute: float = math.inf) -> None:
+        """The limit is for each asker."""
+        self.folder, self._most_builds = folder, builds_a_minute
         self._loaded: dict[str, Floats] = {}
         self._builder: subprocess.Popen[bytes] | None = None
         self._started: dict[str, float] = {}
@@ -106,7 +106,7 @@ class Tables:
                 recipe = self._line.pop(asker := next(iter(self._line)))
                 tried = time.monotonic() < self._started.get(str(recipe), 0) + RETRY_SECONDS
                 builds = sum(asker == served for _, served in self._lately)
-                if not tried and builds < BUILDS_A_MINUTE and self._load(recipe) is None:
+                if not tried and builds < self._most_builds and self._load(recipe) is None:
                     break
             else:
                 return

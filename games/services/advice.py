@@ -1,5 +1,6 @@
 """Hints during a game, and the analysis after it."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -21,6 +22,9 @@ from games.models import Game
 from games.rules import Action, record
 from games.services import playing, reading
 
+BUILDS_A_MINUTE = 5
+"""For one user. Pig alone has 200 tables."""
+
 _tables_in = cache(Tables)
 _thinker = Thinker()
 
@@ -30,7 +34,8 @@ class NotSolved(APIException):
 
 
 def tables() -> Tables:
-    return _tables_in(Path(settings.DATA_DIR) / "tables")
+    most = BUILDS_A_MINUTE if settings.THROTTLE else math.inf
+    return _tables_in(Path(settings.DATA_DIR) / "tables", most)
 
 
 def searched(game: Game, seat: int, rng: np.random.Generator) -> Action | None:
