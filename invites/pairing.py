@@ -24,6 +24,8 @@ QUICK_TURN_SECONDS = 60
 QUICK_PATIENCE = timedelta(minutes=1)
 # Time for the next page to load, and then for a round of config.server.presence to find it.
 LEAVING_PATIENCE = timedelta(seconds=10)
+CLOSING = timedelta(seconds=3)
+"""A page says that it is leaving while its socket is still open, for up to this long."""
 
 
 @transaction.atomic
@@ -60,10 +62,15 @@ def quick_match(*, user: User, rules: AnyGame, options: Options, nonce: str = ""
     )
 
 
-def keep_quick_tables(hosts: list[UUID]) -> None:
+def keep_quick_tables(hosts: list[UUID], *, by_connection: bool = False) -> None:
     """These users are still here, so their quick tables and short rematches wait a minute more."""
     rematch = Q(rematch_of__isnull=False, turn_seconds__lte=no_shows.LONGEST_SHORT_CLOCK)
     waiting = Invite.objects.waiting().filter(Q(quick=True) | rematch)
+    if by_connection:
+        doubted_until = timezone.now() + LEAVING_PATIENCE
+        waiting = waiting.exclude(
+            expires_at__range=(doubted_until - CLOSING, doubted_until + CLOSING)
+        )
     present = set(hosts)
     if kept := [pk for pk, host in waiting.values_list("pk", "host") if host in present]:
         # Others lock invites in several orders, so this waits for none. The next round will do.
@@ -76,7 +83,7 @@ def keep_quick_tables(hosts: list[UUID]) -> None:
 def doubt_presence(host: User) -> None:
     """Cuts short the wait of this host's tables that are within a minute of lapsing."""
     now = timezone.now()
-    soon = (now + LEAVING_PATIENCE, now + QUICK_PATIENCE)
+    soon = (now + LEAVING_PATIENCE, now + QUICK_PATIENCE + CLOSING)
     Invite.objects.waiting().filter(host=host, expires_at__range=soon).update(expires_at=soon[0])
 
 

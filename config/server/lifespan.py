@@ -17,7 +17,7 @@ from core.jobs.repeating import DATABASE_TROUBLE, repeat
 from core.live.hub import hub
 from games.services import clocks, seeing
 
-PRESENCE_SECONDS = 5
+PRESENCE_SECONDS = 4
 SEEN_SECONDS = 0.5
 
 

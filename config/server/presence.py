@@ -16,4 +16,4 @@ def check() -> None:
         if hub.loop and not feed.listener.caller.is_honoured_by(user):
             hub.loop.call_soon_threadsafe(feed.end)
     if users:
-        keep_quick_tables(list(users))
+        keep_quick_tables(list(users), by_connection=True)

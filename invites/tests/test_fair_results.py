@@ -226,3 +226,14 @@ def test_of_two_no_shows_at_once_only_one_is_spared(transactional_db, clock, ana
         ("finished", False),
         ("finished", True),
     ]
+
+
+@pytest.mark.parametrize(("connected_after", "status"), [(1, "expired"), (4, "pending")])
+def test_the_socket_of_a_page_that_is_closing_keeps_no_table(ana, connected_after, status):
+    with time_machine.travel(timezone.now(), tick=False) as traveller:
+        table = ana.send_json("/invites/quick", kind="pig")["id"]
+        ana.send_json("/invites/leaving", 204)
+        traveller.shift(connected_after)
+        keep_quick_tables([ana.user.pk], by_connection=True)
+        traveller.shift(10)
+        assert ana.fetch(f"/invites/{table}")["status"] == status
