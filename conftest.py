@@ -133,3 +133,5 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if SLOW_FIXTURES & set(item.fixturenames):
             item.add_marker("slow")
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
