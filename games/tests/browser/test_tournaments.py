@@ -116,6 +116,8 @@ def test_a_round_robin_from_its_form_to_its_record(browser, server):
     # Of three, the last to join meets the second, then the first, and then has the bye.
     press(page, "Start")
     expect(status(page)).to_contain_text(IN_PLAY)
+    expect(page.get_by_role("button", name="Resign")).to_be_visible()
+    expect(page.get_by_role("button", name="Hint")).to_have_count(0)
     first = page.url
     cleo.resign(first.rpartition("/")[2])
     expect(status(page)).to_have_text("You win!")

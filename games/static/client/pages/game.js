@@ -101,7 +101,7 @@ export default async function gamePage(main, { id, framed = false }) {
   function controls() {
     const { game } = live;
     const resign = () => confirmThen("Resign this game?", "You will place below everybody who is still in it.", "Resign", () => live.resign());
-    const hints = !game.ranked && rules.bot_levels.includes("expert");
+    const hints = !game.ranked && !game.tournament && rules.bot_levels.includes("expert");
     return [hints && button(".small", live.actions.length > 0 && askForHint, null, "Hint"), button(".small.subtle", resign, null, "Resign")];
   }
 
