@@ -103,7 +103,7 @@ def play(
 def main() -> None:
     players = [guest(), guest()]
     short = m.PigOptions(winning_score=20)
-    forced = m.YahtzeeOptions(joker=m.YahtzeeOptionsJoker.FORCED)
+    forced = m.YahtzeeOptions(joker=m.YahtzeeOptionsJoker.FORCED, same_dice=False)
     play(
         players,
         m.PigNewInvite(options=short, open_seats=1),
