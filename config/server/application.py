@@ -21,9 +21,9 @@ from core.outbound import outside
 
 class Application:
     def __init__(self) -> None:
-        django, turns = WSGIHandler(), UserTurns()
-        self._usual = Bridge(django, settings.THREADS, turns)
         self._moves = MoveQueue()
+        django, turns = WSGIHandler(), UserTurns(self._moves.in_play)
+        self._usual = Bridge(django, settings.THREADS, turns)
         self._shortcut = Shortcut(self._moves, self._usual)
         self._bridges = {
             "hashing": Bridge(django, 2),

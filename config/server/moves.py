@@ -1,6 +1,8 @@
 """Gives the mover whatever commands are waiting. On a quiet server, a batch is one move."""
 
 import asyncio
+import math
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -24,6 +26,7 @@ GAMES_IN_A_BATCH = 64
 COMMANDS_OF_A_GAME = 32
 LOCK_MILLISECONDS = 100
 LOCK_NOT_AVAILABLE = "55P03"
+LULL_SECONDS = 2
 
 Done = Callable[[Played | Problem], object]
 
@@ -43,9 +46,14 @@ class MoveQueue:
         self._waiting: dict[UUID, deque[Waiting]] = {}
         self._held_up: dict[UUID, deque[Waiting]] = {}
         """Games whose first command is being made under a lock, on another thread."""
+        self._last_move = -math.inf
         self._draining: asyncio.Task[None] | None = None
 
+    def in_play(self) -> bool:
+        return time.monotonic() - self._last_move < LULL_SECONDS
+
     def submit(self, command: Command, done: Done) -> None:
+        self._last_move = time.monotonic()
         if command.game in self._held_up:
             self._held_up[command.game].append(Waiting(command, done))
         else:

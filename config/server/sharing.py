@@ -18,7 +18,9 @@ from core.jobs.budget import Budget
 
 T = TypeVar("T")
 
-SHARE, BURST_SECONDS = 0.1, 2
+SHARE, BURST_SECONDS = 0.04, 0.5
+FREE_SECONDS = 0.005
+"""Of each request. The rate limit already bounds those that cost no more."""
 LONGEST_LINE = 200
 
 
@@ -29,7 +31,9 @@ class Line(asyncio.Lock):
 class UserTurns:
     """A pool serves a user's requests one at a time, and only as fast as their budget allows."""
 
-    def __init__(self) -> None:
+    def __init__(self, in_play: Callable[[], bool] = lambda: True) -> None:
+        """While nothing is `in_play`, there are no moves to slow, and time is free."""
+        self._in_play = in_play
         self._lines: WeakValueDictionary[tuple[Executor, UUID], Line] = WeakValueDictionary()
         self._budget = Budget(share=SHARE, burst=BURST_SECONDS)
 
@@ -44,9 +48,10 @@ class UserTurns:
         line.length += 1
         try:
             async with line:
-                await asyncio.sleep(self._budget.wait(user))
+                await asyncio.sleep(self._budget.wait(user) if self._in_play() else 0)
                 result, seconds = await loop.run_in_executor(pool, _timed, work)
-                self._budget.spend(user, seconds)
+                if seconds > FREE_SECONDS and self._in_play():
+                    self._budget.spend(user, seconds - FREE_SECONDS)
                 return result
         finally:
             line.length -= 1

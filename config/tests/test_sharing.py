@@ -41,9 +41,12 @@ def test_one_users_requests_to_a_pool_wait_for_each_other_and_no_others_do(ana, 
     asyncio.run(send_all())
 
 
-def test_costly_requests_make_their_user_wait_and_nobody_else(ana, ben, limits, monkeypatch):
-    turns, pool, waits = UserTurns(), ThreadPoolExecutor(1), []
-    used = iter([0, sharing.BURST_SECONDS + 1, 0, 0, 0, 0])
+@pytest.mark.parametrize("in_play", [True, False])
+def test_while_moves_are_made_costly_requests_make_only_their_user_wait(
+    ana, ben, limits, monkeypatch, in_play
+):
+    turns, pool, waits = UserTurns(lambda: in_play), ThreadPoolExecutor(1), []
+    used = iter([0, sharing.BURST_SECONDS + sharing.FREE_SECONDS + 1, 0, 0, 0, 0])
 
     async def sleep(seconds):
         waits.append(seconds)
@@ -56,7 +59,7 @@ def test_costly_requests_make_their_user_wait_and_nobody_else(ana, ben, limits, 
     monkeypatch.setattr(budget, "time", type("Still", (), {"monotonic": lambda: 100.0}))
     monkeypatch.setattr(asyncio, "sleep", sleep)
     asyncio.run(send_all())
-    assert waits == [0, 0, pytest.approx(1 / sharing.SHARE)]
+    assert waits == [0, 0, pytest.approx(in_play / sharing.SHARE)]
 
 
 def test_a_request_that_finds_its_line_full_is_refused_at_once(ana, monkeypatch, client):
