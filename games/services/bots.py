@@ -12,7 +12,6 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from core.api.refusals import Conflict
 from core.jobs.budget import Budget
 from core.jobs.registry import POSTPONEMENT
 from core.jobs.repeating import DATABASE_TROUBLE
@@ -76,10 +75,10 @@ def move_by_search(game_id: UUID) -> bool:
 def move_together(game_ids: Sequence[UUID], claim: timedelta = CLAIM) -> bool:
     """One bot's move in each game. They think with no lock, so that no player waits for a bot."""
     began, games = time.monotonic(), _claim(game_ids, claim)
-    commands = [command for game in games if (command := _think(game))]
-    for command, outcome in zip(commands, mover.move_all(commands), strict=True):
-        # A conflict means that the game has changed meanwhile, so the bot thinks again.
-        with _failing_alone(command.game), suppress(Conflict):
+    commands = {game: command for game in games if (command := _think(game))}
+    outcomes = mover.move_all(list(commands.values()))
+    for (game, command), outcome in zip(commands.items(), outcomes, strict=True):
+        with _failing_alone(game):
             if isinstance(outcome, store.NeedsLock):
                 mover.move_under_lock(command)
             elif isinstance(outcome, Exception):
@@ -100,7 +99,7 @@ def _claim(game_ids: Sequence[UUID], claim: timedelta) -> list[Game]:
 
 
 def _think(game: Game) -> mover.Command | None:
-    with _failing_alone(game.pk), suppress(NotReady), on_behalf_of(game.bots_for):
+    with _failing_alone(game), suppress(NotReady), on_behalf_of(game.bots_for):
         if (seat := min(game.awaited_bots, key=game.moves_by, default=None)) is not None:
             situation = Situation.of(game.match, game.parsed_options, seat)
             level, rng = game.places[seat].bot or "", np.random.default_rng()
@@ -113,14 +112,16 @@ def _think(game: Game) -> mover.Command | None:
 
 
 @contextmanager
-def _failing_alone(game_id: UUID) -> Iterator[None]:
+def _failing_alone(game: Game) -> Iterator[None]:
     try:
         yield
     except DATABASE_TROUBLE:
         raise
     except Exception:
-        logger.exception("bots: %s failed, and is postponed.", game_id)
-        postpone(game_id, timezone.now() + POSTPONEMENT)
+        # If the game has changed meanwhile, the bot is due again, and may choose otherwise.
+        if Game.objects.filter(pk=game.pk, seq=game.seq).exists():
+            logger.exception("bots: %s failed, and is postponed.", game.pk)
+            postpone(game.pk, timezone.now() + POSTPONEMENT)
 
 
 def postpone(game_id: UUID, until: datetime) -> None:

@@ -18,8 +18,8 @@ from config.tests.api import (
 from config.tests.servers import eventually
 from core.jobs.budget import Budget
 from core.jobs.registry import jobs
-from games.bots import search, thinker
-from games.rules import record, registry
+from games.bots import roster, search, thinker
+from games.rules import IllegalAction, record, registry
 from games.services import advice
 from games.services import bots as bot_service
 from games.tests.rules import auction
@@ -183,6 +183,27 @@ def test_a_game_with_no_expert_gets_one_that_searches_apart(ana, with_auction, m
     assert (hint(ana, game).json(), first["value"]) == (first, None)
     expect(200, ana.move(game, first["action"]))
     assert record.verify(ana.fetch(f"/games/{game}/record")).end_reason == "completed"
+
+
+def test_a_bot_whose_choice_is_taken_while_it_thinks_chooses_again_at_once(ana, monkeypatch):
+    def apply(state, seat, bid, chance):
+        if bid.amount in state.bids:
+            raise IllegalAction("That bid is taken.")
+        return auction.apply(state, seat, bid, chance)
+
+    def choices():
+        expect(200, ana.move(game, {"type": "bid", "amount": 0}))
+        yield from map(auction.Bid, range(4))
+
+    ana.event_hooks, chosen = {}, choices()
+    monkeypatch.setattr(roster, "choose", lambda *_: next(chosen))
+    registry.register(rules := replace(auction.GAME, apply=apply))
+    try:
+        game = against(ana, "auction", "easy", "easy", "easy")
+        let_bots_move()
+        assert ana.game(game)["end_reason"] == "completed"
+    finally:
+        registry.unregister(rules)
 
 
 def test_a_search_that_hangs_is_ended_and_the_hint_says_so(ana, with_auction, monkeypatch):
