@@ -124,12 +124,12 @@ def ordinary_play(url: str, meanwhile: Callable[[], object]) -> tuple[list[float
     return moves, waits
 
 
-def greedy(url: str) -> Callable[[], None]:
+def greedy(url: str) -> list[Callable[[], object]]:
     """Starts as many games as a user may have. Each call is then one costly request of theirs."""
-    user = guest(url)
+    user, signed_out = guest(url), harness.client(url)
 
     def start(kind: str, bots: int, **options: int) -> str:
-        terms = {"kind": kind, "bots": ["expert"] * bots, "options": options}
+        terms = {"kind": kind, "bots": ["expert"] * bots, "options": options, "public": True}
         return str(user.post("/games", json=terms).raise_for_status().json()["id"])
 
     pigs = [start("pig", 1, winning_score=target) for target in range(60, 100)]
@@ -137,15 +137,19 @@ def greedy(url: str) -> Callable[[], None]:
     for game in cards[10:]:
         user.post(f"/games/{game}/resign")
     hints = [f"/games/{game}/hint" for game in cards[:10] + pigs[:10]]
-    paths = itertools.cycle(
-        [*hints, *["/games?limit=100"] * 20, "/me/export", f"/games/{cards[10]}/record"]
-    )
+    own = [*hints, *["/games?limit=100"] * 20, "/me/export", f"/games/{cards[10]}/record"]
 
-    def step() -> None:
-        if user.get(next(paths)).status_code == 429:
-            time.sleep(0.05)
+    def asking(client: httpx.Client, *paths: str) -> Callable[[], object]:
+        endless = itertools.cycle(paths)
 
-    return step
+        def step() -> None:
+            if client.get(next(endless), timeout=None).status_code == 429:
+                time.sleep(0.05)
+
+        return step
+
+    public = asking(signed_out, "/games/live?limit=100", f"{url}/api/schema")
+    return [asking(user, *own)] * GREEDY_CONNECTIONS + [public] * 2
 
 
 def report(name: str, quiet: list[float], busy: list[float]) -> None:
@@ -166,10 +170,11 @@ def compare(name: str, url: str, seconds: int, strain: Callable[[], Callable[[],
 
 
 def beside_a_greedy_user(site: Any, seconds: int) -> None:
-    url = site.serve(PARLOUR_RATE_USER="3000/minute", PARLOUR_RATE_SIGN_IN="30/minute").url
+    usual = {"USER": 3000, "ANONYMOUS": 600, "SIGN_IN": 30}
+    url = site.serve(**{f"PARLOUR_RATE_{name}": f"{n}/minute" for name, n in usual.items()}).url
 
     def strain() -> Callable[[], object]:
-        calls = repeating([greedy(url)] * GREEDY_CONNECTIONS)(partial(time.sleep, seconds))
+        calls = repeating(greedy(url))(partial(time.sleep, seconds))
         # In a process of its own, or it would slow the threads that time the others.
         process = multiprocessing.get_context("fork").Process(target=calls)
         process.start()
@@ -254,7 +259,7 @@ def main() -> None:
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--postgresql", action="store_true")
-    parser.add_argument("--seconds", type=int, default=20)
+    parser.add_argument("--seconds", type=int, default=45)
     parser.add_argument("--only", choices=scenes)
     options = parser.parse_args()
     with ExitStack() as stack:

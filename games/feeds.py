@@ -49,8 +49,11 @@ class GameFeed(Feed):
 
     def read(self, hints: Sequence[WakeUp], *, everything: bool) -> bytes:
         log = Entry.objects.filter(game=UUID(self.topic), seq__gt=self.seen).order_by("seq")
-        entries = list(log[:ENTRIES_AT_ONCE])
-        if len(entries) == ENTRIES_AT_ONCE:
+        return self._tell_a_page(list(log[:ENTRIES_AT_ONCE]))
+
+    def _tell_a_page(self, entries: Sequence[Entry]) -> bytes:
+        self.catching_up = len(entries) == ENTRIES_AT_ONCE
+        if self.catching_up:
             self.behind = True
         return self._tell(entries)
 
@@ -83,10 +86,7 @@ class Watch(GameFeed):
         return super().recall(hints)
 
     def read(self, hints: Sequence[WakeUp], *, everything: bool) -> bytes:
-        entries = entries_after({UUID(self.topic): self.seen})
-        if len(entries) == ENTRIES_AT_ONCE:
-            self.behind = True
-        return self._tell(entries)
+        return self._tell_a_page(entries_after({UUID(self.topic): self.seen}))
 
     def _encode(self, entries: Sequence[Entry]) -> bytes:
         return b"\n".join(map(self._push, entries))

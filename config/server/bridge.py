@@ -5,7 +5,6 @@ thread once and back once. Only `Bridge.stream` crosses for every chunk.
 """
 
 import asyncio
-import io
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context, copy_context
@@ -16,6 +15,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import close_old_connections
 
 from config.server.body import Receive, Scope, Send
+from config.server.environ import environ_of
 from config.server.sharing import UserTurns
 from config.server.tuning import giving_way
 
@@ -84,7 +84,7 @@ def call(django: WSGIHandler, scope: Scope, body: bytes) -> Answer:
 
 def _start(django: WSGIHandler, scope: Scope, body: bytes) -> tuple[Any, list[tuple[bytes, bytes]]]:
     started: list[Any] = []
-    response = django(_environ(scope, body), lambda *start: started.extend(start))  # type: ignore[arg-type]
+    response = django(environ_of(scope, body), lambda *start: started.extend(start))  # type: ignore[arg-type]
     return response, [
         (name.lower().encode(), value.strip().encode("latin-1")) for name, value in started[1]
     ]
@@ -98,25 +98,3 @@ def _join(response: Any, headers: list[tuple[bytes, bytes]]) -> Answer:
     if not any(name == b"content-length" for name, _ in headers) and content:
         headers.append((b"content-length", b"%d" % len(content)))
     return Answer(response.status_code, headers, content)
-
-
-def _environ(scope: Scope, body: bytes) -> dict[str, Any]:
-    environ = {
-        "REQUEST_METHOD": scope["method"],
-        "PATH_INFO": scope["path"].encode().decode("latin-1"),
-        "QUERY_STRING": scope["query_string"].decode("latin-1"),
-        "SERVER_NAME": scope["server"][0],
-        "SERVER_PORT": str(scope["server"][1]),
-        "REMOTE_ADDR": scope["client"][0] if scope["client"] else "",
-        "wsgi.url_scheme": scope["scheme"],
-        "wsgi.input": io.BytesIO(body),
-        "asgi.scope": scope,
-    }
-    for raw_name, raw_value in scope["headers"]:
-        # With an underscore, a client's header could pass for one that the proxy sets.
-        if b"_" not in raw_name:
-            name, value = raw_name.decode().upper().replace("-", "_"), raw_value.decode("latin-1")
-            name = name if name in ("CONTENT_TYPE", "CONTENT_LENGTH") else f"HTTP_{name}"
-            joint = "; " if name == "HTTP_COOKIE" else ","
-            environ[name] = f"{environ[name]}{joint}{value}" if name in environ else value
-    return environ

@@ -1,4 +1,4 @@
-"""Keeps one user from taking the threads and the processor time that everybody shares."""
+"""Keeps one user or visitor from taking the threads and processor time that all share."""
 
 import asyncio
 import time
@@ -9,10 +9,14 @@ from typing import TypeVar
 from uuid import UUID
 from weakref import WeakValueDictionary
 
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIRequest
 from rest_framework.exceptions import APIException
 
 from accounts import tokens
 from config.server.body import Scope
+from config.server.environ import environ_of
+from core.api.requests import client_address
 from core.api.throttling import CROWDED_OUT
 from core.jobs.budget import Budget
 
@@ -34,15 +38,15 @@ class UserTurns:
     def __init__(self, in_play: Callable[[], bool] = lambda: True) -> None:
         """While nothing is `in_play`, there are no moves to slow, and time is free."""
         self._in_play = in_play
-        self._lines: WeakValueDictionary[tuple[Executor, UUID], Line] = WeakValueDictionary()
+        self._lines: WeakValueDictionary[tuple[Executor, object], Line] = WeakValueDictionary()
         self._budget = Budget(share=SHARE, burst=BURST_SECONDS)
 
     async def run(self, pool: Executor, scope: Scope, work: Callable[[], T]) -> T:
-        loop, user = asyncio.get_running_loop(), _user_in(scope)
+        loop, user = asyncio.get_running_loop(), _user_in(scope) or _visitor_in(scope)
         if user is None:
             return await loop.run_in_executor(pool, work)
         line = self._lines.setdefault((pool, user), Line())
-        if line.length >= LONGEST_LINE:
+        if settings.THROTTLE and line.length >= LONGEST_LINE:
             scope[CROWDED_OUT] = True
             return await loop.run_in_executor(pool, work)
         line.length += 1
@@ -66,4 +70,13 @@ def _user_in(scope: Scope) -> UUID | None:
     token = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1").split()[-1:]
     with suppress(APIException):
         return tokens.read(tokens.AccessToken, token[0]).caller.user_id if token else None
+    return None
+
+
+def _visitor_in(scope: Scope) -> str | None:
+    """With no token, only the API's reads are costly. A room can share one address, so its
+    sign-ins, pages and sockets must not wait for them."""
+    reads = scope["type"] == "http" and scope["method"] in ("GET", "HEAD")
+    if reads and scope["path"].startswith("/api/"):
+        return client_address(WSGIRequest(environ_of(scope, b"")))
     return None

@@ -10,6 +10,7 @@ from typing import TypeVar
 from config.ops.monitoring.metrics import OPEN_STREAMS
 from config.server.body import Message, Receive, Scope, Send
 from config.server.bridge import connected
+from core.jobs.budget import Budget
 from core.jobs.repeating import DATABASE_TROUBLE, RETRY_SECONDS
 from core.live.feeds import Feed
 from core.live.hub import FEED, hub
@@ -20,6 +21,8 @@ COMMENT_SECONDS = 15
 COMMENT = b": still here\n\n"
 
 _readers = ThreadPoolExecutor(2, thread_name_prefix="stream")
+_pages = Budget(share=10, burst=100)
+"""Of long logs, a second. The rate limit counts only the request that began the catching up."""
 
 
 async def serve(
@@ -86,6 +89,9 @@ async def _run(feed: Feed, receive: Receive, send: Send) -> None:
 
 
 async def news_of(feed: Feed) -> bytes:
+    if feed.catching_up:
+        _pages.spend(feed.owner, 1)
+        await asyncio.sleep(_pages.wait(feed.owner))
     hints, behind = feed.hints, feed.behind
     feed.hints, feed.behind = [], False
     if not behind and (news := feed.recall(hints)) is not None:

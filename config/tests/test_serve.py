@@ -70,6 +70,20 @@ def test_a_chunked_body_is_read_and_limited(server):
     assert refusal(huge) == (413, "too_large")
 
 
+@pytest.mark.parametrize("parameter", ["charset=hex", "charset=idna", "name*=bogus''%41"])
+def test_an_odd_encoding_in_the_content_type_is_ignored(server, parameter):
+    client, headers = Api(server.url), {"Content-Type": f"application/json; {parameter}"}
+    made = client.post("/auth/guest", json={"display_name": "Özge"}, headers=headers)
+    assert expect(201, made)["user"]["display_name"] == "Özge"
+    expect(200, client.get("/games/live", params={"kind": "pig"}, headers=headers))
+
+
+def test_a_form_in_parts_is_read(server):
+    page, browser = f"{server.url}/admin/login/", Api(server.url, checked=False)
+    form = {"csrfmiddlewaretoken": browser.get(page).cookies["csrftoken"], "username": "Özge"}
+    assert 'value="Özge"' in browser.post(page, data=form, files={"part": b""}).text
+
+
 def test_the_api_docs_and_the_admin_need_no_other_host(server):
     client = Api(server.url)
     for page in ("/api/docs", "/admin/login/"):

@@ -5,14 +5,26 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from config.server import sharing
+from config.server import sharing, streams
 from config.server.sharing import UserTurns
 from core.api.throttling import CROWDED_OUT
 from core.jobs import budget
+from core.live.feeds import Listener
+from games import feeds
+from games.models import Game
 
 
-def scope_of(client):
-    return {"headers": [(key.lower(), value) for key, value in client.headers.raw]}
+def scope_of(client, /, **changes):
+    return {
+        "type": "http",
+        "scheme": "http",
+        "method": "GET",
+        "path": "/api/schema",
+        "query_string": b"",
+        "server": ("127.0.0.1", 80),
+        "client": ("192.0.2.1", 1),
+        "headers": [(key.lower(), value) for key, value in client.headers.raw],
+    } | changes
 
 
 async def until(probe):
@@ -23,28 +35,40 @@ async def until(probe):
 
 def test_one_users_requests_to_a_pool_wait_for_each_other_and_no_others_do(ana, ben, anyone):
     turns, running, done = UserTurns(), [], threading.Event()
-    usual, thinking = ThreadPoolExecutor(8), ThreadPoolExecutor(1)
+    usual, thinking = ThreadPoolExecutor(12), ThreadPoolExecutor(1)
+    at_once = {
+        "ana": scope_of(ana),
+        "hint": scope_of(ana),
+        "ben": scope_of(ben),
+        "visitor": scope_of(anyone),
+        "elsewhere": scope_of(anyone, client=("192.0.2.2", 1)),
+        "sign-up": scope_of(anyone, method="POST"),
+        "page": scope_of(anyone, path="/admin/"),
+        "socket": scope_of(anyone, type="websocket"),
+    }
+    later = {"ana again": scope_of(ana), "visitor again": scope_of(anyone)}
 
-    def request(name, client, pool=usual):
-        return turns.run(pool, scope_of(client), lambda: (running.append(name), done.wait()))
+    def request(name, scope):
+        pool = thinking if name == "hint" else usual
+        return turns.run(pool, scope, lambda: (running.append(name), done.wait()))
 
     async def send_all():
-        calls = [("ana", ana), ("again", ana), ("hint", ana, thinking), ("ben", ben)]
-        calls += [("anyone", anyone)] * 2
-        answered = asyncio.gather(*(request(*call) for call in calls))
-        await until(lambda: len(running) >= 5)
+        answered = asyncio.gather(*(request(*call) for call in (at_once | later).items()))
+        await until(lambda: len(running) >= len(at_once))
         before = sorted(running)
         done.set()
         await answered
-        assert (before, running[5:]) == (["ana", "anyone", "anyone", "ben", "hint"], ["again"])
+        assert (before, sorted(running[len(at_once) :])) == (sorted(at_once), sorted(later))
 
     asyncio.run(send_all())
 
 
+@pytest.mark.parametrize("who", ["ana", "anyone"])
 @pytest.mark.parametrize("in_play", [True, False])
 def test_while_moves_are_made_costly_requests_make_only_their_user_wait(
-    ana, ben, limits, monkeypatch, in_play
+    request, ben, limits, monkeypatch, in_play, who
 ):
+    greedy = request.getfixturevalue(who)
     turns, pool, waits = UserTurns(lambda: in_play), ThreadPoolExecutor(1), []
     used = iter([0, sharing.BURST_SECONDS + sharing.FREE_SECONDS + 1, 0, 0, 0, 0])
 
@@ -52,7 +76,7 @@ def test_while_moves_are_made_costly_requests_make_only_their_user_wait(
         waits.append(seconds)
 
     async def send_all():
-        for client in (ana, ben, ana):
+        for client in (greedy, ben, greedy):
             await turns.run(pool, scope_of(client), lambda: None)
 
     monkeypatch.setattr(time, "thread_time", used.__next__)
@@ -62,7 +86,7 @@ def test_while_moves_are_made_costly_requests_make_only_their_user_wait(
     assert waits == [0, 0, pytest.approx(in_play / sharing.SHARE)]
 
 
-def test_a_request_that_finds_its_line_full_is_refused_at_once(ana, monkeypatch, client):
+def test_a_request_that_finds_its_line_full_is_refused_at_once(ana, limits, monkeypatch, client):
     monkeypatch.setattr(sharing, "LONGEST_LINE", 1)
     turns, pool, done, late = UserTurns(), ThreadPoolExecutor(2), threading.Event(), scope_of(ana)
 
@@ -75,3 +99,29 @@ def test_a_request_that_finds_its_line_full_is_refused_at_once(ana, monkeypatch,
     assert CROWDED_OUT in late
     answer = client.get("/api/v1/me", headers=dict(ana.headers), **{"asgi.scope": late})
     assert (answer.status_code, answer["Retry-After"]) == (429, "1")
+
+
+@pytest.mark.parametrize("feed_type", [feeds.GameFeed, feeds.Watch])
+def test_catching_up_on_long_logs_slows_only_the_one_who_asked(ana, limits, monkeypatch, feed_type):
+    game = ana.send_json("/games", 201, kind="yahtzee")["id"]
+    for _ in range(3):
+        ana.move(game, {"type": "roll"})
+    greedy, other = (feed_type(Listener(at, ""), Game.objects.get(), -1) for at in ("a", "b"))
+    waits, news = [], []
+
+    async def sleep(seconds):
+        waits.append(seconds)
+
+    async def here(read):
+        return read()
+
+    monkeypatch.setattr(feeds, "ENTRIES_AT_ONCE", 1)
+    monkeypatch.setattr(streams, "_pages", budget.Budget(share=1, burst=1))
+    monkeypatch.setattr(streams, "on_a_reader", here)
+    monkeypatch.setattr(budget, "time", type("Still", (), {"monotonic": lambda: 100.0}))
+    monkeypatch.setattr(asyncio, "sleep", sleep)
+    for feed in [greedy] * 4 + [other] * 2:
+        with pytest.raises(StopIteration) as returned:
+            streams.news_of(feed).send(None)
+        news.append(returned.value.value)
+    assert (waits, greedy.seen, other.seen, all(news)) == ([0, 1, 2, 0], 3, 1, True)

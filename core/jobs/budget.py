@@ -6,19 +6,19 @@ from django.conf import settings
 
 
 class Budget:
-    """Each spender may use a share of one core, and save up `burst` seconds of it."""
+    """Each spender earns `share` a second, and saves up to `burst`. The unit is often CPU time."""
 
     def __init__(self, *, share: float, burst: float) -> None:
         self._share, self._window = share, burst / share
         self._paid_off: dict[object, float] = {}
         """When each will have a full budget again. The longest idle comes first."""
 
-    def spend(self, spender: object, seconds: float) -> None:
+    def spend(self, spender: object, cost: float) -> None:
         now, paid_off = time.monotonic(), self._paid_off
         since = max(paid_off.pop(spender, now), now)
         while paid_off and paid_off[idlest := next(iter(paid_off))] < now:
             del paid_off[idlest]
-        paid_off[spender] = since + seconds / self._share
+        paid_off[spender] = since + cost / self._share
 
     def wait(self, spender: object) -> float:
         """The seconds until they may spend again."""

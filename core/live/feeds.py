@@ -54,6 +54,8 @@ class Feed(ABC):
         self.hints: list[WakeUp] = []
         self.behind = True
         """Hints may have been missed, so only the database can say what is new."""
+        self.catching_up = False
+        """Its last read was cut short, and the rest is to follow."""
         self.done = False
         self.woken = self.listener.woken or asyncio.Event()
 
