@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta
 
 from games.rules.chance import commitment_to
+from games.rules.engine import Match
 from games.rules.record import Fairness, Hex32, Tampered, Unreadable
 from tournaments import formats
 
@@ -36,6 +37,7 @@ class Pairing(msgspec.Struct):
     players: Annotated[formats.Table, Meta(min_length=1, max_length=2)]
     game: str | None
     fairness: Fairness | None
+    points: list[float] | None = None
 
 
 class Record(msgspec.Struct):
@@ -47,6 +49,11 @@ class Record(msgspec.Struct):
 
 def secret_of_game(secret: str, round: int, table: int) -> str:
     return hmac.digest(bytes.fromhex(secret), f"{round}/{table}".encode(), "sha256").hex()
+
+
+def points_of(match: Match) -> list[float]:
+    won = [bool(match.has_won(seat)) for seat in range(2)]
+    return [wins / (sum(won) or 1) for wins in won]
 
 
 def verify(document: object) -> Record:

@@ -17,7 +17,7 @@ from games.rules import registry, wire
 from games.services import starting
 from tournaments import formats
 from tournaments.models import Entrant, Pairing, Tournament
-from tournaments.record import secret_of_game
+from tournaments.record import points_of, secret_of_game
 
 Status, Ending = Tournament.Status, Tournament.Ending
 
@@ -78,11 +78,9 @@ def start_games(tournament: Tournament) -> None:
 
 def record_result(game: Game) -> None:
     """A void comes here too, and takes the points back."""
-    won = [bool(game.match.has_won(seat)) for seat in range(2)]
     events = game.log.get(seq=game.seq).events
     late = [e["seat"] for e in events if e["type"] == "withdrew" and e["reason"] == "timed_out"]
-    points = [wins / (sum(won) or 1) for wins in won]
-    Pairing.objects.filter(game=game).update(decided=True, points=points, late=late)
+    Pairing.objects.filter(game=game).update(decided=True, points=points_of(game.match), late=late)
 
 
 @transaction.atomic

@@ -6,7 +6,7 @@ from django.utils import timezone
 from rest_framework import serializers as f
 
 from accounts.serializers import UserSerializer
-from core.api.fields import Choice, OptionalText, Serializer
+from core.api.fields import Choice, Serializer
 from games.openapi import FairnessSerializer, OptionsField
 from games.serializers import NonceField, RulesChoice
 from invites.serializers import LONGEST_TURN
@@ -53,7 +53,13 @@ class JoinSerializer(Serializer):
 
 @examples.LEAVE
 class LeaveSerializer(Serializer):
-    username = OptionalText(max_length=200, help_text="For the organiser, to remove a player.")
+    username = f.CharField(
+        required=False,
+        allow_null=True,
+        max_length=200,
+        help_text="For the organiser, to remove a player.",
+        error_messages={"blank": "Name the player to remove. To withdraw yourself, leave it out."},
+    )
 
 
 class TournamentQuery(Serializer):

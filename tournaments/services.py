@@ -114,18 +114,20 @@ def join(*, tournament_id: UUID, user: User, nonce: str = "") -> Tournament:
 
 
 @transaction.atomic
-def leave(*, tournament_id: UUID, user: User, username: str = "") -> Tournament:
-    """With somebody else's name, the organiser removes them."""
+def remove(*, tournament_id: UUID, user: User, username: str) -> Tournament:
+    """The organiser removes somebody else, whose live game is played out."""
     tournament = _lock(tournament_id)
-    if tournament.over:
-        raise _closed(tournament)
-    if username and names.fold(username) != user.username_key:
-        _require_organiser(tournament, user)
-        named = tournament.entrants.filter(user__username_key=names.fold(username))
-        if not named.exists():
-            raise NotFound(f"Nobody named {username!r} is in this tournament.")
-        _withdraw(tournament, named, Withdrawal.REMOVED)
-        return tournament
+    _require_organiser(tournament, user)
+    named = tournament.entrants.filter(user__username_key=names.fold(username))
+    if not named.exists():
+        raise NotFound(f"Nobody named {username!r} is in this tournament.")
+    _withdraw(tournament, named, Withdrawal.REMOVED)
+    return tournament
+
+
+@transaction.atomic
+def leave(*, tournament_id: UUID, user: User) -> Tournament:
+    tournament = _lock(tournament_id)
     _withdraw(tournament, tournament.entrants.filter(user=user), Withdrawal.LEFT)
     live = Seat.objects.filter(user=user, live=True, game__tournament_key=tournament.pk)
     for game_id in live.values_list("game", flat=True):
@@ -197,10 +199,13 @@ def _lock(tournament_id: UUID) -> Tournament:
 
 
 def _withdraw(locked: Tournament, entrants: QuerySet[Entrant], reason: str) -> None:
+    still_in = entrants.filter(withdrawn="")
     if locked.status == Status.OPEN:
         entrants.delete()
-    else:
-        entrants.filter(withdrawn="").update(withdrawn=reason)
+    elif not locked.over:
+        still_in.update(withdrawn=reason)
+    elif still_in.exists():
+        raise _closed(locked)
 
 
 def _require_organiser(tournament: Tournament, user: User) -> None:

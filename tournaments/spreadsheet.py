@@ -1,5 +1,6 @@
 """Standings as CSV, in which every name stays text."""
 
+import calendar
 import csv
 import io
 import re
@@ -11,7 +12,8 @@ from tournaments.models import Entrant
 COLUMNS = ("rank", "username", "display_name", "bot", "points", "tiebreak", "played", "withdrawn")
 # Where the list separator is a semicolon, a spreadsheet starts a cell after each one too.
 FORMULA = re.compile(r"""(^|;)(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
-NUMBER_OR_DATE = re.compile(r"[\d\s.,:/%()eE+-]*\d[\d\s.,:/%()eE+-]*|(?i:true|false)")
+MONTHS = "|".join([*calendar.month_name[1:], *calendar.month_abbr[1:]])
+NUMBER_OR_DATE = re.compile(rf"(?i)(?=.*\d)(?:[\d\s.,:/%()e$€£¥+-]|[ap]m|{MONTHS})+|true|false")
 
 
 def as_text(name: str) -> str:

@@ -13,8 +13,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
-from accounts.callers import user_if_any, user_of
-from accounts.scopes import needs
+from accounts import names
+from accounts.callers import caller_of, user_if_any, user_of
+from accounts.scopes import needs, require
 from core.api.lanes import slow
 from core.api.operations import operation
 from core.api.requests import absolute_url, parse
@@ -103,8 +104,12 @@ class TournamentViewSet(GenericViewSet[Any]):
 
         With `username`, the organiser removes that player, whose live game is played out.
         """
-        body = parse(s.LeaveSerializer, request.data)
-        return answer(request, services.leave(tournament_id=id, user=user_of(request), **body))
+        user, name = user_of(request), parse(s.LeaveSerializer, request.data).get("username")
+        if name is None or names.fold(name) == user.username_key:
+            return answer(request, services.leave(tournament_id=id, user=user))
+        if (caller := caller_of(request)) and caller.scope:
+            require(caller.scope, None)
+        return answer(request, services.remove(tournament_id=id, user=user, username=name))
 
     @extend_schema(request=None)
     @operation(

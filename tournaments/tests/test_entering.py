@@ -87,6 +87,25 @@ def test_only_the_organiser_starts_removes_and_cancels(ana, ben, cleo):
         assert refusal(answer) == (409, "tournament_closed")
 
 
+def test_leaving_is_safe_to_repeat_and_a_blank_name_withdraws_nobody(ana, ben):
+    path = organise(ana, ana, ben)
+    assert faulty_fields(ana.post(f"{path}/leave", json={"username": " "})) == {"username"}
+    ben.send_json(f"{path}/leave")
+    work()
+    for again in (ben.send_json(f"{path}/leave"), ana.send_json(f"{path}/leave", username="ben")):
+        assert again["status"] == "finished"
+    assert refusal(ana.post(f"{path}/leave")) == (409, "tournament_closed")
+    assert scores(ana, path) == [(1, "ana", 1), (2, "ben", 0)]
+
+
+def test_a_personal_token_withdraws_its_owner_and_removes_nobody(ana, ben):
+    path = organise(ana, ana, ben, start=False)
+    program = ana.program("play")
+    refused = program.post(f"{path}/leave", json={"username": "ben"})
+    assert refusal(refused) == (403, "insufficient_scope")
+    assert program.send_json(f"{path}/leave", username="Ana")["players"] == 1
+
+
 def test_a_ranked_short_clock_starts_at_its_time_and_no_sooner(ana, ben, cleo):
     terms = {"start": False, "ranked": True, "turn_seconds": 60}
     terms["starts_at"] = in_minutes(5).isoformat()

@@ -49,7 +49,10 @@ def test_each_games_secret_comes_from_the_tournaments(finished, ana, tmp_path):
 
     p0.resign(other := start_game("pig", p0, ana))
     other = p0.fetch(f"/games/{other}/record")
+    reversed_result = deepcopy(document)
+    reversed_result["pairings"][3]["points"].reverse()
     for documents, fault in [
+        ([reversed_result, game], "other points"),
         ([document, other], "no game of this tournament"),
         ([document, other | {"id": game["id"]}], "lacks the secret"),
         ([game, other], "Give one game's record"),
@@ -102,8 +105,9 @@ def test_any_choice_of_dice_by_the_server_shows(finished):
             (name, f"'{name}")
             for name in ("=1+1", "+a", "-a", "@a", " =a", "＝a", "007", "1/2", "TRUE")
         ),
+        *((name, f"'{name}") for name in ("Mar 1", "june-5", "5 May", "10 AM", "$5")),
         ("a;=1+1", "a;'=1+1"),
-        *((name, name) for name in ("Ana-María", "R2", "e", "名前")),
+        *((name, name) for name in ("Ana-María", "R2", "e", "May", "Mark 1", "名前")),
     ],
 )
 def test_a_name_stays_text_in_a_spreadsheet(name, cell):

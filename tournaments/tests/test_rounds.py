@@ -173,7 +173,7 @@ def test_whatever_happens_the_pairing_rules_hold_and_the_standings_add_up(ana, s
             [
                 partial(removal.ban, user=user),
                 partial(services.leave, tournament_id=key, user=user),
-                partial(services.leave, tournament_id=key, user=ana.user, username=user.username),
+                partial(services.remove, tournament_id=key, user=ana.user, username=user.username),
             ]
         )()
 

@@ -39,6 +39,8 @@ class Command(verify_game.Command):
                 raise CommandError(
                     f"{file} lacks the secret or the nonces that the tournament gave."
                 )
+            if pairing.points != record.points_of(match):
+                raise CommandError(f"The tournament gives other points than {file} has earned.")
             lines.append(
                 f"Verified: every entry of the {match.game.name} game of round {pairing.round}, "
                 f"table {pairing.table}."
