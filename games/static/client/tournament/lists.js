@@ -55,13 +55,17 @@ export function drawStandings(follower, removal) {
   const { tournament, standings, own } = follower;
   const opponents = tournament.format === "round_robin" ? standings.rows : [];
   const cells = opponents.length ? meetings(follower) : new Map();
+  /** Ranks can be shared, so a letter ties each column to its player's row. @param {Api.User} user */
+  const letterOf = (user) => String.fromCodePoint(65 + opponents.findIndex((row) => row.user.id === user.id));
+  /** @param {Api.User} user */
+  const mark = (user) => opponents.length > 0 && h("span.letter.quiet", { "aria-hidden": "true" }, letterOf(user));
   /** @param {Api.Placing} placing */
   const line = ({ rank, user, points, tiebreak, withdrawn }) =>
     h(
       "tr",
       { "data-key": user.id, class: { own: isMe(user) } },
       h("td.rank", null, rank),
-      h("th", { scope: "row" }, h("div.who", null, name(user), withdrawn ? h("span.tag", null, WITHDRAWALS[withdrawn]) : removal?.(user))),
+      h("th", { scope: "row" }, h("div.who", null, mark(user), name(user), withdrawn ? h("span.tag", null, WITHDRAWALS[withdrawn]) : removal?.(user))),
       h("td.points", null, score(points)),
       h("td.quiet", null, score(tiebreak)),
       opponents.map(({ user: { id } }) => cells.get(`${user.id} ${id}`) ?? h("td.meeting", { class: { self: id === user.id } })),
@@ -78,7 +82,7 @@ export function drawStandings(follower, removal) {
           "tr",
           null,
           ["Rank", "Player", "Points", "Tie-break"].map((text) => h("th", { scope: "col" }, text)),
-          opponents.map(({ user, rank }) => h("th.meeting", { scope: "col", title: shownName(user), "aria-label": shownName(user) }, rank)),
+          opponents.map(({ user }) => h("th.meeting", { scope: "col", title: shownName(user), "aria-label": shownName(user) }, letterOf(user))),
         ),
       ),
       h("tbody", null, rows.map(line)),
