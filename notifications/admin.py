@@ -16,7 +16,7 @@ class WebhookAdmin(ReadOnly, PeopleSearch[Webhook]):
     """The rest of a URL may hold a secret, so staff see only the host."""
 
     list_display = ("host", "user", "created_at", "failing_since", "disabled_reason")
-    fields = ("host", "user", "types", "created_at", "failing_since", "disabled_reason")
+    fields = ("host", "user", "events_sent", "created_at", "failing_since", "disabled_reason")
     list_select_related = ("user",)
     search_fields = ("user__username_key__holds",)
     ordering = ("-created_at",)
@@ -33,6 +33,9 @@ class WebhookAdmin(ReadOnly, PeopleSearch[Webhook]):
             removes=True,
         ),
     )
+
+    def events_sent(self, webhook: Webhook) -> str:
+        return ", ".join(webhook.types)
 
     def involving(self, users: Iterable[User]) -> Q:
         return Q(user__in=users)

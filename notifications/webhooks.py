@@ -2,10 +2,13 @@
 
 import secrets
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
+from operator import itemgetter
+from typing import Any
 from uuid import UUID
 
+import orjson
 import standardwebhooks
 from django.conf import settings
 from django.db import transaction
@@ -16,6 +19,7 @@ from rest_framework.exceptions import NotFound
 from accounts import services as accounts
 from accounts.models import User
 from accounts.programs import require_full
+from accounts.serializers import present_user
 from core.api.codec import dumps
 from core.api.refusals import LimitReached, require_room
 from core.outbound import guard, mail
@@ -107,7 +111,23 @@ def tell_of_game(game: Game, users: Iterable[UUID]) -> None:
 
 def tell_of_invite(invite: Invite) -> None:
     if users := [s.user.pk for s in invite.seats.all() if s.user and s.user.has_webhooks]:
-        tell(users, notices.of_invite(invite, mail.link("")))
+        notice = notices.of_invite(invite, mail.link(""))
+        _replace_users(notice["invite"], itemgetter("id"))
+        tell(users, notice)
+
+
+def _replace_users(invite: Notice, replacement: Callable[[Any], object]) -> None:
+    """A message waits with only their ids, so that no name outlasts its account."""
+    invite["host"] = replacement(invite["host"])
+    for seat in invite["seats"]:
+        seat["user"] = seat["user"] and replacement(seat["user"])
+
+
+def _body_of(delivery: Delivery) -> str:
+    message = orjson.loads(delivery.payload["body"])
+    if invite := message["data"].get("invite"):
+        _replace_users(invite, lambda key: present_user(User.objects.get(pk=key)))
+    return dumps(message).decode()
 
 
 def _queue(webhook: Webhook, notice: Notice) -> str:
@@ -137,7 +157,7 @@ def _send(delivery: Delivery) -> None:
 
 
 def _post(webhook: Webhook, delivery: Delivery) -> None:
-    body, now = delivery.payload["body"], timezone.now()
+    body, now = _body_of(delivery), timezone.now()
     headers = {
         "Content-Type": "application/json",
         "webhook-id": delivery.key,

@@ -302,6 +302,18 @@ def test_nothing_is_sent_during_a_ban_or_left_after_deletion(ana, ben, hook):
     assert (Webhook.objects.count(), Delivery.objects.count(), is_marked(ana)) == (0, 0, False)
 
 
+def test_no_message_keeps_the_name_of_a_deleted_user(ana, hook):
+    host = Api.new_user("zeppo")
+    host.send_json("/invites", 201, kind="pig", to=["ana"])
+    removal.erase(user=User.objects.get(username="zeppo"))
+    assert "zeppo" not in str(list(Delivery.objects.values()))
+    invites = [message["data"]["invite"] for message in hook.take()]
+    assert [(invite["status"], invite["host"]["display_name"]) for invite in invites] == [
+        ("pending", "Deleted player"),
+        ("cancelled", "Deleted player"),
+    ]
+
+
 def test_a_message_that_raced_with_the_deletion_of_its_webhook_is_dropped(hook):
     hook.test()
     Webhook.objects.all().delete()
