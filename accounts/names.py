@@ -65,6 +65,6 @@ def is_display_character(character: str) -> bool:
 
 def validate_display_name(name: str) -> None:
     if not all(map(is_display_character, name)):
-        raise ValidationError("A display name is one line, with no control characters.")
+        raise ValidationError("A name is one line, with no control characters.")
     if name and is_blank(name):
-        raise ValidationError("A display name needs a character that can be seen.")
+        raise ValidationError("A name needs a character that can be seen.")

@@ -175,7 +175,9 @@ class UserQuery(Serializer):
 
 @examples.NEW_TOKEN
 class NewTokenSerializer(Serializer):
-    name = serializers.CharField(max_length=64, help_text="What it is for.")
+    name = serializers.CharField(
+        max_length=64, validators=[names.validate_display_name], help_text="What it is for."
+    )
     scopes = serializers.ListField(
         child=Choice(SCOPES), min_length=1, max_length=10, help_text="`play` includes `read`."
     )

@@ -29,6 +29,8 @@ def test_a_token_is_shown_once_and_only_its_hash_is_stored(ana):
     "fault",
     [
         {"name": ""},
+        {"name": "\u200b"},
+        {"name": "a\nb"},
         {"scopes": []},
         {"scopes": ["admin"]},
         {"expires_at": "2020-01-01T00:00:00Z"},
