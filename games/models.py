@@ -9,7 +9,7 @@ from django.db import models
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from accounts.models import SHOWN_FIELDS, TOLD_FIELDS, User
+from accounts.models import CHECKED_FIELDS, SHOWN_FIELDS, TOLD_FIELDS, User
 from core.api.refusals import Unavailable
 from core.db.fetching import made
 from games.ranking import Unranked
@@ -164,7 +164,7 @@ class Game(models.Model):
     def players(self) -> dict[uuid.UUID, User]:
         """By id, with little more than their names loaded."""
         ids = [place.user for place in self.places if place.user]
-        return User.objects.only(*SHOWN_FIELDS, *TOLD_FIELDS).in_bulk(ids)
+        return User.objects.only(*SHOWN_FIELDS, *CHECKED_FIELDS, *TOLD_FIELDS).in_bulk(ids)
 
     @cached_property
     def rendered(self) -> dict[object, Any]:

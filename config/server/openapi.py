@@ -15,6 +15,7 @@ PROBLEM: dict[str, Any] = {
         "title": {"type": "string"},
         "detail": {"type": "string"},
         "code": {"type": "string", "examples": ["invalid", "stale_move", "not_your_turn"]},
+        "retry_after": {"type": "integer", "description": "Seconds to wait, as in `Retry-After`."},
         "errors": {
             "type": "object",
             "description": "What is wrong, by field.",

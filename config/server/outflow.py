@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from config.server.body import Send
 from config.server.streams import news_of
+from core.api.refusals import Unauthorized
 from core.live.feeds import Feed
 from core.live.hub import hub
 
@@ -14,6 +15,7 @@ logger = logging.getLogger(__name__)
 
 BLOCKED_SECONDS = 10
 TOO_SLOW, CRASHED = 4408, 1011
+BAD_TOKEN = 4401, "The token has expired or was revoked."
 
 
 class Outflow:
@@ -94,6 +96,8 @@ class Outflow:
                 pass
         except OSError:
             self.close(1006, "")
+        except Unauthorized:
+            self.close(*BAD_TOKEN)
         except Exception:
             logger.exception("A socket met a bug.")
             self.close(CRASHED, "The server hit a bug, and has logged it.")

@@ -8,12 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from rest_framework import serializers as f
-from rest_framework.exceptions import (
-    NotAuthenticated,
-    ParseError,
-    UnsupportedMediaType,
-    ValidationError,
-)
+from rest_framework.exceptions import APIException, NotAuthenticated, ParseError, ValidationError
 
 from accounts import tokens
 from accounts.callers import Caller
@@ -26,7 +21,7 @@ from config.server.bridge import Bridge
 from config.server.errors import problem_of
 from config.server.handshake import LISTENER
 from config.server.moves import MoveQueue
-from config.server.outflow import TOO_SLOW, Outflow
+from config.server.outflow import BAD_TOKEN, TOO_SLOW, Outflow
 from config.server.streams import on_a_reader
 from core.api import throttling
 from core.api.codec import dumps, loads
@@ -51,7 +46,13 @@ Json = dict[str, Any]
 HELLO_SECONDS = 10
 MOST_WATCHES = 200
 MOST_UNANSWERED = 64
-BAD_TOKEN, TOO_MANY, RESTART = 4401, 4429, 1012
+TOO_MANY, RESTART = 4429, 1012
+
+
+class NotText(APIException):
+    status_code = 415
+    default_code = "unsupported_media_type"
+    default_detail = "This is a binary message. Send JSON as text."
 
 
 class HelloSerializer(Serializer):
@@ -92,7 +93,7 @@ class Presence(Feed):
         if hub.closing:
             self.listener.woken.close(RESTART, "The server is restarting.")
         else:
-            self.listener.woken.close(BAD_TOKEN, "The token has expired or was revoked.")
+            self.listener.woken.close(*BAD_TOKEN)
 
     def read(self, hints: Sequence[WakeUp], *, everything: bool) -> bytes:
         return b""
@@ -128,7 +129,7 @@ class Socket:
         counted = False
         try:
             if frame.get("text") is None:
-                raise UnsupportedMediaType("", "This is a binary message, not a text one.")
+                raise NotText
             request |= loads(frame["text"].encode())
             kind = request.get("type")
             if kind not in ("hello", "watch", "unwatch", "move"):
@@ -187,7 +188,7 @@ class Socket:
             and kind != "hello"
             and outcome.detail == Unauthorized.default_detail
         ):
-            self._out.close(BAD_TOKEN, "The token has expired or was revoked.")
+            self._out.close(*BAD_TOKEN)
 
     async def _hello(self, caller: Caller | None) -> Json:
         listener, renewing = self._listener, "" in self._out.feeds

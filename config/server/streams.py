@@ -7,13 +7,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
 
+from accounts import tokens
 from config.ops.monitoring.metrics import OPEN_STREAMS
 from config.server.body import Message, Receive, Scope, Send
 from config.server.bridge import connected
+from core.api.refusals import Unauthorized
 from core.jobs.budget import Budget
 from core.jobs.repeating import DATABASE_TROUBLE, RETRY_SECONDS
 from core.live.feeds import Feed
 from core.live.hub import FEED, hub
+from core.live.wakeups import WakeUp
 
 T = TypeVar("T")
 
@@ -76,7 +79,10 @@ async def _run(feed: Feed, receive: Receive, send: Send) -> None:
                 if comment_due:
                     body, comment_due = COMMENT, False
                 elif feed.hints or feed.behind:
-                    body = await news_of(feed)
+                    try:
+                        body = await news_of(feed)
+                    except Unauthorized:
+                        break
                 else:
                     await feed.woken.wait()
                     continue
@@ -89,19 +95,41 @@ async def _run(feed: Feed, receive: Receive, send: Send) -> None:
 
 
 async def news_of(feed: Feed) -> bytes:
+    """Raises Unauthorized if the token no longer stands."""
     if feed.catching_up:
         _pages.spend(feed.owner, 1)
         await asyncio.sleep(_pages.wait(feed.owner))
     hints, behind = feed.hints, feed.behind
     feed.hints, feed.behind = [], False
-    if not behind and (news := feed.recall(hints)) is not None:
+    if not behind and _known_to_stand(feed, hints) and (news := feed.recall(hints)) is not None:
         return news
+
+    def read() -> bytes:
+        caller = feed.listener.caller
+        if caller and not caller.is_honoured_by(tokens.find_user(caller.user_id)):
+            raise Unauthorized
+        return b"" if feed.done else feed.read(hints, everything=behind)
+
     try:
-        return await on_a_reader(lambda: b"" if feed.done else feed.read(hints, everything=behind))
+        return await on_a_reader(read)
     except DATABASE_TROUBLE:
         feed.behind = True
         await asyncio.sleep(RETRY_SECONDS)
         return b""
+
+
+def _known_to_stand(feed: Feed, hints: list[WakeUp]) -> bool:
+    """Each move has just read its players, so checking their tokens takes no query."""
+    for hint in hints:
+        if hint.entry and feed.user_id:
+            players = vars(hint.entry.game).get("players")
+            if players is None:
+                return False
+            # A spectator is shown only what is public.
+            user = players.get(feed.user_id)
+            if user and not feed.listener.caller.is_honoured_by(user):
+                return False
+    return True
 
 
 async def on_a_reader(read: Callable[[], T]) -> T:

@@ -4,6 +4,7 @@ import asyncio
 
 from config.server.outflow import Outflow
 from core.live.feeds import Feed, Listener
+from core.live.wakeups import WakeUp
 
 
 class Told(Feed):
@@ -11,7 +12,7 @@ class Told(Feed):
 
     def __init__(self, out, topic, meanwhile=lambda: None):
         super().__init__(Listener(None, "", woken=out), topic)
-        self.hints, self.behind, self.meanwhile = ["news"], False, meanwhile
+        self.hints, self.behind, self.meanwhile = [WakeUp("game", topic, [])], False, meanwhile
 
     def recall(self, hints):
         self.meanwhile()

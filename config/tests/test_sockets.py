@@ -17,6 +17,7 @@ from config.server.outflow import BLOCKED_SECONDS
 from config.tests.api import Api, expect, play_to_the_end, refusal, start_game
 from config.tests.servers import Site
 from config.tests.sockets import Socket, address, problem
+from config.tests.streams import Stream
 
 pytestmark = pytest.mark.slow
 
@@ -308,6 +309,17 @@ def test_an_idle_socket_closes_when_its_token_is_revoked(dial, ana):
     assert line.close_code() == 4401
 
 
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_a_revoked_token_is_not_sent_the_next_move(dial, url, other, ana, ben, elsewhere):
+    game, line = start_game("yahtzee", ana, ben), dial(ana)
+    line.ok("watch", game=game)
+    stream, where = Stream(ana, f"/games/{game}/stream"), other if elsewhere else url
+    assert (next(stream)["seq"], line.notice()["type"]) == (0, "your_turn")
+    ana.at(where).send_json("/auth/logout", 204, everywhere=True)
+    expect(200, ben.at(where).move(game, ROLL))
+    assert (line.close_code(), line.unread, list(stream)) == (4401, [], [])
+
+
 def test_a_socket_lasts_as_long_as_its_newest_token(dial, ana):
     game = solo_game(ana)
     brief = reissued(ana, exp=int(time.time()) + 3)
@@ -446,7 +458,9 @@ def test_all_but_unwatch_counts_against_the_rate_and_a_restart_is_announced(dial
     line.ok("move", game=game, action=ROLL)
     for kind in ("move", "watch", "hello", "dance"):
         assert line.refused(kind, game=game, action=ROLL, token=ana.token)[0] == 429
-    assert ana.at(server.url).get("/me").status_code == 429
+    refused = ana.at(server.url).get("/me")
+    assert expect(429, refused)["retry_after"] == int(refused.headers["Retry-After"])
+    assert line.ask("move", game=game, action=ROLL)["problem"]["retry_after"] > 0
     line.ok("unwatch", game=game)
 
     with Socket(server.url) as before_hello:

@@ -48,7 +48,8 @@ class Problem:
     def rfc_9457(self) -> dict[str, Any]:
         title = HTTPStatus(self.status).phrase
         body = {"status": self.status, "title": title, "detail": self.detail, "code": self.code}
-        return {**body, "errors": self.errors} if self.errors else body
+        optional = {"errors": self.errors, "retry_after": self.retry_after}
+        return body | {name: value for name, value in optional.items() if value}
 
 
 NO_ROUTE = Problem(404, "not_found", "There is no such route, or its id is no UUID. See /api/docs.")
