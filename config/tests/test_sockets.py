@@ -311,10 +311,16 @@ def test_an_idle_socket_closes_when_its_token_is_revoked(dial, ana):
 
 @pytest.mark.parametrize("elsewhere", [False, True])
 def test_a_revoked_token_is_not_sent_the_next_move(dial, url, other, ana, ben, elsewhere):
-    game, line = start_game("yahtzee", ana, ben), dial(ana)
+    line = dial(ana)
+    game = start_game("yahtzee", ana, ben)
     line.ok("watch", game=game)
+    # These come in any order, and are the last that the start of a game sends.
+    expected = {"your_turn", "started"}
+    while expected:
+        notice = line.notice()
+        expected.discard(notice["invite"]["status"] if "invite" in notice else notice["type"])
     stream, where = Stream(ana, f"/games/{game}/stream"), other if elsewhere else url
-    assert (next(stream)["seq"], line.notice()["type"]) == (0, "your_turn")
+    assert next(stream)["seq"] == 0
     ana.at(where).send_json("/auth/logout", 204, everywhere=True)
     expect(200, ben.at(where).move(game, ROLL))
     assert (line.close_code(), line.unread, list(stream)) == (4401, [], [])

@@ -4,6 +4,7 @@ import socket
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 
 import jwt
@@ -137,19 +138,22 @@ def test_200_streams_hold_no_threads_and_no_connections(site):
     server = site.serve(PARLOUR_THREADS="1")
     [ana] = newcomers(server.url, 1)
     game, process = solo_game(ana), Path(f"/proc/{server.process.pid}")
+    streams = []
 
     def open_streams(how_many):
-        streams = [Stream(ana, f"/games/{game}/stream") for _ in range(how_many)]
-        assert {next(stream)["seq"] for stream in streams} == {0}
-        return streams, *(len(list((process / part).iterdir())) for part in ("task", "fd"))
+        """Gives the server's threads, and its open files other than these streams."""
+        new = [Stream(ana, f"/games/{game}/stream") for _ in range(how_many)]
+        assert {next(stream)["seq"] for stream in new} == {0}
+        streams.extend(new)
+        threads, files = (len(list((process / part).iterdir())) for part in ("task", "fd"))
+        return threads, files - len(streams)
 
-    first, threads, files = open_streams(10)
-    more, threads_then, files_then = open_streams(200)
-    # The second of the two reader threads may not have been needed at first.
-    assert threads_then - threads <= 1
-    assert files_then - files <= 200 + 3
+    threads, files = zip(*map(open_streams, [10, 50, 50, 50, 50]), strict=True)
+    # The second reader thread and the timed checks each connect when first needed, at no set time.
+    assert threads[-1] - threads[0] <= 1
+    assert min(after - before for before, after in pairwise(files)) <= 0
     expect(200, ana.move(game, "roll"))
-    assert {next(stream)["seq"] for stream in first + more} == {1}
+    assert {next(stream)["seq"] for stream in streams} == {1}
 
 
 def test_streams_are_capped_and_a_closed_one_frees_its_place(site):
