@@ -1,15 +1,14 @@
 from django.contrib import admin
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
-from rest_framework.negotiation import DefaultContentNegotiation
+from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from config.compat.yahtzee.views import login_example
 from config.ops.personal import PersonalViewSet
-from config.server import openapi_v1
 from config.server.handshake import SocketViewSet
+from config.server.schema_views import FullSchemaView, v1_schema
 from notifications.views import unsubscribe
 
-schema = SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation)
+schema = FullSchemaView.as_view()
 
 urlpatterns = [
     path("api/v1/", include("games.urls")),
@@ -21,7 +20,7 @@ urlpatterns = [
     path("api/v1/me/export", PersonalViewSet.as_view({"get": "export"}, rate="sign_in")),
     path("api/v1/socket", SocketViewSet.as_view({"get": "retrieve"})),
     path("api/v1/reports", PersonalViewSet.as_view({"post": "report"})),
-    path("api/v1/schema", openapi_v1.schema),
+    path("api/v1/schema", v1_schema),
     path("api/schema", schema, name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema")),
     path("api/", include("config.compat.dice.urls")),

@@ -2,38 +2,18 @@
 
 from collections.abc import Iterable
 from copy import deepcopy
-from functools import lru_cache
-
-from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_safe
-from drf_spectacular.generators import SchemaGenerator
 
 from config.server.openapi import PROBLEM
 from config.server.openapi_messages import SOCKET_CODES, UNIONS, add_messages
 from config.server.operations import V1
-from core.api.codec import dumps
-from core.api.lanes import slow
 from core.api.schemas import Json, name_in, pascal, plain, reached, ref
 from games.openapi_kinds import FROM_RULES, split_by_kind
-from games.rules import registry
 
 DESCRIPTION = (
     "Turn-based tabletop games over REST. This document is for client generators, and has the "
     "games that this server has installed. The socket sends `ServerMessage` and takes "
     "`ClientMessage`. A webhook gets `WebhookBody`."
 )
-
-
-@slow("bulk")
-@require_safe
-def schema(request: HttpRequest) -> HttpResponse:
-    versions = tuple((rules.kind, rules.version) for rules in registry.current().values())
-    return HttpResponse(_rendered(versions), "application/json")
-
-
-@lru_cache(1)
-def _rendered(versions: object) -> bytes:
-    return dumps(for_generators(SchemaGenerator().get_schema(public=True)))  # type: ignore[no-untyped-call]
 
 
 def for_generators(full: Json) -> Json:

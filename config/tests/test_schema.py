@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 import httpx
 import pytest
+from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.validation import validate_schema
 from jsonschema import ValidationError
 
@@ -148,3 +150,24 @@ def test_the_sockets_messages_fit_their_components(server):
         check_component("ClientMessage", {"id": 1, "type": kind, **fields})
     for message in heard:
         check_component("ServerMessage", message)
+
+
+@pytest.mark.parametrize(
+    ("path", "media_type"),
+    [
+        ("/api/v1/schema", "application/json"),
+        ("/api/schema", "application/vnd.oai.openapi; charset=utf-8"),
+        ("/api/schema?format=json", "application/vnd.oai.openapi+json"),
+    ],
+)
+def test_a_schema_is_built_once_for_the_games_installed(client, monkeypatch, path, media_type):
+    first = client.get(path)
+    assert (first.status_code, first["Content-Type"]) == (200, media_type)
+    with monkeypatch.context() as patch:
+        patch.delattr(SchemaGenerator, "get_schema")
+        assert client.get(path, QUERY_STRING=f"{urlsplit(path).query}&x=1").content == first.content
+    registry.register(game := replace(auction.GAME, kind="newcomer"))
+    try:
+        assert b"NewcomerState" in client.get(path).content
+    finally:
+        registry.unregister(game)
