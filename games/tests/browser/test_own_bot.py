@@ -23,7 +23,8 @@ def test_the_guides_bot_finishes_games_against_a_person_across_a_kill(browser, s
     yahtzee, cucumbers = game_of(sent_before_it_ran), game_of(invite("cucumbers"))
     pig = game_of(invite("pig", winning_score=200))
     page.goto(f"/games/{pig}")
-    eventually(lambda: take_a_turn(page) and ana.game(pig)["seq"] >= 4, 60)
+    # Her own moves are counted, since the bot can play a whole turn before the page has loaded.
+    eventually(lambda: take_a_turn(page) and ana.game(pig)["you"]["moves"] >= 2, 60)
     screen(page, "own-bot")
 
     port = server.port
