@@ -7,6 +7,7 @@ import random
 import sys
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -20,6 +21,7 @@ from benchmarks import harness
 
 PLAYERS, SECONDS_APART = 8, 0.1
 GREEDY_CONNECTIONS = 8
+HABITS = ("reads", "hints", "polls", "starts", "moves", "logins")
 VOID = """
 import time
 from games.admin import Game, void
@@ -69,6 +71,9 @@ with transaction.atomic():
     rounds.start_games(cup)
 print(cup.pk)
 """
+
+answers: Counter[int] = Counter()
+"""Shown, so that a user who is only ever refused cannot pass for a costly one."""
 
 
 def guest(url: str) -> httpx.Client:
@@ -124,32 +129,56 @@ def ordinary_play(url: str, meanwhile: Callable[[], object]) -> tuple[list[float
     return moves, waits
 
 
-def greedy(url: str) -> list[Callable[[], object]]:
-    """Starts as many games as a user may have. Each call is then one costly request of theirs."""
-    user, signed_out = guest(url), harness.client(url)
+def insist(client: httpx.Client, method: str, path: str, body: object = None) -> httpx.Response:
+    """Asks again while it is refused for its rate, for up to a second."""
+    for _ in range(20):
+        answer = client.request(method, path, json=body, timeout=None)
+        answers[answer.status_code] += 1
+        if answer.status_code != 429:
+            break
+        time.sleep(0.05)
+    return answer
+
+
+def greedy(url: str, habit: str) -> list[Callable[[], object]]:
+    """Starts as many games as a user may have. Each call is then one step of their habit."""
+    user, signed_out = harness.client(url, harness.register(url, "greedy")), harness.client(url)
 
     def start(kind: str, bots: int, **options: int) -> str:
         terms = {"kind": kind, "bots": ["expert"] * bots, "options": options, "public": True}
-        return str(user.post("/games", json=terms).raise_for_status().json()["id"])
+        return str(insist(user, "POST", "/games", terms).json().get("id"))
 
     pigs = [start("pig", 1, winning_score=target) for target in range(60, 100)]
     cards = [start("cucumbers", 5) for _ in range(160)]
     for game in cards[10:]:
-        user.post(f"/games/{game}/resign")
+        user.post(f"/games/{game}/resign").raise_for_status()
     hints = [f"/games/{game}/hint" for game in cards[:10] + pigs[:10]]
-    own = [*hints, *["/games?limit=100"] * 20, "/me/export", f"/games/{cards[10]}/record"]
+    reads = [*hints, *["/games?limit=100"] * 20, "/me/export", f"/games/{cards[10]}/record"]
 
     def asking(client: httpx.Client, *paths: str) -> Callable[[], object]:
         endless = itertools.cycle(paths)
+        return lambda: insist(client, "GET", next(endless))
 
-        def step() -> None:
-            if client.get(next(endless), timeout=None).status_code == 429:
-                time.sleep(0.05)
+    def replace_a_game() -> None:
+        insist(user, "POST", f"/games/{pigs.pop(0)}/resign")
+        pigs.append(start("pig", 1))
 
-        return step
+    def move() -> None:
+        pigs.append(game := pigs.pop(0))
+        action = {"type": random.choice(["roll", "hold"])}
+        insist(user, "POST", f"/games/{game}/moves", {"action": action})
 
+    password = {"username": "greedy", "password": harness.PASSWORD}
+    habits = {
+        "reads": asking(user, *reads),
+        "hints": asking(user, *hints[:10]),
+        "polls": asking(user, f"/games/{cards[0]}"),
+        "starts": replace_a_game,
+        "moves": move,
+        "logins": partial(insist, signed_out, "POST", "/auth/login", password),
+    }
     public = asking(signed_out, "/games/live?limit=100", f"{url}/api/schema")
-    return [asking(user, *own)] * GREEDY_CONNECTIONS + [public] * 2
+    return [habits[habit]] * GREEDY_CONNECTIONS + [public] * 2
 
 
 def report(name: str, quiet: list[float], busy: list[float]) -> None:
@@ -169,18 +198,30 @@ def compare(name: str, url: str, seconds: int, strain: Callable[[], Callable[[],
     report(f"Bots beside {name}", quiet[1], busy[1])
 
 
-def beside_a_greedy_user(site: Any, seconds: int) -> None:
+def beside_a_greedy_user(site: Any, seconds: int, habit: str) -> None:
     usual = {"USER": 3000, "ANONYMOUS": 600, "SIGN_IN": 30}
     url = site.serve(**{f"PARLOUR_RATE_{name}": f"{n}/minute" for name, n in usual.items()}).url
 
     def strain() -> Callable[[], object]:
-        calls = repeating(greedy(url))(partial(time.sleep, seconds))
-        # In a process of its own, or it would slow the threads that time the others.
-        process = multiprocessing.get_context("fork").Process(target=calls)
-        process.start()
-        return process.join
+        calls = greedy(url, habit)
 
-    compare("a greedy user", url, seconds, strain)
+        def persist() -> None:
+            answers.clear()
+            with repeating(calls):
+                time.sleep(seconds)
+            print(f"The greedy user's answers, by status: {dict(sorted(answers.items()))}")
+
+        def join() -> None:
+            process.join()
+            if process.exitcode:
+                raise RuntimeError("The greedy user stopped early.")
+
+        # In a process of its own, or it would slow the threads that time the others.
+        process = multiprocessing.get_context("fork").Process(target=persist)
+        process.start()
+        return join
+
+    compare(f"a greedy user's {habit}", url, seconds, strain)
 
 
 def beside_a_void(site: Any, seconds: int) -> None:
@@ -251,8 +292,8 @@ def beside_a_swiss(site: Any, seconds: int) -> None:
 
 
 def main() -> None:
-    scenes = {
-        "greedy": beside_a_greedy_user,
+    scenes: dict[str, Callable[[Any, int], None]] = {
+        **{habit: partial(beside_a_greedy_user, habit=habit) for habit in HABITS},
         "void": beside_a_void,
         "bulk": beside_a_bulk_ban,
         "swiss": beside_a_swiss,
@@ -260,11 +301,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--postgresql", action="store_true")
     parser.add_argument("--seconds", type=int, default=45)
-    parser.add_argument("--only", choices=scenes)
+    parser.add_argument("--only", nargs="+", choices=[*scenes, "greedy"], default=scenes)
     options = parser.parse_args()
     with ExitStack() as stack:
         url = stack.enter_context(harness.own_postgres()).url if options.postgresql else ""
-        for name in [options.only] if options.only else scenes:
+        for name in (s for n in options.only for s in (HABITS if n == "greedy" else [n])):
             with harness.installation(url) as site:
                 scenes[name](site, options.seconds)
 

@@ -10,6 +10,7 @@ from accounts.models import User
 from accounts.serializers import present_user
 from core.api.codec import dumps
 from core.api.streamed import PAUSE, Spool, whole
+from core.jobs.priority import unhurried
 from games.bots import roster
 from games.bots.analysis import SeatReport
 from games.lessons import how_to_play
@@ -29,7 +30,7 @@ POINTS_KEPT = 500
 
 def present_games(games: Sequence[Game], viewer: User | None) -> list[Json]:
     players = players_in(games, viewer)
-    return [_game(game, game.seat_of(viewer), players) for game in games]
+    return [_game(game, game.seat_of(viewer), players) for game in unhurried(games)]
 
 
 def present_game(game: Game, viewer: User | None) -> Json:

@@ -95,6 +95,8 @@ def _join(response: Any, headers: list[tuple[bytes, bytes]]) -> Answer:
         content = b"".join(response)
     finally:
         response.close()
+        # DRF's response is in a reference cycle, so its data would be left to the collector.
+        response.data = None
     if not any(name == b"content-length" for name, _ in headers) and content:
         headers.append((b"content-length", b"%d" % len(content)))
     return Answer(response.status_code, headers, content)

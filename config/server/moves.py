@@ -16,6 +16,7 @@ from django.db import OperationalError, connection
 from config.server.bridge import connected
 from config.server.errors import problem_of
 from core.api.problems import Problem
+from core.jobs.priority import nothing_urgent
 from games import store
 from games.services import mover
 from games.services.mover import Command, Outcome
@@ -61,6 +62,7 @@ class MoveQueue:
             self._start()
 
     def _start(self) -> None:
+        nothing_urgent.clear()
         self._draining = self._draining or asyncio.create_task(self._drain())
 
     async def _drain(self) -> None:
@@ -83,6 +85,12 @@ class MoveQueue:
                     if outcome is not None:
                         self._settle(command, outcome)
         self._draining = None
+        # After the answers, which are already waiting for their turn on the loop.
+        loop.call_soon(self._let_others_on)
+
+    def _let_others_on(self) -> None:
+        if not self._draining:
+            nothing_urgent.set()
 
     def _move(self, batch: Sequence[Command]) -> list[Outcome]:
         outcomes = mover.move_all(batch, self._kept.read)

@@ -9,6 +9,7 @@ from rest_framework.permissions import AllowAny
 
 from accounts.scopes import SCOPES, scope_of
 from core.api.operations import Codes, operation_of
+from core.jobs.priority import give_way
 
 V1 = "/api/v1/"
 
@@ -23,6 +24,7 @@ WITH_A_BODY = {408: ["too_slow"], 413: ["too_large"], 415: ["unsupported_media_t
 
 class Schema(AutoSchema):
     def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
+        give_way()
         found = super().get_operation(*args, **kwargs)
         if not (found and self.path.startswith(V1)):
             return found

@@ -19,12 +19,15 @@ from config.server.environ import environ_of
 from core.api.requests import client_address
 from core.api.throttling import CROWDED_OUT
 from core.jobs.budget import Budget
+from core.jobs.priority import low_priority
 
 T = TypeVar("T")
 
 SHARE, BURST_SECONDS = 0.04, 0.5
-FREE_SECONDS = 0.005
-"""Of each request. The rate limit already bounds those that cost no more."""
+CHEAP_SECONDS, CHEAP_WEIGHT = 0.005, 0.25
+"""The start of each request counts for less, so that small ones can reach the rate limit."""
+HEAVY_SECONDS = 0.05
+"""A user who has lately spent more has no request that is too short to pause."""
 LONGEST_LINE = 200
 
 
@@ -44,7 +47,7 @@ class UserTurns:
     async def run(self, pool: Executor, scope: Scope, work: Callable[[], T]) -> T:
         loop, user = asyncio.get_running_loop(), _user_in(scope) or _visitor_in(scope)
         if user is None:
-            return await loop.run_in_executor(pool, work)
+            return (await loop.run_in_executor(pool, _timed, work, CHEAP_SECONDS))[0]
         line = self._lines.setdefault((pool, user), Line())
         if settings.THROTTLE and line.length >= LONGEST_LINE:
             scope[CROWDED_OUT] = True
@@ -53,17 +56,20 @@ class UserTurns:
         try:
             async with line:
                 await asyncio.sleep(self._budget.wait(user) if self._in_play() else 0)
-                result, seconds = await loop.run_in_executor(pool, _timed, work)
-                if seconds > FREE_SECONDS and self._in_play():
-                    self._budget.spend(user, seconds - FREE_SECONDS)
+                unpaused = 0 if self._budget.used(user) > HEAVY_SECONDS else CHEAP_SECONDS
+                result, seconds = await loop.run_in_executor(pool, _timed, work, unpaused)
+                if self._in_play():
+                    discount = (1 - CHEAP_WEIGHT) * min(seconds, CHEAP_SECONDS)
+                    self._budget.spend(user, seconds - discount)
                 return result
         finally:
             line.length -= 1
 
 
-def _timed(work: Callable[[], T]) -> tuple[T, float]:
+def _timed(work: Callable[[], T], unpaused: float) -> tuple[T, float]:
     began = time.thread_time()
-    return work(), time.thread_time() - began
+    with low_priority(after=unpaused):
+        return work(), time.thread_time() - began
 
 
 def _user_in(scope: Scope) -> UUID | None:

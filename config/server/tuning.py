@@ -1,4 +1,4 @@
-"""Settings of the process that make a request cheaper, and change nothing else."""
+"""Settings of the process that make a move quicker, and change nothing else."""
 
 import gc
 import logging
@@ -10,8 +10,10 @@ from contextlib import contextmanager
 from django.core.cache import close_caches
 from django.core.signals import request_finished
 from django.db import close_old_connections
+from django.db.models.signals import post_init
 from django.urls import get_resolver
 
+from core.jobs.priority import give_way
 from core.jobs.repeating import switch_threads_often
 
 _giving_way: set[int] = set()
@@ -25,7 +27,12 @@ def tune() -> None:
     # What is loaded by now lives for good, so the collector need not look at it again.
     get_resolver().check()
     gc.freeze()
+    # At the default of 700, long pages set off full collections, which stop all moves.
+    gc.set_threshold(10_000)
+
     switch_threads_often()
+    # Nearly all long work reads many rows, so this gives it places to pause.
+    post_init.connect(give_way)
 
     # The log's format uses none of these. The logging HOWTO lists them under "Optimization".
     logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False

@@ -2,6 +2,7 @@ import asyncio
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -65,25 +66,26 @@ def test_one_users_requests_to_a_pool_wait_for_each_other_and_no_others_do(ana, 
 
 @pytest.mark.parametrize("who", ["ana", "anyone"])
 @pytest.mark.parametrize("in_play", [True, False])
+@pytest.mark.parametrize("costs", [[1.50375], [0.004] * 1500], ids=["one long", "many short"])
 def test_while_moves_are_made_costly_requests_make_only_their_user_wait(
-    request, ben, limits, monkeypatch, in_play, who
+    request, ben, limits, monkeypatch, in_play, who, costs
 ):
     greedy = request.getfixturevalue(who)
-    turns, pool, waits = UserTurns(lambda: in_play), ThreadPoolExecutor(1), []
-    used = iter([0, sharing.BURST_SECONDS + sharing.FREE_SECONDS + 1, 0, 0, 0, 0])
+    turns, pool, waits, used = UserTurns(lambda: in_play), ThreadPoolExecutor(1), [], [0]
 
     async def sleep(seconds):
         waits.append(seconds)
 
     async def send_all():
-        for client in (greedy, ben, greedy):
-            await turns.run(pool, scope_of(client), lambda: None)
+        for client, cost in [*((greedy, cost) for cost in costs), (ben, 0), (greedy, 0)]:
+            await turns.run(pool, scope_of(client), partial(used.append, used[-1] + cost))
 
-    monkeypatch.setattr(time, "thread_time", used.__next__)
+    monkeypatch.setattr(time, "thread_time", lambda: used[-1])
     monkeypatch.setattr(budget, "time", type("Still", (), {"monotonic": lambda: 100.0}))
     monkeypatch.setattr(asyncio, "sleep", sleep)
     asyncio.run(send_all())
-    assert waits == [0, 0, pytest.approx(in_play / sharing.SHARE)]
+    # Both count as a second and a half, which is one more than can be saved up.
+    assert [waits[0], *waits[-2:]] == [0, 0, pytest.approx(in_play / sharing.SHARE)]
 
 
 def test_a_request_that_finds_its_line_full_is_refused_at_once(ana, limits, monkeypatch, client):

@@ -13,6 +13,7 @@ from typing import Any
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 
 from core.api.codec import dumps
+from core.jobs.priority import unhurried
 
 CHUNK_BYTES, TURN_SECONDS = 64 * 1024, 0.02
 PAUSE = object()
@@ -77,7 +78,7 @@ def _pieces(data: Any) -> Iterator[bytes]:
 
 def _chunks(pieces: Iterator[bytes]) -> Iterator[bytes]:
     chunk, until = bytearray(), time.monotonic() + TURN_SECONDS
-    for piece in pieces:
+    for piece in unhurried(pieces):
         chunk += piece
         if len(chunk) >= CHUNK_BYTES or (not piece and time.monotonic() >= until):
             # A space means nothing in JSON, and keeps a proxy from giving up on a long silence.

@@ -20,6 +20,10 @@ class Budget:
             del paid_off[idlest]
         paid_off[spender] = since + cost / self._share
 
+    def used(self, spender: object) -> float:
+        """What they have spent and not yet earned back."""
+        return max(self._paid_off.get(spender, 0) - time.monotonic(), 0) * self._share
+
     def wait(self, spender: object) -> float:
         """The seconds until they may spend again."""
         owed = self._paid_off.get(spender, 0) - time.monotonic()
