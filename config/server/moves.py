@@ -3,14 +3,15 @@
 import asyncio
 import math
 import time
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
 
+from django.conf import settings
 from django.db import OperationalError, connection
 
 from config.server.bridge import connected
@@ -22,7 +23,7 @@ from games.services import mover
 from games.services.mover import Command, Outcome
 from games.services.playing import Played
 
-GAMES_IN_A_BATCH = 64
+GAMES_IN_A_BATCH, GAMES_OF_A_USER = 64, 2
 # Only one is played, but refusals should not each make the game wait for a batch.
 COMMANDS_OF_A_GAME = 32
 LOCK_MILLISECONDS = 100
@@ -68,7 +69,7 @@ class MoveQueue:
     async def _drain(self) -> None:
         loop = asyncio.get_running_loop()
         while self._waiting:
-            lines = islice(self._waiting.values(), GAMES_IN_A_BATCH)
+            lines = islice(self._fair_shares(), GAMES_IN_A_BATCH)
             batch = [move.command for line in lines for move in islice(line, COMMANDS_OF_A_GAME)]
             try:
                 outcomes = await loop.run_in_executor(
@@ -87,6 +88,15 @@ class MoveQueue:
         self._draining = None
         # After the answers, which are already waiting for their turn on the loop.
         loop.call_soon(self._let_others_on)
+
+    def _fair_shares(self) -> Iterator[deque[Waiting]]:
+        """A batch lasts as long as all its moves, so no one user may fill it."""
+        taken: Counter[UUID | None] = Counter()
+        for line in self._waiting.values():
+            user = getattr(line[0].command.caller, "user_id", None)
+            taken[user] += 1
+            if taken[user] <= GAMES_OF_A_USER or not settings.THROTTLE:
+                yield line
 
     def _let_others_on(self) -> None:
         if not self._draining:

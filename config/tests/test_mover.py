@@ -16,10 +16,11 @@ from accounts.models import User
 from config.server.application import Application
 from config.server.moves import GAMES_IN_A_BATCH
 from config.tests.api import expect, on_turn, refusal, start_game
+from core.jobs.priority import nothing_urgent
 from games import store
 from games.models import Entry, Game
 from games.rules.engine import Match
-from games.services import playing
+from games.services import mover, playing
 from games.signals import game_finished
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -116,6 +117,35 @@ def test_waiting_moves_share_commits_and_each_gets_its_own_answer(together, ana,
     answers = [expect(200, answer) for answer in together(*rolls(ana, games))]
     assert commits == [GAMES_IN_A_BATCH, 2]
     assert [answer["game"] for answer in answers] == [ana.game(game) for game in games]
+
+
+def test_one_users_many_games_keep_nobody_waiting(together, ana, ben, limits, monkeypatch):
+    moves = rolls(ana, solo_games(ana, 5)) + rolls(ben, solo_games(ben, 1))
+    numbers, batches, real = {game: n for n, (_, game, _) in enumerate(moves)}, [], mover.move_all
+
+    def noted(batch, read):
+        batches.append([numbers[str(command.game)] for command in batch])
+        return real(batch, read)
+
+    monkeypatch.setattr(mover, "move_all", noted)
+    assert [answer.status_code for answer in together(*moves)] == [200] * 6
+    assert batches == [[0, 1, 5], [2, 3], [4]]
+
+
+@pytest.mark.parametrize("error", [None, OperationalError("gone")])
+def test_a_move_is_urgent_until_it_is_answered(together, ana, monkeypatch, error):
+    moves, during = rolls(ana, solo_games(ana, 1)), []
+
+    def look(save):
+        during.append(nothing_urgent.is_set())
+        if error:
+            raise error
+        return save()
+
+    around_the_next_commit(monkeypatch, look)
+    [answer] = together(*moves)
+    assert answer.status_code == (503 if error else 200)
+    assert (during, nothing_urgent.is_set()) == ([False], True)
 
 
 def test_refusals_leave_the_rest_of_their_batch_alone(together, ana, ben, anyone, logged):

@@ -1,15 +1,18 @@
 import asyncio
 import threading
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
+from rest_framework.response import Response
 
-from config.server import sharing, streams
+from config.server import bridge, sharing, streams
 from config.server.sharing import UserTurns
 from core.api.throttling import CROWDED_OUT
-from core.jobs import budget
+from core.jobs import budget, priority
 from core.live.feeds import Listener
 from games import feeds
 from games.models import Game
@@ -86,6 +89,31 @@ def test_while_moves_are_made_costly_requests_make_only_their_user_wait(
     asyncio.run(send_all())
     # Both count as a second and a half, which is one more than can be saved up.
     assert [waits[0], *waits[-2:]] == [0, 0, pytest.approx(in_play / sharing.SHARE)]
+
+
+def test_only_a_heavy_users_requests_pause_from_their_start(ana, ben, monkeypatch):
+    turns, pool, used, pauses = UserTurns(), ThreadPoolExecutor(1), [0], []
+    moving = SimpleNamespace(is_set=lambda: False, wait=lambda seconds: pauses.append(used[-1]))
+
+    async def send_all():
+        for client, cost in [(ana, 0.25), (ben, 0.001), (ana, 0.001)]:
+            await turns.run(pool, scope_of(client), partial(used.append, used[-1] + cost))
+
+    monkeypatch.setattr(time, "thread_time", lambda: used[-1])
+    monkeypatch.setattr(budget, "time", type("Still", (), {"monotonic": lambda: 100.0}))
+    monkeypatch.setattr(priority, "nothing_urgent", moving)
+    asyncio.run(send_all())
+    assert pauses == [0.251]
+
+
+def test_an_answers_data_is_freed_without_the_collector():
+    class Page(dict):
+        pass
+
+    response = Response(Page())
+    response.content, response.itself = b"{}", response
+    page = weakref.ref(response.data)
+    assert (bridge._join(response, []).content, page()) == (b"{}", None)
 
 
 def test_a_request_that_finds_its_line_full_is_refused_at_once(ana, limits, monkeypatch, client):
