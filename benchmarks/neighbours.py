@@ -3,6 +3,7 @@
 import argparse
 import itertools
 import multiprocessing
+import os
 import random
 import sys
 import threading
@@ -21,6 +22,7 @@ from benchmarks import harness
 
 PLAYERS, SECONDS_APART = 8, 0.1
 GREEDY_CONNECTIONS = 8
+ROLL = {"action": {"type": "roll"}}
 HABITS = ("reads", "hints", "polls", "starts", "moves", "logins")
 VOID = """
 import time
@@ -80,6 +82,13 @@ def guest(url: str) -> httpx.Client:
     return harness.client(url, harness.client(url).post("/auth/guest").json()["access"])
 
 
+def endless_game(url: str, player: httpx.Client) -> str:
+    """They have both seats, so it is always their turn."""
+    name = player.get("/me").json()["username"]
+    seats = {"player1Username": name, "player2Username": name, "winningScore": 10_000}
+    return str(player.post(f"{url}/api/games", json=seats).raise_for_status().json()["id"])
+
+
 @contextmanager
 def repeating(calls: list[Callable[[], object]]) -> Iterator[None]:
     stop = threading.Event()
@@ -105,7 +114,7 @@ def ordinary_play(url: str, meanwhile: Callable[[], object]) -> tuple[list[float
 
     def roll(player: httpx.Client, game: str) -> None:
         time.sleep(random.uniform(0, 2 * SECONDS_APART))
-        answer = player.post(f"/games/{game}/moves", json={"action": {"type": "roll"}})
+        answer = player.post(f"/games/{game}/moves", json=ROLL)
         moves.append(1000 * answer.raise_for_status().elapsed.total_seconds())
 
     def await_a_bot(player: httpx.Client) -> None:
@@ -119,11 +128,7 @@ def ordinary_play(url: str, meanwhile: Callable[[], object]) -> tuple[list[float
 
     calls: list[Callable[[], object]] = [partial(await_a_bot, guest(url))]
     for player in (guest(url) for _ in range(PLAYERS)):
-        name = player.get("/me").json()["username"]
-        seats = {"player1Username": name, "player2Username": name, "winningScore": 10_000}
-        calls.append(
-            partial(roll, player, player.post(f"{url}/api/games", json=seats).json()["id"])
-        )
+        calls.append(partial(roll, player, endless_game(url, player)))
     with repeating(calls):
         meanwhile()
     return moves, waits
@@ -146,10 +151,11 @@ def greedy(url: str, habit: str) -> list[Callable[[], object]]:
 
     def start(kind: str, bots: int, **options: int) -> str:
         terms = {"kind": kind, "bots": ["expert"] * bots, "options": options, "public": True}
-        return str(insist(user, "POST", "/games", terms).json().get("id"))
+        return str(insist(user, "POST", "/games", terms).json().get("id", ""))
 
+    both_seats = itertools.cycle([endless_game(url, user) for _ in range(GREEDY_CONNECTIONS)])
     pigs = [start("pig", 1, winning_score=target) for target in range(60, 100)]
-    cards = [start("cucumbers", 5) for _ in range(160)]
+    cards = [start("cucumbers", 5) for _ in range(160 - GREEDY_CONNECTIONS)]
     for game in cards[10:]:
         user.post(f"/games/{game}/resign").raise_for_status()
     hints = [f"/games/{game}/hint" for game in cards[:10] + pigs[:10]]
@@ -160,13 +166,11 @@ def greedy(url: str, habit: str) -> list[Callable[[], object]]:
         return lambda: insist(client, "GET", next(endless))
 
     def replace_a_game() -> None:
-        insist(user, "POST", f"/games/{pigs.pop(0)}/resign")
-        pigs.append(start("pig", 1))
+        insist(user, "POST", f"/games/{(game := pigs.pop(0))}/resign")
+        pigs.append(start("pig", 1) or game)
 
     def move() -> None:
-        pigs.append(game := pigs.pop(0))
-        action = {"type": random.choice(["roll", "hold"])}
-        insist(user, "POST", f"/games/{game}/moves", {"action": action})
+        insist(user, "POST", f"/games/{next(both_seats)}/moves", ROLL)
 
     password = {"username": "greedy", "password": harness.PASSWORD}
     habits = {
@@ -206,6 +210,7 @@ def beside_a_greedy_user(site: Any, seconds: int, habit: str) -> None:
         calls = greedy(url, habit)
 
         def persist() -> None:
+            os.nice(19)  # A real user's client does not run on the server's cores.
             answers.clear()
             with repeating(calls):
                 time.sleep(seconds)
