@@ -173,7 +173,7 @@ def greedy(url: str, habit: str) -> list[Callable[[], object]]:
         insist(user, "POST", f"/games/{next(both_seats)}/moves", ROLL)
 
     password = {"username": "greedy", "password": harness.PASSWORD}
-    habits = {
+    habits: dict[str, Callable[[], object]] = {
         "reads": asking(user, *reads),
         "hints": asking(user, *hints[:10]),
         "polls": asking(user, f"/games/{cards[0]}"),
