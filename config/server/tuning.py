@@ -27,8 +27,8 @@ def tune() -> None:
     # What is loaded by now lives for good, so the collector need not look at it again.
     get_resolver().check()
     gc.freeze()
-    # At the default of 700, long pages set off full collections, which stop all moves.
-    gc.set_threshold(10_000)
+    # A collection stops all moves. So the young ones stay small, and the full ones become rare.
+    gc.set_threshold(700, 10, 100)
 
     switch_threads_often()
     # Nearly all long work reads many rows, so this gives it places to pause.
