@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -17,13 +17,16 @@ from django.db import OperationalError, connection
 from config.server.bridge import connected
 from config.server.errors import problem_of
 from core.api.problems import Problem
+from core.jobs.budget import Budget
 from core.jobs.priority import nothing_urgent
 from games import store
 from games.services import mover
 from games.services.mover import Command, Outcome
 from games.services.playing import Played
 
-GAMES_IN_A_BATCH, GAMES_OF_A_USER = 64, 2
+GAMES_IN_A_BATCH = 64
+SLOWEST_PACE, MOVES_AT_ONCE = 50, 8
+"""A user's rate is spread evenly, at no fewer moves a second. In one go it would slow everybody."""
 # Only one is played, but refusals should not each make the game wait for a batch.
 COMMANDS_OF_A_GAME = 32
 LOCK_MILLISECONDS = 100
@@ -50,6 +53,9 @@ class MoveQueue:
         """Games whose first command is being made under a lock, on another thread."""
         self._last_move = -math.inf
         self._draining: asyncio.Task[None] | None = None
+        count, seconds = settings.RATES["user"]
+        self._pace = Budget(share=max(SLOWEST_PACE, count / seconds), burst=MOVES_AT_ONCE - 1)
+        self._alarm: asyncio.TimerHandle | None = None
 
     def in_play(self) -> bool:
         return time.monotonic() - self._last_move < LULL_SECONDS
@@ -66,10 +72,13 @@ class MoveQueue:
         nothing_urgent.clear()
         self._draining = self._draining or asyncio.create_task(self._drain())
 
+    def _wake(self) -> None:
+        self._alarm = None
+        self._start()
+
     async def _drain(self) -> None:
         loop = asyncio.get_running_loop()
-        while self._waiting:
-            lines = islice(self._fair_shares(), GAMES_IN_A_BATCH)
+        while lines := list(islice(self._due(), GAMES_IN_A_BATCH)):
             batch = [move.command for line in lines for move in islice(line, COMMANDS_OF_A_GAME)]
             try:
                 outcomes = await loop.run_in_executor(
@@ -86,16 +95,18 @@ class MoveQueue:
                     if outcome is not None:
                         self._settle(command, outcome)
         self._draining = None
+        if self._waiting and not self._alarm:
+            self._alarm = loop.call_later(1 / SLOWEST_PACE, self._wake)
         # After the answers, which are already waiting for their turn on the loop.
         loop.call_soon(self._let_others_on)
 
-    def _fair_shares(self) -> Iterator[deque[Waiting]]:
-        """A batch lasts as long as all its moves, so no one user may fill it."""
-        taken: Counter[UUID | None] = Counter()
+    def _due(self) -> Iterator[deque[Waiting]]:
         for line in self._waiting.values():
-            user = getattr(line[0].command.caller, "user_id", None)
-            taken[user] += 1
-            if taken[user] <= GAMES_OF_A_USER or not settings.THROTTLE:
+            user, *others = {getattr(move.command.caller, "user_id", None) for move in line}
+            if others:  # One player's haste must not cost another their time.
+                yield line
+            elif not self._pace.wait(user):
+                self._pace.spend(user, 1)
                 yield line
 
     def _let_others_on(self) -> None:

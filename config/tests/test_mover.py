@@ -1,10 +1,12 @@
 """Moves that wait together share a read and a commit, and each still fares as it would alone."""
 
 import asyncio
+import itertools
 import logging
 import threading
 import uuid
 from functools import partial
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -14,8 +16,9 @@ from prometheus_client import REGISTRY
 
 from accounts.models import User
 from config.server.application import Application
-from config.server.moves import GAMES_IN_A_BATCH
+from config.server.moves import GAMES_IN_A_BATCH, MOVES_AT_ONCE, MoveQueue
 from config.tests.api import expect, on_turn, refusal, start_game
+from core.jobs import budget
 from core.jobs.priority import nothing_urgent
 from games import store
 from games.models import Entry, Game
@@ -119,17 +122,31 @@ def test_waiting_moves_share_commits_and_each_gets_its_own_answer(together, ana,
     assert [answer["game"] for answer in answers] == [ana.game(game) for game in games]
 
 
-def test_one_users_many_games_keep_nobody_waiting(together, ana, ben, limits, monkeypatch):
-    moves = rolls(ana, solo_games(ana, 5)) + rolls(ben, solo_games(ben, 1))
+def test_one_users_flood_of_moves_is_paced_and_keeps_nobody_waiting(
+    together, ana, ben, limits, monkeypatch
+):
+    shared = [start_game("yahtzee", ana, ben)]
+    flood = solo_games(ana, MOVES_AT_ONCE + 2)
+    moves = rolls(ana, flood + shared) + rolls(ben, shared + solo_games(ben, 1))
     numbers, batches, real = {game: n for n, (_, game, _) in enumerate(moves)}, [], mover.move_all
+    now, wake = [0], MoveQueue._wake
 
     def noted(batch, read):
-        batches.append([numbers[str(command.game)] for command in batch])
+        batches.append((now[0], [numbers[str(command.game)] for command in batch]))
         return real(batch, read)
 
+    def a_second_later(queue):
+        now[0] += 1
+        wake(queue)
+
     monkeypatch.setattr(mover, "move_all", noted)
-    assert [answer.status_code for answer in together(*moves)] == [200] * 6
-    assert batches == [[0, 1, 5], [2, 3], [4]]
+    monkeypatch.setattr(MoveQueue, "_wake", a_second_later)
+    # The clock creeps, so that rounding cannot decide the last move of a burst.
+    looks = itertools.count()
+    clock = SimpleNamespace(monotonic=lambda: now[0] + next(looks) / 10**6)
+    monkeypatch.setattr(budget, "time", clock)
+    assert [answer.status_code for answer in together(*moves)] == [200] * len(moves)
+    assert batches == [(0, [*range(8), 11, 11, 12]), (0, [11]), (1, [8, 9])]
 
 
 @pytest.mark.parametrize("error", [None, OperationalError("gone")])
