@@ -21,7 +21,7 @@ import numpy as np
 from benchmarks import harness
 
 PLAYERS, SECONDS_APART = 8, 0.1
-GREEDY_CONNECTIONS = 8
+GREEDY_CONNECTIONS, GREEDY_MOVES_AT_ONCE = 8, 64
 ROLL = {"action": {"type": "roll"}}
 HABITS = ("reads", "hints", "polls", "starts", "moves", "logins")
 VOID = """
@@ -134,28 +134,31 @@ def ordinary_play(url: str, meanwhile: Callable[[], object]) -> tuple[list[float
     return moves, waits
 
 
-def insist(client: httpx.Client, method: str, path: str, body: object = None) -> httpx.Response:
+def insist(
+    client: httpx.Client, method: str, path: str, body: object = None, tries: int = 20
+) -> httpx.Response:
     """Asks again while it is refused for its rate, for up to a second."""
-    for _ in range(20):
+    for _ in range(tries):
         answer = client.request(method, path, json=body, timeout=None)
         answers[answer.status_code] += 1
         if answer.status_code != 429:
             break
-        time.sleep(0.05)
+        time.sleep(1 / tries)
     return answer
 
 
 def greedy(url: str, habit: str) -> list[Callable[[], object]]:
     """Starts as many games as a user may have. Each call is then one step of their habit."""
-    user, signed_out = harness.client(url, harness.register(url, "greedy")), harness.client(url)
+    token = harness.register(url, "greedy")
+    user, signed_out = harness.client(url, token), harness.client(url)
 
     def start(kind: str, bots: int, **options: int) -> str:
         terms = {"kind": kind, "bots": ["expert"] * bots, "options": options, "public": True}
         return str(insist(user, "POST", "/games", terms).json().get("id", ""))
 
-    both_seats = itertools.cycle([endless_game(url, user) for _ in range(GREEDY_CONNECTIONS)])
+    own = [endless_game(url, user) for _ in range(GREEDY_MOVES_AT_ONCE * (habit == "moves"))]
     pigs = [start("pig", 1, winning_score=target) for target in range(60, 100)]
-    cards = [start("cucumbers", 5) for _ in range(160 - GREEDY_CONNECTIONS)]
+    cards = [start("cucumbers", 5) for _ in range(160 - len(own))]
     for game in cards[10:]:
         user.post(f"/games/{game}/resign").raise_for_status()
     hints = [f"/games/{game}/hint" for game in cards[:10] + pigs[:10]]
@@ -169,8 +172,8 @@ def greedy(url: str, habit: str) -> list[Callable[[], object]]:
         insist(user, "POST", f"/games/{(game := pigs.pop(0))}/resign")
         pigs.append(start("pig", 1) or game)
 
-    def move() -> None:
-        insist(user, "POST", f"/games/{next(both_seats)}/moves", ROLL)
+    def moving(game: str) -> Callable[[], object]:
+        return partial(insist, harness.client(url, token), "POST", f"/games/{game}/moves", ROLL, 2)
 
     password = {"username": "greedy", "password": harness.PASSWORD}
     habits: dict[str, Callable[[], object]] = {
@@ -178,11 +181,11 @@ def greedy(url: str, habit: str) -> list[Callable[[], object]]:
         "hints": asking(user, *hints[:10]),
         "polls": asking(user, f"/games/{cards[0]}"),
         "starts": replace_a_game,
-        "moves": move,
         "logins": partial(insist, signed_out, "POST", "/auth/login", password),
     }
     public = asking(signed_out, "/games/live?limit=100", f"{url}/api/schema")
-    return [habits[habit]] * GREEDY_CONNECTIONS + [public] * 2
+    calls = [*map(moving, own)] or [habits[habit]] * GREEDY_CONNECTIONS
+    return calls + [public] * 2
 
 
 def report(name: str, quiet: list[float], busy: list[float]) -> None:
