@@ -27,8 +27,9 @@ def tune() -> None:
     # What is loaded by now lives for good, so the collector need not look at it again.
     get_resolver().check()
     gc.freeze()
-    # A collection stops all moves. So the young ones stay small, and the full ones become rare.
-    gc.set_threshold(700, 10, 100)
+    # A collection stops all moves. At the default of 700, long pages set off many full ones, and
+    # at 10,000 even a young one is slow. Putting off only the full ones lets garbage pile up.
+    gc.set_threshold(2000)
 
     switch_threads_often()
     # Nearly all long work reads many rows, so this gives it places to pause.
