@@ -56,6 +56,9 @@ _pacer = Pacer()
 
 
 class YieldingArgon2(Argon2PasswordHasher):
+    # The same memory and work as Django's eight lanes, which would take up to eight cores at once.
+    parallelism = 1
+
     def encode(self, password: Any, salt: Any) -> str:
         return _pacer.run(super().encode, password, salt)
 

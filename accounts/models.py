@@ -1,6 +1,7 @@
 import uuid
 from typing import Any, ClassVar
 
+from django.contrib.auth import hashers
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.core.exceptions import ValidationError
@@ -123,6 +124,15 @@ class User(AbstractBaseUser, PermissionsMixin):
     def clean(self) -> None:
         if User.objects.named(self.username or "").exclude(pk=self.pk).exists():
             raise ValidationError({"username": NAME_TAKEN})
+
+    def check_password(self, raw_password: str) -> bool:
+        def rehash(password: str) -> None:
+            # Only over the hash that was checked. Django's own would undo a change made meanwhile.
+            hashed = hashers.make_password(password)
+            if User.objects.filter(pk=self.pk, password=self.password).update(password=hashed):
+                self.password = hashed
+
+        return hashers.check_password(raw_password, self.password, rehash)
 
     def get_session_auth_hash(self) -> str:
         """Revoking a user's tokens ends their admin sessions too."""

@@ -72,8 +72,10 @@ def confirm_password(*, request: Request, user: User, password: str | None) -> N
         return
     if not password:
         raise ValidationError({"password": "Give your password to confirm this change."})
-    if _check_password(request, user.username, password) != user:
+    checked = _check_password(request, user.username, password)
+    if checked is None or checked != user:
         raise ValidationError({"password": "The password is wrong."})
+    user.password = checked.password  # The check may have replaced an outdated hash.
 
 
 def update_profile(

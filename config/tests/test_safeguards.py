@@ -67,6 +67,7 @@ def test_upgrading_a_hash_signs_nobody_out(boss, settings):
     hasher = "django.contrib.auth.hashers.ScryptPasswordHasher"
     settings.PASSWORD_HASHERS = [hasher, "django.contrib.auth.hashers.Argon2PasswordHasher"]
     boss.user.password = Argon2PasswordHasher().encode(OLD, "salt" * 6)
+    boss.user.save()
     assert boss.user.check_password(OLD)
     assert User.objects.get().password.startswith("scrypt")
     boss.fetch("/me")
