@@ -82,7 +82,7 @@ class AuthViewSet(SignInViewSet):
         return Response(tokens.rotate(**parse(s.RefreshSerializer, request.data))._asdict())
 
     @extend_schema(request=s.ResetRequestSerializer, responses={204: None})
-    @action(["POST"], detail=False, url_path="password-reset", rate="sign_up")
+    @action(["POST"], detail=False, url_path="password-reset", rate="reset")
     @operation("request_password_reset")
     def ask_for_reset(self, request: Request) -> Response:
         """Email a reset link. The answer is the same whether or not the address is known."""

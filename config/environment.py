@@ -235,7 +235,7 @@ def email() -> dict[str, Any]:
     if config["EMAIL_PORT"] == 465 and config.get("EMAIL_USE_TLS"):
         # That port speaks TLS from the first byte, and never offers STARTTLS.
         config |= {"EMAIL_USE_TLS": False, "EMAIL_USE_SSL": True}
-    return config
+    return config | {"EMAIL_TIMEOUT": 10}
 
 
 def _sqlite(name: str, file: Path) -> dict[str, Any]:

@@ -20,12 +20,12 @@ THREADS = env.number("PARLOUR_THREADS", 4, low=1, high=256)
 PUBLIC_URL = env.text("PUBLIC_URL") and env.origin("PUBLIC_URL", env.text("PUBLIC_URL"))
 NUM_PROXIES = env.number("NUM_PROXIES", 0, low=0, high=10)
 
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", env.bracketed(HOST)]
-ALLOWED_HOSTS += [env.own_host("ALLOWED_HOSTS", host) for host in env.host_names("ALLOWED_HOSTS")]
+NAMED_HOSTS = [env.own_host("ALLOWED_HOSTS", host) for host in env.host_names("ALLOWED_HOSTS")]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", env.bracketed(HOST), *NAMED_HOSTS]
 if PUBLIC_URL:
     _public_host = urlsplit(PUBLIC_URL).hostname or ""
     ALLOWED_HOSTS.append(env.own_host("PUBLIC_URL", env.bracketed(_public_host)))
-elif HOST in ("0.0.0.0", "::") and not env.items("ALLOWED_HOSTS"):
+elif HOST in ("0.0.0.0", "::") and not NAMED_HOSTS:
     # Opened to a home network, where friends may come by any address or name.
     ALLOWED_HOSTS = ["*"]
 if NUM_PROXIES:
@@ -45,8 +45,8 @@ CORS_ALLOWED_ORIGINS = [
 ]
 CORS_ALLOW_ALL_ORIGINS = not CORS_ALLOWED_ORIGINS
 CORS_URLS_REGEX = r"^/(api\b|_ah/|health)"
-CORS_ALLOW_HEADERS = [*default_headers, "cache-control", "last-event-id"]
-CORS_EXPOSE_HEADERS = ["retry-after"]
+CORS_ALLOW_HEADERS = [*default_headers, "cache-control", "last-event-id", "x-request-id"]
+CORS_EXPOSE_HEADERS = ["retry-after", "x-request-id"]
 
 # What it stores
 
@@ -68,6 +68,7 @@ RATES = {
     "anonymous": env.rate("PARLOUR_RATE_ANONYMOUS", "600/minute"),
     "sign_up": env.rate("PARLOUR_RATE_SIGN_UP", "60/hour"),
     "sign_in": env.rate("PARLOUR_RATE_SIGN_IN", "30/minute"),
+    "reset": env.rate("PARLOUR_RATE_RESET", "300/hour"),
 }
 CAPS = {
     "active games": 200,
@@ -99,8 +100,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
-PASSWORD_RESET_TIMEOUT = 3600
-vars().update(env.email(), EMAIL_TIMEOUT=10)
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+vars().update(env.email())
 DEFAULT_FROM_EMAIL = env.text(
     "EMAIL_FROM", f"parlour@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
 )

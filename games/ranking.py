@@ -13,6 +13,8 @@ class Unranked(models.TextChoices):
     OPTIONS = "options", "Games with these options are never ranked."
     UNASKED = "unasked", "A player was seated without being asked."
     GUEST = "guest", "A player is a guest, with no account."
+    REPEATED = "repeated", "Two of the players have had ten ranked games together in 24 hours."
+    RESTORED = "restored", "The server was restored from a backup, so its dice may be known."
     NO_SHOW = "no_show", "A player ran out of time without ever opening the game."
     UNRECORDED = "unrecorded", "It was started before reasons were kept."
 
