@@ -67,6 +67,14 @@ def stop_pushing(user: User, **_: object) -> None:
         listening.update(user)
 
 
+@receiver(tokens_revoked)
+def switch_webhooks_off(user: User, **_: object) -> None:
+    """Somebody may have added one with a stolen token. A ban only pauses them."""
+    if user.is_active:
+        reason = "Your password was changed, or you were signed out everywhere."
+        webhooks.switch_off_all(user, reason)
+
+
 @receiver(user_toggled)
 def pause_resume_or_forget(user: User, **_: object) -> None:
     listening.update(user)

@@ -90,6 +90,19 @@ def pause_resume_or_forget(user: User) -> None:
     _mark(user)
 
 
+@transaction.atomic
+def switch_off_all(user: User, reason: str) -> None:
+    """Switches the user's webhooks off, each until a new test of it succeeds.
+
+    The reason is a sentence for the owner. A webhook that is already off keeps its own.
+    """
+    [user] = accounts.lock([user.pk])
+    for webhook in user.webhooks.all():
+        _switch_off(webhook, reason)
+    # A test that was asked for earlier, perhaps by a thief, must not switch one on again.
+    CHANNEL.waiting.filter(owner=user.pk, payload__type=TEST).delete()
+
+
 def tell(users: Iterable[UUID], *news: Notice) -> None:
     """Belongs in the transaction that makes the news. It waits for no lock."""
     for webhook in Webhook.objects.filter(user__in=users, user__is_active=True, disabled_reason=""):
@@ -153,7 +166,7 @@ def _send(delivery: Delivery) -> None:
         _note_failure(webhook, str(trouble))
         raise
     if is_test or webhook.failing_since:
-        _note_success(webhook, is_test)
+        _note_success(webhook, delivery)
 
 
 def _post(webhook: Webhook, delivery: Delivery) -> None:
@@ -179,11 +192,11 @@ def _note_failure(webhook: Webhook, error: str) -> None:
 
 
 @transaction.atomic
-def _note_success(webhook: Webhook, is_test: bool) -> None:
+def _note_success(webhook: Webhook, delivery: Delivery) -> None:
     [user] = accounts.lock([webhook.user_id])
     row = user.webhooks.filter(pk=webhook.pk)
     row.update(failing_since=None)
-    if is_test:
+    if delivery.payload["type"] == TEST and CHANNEL.about(delivery.key).exists():
         row.update(disabled_reason="")
         _mark(user)
         # Its owner has mended it, and should not wait hours for the next retries.

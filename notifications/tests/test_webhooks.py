@@ -4,13 +4,14 @@ from datetime import timedelta
 import pytest
 import standardwebhooks
 from django.contrib.auth.models import Group
+from django.contrib.auth.tokens import default_token_generator
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts import removal
 from accounts.models import User
-from accounts.tests.factories import UserFactory
+from accounts.tests.factories import PASSWORD, UserFactory
 from config.ops import checks
 from config.ops.cleaning import USUAL_DAYS, clean
 from config.tests.api import (
@@ -269,6 +270,48 @@ def test_an_answer_of_gone_switches_it_off_at_once(hook):
     hook.take()
     assert hook.state() == (False, "It answered 410, which asks for no more calls.")
     assert hook.deliveries("status") == [("failed",)]
+
+
+def reset_password(player):
+    token = f"{player.user.pk.hex}.{default_token_generator.make_token(player.user)}"
+    Api().send_json("/auth/password-reset/confirm", 204, token=token, new_password="a new phrase")
+
+
+def change_password(player):
+    player.send_json("/me/password", 204, password=PASSWORD, new_password="a new phrase")
+
+
+def sign_out_everywhere(player):
+    player.send_json("/auth/logout", 204, everywhere=True)
+
+
+@pytest.mark.parametrize("shut_out", [reset_password, change_password, sign_out_everywhere])
+def test_shutting_a_thief_out_switches_it_off_until_a_new_test(ana, ben, hook, shut_out):
+    invite_ana(ben)
+    hook.test()
+    shut_out(ana)
+    hook.owner = Api.of(User.objects.get(username="ana"))
+    invite_ana(ben)
+    off = False, "Your password was changed, or you were signed out everywhere."
+    assert (hook.types(), hook.state(), is_marked(ana)) == ([], off, False)
+    hook.test()
+    assert (hook.types(), hook.state()) == (["test"], (True, None))
+    invite_ana(ben)
+    assert hook.types() == ["invite"]
+
+
+@pytest.mark.parametrize("status", [200, 500])
+def test_a_test_that_was_under_way_does_not_switch_it_on_again(ana, hook, monkeypatch, status):
+    post, hook.receiver.status = webhooks._post, status
+
+    def post_slowly(*arguments):
+        webhooks.switch_off_all(ana.user, "A copy was restored.")
+        post(*arguments)
+
+    monkeypatch.setattr(webhooks, "_post", post_slowly)
+    hook.test()
+    assert (hook.types(), hook.state()) == (["test"], (False, "A copy was restored."))
+    assert not webhooks.CHANNEL.waiting.exists()
 
 
 def test_the_address_is_checked_again_at_each_send(hook, settings):

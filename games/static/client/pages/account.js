@@ -78,7 +78,7 @@ function securityPanel(me) {
   async function changePassword(body) {
     await post("/me/password", body);
     await keepPush({ dropped: true });
-    // The tokens that it listed are revoked now.
+    // The tokens that it listed are revoked now, and the webhooks are off.
     find(".programs").replaceWith(programsPart(me));
     done("Your password is changed, and other devices are signed out.");
   }

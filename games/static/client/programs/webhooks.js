@@ -88,7 +88,7 @@ export function webhooksPanel() {
         button(".small", () => remove(webhook), { "aria-label": `Delete ${url}` }, "Delete"),
       ),
       h("small", null, events.map((type) => EVENTS[type] ?? type).join(" · ")),
-      h("p.error", null, !enabled && [h("b", null, "Switched off. "), why, " A test that arrives switches it on again."]),
+      h("p.error", null, !enabled && [h("b", null, "Switched off. "), why, " If it is yours, send a test to switch it on again."]),
       h(
         "div.row",
         { role: "group", "aria-label": url },
