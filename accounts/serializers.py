@@ -8,7 +8,7 @@ from rest_framework import serializers
 from accounts import examples, names
 from accounts.models import User
 from accounts.scopes import SCOPES
-from core.api.fields import Choice, OptionalText, Serializer
+from core.api.fields import Choice, Ignored, OptionalText, Serializer
 
 LONGEST_TERM = timedelta(days=36_525)
 
@@ -110,8 +110,13 @@ class GoogleSerializer(Serializer):
     code = serializers.CharField(max_length=2048, help_text="An authorization code from Google.")
 
 
+class SentBackTokens(Serializer):
+    access = Ignored("a sign-in's answer")
+    user = Ignored("a sign-in's answer")
+
+
 @examples.REFRESH
-class RefreshSerializer(Serializer):
+class RefreshSerializer(SentBackTokens):
     refresh = serializers.CharField()
     retry_key = serializers.CharField(
         required=False,
@@ -122,7 +127,7 @@ class RefreshSerializer(Serializer):
 
 
 @examples.LOGOUT
-class LogoutSerializer(Serializer):
+class LogoutSerializer(SentBackTokens):
     refresh = serializers.CharField(required=False)
     everywhere = serializers.BooleanField(
         default=False, help_text="Revoke every token. Needs an access token, or `refresh`."

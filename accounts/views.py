@@ -3,7 +3,7 @@ from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
-from rest_framework.exceptions import NotFound
+from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -131,8 +131,10 @@ class MeViewSet(ViewSet):
     @operation("update_me", CHECKS_PASSWORD)
     def partial_update(self, request: Request) -> Response:
         """Change the display name or the email."""
-        changes = parse(s.ProfileSerializer, request.data)
-        user = services.update_profile(request=request, user=user_of(request), **changes)
+        user, changes = user_of(request), parse(s.ProfileSerializer, request.data)
+        if request.data.get("username", user.username) != user.username:
+            raise ValidationError({"username": "Only the staff can change a username."})
+        user = services.update_profile(request=request, user=user, **changes)
         return Response(s.present_me(user))
 
     @extend_schema(request=s.ConfirmSerializer, responses={204: None})

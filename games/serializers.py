@@ -5,7 +5,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from core.api.fields import Choice, OptionalText, Serializer
+from core.api.fields import Choice, Ignored, OptionalText, Serializer
 from games import examples
 from games.bots import roster
 from games.models import Game
@@ -80,6 +80,10 @@ class MoveSerializer(Serializer):
         max_value=LARGEST_COUNT,
         help_text="The `you.moves` that you last saw. With it, repeating the request is safe.",
     )
+    value = Ignored("a hint")
+
+
+MOVE_FIELDS = tuple(MoveSerializer().fields)
 
 
 def plain_move(given: dict[str, Any]) -> tuple[object, int | None] | None:

@@ -12,6 +12,7 @@ from accounts.callers import user_if_any, user_of
 from accounts.scopes import needs
 from core.api.operations import operation
 from core.api.requests import absolute_url, parse
+from core.api.unknown_fields import refuse_unknown
 from games.openapi import FINISHED, SEATED, RankingSerializer
 from games.ranking import present_ranking
 from games.serializers import RulesChoice
@@ -40,11 +41,6 @@ def present(invite: Invite, request: Request) -> dict[str, Any]:
 @extend_schema(tags=["invites"])
 class InviteViewSet(GenericViewSet[Invite]):
     serializer_class = s.InviteSerializer
-
-    @property
-    def rate(self) -> str | None:
-        # A table's page polls, and a classroom of visitors may share one address.
-        return "user" if self.action == "retrieve" else None
 
     def get_permissions(self) -> Sequence[Any]:
         if self.action == "preview":
@@ -77,6 +73,8 @@ class InviteViewSet(GenericViewSet[Invite]):
         accepted and returned instead. So is a rematch that another player has already asked for.
         """
         if request.data.get("rematch_of"):
+            if "id" not in request.data:
+                refuse_unknown(request.data, s.RematchSerializer().fields, "field in a rematch")
             invite = pairing.rematch(
                 user=user_of(request), **parse(s.RematchSerializer, request.data)
             )

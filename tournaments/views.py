@@ -42,11 +42,6 @@ def present(request: Request, tournaments: Sequence[Tournament]) -> list[dict[st
 class TournamentViewSet(GenericViewSet[Any]):
     serializer_class = s.TournamentSerializer
 
-    @property
-    def rate(self) -> str | None:
-        # Its page polls, and a classroom of visitors may share one address.
-        return "user" if self.action in ("retrieve", "standings", "pairings") else None
-
     def get_permissions(self) -> Any:
         return [AllowAny()] if self.request.method in ("GET", "HEAD") else super().get_permissions()
 

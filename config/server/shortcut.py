@@ -20,8 +20,9 @@ from config.server.errors import problem_of
 from config.server.moves import MoveQueue
 from core.api.codec import dumps, loads
 from core.api.problems import Problem
+from core.api.unknown_fields import refuse_unknown
 from games.presenters import present_entry, render_game
-from games.serializers import plain_move
+from games.serializers import MOVE_FIELDS, plain_move
 from games.services.mover import Command
 from games.services.playing import Played
 
@@ -74,12 +75,11 @@ def _command(route: ResolverMatch, headers: dict[bytes, bytes], body: bytes) -> 
     if scheme != b"Bearer" or headers.get(b"content-type") not in JSON or not whole:
         return None
     try:
-        caller, move = (
-            tokens.read(tokens.AccessToken, token.decode("latin-1")).caller,
-            plain_move(loads(body)),
-        )
+        caller = tokens.read(tokens.AccessToken, token.decode("latin-1")).caller
+        refuse_unknown(given := loads(body), MOVE_FIELDS)
     except APIException:
         return None
+    move = plain_move(given)
     return move and Command(route.kwargs["id"], caller, *move, metered=True)
 
 

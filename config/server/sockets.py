@@ -29,13 +29,14 @@ from core.api.fields import OptionalText, Serializer
 from core.api.problems import Problem
 from core.api.refusals import LimitReached, Unauthorized
 from core.api.requests import parse
+from core.api.unknown_fields import refuse_unknown
 from core.live.feeds import Feed, Listener
 from core.live.hub import hub
 from core.live.wakeups import WakeUp
 from games.feeds import Watch
 from games.models import Game
 from games.presenters import present_game
-from games.serializers import LARGEST_COUNT, MoveSerializer, plain_move
+from games.serializers import LARGEST_COUNT, MOVE_FIELDS, MoveSerializer, plain_move
 from games.services import seeing
 from games.services.mover import Command
 from games.services.playing import Played
@@ -47,6 +48,12 @@ HELLO_SECONDS = 10
 MOST_WATCHES = 200
 MOST_UNANSWERED = 64
 TOO_MANY, RESTART = 4429, 1012
+FIELDS = {
+    "hello": ("id", "type", "token"),
+    "watch": ("id", "type", "game", "after"),
+    "unwatch": ("id", "type", "game"),
+    "move": ("id", "type", "game", *MOVE_FIELDS),
+}
 
 
 class NotText(APIException):
@@ -132,8 +139,9 @@ class Socket:
                 raise NotText
             request |= loads(frame["text"].encode())
             kind = request.get("type")
-            if kind not in ("hello", "watch", "unwatch", "move"):
-                raise ValidationError({"type": "Choose from: hello, watch, unwatch, move."})
+            if not isinstance(kind, str) or kind not in FIELDS:
+                raise ValidationError({"type": f"Choose from: {', '.join(FIELDS)}."})
+            refuse_unknown(request, FIELDS[kind])
             if kind == "hello":
                 token = parse(HelloSerializer, request).get("token")
                 caller = tokens.read(tokens.AccessToken, token).caller if token else None

@@ -23,7 +23,7 @@ def test_an_empty_body_is_an_empty_object(anyone, headers):
 
 def test_untidy_json_works(ana):
     headers = {"Content-Type": "application/json; charset=UTF-8", "Accept": "text/html"}
-    body = codecs.BOM_UTF8 + b' {"kind": " yahtzee", "options": null, "extra": 1}\r\n'
+    body = codecs.BOM_UTF8 + b' {"kind": " yahtzee", "options": null}\r\n'
     expect(201, ana.post("/games", content=body, headers=headers))
 
 

@@ -1,7 +1,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.fields import SkipField
 
 Serializer = serializers.Serializer[Any]
 
@@ -20,3 +23,14 @@ class Choice(serializers.ChoiceField):
     def __init__(self, choices: Sequence[str], **options: Any) -> None:
         advice: dict[str, Any] = {"invalid_choice": f"Choose from: {', '.join(choices)}."}
         super().__init__(choices, error_messages=advice, **options)
+
+
+@extend_schema_field(OpenApiTypes.ANY)
+class Ignored(serializers.Field[Any, Any, Any, Any]):
+    """A field that is accepted and dropped, so that the `whole` it is part of can be sent as it is."""
+
+    def __init__(self, whole: str) -> None:
+        super().__init__(required=False, help_text=f"Ignored, so that {whole} can be sent as is.")
+
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        raise SkipField

@@ -1,7 +1,12 @@
 """What a view tells the OpenAPI document that cannot be read off its classes."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
 from typing import Any, NamedTuple, TypeVar, cast
+
+from rest_framework.request import Request
+
+from core.api.unknown_fields import check_request
 
 ViewT = TypeVar("ViewT", bound=Callable[..., Any])
 Codes = Mapping[int, Sequence[str]]
@@ -14,16 +19,22 @@ class Operation(NamedTuple):
 
 
 def operation(name: str, *refusals: Codes) -> Callable[[ViewT], ViewT]:
-    """Marks one method of a viewset. Generated clients call it by `name`, so that never changes.
+    """Makes one method of a viewset an operation of /api/v1, which refuses unknown fields.
 
-    `refusals` are its own. Those that any such view has are added by `config.server.openapi`.
+    Generated clients call it by `name`, so that never changes. `refusals` are its own. Those that
+    any such view has are added by `config.server.openapi`.
     """
 
-    def mark(view: ViewT) -> ViewT:
-        cast(Any, view).operation = Operation(name, refusals)
-        return view
+    def decorate(handler: ViewT) -> ViewT:
+        @wraps(handler)
+        def checked(view: object, request: Request, *args: Any, **kwargs: Any) -> Any:
+            check_request(request)
+            return handler(view, request, *args, **kwargs)
 
-    return mark
+        cast(Any, checked).operation = Operation(name, refusals)
+        return cast(ViewT, checked)
+
+    return decorate
 
 
 def operation_of(handler: object) -> Operation:
