@@ -1,4 +1,3 @@
-from collections.abc import Mapping
 from typing import Any
 
 from django.http import HttpRequest
@@ -6,7 +5,7 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
-from accounts import names, tokens
+from accounts import tokens
 from accounts.models import User
 from accounts.scopes import scope_of
 
@@ -14,11 +13,6 @@ from accounts.scopes import scope_of
 def bearer_token(request: HttpRequest) -> str | None:
     scheme, _, token = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
     return (token.strip() or None) if scheme.lower() == "bearer" else None
-
-
-def attempted_name(request: HttpRequest, credentials: Mapping[str, Any] | None) -> str:
-    """Every spelling of a name counts towards the same lockout."""
-    return names.fold((credentials or request.POST).get("username") or "")[:255]
 
 
 class BearerAuthentication(BaseAuthentication):

@@ -3,6 +3,7 @@
 import logging
 import secrets
 import time
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -62,7 +63,8 @@ def _exchange(code: str, until: float) -> dict[str, Any]:
     if answer.body is None or answer.status != 200:
         raise outside.Unreachable(f"it answered {answer.status} with no token")
     if not isinstance(token, str):
-        raise Unauthorized("Ask Google for a code with the scope `openid email`.", "invalid_code")
+        advice = "Ask Google for a code with the scope `openid email profile`."
+        raise Unauthorized(advice, "invalid_code")
     issuer = provider.field("issuer")
     return key_set(provider.field("jwks_uri")).verify(
         token,
@@ -89,7 +91,7 @@ def _user_for(claims: dict[str, Any]) -> User:
     email = str(claims.get("email") or "")
     kept_email = email if claims.get("email_verified") is True and len(email) <= 254 else ""
     known = User.objects.filter(identities__provider=PROVIDER, identities__subject=claims["sub"])
-    candidates = _usernames_for(email)
+    candidates = _usernames_for(str(claims.get("name") or ""), email)
     while (user := known.first()) is None:
         try:
             with transaction.atomic():
@@ -100,9 +102,13 @@ def _user_for(claims: dict[str, Any]) -> User:
     return user
 
 
-def _usernames_for(email: str) -> Iterator[str]:
-    stem = "".join(filter(names.is_name_character, email.partition("@")[0]))[:32].strip(". ")
-    stem = stem or "player"
+def _usernames_for(name: str, email: str) -> Iterator[str]:
+    # Some people's name at Google is their address, or its first part. A username is public.
+    if "@" in name or name.strip().casefold() == email.partition("@")[0].casefold():
+        name = ""
+    kept = filter(names.is_name_character, unicodedata.normalize("NFKC", name))
+    stem = " ".join("".join(kept).split())[:32].strip(". ")
+    stem = "player" if names.is_blank(stem) else stem
     yield stem
     yield from (f"{stem}{number}" for number in range(2, 10))
     while True:

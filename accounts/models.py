@@ -190,6 +190,20 @@ class Session(models.Model):
         return f"Session of {self.user_id}"
 
 
+class KnownAddress(models.Model):
+    """An address from which a user has signed in. Only a keyed hash of it is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="known_addresses", db_index=False)
+    digest = models.CharField(max_length=64)
+    signed_in_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "digest"], name="one_known_address")]
+
+    def __str__(self) -> str:
+        return f"An address of {self.user_id}"
+
+
 class PersonalToken(models.Model):
     """A token that a user made for a program. Only its hash is kept."""
 

@@ -3,12 +3,14 @@
 from datetime import timedelta
 from typing import Any
 
+from django.contrib.auth import user_logged_in
 from django.contrib.sessions.models import Session as AdminSession
 from django.db.models.signals import post_save
 from django.dispatch import receiver
+from django.http import HttpRequest
 from django.utils import timezone
 
-from accounts import passwords, removal, tokens
+from accounts import lockouts, passwords, removal, tokens
 from accounts.models import Session, User
 from accounts.serializers import PersonalTokenSerializer, present_me
 from accounts.signals import exporting
@@ -36,6 +38,11 @@ def revoke_on_new_password(instance: User, created: bool, **_: object) -> None:
         tokens.revoke_all(instance)
 
 
+@receiver(user_logged_in)
+def remember_address(request: HttpRequest, user: User, **_: object) -> None:
+    lockouts.remember_address(request, user)
+
+
 @receiver(tidying)
 def chores(guest: timedelta = timedelta(0), **_: object) -> list[Chore]:
     now = timezone.now()
@@ -55,6 +62,7 @@ def export(user: User, **_: object) -> dict[str, Any]:
         "user": present_me(user) | {"joined_at": user.joined_at, "last_login": user.last_login},
         "identities": list(user.identities.values("provider", "subject")),
         "sessions": columns(user.sessions.all(), "expires_at"),
+        "known_addresses": columns(user.known_addresses.all(), "signed_in_at"),
         "personal_tokens": PersonalTokenSerializer(user.personal_tokens.all(), many=True).data,
         "deliveries": columns(
             Delivery.objects.filter(owner=user.pk), "channel", "created_at", "payload"

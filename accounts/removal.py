@@ -60,6 +60,7 @@ def erase(*, user: User) -> None:
     AccessAttempt.objects.filter(username=user.username_key).delete()
     Block.objects.filter(Q(user=user) | Q(blocked=user)).delete()
     user.identities.all().delete()
+    user.known_addresses.all().delete()
     Delivery.objects.filter(owner=user.pk).delete()
     user.username, user.display_name = f"deleted-{secrets.token_hex(6)}", "Deleted player"
     user.email, user.last_login, user.banned_until = "", None, None

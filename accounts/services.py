@@ -158,7 +158,10 @@ def _check_password(request: Request, username: str, password: str) -> User | No
     user = authenticate(request, username=username, password=password)
     if getattr(request, "axes_locked_out", False):
         wait = settings.AXES_COOLOFF_TIME.total_seconds()
-        advice = f"Too many wrong passwords. Try again in {wait / 60:.0f} minutes."
+        advice = (
+            f"There have been too many wrong passwords for this name. Try again in {wait / 60:.0f} "
+            "minutes, or reset the password."
+        )
         raise LimitReached(advice, "locked_out", wait=wait)
     return user
 

@@ -34,7 +34,7 @@ class OwnToken(Token):
 
     @property
     def token_backend(self) -> TokenBackend:
-        return TokenBackend("HS256", settings.SIMPLE_JWT["SIGNING_KEY"], leeway=self.leeway)
+        return TokenBackend("HS256", settings.JWT_SECRET, leeway=self.leeway)
 
     @cached_property
     def caller(self) -> Caller:
@@ -132,7 +132,7 @@ def open_session(user: User) -> Pair:
     return _pair(user, str(session.pk), session.generation)
 
 
-def rotate(refresh: str, retry_key: str = "") -> Pair:
+def rotate(refresh: str, retry_key: str = "") -> tuple[User, Pair]:
     user, token = check(RefreshToken, refresh)
     session, generation = token["session"], token["generation"]
     # Of any number of racing calls, this update succeeds for one.
@@ -144,7 +144,7 @@ def rotate(refresh: str, retry_key: str = "") -> Pair:
     repeat = Session.objects.filter(pk=session, generation=generation + 1, retry_key=retry_key)
     if not rotated and not (retry_key and repeat.exists()):
         raise Unauthorized("This refresh token was already used, or signed out. Sign in again.")
-    return _pair(user, session, generation + 1)
+    return user, _pair(user, session, generation + 1)
 
 
 def close_session(refresh: str) -> None:

@@ -1,6 +1,7 @@
 from typing import Any, cast
 from uuid import UUID
 
+from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.exceptions import NotFound, ValidationError
@@ -9,12 +10,23 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet, ViewSet
 
-from accounts import blocks, google, passwords, programs, removal, services, tokens
+from accounts import (
+    blocks,
+    google,
+    guest_cookie,
+    lockouts,
+    passwords,
+    programs,
+    removal,
+    services,
+    tokens,
+)
 from accounts import serializers as s
 from accounts.authentication import BearerAuthentication
 from accounts.callers import Caller, caller_of, user_of
 from accounts.models import Block, PersonalToken, User
 from accounts.scopes import needs
+from core.api import throttling
 from core.api.lanes import slow
 from core.api.operations import operation
 from core.api.refusals import Unauthorized
@@ -25,8 +37,11 @@ CHECKS_PASSWORD = {429: ["locked_out"]}
 FULL_USERS_ONLY = {403: ["full_users_only"]}
 
 
-def signed_in(user: User, status: int = 200) -> Response:
-    return Response({**tokens.open_session(user)._asdict(), "user": s.present_user(user)}, status)
+def signed_in(request: Request, user: User, status: int = 200) -> Response:
+    body = {**tokens.open_session(user)._asdict(), "user": s.present_user(user)}
+    response = Response(body, status)
+    guest_cookie.update(request, response, user)
+    return response
 
 
 class SignInViewSet(ViewSet):
@@ -35,6 +50,13 @@ class SignInViewSet(ViewSet):
     authentication_classes = ()
     permission_classes = (AllowAny,)
     rate: str | None = None
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        """Only a new account or a failed sign-in counts against an address that many may share."""
+        succeeded = response.status_code < 400
+        if self.rate == ("sign_in" if succeeded else "sign_up"):
+            throttling.refund(request)
+        return super().finalize_response(request, response, *args, **kwargs)
 
 
 @extend_schema(tags=["accounts"])
@@ -45,7 +67,9 @@ class AuthViewSet(SignInViewSet):
     @operation("register")
     def register(self, request: Request) -> Response:
         """Make an account, and sign in."""
-        return signed_in(services.register(**parse(s.RegisterSerializer, request.data)), 201)
+        user = services.register(**parse(s.RegisterSerializer, request.data))
+        lockouts.remember_address(request, user)
+        return signed_in(request, user, 201)
 
     @extend_schema(request=s.LoginSerializer, responses=s.SignedInSerializer)
     @action(["POST"], detail=False, rate="sign_in")
@@ -53,16 +77,28 @@ class AuthViewSet(SignInViewSet):
     @operation("login", CHECKS_PASSWORD, {401: ["invalid_credentials"]})
     def login(self, request: Request) -> Response:
         """Sign in. Ten wrong passwords lock that name, from that address, for 15 minutes."""
-        return signed_in(
-            services.sign_in(request=request, **parse(s.LoginSerializer, request.data))
-        )
+        user = services.sign_in(request=request, **parse(s.LoginSerializer, request.data))
+        return signed_in(request, user)
 
     @extend_schema(request=s.GuestSerializer, responses={201: s.SignedInSerializer})
     @action(["POST"], detail=False, rate="sign_up")
     @operation("create_guest")
     def guest(self, request: Request) -> Response:
         """Play without signing up. A guest's games are unranked."""
-        return signed_in(services.create_guest(**parse(s.GuestSerializer, request.data)), 201)
+        guest = services.create_guest(**parse(s.GuestSerializer, request.data))
+        return signed_in(request, guest, 201)
+
+    @extend_schema(request=None, responses=s.SignedInSerializer)
+    @action(["POST"], detail=False)
+    @operation("resume_guest", {401: ["invalid_token"]})
+    def resume(self, request: Request) -> HttpResponseBase:
+        """Sign a guest in again, by the cookie that was set with their tokens."""
+        try:
+            return signed_in(request, guest_cookie.guest_of(request))
+        except Unauthorized as refusal:
+            response = self.handle_exception(refusal)
+            guest_cookie.update(request, response, None)
+            return response
 
     @extend_schema(request=s.GoogleSerializer, responses=s.SignedInSerializer)
     @action(["POST"], detail=False, rate="sign_in")
@@ -72,14 +108,17 @@ class AuthViewSet(SignInViewSet):
     )
     def google(self, request: Request) -> Response:
         """Sign in with Google. The first time makes an account. 503 if it is not set up."""
-        return signed_in(google.sign_in(**parse(s.GoogleSerializer, request.data)))
+        return signed_in(request, google.sign_in(**parse(s.GoogleSerializer, request.data)))
 
     @extend_schema(request=s.RefreshSerializer, responses=s.TokensSerializer)
     @action(["POST"], detail=False)
     @operation("refresh", {401: ["invalid_token"]})
     def refresh(self, request: Request) -> Response:
         """Trade a refresh token for a new pair. The old one dies."""
-        return Response(tokens.rotate(**parse(s.RefreshSerializer, request.data))._asdict())
+        user, pair = tokens.rotate(**parse(s.RefreshSerializer, request.data))
+        response = Response(pair._asdict())
+        guest_cookie.update(request, response, user)
+        return response
 
     @extend_schema(request=s.ResetRequestSerializer, responses={204: None})
     @action(["POST"], detail=False, url_path="password-reset", rate="reset")
@@ -112,7 +151,9 @@ class AuthViewSet(SignInViewSet):
             tokens.revoke_all(found[0])
         else:
             raise Unauthorized("Send an access token, or `refresh`.", "not_authenticated")
-        return Response(status=204)
+        response = Response(status=204)
+        guest_cookie.update(request, response, None)
+        return response
 
 
 @extend_schema(tags=["accounts"])
@@ -165,6 +206,7 @@ class MeViewSet(ViewSet):
     def claim(self, request: Request) -> Response:
         """Turn a guest into a full user. Its games and tokens stay."""
         user = services.claim(user=user_of(request), **parse(s.ClaimSerializer, request.data))
+        lockouts.remember_address(request, user)
         return Response(s.present_me(user))
 
     @extend_schema(request=s.ConfirmSerializer, responses=s.MeSerializer)

@@ -7,6 +7,7 @@ import django_stubs_ext
 from corsheaders.defaults import default_headers
 
 from config import environment as env
+from config import secret_keys
 
 django_stubs_ext.monkeypatch()
 env.load_env_file()
@@ -18,7 +19,7 @@ HOST = env.text("HOST", "127.0.0.1").strip("[]")
 PORT = env.number("PORT", 8000, low=0, high=65535)
 THREADS = env.number("PARLOUR_THREADS", 4, low=1, high=256)
 PUBLIC_URL = env.text("PUBLIC_URL") and env.origin("PUBLIC_URL", env.text("PUBLIC_URL"))
-NUM_PROXIES = env.number("NUM_PROXIES", 0, low=0, high=10)
+NUM_PROXIES = env.number("NUM_PROXIES", 0, low=0, high=10) if env.text("NUM_PROXIES") else None
 
 NAMED_HOSTS = [env.own_host("ALLOWED_HOSTS", host) for host in env.host_names("ALLOWED_HOSTS")]
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", env.bracketed(HOST), *NAMED_HOSTS]
@@ -28,8 +29,11 @@ if PUBLIC_URL:
 elif HOST in ("0.0.0.0", "::") and not NAMED_HOSTS:
     # Opened to a home network, where friends may come by any address or name.
     ALLOWED_HOSTS = ["*"]
-if NUM_PROXIES:
-    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+if DEBUG and (PUBLIC_URL or NAMED_HOSTS or HOST not in ("127.0.0.1", "::1", "localhost")):
+    raise env.SettingError(
+        "DEBUG shows secrets, so it is only for a server that nobody else can reach. "
+        "Turn it off, or unset HOST, PUBLIC_URL and ALLOWED_HOSTS."
+    )
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 CSRF_FAILURE_VIEW = "config.server.errors.form_refused"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
@@ -54,9 +58,9 @@ DATA_DIR = env.data_dir()
 DATABASES = {"default": env.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = env.caches()
-SECRET_KEY = env.text("SECRET_KEY") or env.kept_secret(DATA_DIR / "secret_key")
-JWT_SECRET = env.text("JWT_SECRET", SECRET_KEY)
-DAILY_CLEANUP = env.switch("PARLOUR_DAILY_CLEANUP", False)
+SECRET_KEY = secret_keys.secret_key(DATA_DIR / "secret_key")
+JWT_SECRET = secret_keys.token_key(SECRET_KEY)
+DAILY_CLEANUP = env.switch("PARLOUR_DAILY_CLEANUP", True)
 PARLOUR_GAMES = env.items("PARLOUR_GAMES")
 CLOSED_KINDS = [kind.lower() for kind in env.items("PARLOUR_CLOSED_KINDS")]
 
@@ -65,9 +69,10 @@ CLOSED_KINDS = [kind.lower() for kind in env.items("PARLOUR_CLOSED_KINDS")]
 THROTTLE = env.switch("PARLOUR_THROTTLE", True)
 RATES = {
     "user": env.rate("PARLOUR_RATE_USER", "3000/minute"),
-    "anonymous": env.rate("PARLOUR_RATE_ANONYMOUS", "600/minute"),
-    "sign_up": env.rate("PARLOUR_RATE_SIGN_UP", "60/hour"),
-    "sign_in": env.rate("PARLOUR_RATE_SIGN_IN", "30/minute"),
+    # These are for each address, and a room of 200 people may share one.
+    "anonymous": env.rate("PARLOUR_RATE_ANONYMOUS", "12000/minute"),
+    "sign_up": env.rate("PARLOUR_RATE_SIGN_UP", "600/hour"),
+    "sign_in": env.rate("PARLOUR_RATE_SIGN_IN", "200/minute"),
     "reset": env.rate("PARLOUR_RATE_RESET", "300/hour"),
 }
 CAPS = {
@@ -75,6 +80,7 @@ CAPS = {
     "pending invites": 50,
     "unused commitments": 100,
     "open streams": 50,
+    "open streams of an address": 500,
     "blocks": 1000,
     "open reports": 20,
     "push subscriptions": 10,
@@ -107,7 +113,6 @@ DEFAULT_FROM_EMAIL = env.text(
 )
 MAIL_AFTER = env.number("PARLOUR_MAIL_AFTER", 300, low=0, high=86400)
 OUTBOUND_HOSTS = [host.lower().strip("[]") for host in env.host_names("PARLOUR_OUTBOUND_HOSTS")]
-SIMPLE_JWT = {"SIGNING_KEY": JWT_SECRET}
 
 GOOGLE_CLIENT_ID = env.text("GOOGLE_CLIENT_ID")
 GOOGLE_CLIENT_SECRET = env.text("GOOGLE_CLIENT_SECRET")
@@ -148,7 +153,8 @@ AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 AXES_CLIENT_IP_CALLABLE = "core.api.requests.client_address"
-AXES_USERNAME_CALLABLE = "accounts.authentication.attempted_name"
+AXES_HANDLER = "accounts.lockouts.Handler"
+AXES_USERNAME_CALLABLE = "accounts.lockouts.attempted_name"
 AXES_SENSITIVE_PARAMETERS = ["password", "new_password"]
 
 # Django
@@ -257,7 +263,6 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "config.server.operations.Schema",
     "EXCEPTION_HANDLER": "config.server.errors.handle_exception",
     "DEFAULT_METADATA_CLASS": None,
-    "NUM_PROXIES": NUM_PROXIES,
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Parlour",

@@ -43,15 +43,17 @@ class Provider:
     def rotate_key(self):
         self._app = oidc_provider_mock.app()
 
-    def code_for(self, subject, email="ana@example.org"):
+    def code_for(self, subject, email="ana@example.org", **claims):
         query = {
             "client_id": "parlour",
             "redirect_uri": self.settings["GOOGLE_REDIRECT_URI"],
             "response_type": "code",
-            "scope": "openid email",
+            "scope": "openid email profile",
         }
         with httpx.Client(base_url=self.url, trust_env=False, verify=False) as browser:
-            browser.put(f"/users/{subject}", json={"email": email, "email_verified": True})
+            browser.put(
+                f"/users/{subject}", json={"email": email, "email_verified": True, **claims}
+            )
             back = browser.post("/oauth2/authorize", params=query, data={"sub": subject})
         return parse_qs(urlsplit(back.headers["location"]).query)["code"][0]
 

@@ -25,20 +25,30 @@ def user_of(code):
 
 
 def test_the_same_subject_is_the_same_user_whatever_the_email(db, provider):
-    first = user_of(provider.code_for("1", "ana.m@example.org"))
-    assert first["username"] == "ana.m"
+    first = user_of(provider.code_for("1", "jo.doe@gmail.com", name="Joanna Doe"))
+    assert first["username"] == "Joanna Doe"
     assert user_of(provider.code_for("1", "new@example.org")) == first
 
 
 def test_a_matching_name_or_email_never_takes_over_an_account(db, provider):
-    UserFactory(username="Ana", email="ana@example.org")
-    users = [user_of(provider.code_for(subject)) for subject in "12"]
-    assert [user["username"] for user in users] == ["ana2", "ana3"]
+    UserFactory(username="ana m", email="ana@example.org")
+    users = [user_of(provider.code_for(subject, name="Ana M")) for subject in "12"]
+    assert [user["username"] for user in users] == ["Ana M2", "Ana M3"]
 
 
-@pytest.mark.parametrize(("email", "name"), [("o'neil@x.org", "oneil"), ("!!@x.org", "player")])
-def test_an_odd_email_still_gives_a_valid_name(db, provider, email, name):
-    assert user_of(provider.code_for("1", email))["username"] == name
+@pytest.mark.parametrize(
+    ("claims", "username"),
+    [
+        ({"name": "Jo  O'Neil"}, "Jo ONeil"),
+        ({"name": "陳 小明"}, "陳 小明"),
+        ({"name": "!!"}, "player"),
+        ({"name": "jo.doe@gmail.com"}, "player"),
+        ({"name": "Jo.Doe"}, "player"),
+        ({}, "player"),
+    ],
+)
+def test_the_username_is_valid_and_never_comes_from_the_address(db, provider, claims, username):
+    assert user_of(provider.code_for("1", "jo.doe@gmail.com", **claims))["username"] == username
 
 
 def test_racing_first_sign_ins_make_one_user(transactional_db, provider):

@@ -25,7 +25,8 @@ def test_changing_the_email_needs_the_password(ana):
 
 
 def test_rights_cannot_be_patched(ana):
-    expect(200, ana.patch("/me", json={"is_staff": True, "username": "other"}))
+    expect(400, ana.patch("/me", json={"is_staff": True, "username": "other"}))
+    expect(400, ana.patch("/me", json=ana.fetch("/me") | {"is_staff": True}))
     ana.user.refresh_from_db()
     assert (ana.user.is_staff, ana.user.username) == (False, "ana")
 

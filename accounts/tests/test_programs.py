@@ -102,8 +102,8 @@ def test_a_user_has_twenty_tokens_and_a_guest_none(ana, anyone, limits):
     terms = {"name": "bot", "scopes": ["read"]}
     assert refusal(ana.post("/me/tokens", json=terms)) == (429, "limit_reached")
     guest = Api(token=anyone.send_json("/auth/guest", 201)["access"])
-    for path in ("/me/tokens", "/me/bot"):
-        assert refusal(guest.post(path, json=terms)) == (403, "full_users_only")
+    for path, body in [("/me/tokens", terms), ("/me/bot", {})]:
+        assert refusal(guest.post(path, json=body)) == (403, "full_users_only")
 
 
 def test_a_token_adds_no_query_to_a_move(ana):

@@ -132,12 +132,23 @@ class TestLockout:
             assert {login(password="wrong").status_code for _ in range(9)} == {401}
             expect(200, login())
 
-    def test_a_forwarded_address_is_not_believed(self):
-        client = Api()
-        for attempt in range(10):
-            client.headers["X-Forwarded-For"] = f"192.0.2.{attempt}"
-            login(password="wrong", client=client)
-        assert login().status_code == 429
+    def test_many_addresses_share_one_limit_that_spares_the_owners(self):
+        home, new_place = Api(address="198.51.100.1"), Api(address="198.51.100.2")
+        expect(200, login(client=home))
+        guesses = [login("ANA", "wrong", Api(address=f"192.0.2.{n}")) for n in range(60)]
+        assert [guess.status_code for guess in guesses] == [401] * 50 + [429] * 10
+        assert refusal(login(client=new_place)) == (429, "locked_out")
+        expect(200, login(client=home))
+        expect(200, login("ben", client=new_place))
+        with later(minutes=16):
+            expect(200, login(client=new_place))
+
+    def test_the_address_that_signed_up_is_spared_too(self):
+        home = Api(address="198.51.100.1")
+        home.send_json("/auth/register", 201, username="cleo", password=PASSWORD)
+        for number in range(50):
+            login("cleo", "wrong", Api(address=f"192.0.2.{number}"))
+        assert [login("cleo", client=c).status_code for c in (Api(), home)] == [429, 200]
 
 
 def test_a_retry_key_gives_the_same_successor_to_its_holder_only(ana):

@@ -17,7 +17,7 @@ def test_a_token_from_a_faster_clock_has_leeway(ana):
     early = issued_in(3600)
     with pytest.raises(Unauthorized):
         tokens.read(tokens.AccessToken, early.access)
-    assert tokens.check(tokens.AccessToken, tokens.rotate(early.refresh).access)
+    assert tokens.check(tokens.AccessToken, tokens.rotate(early.refresh)[1].access)
 
 
 def test_a_hash_rests_after_another_only_while_the_process_is_busy(monkeypatch):

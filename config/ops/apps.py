@@ -3,7 +3,6 @@ from importlib import import_module
 
 from django.apps import AppConfig
 from django.conf import settings
-from jwt.warnings import InsecureKeyLengthWarning
 
 from config.environment import SettingError
 from core.jobs import registry as jobs
@@ -21,8 +20,6 @@ class Config(AppConfig):
         jobs.add(import_module("config.ops.cleaning").job)
         # Static files are served from the apps, so there is no collected folder to miss.
         warnings.filterwarnings("ignore", "No directory at")
-        # `serve` says once that JWT_SECRET is short.
-        warnings.filterwarnings("ignore", category=InsecureKeyLengthWarning)
         try:
             registry.current()
         except Exception as error:

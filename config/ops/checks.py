@@ -23,6 +23,7 @@ from redis import RedisError
 from config.ops.migrating import database_name
 from config.ops.monitoring.probes import worker_is_running
 from core.jobs.registry import lags
+from core.outbound import mail
 from core.outbound.models import Delivery
 from games.rules import registry as games
 from games.services import mishaps
@@ -52,18 +53,18 @@ def one_line(error: Exception) -> str:
 
 
 @registry.register(SETTINGS)
-def secrets_are_long(**kwargs: Any) -> list[CheckMessage]:
-    if min(len(settings.JWT_SECRET), len(settings.SECRET_KEY)) < 32:
-        return [Warning("JWT_SECRET or SECRET_KEY is too short.", "Use 32 characters.")]
+def links_lead_here(**kwargs: Any) -> list[CheckMessage]:
+    if "smtp" in settings.EMAIL_BACKEND and not settings.PUBLIC_URL:
+        hint = "If players use another address, set PUBLIC_URL to it."
+        return [Warning(f"Links in mail lead to {mail.link('')}.", hint)]
     return []
 
 
 @registry.register(SETTINGS)
-def links_lead_here(**kwargs: Any) -> list[CheckMessage]:
-    local = settings.HOST in ("127.0.0.1", "::1", "localhost") and not settings.NUM_PROXIES
-    if "smtp" in settings.EMAIL_BACKEND and not settings.PUBLIC_URL and not local:
-        hint = "Set PUBLIC_URL to the address that players use."
-        return [Warning("Links in mail lead to 127.0.0.1, which others cannot open.", hint)]
+def limits_are_on(**kwargs: Any) -> list[CheckMessage]:
+    if not settings.THROTTLE:
+        problem = "PARLOUR_THROTTLE is off, so passwords can be guessed without limit."
+        return [Warning(problem, "Unset it, unless this is a load test.")]
     return []
 
 
@@ -103,19 +104,14 @@ def _rules_are_gone(missing: list[tuple[str, int]]) -> list[CheckMessage]:
 @registry.register("Proxy")
 def proxy_fits_public_url(**kwargs: Any) -> list[CheckMessage]:
     found: list[CheckMessage] = []
-    if settings.PUBLIC_URL.startswith("https:") and not settings.NUM_PROXIES:
+    on_loopback = settings.HOST in ("127.0.0.1", "::1", "localhost")
+    believed = on_loopback if settings.NUM_PROXIES is None else settings.NUM_PROXIES > 0
+    if settings.PUBLIC_URL.startswith("https:") and not believed:
         found.append(
-            Error(
-                "PUBLIC_URL is https, which takes a proxy, but NUM_PROXIES is 0. "
-                "All players share the proxy's address, and so its rate limits.",
+            (Warning if settings.NUM_PROXIES is None else Error)(
+                "PUBLIC_URL is https, which takes a proxy. Unless that proxy is believed, all "
+                "players share its address, and so its rate limits.",
                 "Set NUM_PROXIES to the number of proxies in front, usually 1.",
-            )
-        )
-    if settings.NUM_PROXIES and not settings.PUBLIC_URL:
-        found.append(
-            Warning(
-                "NUM_PROXIES is set but PUBLIC_URL is not, so links in mail lead to 127.0.0.1.",
-                "Set PUBLIC_URL to the address that players use.",
             )
         )
     if settings.NUM_PROXIES and settings.HOST in ("0.0.0.0", "::"):

@@ -13,6 +13,7 @@ from config.server.bridge import Bridge
 from config.server.lifespan import lifespan
 from config.server.middleware import routed_path
 from config.server.moves import MoveQueue
+from config.server.proxies import resolve_client
 from config.server.sharing import UserTurns
 from config.server.shortcut import Shortcut
 from core.api.lanes import lane_of
@@ -36,7 +37,9 @@ class Application:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await lifespan(receive, send)
-        elif scope["type"] == "websocket":
+            return
+        resolve_client(scope)
+        if scope["type"] == "websocket":
             route = _route(scope["path"])
             if route and lane_of(route, "GET") == "socket":
                 await sockets.serve(scope, receive, send, self._usual, self._moves)

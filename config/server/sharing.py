@@ -28,7 +28,7 @@ CHEAP_SECONDS, CHEAP_WEIGHT = 0.005, 0.25
 """The start of each request counts for less, so that small ones can reach the rate limit."""
 HEAVY_SECONDS = 0.05
 """A user who has lately spent more has no request that is too short to pause."""
-LONGEST_LINE = 200
+LONGEST_LINE = 1000
 
 
 class Line(asyncio.Lock):

@@ -26,7 +26,7 @@ from games.serializers import MOVE_FIELDS, plain_move
 from games.services.mover import Command
 from games.services.playing import Played
 
-DECIDE_THE_HEADERS = (b"host", b"origin", b"x-forwarded-proto")
+DECIDE_THE_HEADERS = (b"host", b"origin")
 OF_ONE_ANSWER = (b"content-length", b"content-type", b"x-request-id")
 JSON = (b"application/json", b"application/json; charset=utf-8")
 MOST_REMEMBERED = 100
@@ -41,7 +41,7 @@ class Shortcut:
 
     async def answer(self, route: ResolverMatch, scope: Scope, body: bytes) -> Answer:
         began, given = time.perf_counter(), dict(scope["headers"])
-        source = tuple(map(given.get, DECIDE_THE_HEADERS))
+        source = (scope["scheme"], *map(given.get, DECIDE_THE_HEADERS))
         headers = self._headers.get(source)
         plain = len(given) == len(scope["headers"]) and not scope["query_string"]
         command = (

@@ -16,7 +16,7 @@ from games.services import clocks
 @pytest.fixture(autouse=True)
 def healthy(db, settings, tmp_path):
     settings.DATA_DIR, settings.PUBLIC_URL = tmp_path, ""
-    settings.SECRET_KEY = settings.JWT_SECRET = "k" * 50
+    settings.THROTTLE = True
     tmp_path.chmod(0o700)
     clocks.worker_beat()
 
@@ -30,7 +30,8 @@ def doctor(*arguments):
     return out.getvalue()
 
 
-def test_mail_goes_only_to_an_address_that_is_given(mail_server):
+def test_mail_goes_only_to_an_address_that_is_given(mail_server, settings):
+    settings.PUBLIC_URL = "https://play.example.org"
     report = doctor()
     assert ("Error" in report, "Warning" in report, mail_server.letters) == (False, False, [])
     assert "not an email address" in doctor("--mail-to", "ana@example.org\nBcc: ben@example.org")
@@ -48,10 +49,11 @@ def test_a_test_mail_that_cannot_leave_is_an_error(mail_server, settings):
 @pytest.mark.parametrize(
     ("changes", "advice"),
     [
-        ({"PUBLIC_URL": "https://play.example.org"}, "Set NUM_PROXIES"),
-        ({"NUM_PROXIES": 1}, "Set PUBLIC_URL"),
+        ({"PUBLIC_URL": "https://play.example.org", "NUM_PROXIES": 0}, "Set NUM_PROXIES"),
+        ({"PUBLIC_URL": "https://play.example.org", "HOST": "0.0.0.0"}, "Set NUM_PROXIES"),
+        ({"EMAIL_BACKEND": "django.core.mail.backends.smtp.EmailBackend"}, "set PUBLIC_URL"),
         ({"NUM_PROXIES": 1, "HOST": "0.0.0.0"}, "Set HOST=127.0.0.1"),
-        ({"JWT_SECRET": "short"}, "Use 32 characters"),
+        ({"THROTTLE": False}, "PARLOUR_THROTTLE is off"),
     ],
 )
 def test_settings_that_do_not_fit_get_advice(settings, changes, advice):

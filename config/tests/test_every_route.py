@@ -26,6 +26,7 @@ EXPECTED = {
     "POST api/v1/auth/password-reset": NO_INPUT,
     "POST api/v1/auth/password-reset/confirm": NO_INPUT,
     "POST api/v1/auth/guest": (201, 201, 201),
+    "POST api/v1/auth/resume": (401, 401, 401),
     **{
         f"GET api/v1/{n}": OWN
         for n in ("me", "me/stream", "me/export", "users", "blocks", "games", "invites")
@@ -197,9 +198,15 @@ def test_outsiders_get_what_is_stated_and_change_nothing(ana, ben, cleo, route):
     if "tournaments" in path:
         names["id"] = organise(ana, ben, start=False).rpartition("/")[2]
     url = "http://localhost/" + re.sub(r"<(\w+)>", lambda name: names[name[1]], path)
-    body = {"action": {"type": "roll"}, "game_key": yahtzee, "turn_key": "x", "allocate_to": "ones"}
+
+    def body_for(caller):
+        if path.startswith("api/v1/"):
+            return {"action": {"type": "roll"}} if path.endswith("/moves") else {}
+        turn = {"game_key": yahtzee, "turn_key": "x", "allocate_to": "ones"}
+        return turn | {"jwt_token": caller.token}
+
     *got, as_reader, as_player = (
-        caller.request(method, url, json=body | {"jwt_token": caller.token})
+        caller.request(method, url, json=body_for(caller))
         for caller in (Api(), cleo, banned, reader, player)
     )
     assert tuple(answer.status_code for answer in got) == EXPECTED[route]

@@ -59,7 +59,7 @@ def test_the_manuals_proxy_serves_tls_streams_sockets_and_the_admin(site):
     public = f"https://localhost:{port}"
     limits = {"PARLOUR_THROTTLE": "on", "PARLOUR_RATE_SIGN_UP": "1/day"}
     limits["CORS_ALLOWED_ORIGINS"] = "https://client.test"
-    trust = start_nginx(site, port, site.serve(PUBLIC_URL=public, NUM_PROXIES="1", **limits).port)
+    trust = start_nginx(site, port, site.serve(PUBLIC_URL=public, **limits).port)
 
     def browser(address):
         transport = httpx.HTTPTransport(verify=trust, local_address=address)
@@ -71,7 +71,14 @@ def test_the_manuals_proxy_serves_tls_streams_sockets_and_the_admin(site):
     assert (
         ana.post("/api/v1/auth/guest", headers={"X-Forwarded-For": "192.0.2.1"}).status_code == 429
     )
-    assert browser("127.0.0.2").post("/api/v1/auth/guest").status_code == 201
+    owner, stranger = browser("127.0.0.2"), browser("127.0.0.3")
+    login = {"username": "ben", "password": "a long phrase"}
+    assert owner.post("/api/v1/auth/register", json=login).status_code == 201
+    for _ in range(10):
+        stranger.post("/api/v1/auth/login", json=login | {"password": "a guess"})
+    claim = {"X-Forwarded-For": "127.0.0.2"}
+    assert stranger.post("/api/v1/auth/login", json=login, headers=claim).status_code == 429
+    assert owner.post("/api/v1/auth/login", json=login).status_code == 200
 
     with ana.stream("GET", "/api/v1/me/stream") as stream:
         invite = ana.post("/api/v1/invites", json={"kind": "pig", "open_seats": 1}).json()

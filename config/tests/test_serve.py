@@ -137,7 +137,7 @@ def test_a_file_that_is_no_database_gets_one_line_and_is_kept(site):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_an_untidy_env_file_is_read(site, encoding):
     lines = [
-        "JWT_SECRET='$a#b c' # mine",
+        "METRICS_TOKEN='$a#b c' # mine",
         "",
         "  export NUM_PROXIES = 2  # two",
         "PORT=1",
@@ -145,6 +145,6 @@ def test_an_untidy_env_file_is_read(site, encoding):
     ]
     file = site.folder / "settings.env"
     file.write_text("\n".join(lines), encoding, newline="\r\n")
-    script = "import config.settings as s; print([s.JWT_SECRET, s.NUM_PROXIES, s.PORT, s.HOST])"
+    script = "import config.settings as s; print([s.METRICS_TOKEN, s.NUM_PROXIES, s.PORT, s.HOST])"
     shown = site.run("shell", "-v0", "-c", script, PARLOUR_ENV_FILE=str(file))
     assert shown.stdout == "['$a#b c', 2, 0, '127.0.0.1']\n"

@@ -21,7 +21,7 @@ from config.tests.streams import Stream
 
 pytestmark = pytest.mark.slow
 
-SECRET = "k" * 32
+SECRET = "0123456789abcdef" * 2
 ROLL, HOLD = {"type": "roll"}, {"type": "hold"}
 
 

@@ -72,7 +72,7 @@ def test_a_revoked_tokens_streams_close(server):
 
 
 def test_a_stream_closes_when_its_token_expires(site):
-    secret = "k" * 32
+    secret = "0123456789abcdef" * 2
     url = site.serve(JWT_SECRET=secret).url
     claims = jwt.decode(Api.register(url, "ana").token, secret, ["HS256"])
     stream = Stream(
@@ -180,3 +180,12 @@ def test_a_reader_that_stops_reading_is_dropped(server):
             return True
 
     eventually(is_cut_off, 60)
+
+
+def test_a_room_of_200_behind_one_address_watches_signed_out(site):
+    url = site.serve(PARLOUR_THROTTLE="on").url
+    ana, visitor = Api.register(url, "ana"), Api(url)
+    game = ana.send_json("/games", 201, kind="yahtzee", public=True)["id"]
+    room = [Stream(visitor, f"/games/{game}/stream?after=0") for _ in range(200)]
+    ana.move(game, "roll")
+    assert [next(stream)["seq"] for stream in room] == [1] * 200

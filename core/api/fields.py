@@ -27,7 +27,7 @@ class Choice(serializers.ChoiceField):
 
 @extend_schema_field(OpenApiTypes.ANY)
 class Ignored(serializers.Field[Any, Any, Any, Any]):
-    """A field that is accepted and dropped, so that the `whole` it is part of can be sent as it is."""
+    """A field that is accepted and dropped, so that the `whole` that has it can be sent as is."""
 
     def __init__(self, whole: str) -> None:
         super().__init__(required=False, help_text=f"Ignored, so that {whole} can be sent as is.")

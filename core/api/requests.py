@@ -2,14 +2,11 @@
 
 from collections.abc import Mapping
 from functools import cache
-from ipaddress import ip_address
 from typing import Any, cast
 
 from django.conf import settings
 from django.http import HttpRequest
-from rest_framework.request import Request
 from rest_framework.serializers import Serializer
-from rest_framework.throttling import BaseThrottle
 
 
 @cache
@@ -23,11 +20,8 @@ def parse(serializer: type[Serializer[Any]], data: Mapping[str, Any]) -> dict[st
 
 
 def client_address(request: HttpRequest) -> str | None:
-    """Believes X-Forwarded-For only as far as NUM_PROXIES says."""
-    try:
-        return str(ip_address(BaseThrottle().get_ident(cast(Request, request)) or ""))
-    except ValueError:
-        return request.META.get("REMOTE_ADDR")
+    """Behind a proxy too: the server has put the client's own address in place of the proxy's."""
+    return request.META.get("REMOTE_ADDR")
 
 
 def absolute_url(request: HttpRequest, path: str) -> str:

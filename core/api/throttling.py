@@ -1,16 +1,18 @@
 """Rate limits, as one counter for each caller and window."""
 
 import logging
+import math
 import time
+from contextlib import suppress
 from functools import cache
 
 from django.conf import settings
 from django.core.cache import BaseCache, caches
 from redis import RedisError
-from rest_framework.exceptions import Throttled
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
+from core.api.refusals import LimitReached
 from core.api.requests import client_address
 
 logger = logging.getLogger(__name__)
@@ -18,6 +20,13 @@ logger = logging.getLogger(__name__)
 REST_SECONDS = 5
 CROWDED_OUT = "parlour.crowded_out"
 """Set in the scope of a request whose user has too many waiting already."""
+COUNTED = "parlour.counted"
+"""Set in the META of a request, to the counter of its view's own `rate`."""
+WHAT_IS_COUNTED = {
+    "sign_up": "new accounts",
+    "sign_in": "failed sign-ins",
+    "reset": "requests for a new password",
+}
 
 
 class Counters:
@@ -38,44 +47,63 @@ class Counters:
                 self._down_until = time.monotonic() + REST_SECONDS
         return _count(self._local, key, seconds)
 
+    def uncount(self, key: str) -> None:
+        store = self._shared if time.monotonic() >= self._down_until else self._local
+        with suppress(RedisError, ValueError):  # Redis has just gone, or the window has.
+            store.decr(key)
+
 
 _counters = cache(Counters)
 
 
 class RateLimit(BaseThrottle):
-    """Counts by user, or by address before sign-in. A view's `rate` names a tighter limit.
+    """Counts by user, or by address before sign-in. A view's `rate` names a second, tighter limit.
 
     DRF's own throttles store every request's time, so they get slower as the limit gets higher.
     """
 
-    _wait = 0.0
-
     def allow_request(self, request: Request, view: object) -> bool:
         user = request.user
         caller = user.pk if user.is_authenticated else client_address(request)
-        name = getattr(view, "rate", None) or ("user" if user.is_authenticated else "anonymous")
-        crowded_out = CROWDED_OUT in request.META.get("asgi.scope", ())
-        self._wait = _wait_for(name, caller) or float(crowded_out)
-        return not self._wait
-
-    def wait(self) -> float:
-        return self._wait
-
-
-def spend(name: str, caller: object) -> None:
-    """Counts a request that does not pass through a view."""
-    if wait := _wait_for(name, caller):
-        raise Throttled(wait)
+        spend("user" if user.is_authenticated else "anonymous", caller)
+        if CROWDED_OUT in request.META.get("asgi.scope", ()):
+            raise _refusal("", caller, wait=1)
+        if name := getattr(view, "rate", None):
+            request.META[COUNTED] = spend(name, caller)
+        return True
 
 
-def _wait_for(name: str, caller: object) -> float:
-    """Counts one request. Past the limit, gives the seconds until the next window."""
+def spend(name: str, caller: object) -> str | None:
+    """Counts one request by a user's id or an address, or refuses it. Gives the counter's key."""
     if not settings.THROTTLE:
-        return 0
+        return None
     allowed, seconds = settings.RATES[name]
     window, elapsed = divmod(time.time(), seconds)
-    within = _counters().count(f"rate/{name}/{caller}/{window:.0f}", seconds) <= allowed
-    return 0 if within else seconds - elapsed
+    key = f"rate/{name}/{caller}/{window:.0f}"
+    if _counters().count(key, seconds) > allowed:
+        if name in WHAT_IS_COUNTED:
+            _counters().uncount(key)  # Or refusals would fill the room that `refund` makes.
+        raise _refusal(name, caller, wait=seconds - elapsed)
+    return key
+
+
+def refund(request: Request) -> None:
+    """Takes the request off its view's own `rate`. Counting first keeps a race within the limit."""
+    if key := request.META.pop(COUNTED, None):
+        _counters().uncount(key)
+
+
+def _refusal(name: str, caller: object, wait: float) -> LimitReached:
+    if isinstance(caller, str):
+        cause = (
+            f"There have been too many {WHAT_IS_COUNTED.get(name, 'requests')} from your network's "
+            f"address, {caller}, which you may share with others."
+        )
+    else:
+        cause = "You are sending requests too fast."
+    count, unit = (math.ceil(wait), "second") if wait <= 90 else (math.ceil(wait / 60), "minute")
+    advice = f"Try again in {count} {unit}{'s' * (count != 1)}."
+    return LimitReached(f"{cause} {advice}", "rate_limited", wait=wait)
 
 
 def _count(store: BaseCache, key: str, seconds: int) -> int:

@@ -37,8 +37,8 @@ def refuse_unknown(given: Iterable[str], known: Collection[str], what: str = "fi
 
 
 def check_request(request: Request) -> None:
-    assert request.resolver_match and request.method
-    method = "get" if request.method == "HEAD" else request.method.lower()
+    assert request.resolver_match
+    method = "get" if request.method == "HEAD" else str(request.method).lower()
     body = {} if method == "get" else request.data
     if not (body or request.query_params):
         return

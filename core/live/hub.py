@@ -27,10 +27,10 @@ class Hub:
         self._lock = threading.Lock()
 
     def admit(self, feed: Feed) -> None:
-        cap = settings.CAPS["open streams"]
+        cap = settings.CAPS["open streams" if feed.user_id else "open streams of an address"]
         with self._lock:
             if settings.THROTTLE and feed.is_connection and self._by_owner[feed.owner] >= cap:
-                raise LimitReached(f"You have {cap} open streams, which is the limit.", wait=15)
+                raise LimitReached(_too_many(feed, cap), wait=15)
             self._by_owner[feed.owner] += feed.is_connection
             self._by_topic.setdefault(feed.topic, set()).add(feed)
 
@@ -83,6 +83,15 @@ def stream(request: Request, feed: Feed) -> HttpResponse:
         # Under plain WSGI, as in `runserver`, the client gets what there is and has to reconnect.
         response.content = feed.read([], everything=True)
     return response
+
+
+def _too_many(feed: Feed, cap: int) -> str:
+    if feed.user_id:
+        return f"You have {cap} open streams, which is the limit."
+    return (
+        f"{cap} pages are already open at your network's address, {feed.owner}, "
+        "which you may share with others. Sign in, or play as a guest."
+    )
 
 
 def _nudge(feeds: list[Feed], hint: WakeUp | None) -> None:

@@ -17,8 +17,14 @@ class Migration(migrations.Migration):
                     ("options", "Games with these options are never ranked."),
                     ("unasked", "A player was seated without being asked."),
                     ("guest", "A player is a guest, with no account."),
-                    ("repeated", "Two of the players have had ten ranked games together in 24 hours."),
-                    ("restored", "The server was restored from a backup, so its dice may be known."),
+                    (
+                        "repeated",
+                        "Two of the players have had ten ranked games together in 24 hours.",
+                    ),
+                    (
+                        "restored",
+                        "The server was restored from a backup, so its dice may be known.",
+                    ),
                     ("no_show", "A player ran out of time without ever opening the game."),
                     ("unrecorded", "It was started before reasons were kept."),
                 ],

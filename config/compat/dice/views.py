@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ViewSet
 
+from accounts import lockouts
 from accounts import services as accounts
 from accounts.callers import user_of
 from accounts.models import User
@@ -48,6 +49,7 @@ class AuthViewSet(SignInViewSet):
             user = accounts.register(**parse(s.DiceRegisterSerializer, request.data))
         except accounts.UsernameTaken:
             raise ValidationError("Username already exists") from None
+        lockouts.remember_address(request, user)
         return signed_in(user, 201)
 
     @extend_schema(request=LoginSerializer, responses=s.DiceSignedInSerializer)

@@ -2,7 +2,7 @@
 
 import { startAlerts } from "./alerts/index.js";
 import { keepPush } from "./away/push.js";
-import { ApiError, persist, session } from "./lib/api.js";
+import { ApiError, persist, resumeGuest, session } from "./lib/api.js";
 import { find, h, show } from "./lib/dom.js";
 import { showConnection, toast } from "./lib/ui.js";
 import { shownName } from "./lib/words.js";
@@ -12,6 +12,7 @@ const { page, ...parameters } = main.dataset;
 
 const account = /** @type {HTMLAnchorElement | null} */ (document.querySelector("#account"));
 if (account) {
+  if (!session.token() && "guestCookie" in document.body.dataset) await resumeGuest();
   const user = session.user();
   account.textContent = user ? shownName(user) : "Sign in";
   if (page !== "account" && (!user || user.guest)) account.search = new URLSearchParams({ next: location.pathname }).toString();

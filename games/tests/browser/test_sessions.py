@@ -90,3 +90,18 @@ def test_signing_out_in_one_tab_reaches_the_other(browser, server):
     other.goto("/account")
     press(other, "Sign out")
     expect(page.get_by_role("link", name="Sign in, if it is yours")).to_be_visible()
+
+
+def test_a_guest_whose_storage_was_erased_keeps_their_games(browser, server):
+    page = browser.person(server.url)
+    page.goto("/")
+    page.evaluate("""async () => {
+      const { startGame } = await import("/static/client/lib/tables.js");
+      startGame({ kind: "yahtzee" });
+    }""")
+    expect(status(page)).to_have_text("Your turn")
+    name = page.locator("#account").text_content()
+    page.evaluate("localStorage.removeItem('parlour.session')")
+    page.reload()
+    expect(status(page)).to_have_text("Your turn")
+    expect(page.locator("#account")).to_have_text(name)

@@ -21,7 +21,7 @@ button.addEventListener("click", () => {
   google.accounts.oauth2
     .initCodeClient({
       client_id: button.dataset.clientId,
-      scope: "openid email",
+      scope: "openid email profile",
       ux_mode: "popup",
       callback: trade,
       error_callback: ({ type }) => trade({ error: type }),

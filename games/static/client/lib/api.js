@@ -146,8 +146,11 @@ export async function persist(attempt, onTrouble) {
 /** @param {Api.SignInWay} how @param {object} body */
 export async function signIn(how, body) {
   const signedIn = await post(`/auth/${how}`, body);
-  keep(signedIn, { ...signedIn.user, guest: how === "guest" });
+  keep(signedIn, { ...signedIn.user, guest: how === "guest" || how === "resume" });
 }
+
+/** Brings back a guest whose tokens this browser has lost. A cookie that is refused is removed by the server. */
+export const resumeGuest = () => persist(() => signIn("resume", {})).catch(() => {});
 
 /** @param {SessionUser} user */
 export const updateUser = (user) => remember("session", { ...present(recall("session")), user });

@@ -171,7 +171,7 @@ declare namespace Api {
     ["GET /me" | "PATCH /me" | "POST /me/claim" | "POST /me/bot", Me],
     [`POST /auth/${SignInWay}`, Tokens & { user: User }],
   ];
-  type SignInWay = "guest" | "login" | "register" | "google";
+  type SignInWay = "guest" | "resume" | "login" | "register" | "google";
   type Answer<Request, Table = Routes> = Table extends [[infer Pattern, infer Body], ...infer Rest]
     ? Request extends Pattern
       ? Body
