@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from config.server.openapi_v1 import for_generators
 from core.api.codec import dumps
 from core.api.lanes import slow
-from core.api.schemas import Json
+from core.api.schemas import GENERATING, Json
 from games.rules import registry
 
 
@@ -54,5 +54,6 @@ def _v1(installed: object) -> bytes:
 
 
 def _build() -> Json:
-    document: Json = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
+    with GENERATING:
+        document: Json = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
     return document

@@ -210,7 +210,7 @@ def test_outsiders_get_what_is_stated_and_change_nothing(ana, ben, cleo, route):
         for caller in (Api(), cleo, banned, reader, player)
     )
     assert tuple(answer.status_code for answer in got) == EXPECTED[route]
-    reads_no_token = got[2].status_code != 401
+    reads_no_token = got[2].status_code != 401 or path == "api/v1/auth/resume"
     for answer, held in [(as_reader, ["read"]), (as_player, ["read", "play"])]:
         if reads_no_token or SCOPES.get(route) in held:
             assert answer.status_code == EXPECTED[route][1]

@@ -2,11 +2,14 @@
 
 import json
 import re
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 Json = dict[str, Any]
 PREFIX = "#/components/schemas/"
+GENERATING = threading.Lock()
+"""Held while drf-spectacular runs. It loads its extensions on first use, which threads can race."""
 
 
 def ref(name: str) -> Json:

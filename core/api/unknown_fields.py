@@ -15,7 +15,7 @@ from drf_spectacular.generators import SchemaGenerator
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
-from core.api.schemas import Json, name_in
+from core.api.schemas import GENERATING, Json, name_in
 
 MAX_REPORTED = 10
 MAX_NAME_LENGTH = 64
@@ -64,7 +64,8 @@ def _advice(name: str, known: Collection[str]) -> str:
 @cache
 def _route(view: Any, method: str) -> Route:
     generator: Any = SchemaGenerator(patterns=[path("", view)])  # type: ignore[no-untyped-call]
-    operation = generator.parse(None, public=True)["/"][method]
+    with GENERATING:
+        operation = generator.parse(None, public=True)["/"][method]
     components = generator.registry.build({}).get("schemas", {})
 
     def fields(schema: Json) -> Fields:
