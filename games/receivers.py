@@ -2,28 +2,22 @@
 
 from datetime import timedelta
 from typing import Any
-from uuid import UUID
 
-from django.db import transaction
-from django.db.models import ProtectedError, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
-from accounts import removal
-from accounts import services as accounts
-from accounts.models import Report, User
+from accounts.models import User
 from accounts.signals import becoming_bot, exporting, user_removed
-from accounts.tokens import RefreshToken
 from core.api.refusals import Conflict
 from core.db.batches import batches, columns, one_by_one
 from core.db.fetching import Probe
 from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
 from core.jobs.tidying import Chore, deletion, each, keys, tidying
-from games.models import Commitment, Game, Seat
+from games.models import Commitment, Game
 from games.presenters import present_entries, present_games
 from games.rules.engine import Departure
-from games.services import bots, clocks, playing, reading
+from games.services import bots, clocks, guests, playing, reading
 
 _games = Game.objects.all()
 _clocks, _bots = Backlog(_games, "deadline"), Backlog(_games, "bot_due")
@@ -75,17 +69,7 @@ def chores(game: timedelta, commitment: timedelta, guest: timedelta, **_: object
     unclocked = _games.filter(
         status=Game.Status.ACTIVE, turn_seconds=None, stopped_at=None, created_at__lte=now - game
     ).order_by("created_at", "id")
-    reports = Report.objects.filter(status=Report.Status.OPEN)
-    witnesses = Seat.objects.filter(game__in=reports.values("game"), user__isnull=False)
-    guests = (
-        User.objects.filter(kind=User.Kind.GUEST, is_active=True, joined_at__lte=now - guest)
-        .exclude(sessions__expires_at__gt=now - guest + RefreshToken.lifetime)
-        .exclude(seats__game__updated_at__gt=now - guest)
-        .exclude(seats__live=True)
-        .exclude(pk__in=reports.values("user"))
-        .exclude(pk__in=reports.values("reporter"))
-        .exclude(pk__in=witnesses.values("user"))
-    )
+    idle = guests.idle(guest)
     unused = Commitment.objects.filter(created_at__lte=now - commitment)
     return [
         Chore(
@@ -94,16 +78,6 @@ def chores(game: timedelta, commitment: timedelta, guest: timedelta, **_: object
             lambda: (found.pk for found in one_by_one(unclocked) if clocks.idle_seats(found, game)),
             each(lambda pk: clocks.time_out_idle(pk, game)),
         ),
-        Chore("Idle guests", "removed", keys(guests), each(lambda pk: _remove_guest(guests, pk))),
+        Chore("Idle guests", "removed", keys(idle), each(lambda pk: guests.remove(idle, pk))),
         deletion("Unused commitments", unused, 2),
     ]
-
-
-@transaction.atomic
-def _remove_guest(idle: QuerySet[User], pk: UUID) -> None:
-    accounts.lock([pk])
-    if guest := idle.filter(pk=pk).first():
-        try:
-            guest.delete()
-        except ProtectedError:
-            removal.erase(user=guest)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import OuterRef, QuerySet
 from django.dispatch import receiver
 
 from accounts.models import User
@@ -11,8 +12,9 @@ from core.db.fetching import Probe
 from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
 from core.jobs.tidying import Chore, each, keys, tidying
+from games.services.guests import keeping_guests
 from invites import services
-from invites.models import Invite
+from invites.models import Invite, InviteSeat
 from invites.serializers import present_invite
 
 _pending = Backlog(Invite.objects.filter(status=Invite.Status.PENDING), "expires_at")
@@ -40,6 +42,11 @@ def part_company(user: User, blocked: User, **_: object) -> None:
 def export(user: User, site: str, **_: object) -> dict[str, Any]:
     invites = one_by_one(services.invites_for(user=user))
     return {"invites": (present_invite(invite, site) for invite in invites)}
+
+
+@receiver(keeping_guests)
+def keep_seated_guests(guest: OuterRef, **_: object) -> list[QuerySet[Any]]:
+    return [InviteSeat.objects.filter(user=guest, invite__in=Invite.objects.waiting())]
 
 
 @receiver(tidying)

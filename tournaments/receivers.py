@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -17,6 +17,7 @@ from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
 from core.jobs.tidying import Chore, deletion, each, keys, tidying
 from games.models import Game
+from games.services.guests import keeping_guests
 from games.signals import game_finished
 from tournaments import rounds, services
 from tournaments.models import Tournament
@@ -52,6 +53,13 @@ def leave_ranked_tournaments(user: User, **_: object) -> None:
 def export(user: User, site: str, **_: object) -> dict[str, Any]:
     own = batches(services.listed(user=user, box="mine"))
     return {"tournaments": (t for batch in own for t in present_tournaments(batch, user, site))}
+
+
+@receiver(keeping_guests)
+def keep_entrants(guest: OuterRef, **_: object) -> list[QuerySet[Any]]:
+    """A tournament is still to come or has a result, unless it was cancelled before it began."""
+    entered = Tournament.objects.filter(entrants__user=guest)
+    return [entered.exclude(status=Tournament.Status.CANCELLED, round=0)]
 
 
 @receiver(tidying)

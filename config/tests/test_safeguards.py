@@ -165,7 +165,7 @@ def test_the_cleanup_keeps_the_guests_that_an_open_report_needs(anyone, ana, ben
     with days_later(61):
         assert "Idle guests: 1 " in run("cleanup")
         Report.objects.update(status="resolved")
-        assert "Idle guests: 3 " in run("cleanup")
+        assert "Idle guests: 2 " in run("cleanup")
 
 
 def test_daily_cleanups_give_a_guest_the_whole_sixty_days(anyone):

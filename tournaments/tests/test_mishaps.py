@@ -9,7 +9,6 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from accounts import removal
-from accounts.models import User
 from config.ops import cleaning
 from config.tests.api import at_once, expect
 from core.jobs.registry import lags
@@ -92,15 +91,6 @@ def test_leaving_deletion_voids_and_two_workers_at_once_hold_nothing_up(transact
     assert [p.points for p in Pairing.objects.filter(round=1)] == [[0, 0]] * 4
     gone = [player.user for player in players[:5]]
     assert not Game.objects.filter(status="active", seats__user__in=gone).exists()
-
-
-def test_cleanup_takes_an_idle_guest_out_of_a_tournament(ana):
-    path = organise(ana, start=False)
-    long_ago = timezone.now() - timedelta(days=61)
-    guest = User.objects.create(username="idle", kind=User.Kind.GUEST, joined_at=long_ago)
-    services.join(tournament_id=path[-36:], user=guest)
-    assert "Idle guests: 1 removed" in clean()
-    assert ana.fetch(path)["players"] == 0
 
 
 def test_cleanup_removes_an_old_cancelled_one_only_if_it_never_began(ana):

@@ -16,16 +16,14 @@ def days(text: str) -> timedelta:
 
 
 class Command(BaseCommand):
-    help = (
-        "Ends and removes what has lapsed. Safe beside live play; ranked history is never removed."
-    )
+    help = "Ends and removes what has lapsed. Safe beside live play; no result loses a name."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--dry-run", action="store_true", help="only count")
         for name, meaning in [
             ("game", "time out a seat that a game with no clock has awaited this long"),
             ("commitment", "remove commitments that have been unused this long"),
-            ("guest", "remove guests who have been away this long"),
+            ("guest", "remove guests who never played and have been away this long"),
         ]:
             default = str(cleaning.USUAL_DAYS[name])
             described = f"{meaning} (default: {default})"
