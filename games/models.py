@@ -193,6 +193,12 @@ class Game(models.Model):
         return self.over and self.available and self.rules.reveal is not None
 
     @property
+    def allows_hints(self) -> bool:
+        """A ranked tournament's points still count when a repeated pairing makes it friendly."""
+        for_points = self.tournament_key and self.unranked_reason == Unranked.REPEATED
+        return not (self.ranked or for_points)
+
+    @property
     def awaited_bots(self) -> list[int]:
         return [seat for seat, place in enumerate(self.places) if place.bot and place.since]
 
@@ -250,6 +256,9 @@ class Seat(models.Model):
         help_text="Why the worker has yet to withdraw it, if it has to.",
     )
     no_show_at = models.DateTimeField(null=True)
+    spared = models.BooleanField(
+        db_default=False, help_text="A no-show that is left out of the game's ratings."
+    )
     rank = models.PositiveSmallIntegerField(null=True)
     score = models.IntegerField(null=True)
 

@@ -1,5 +1,7 @@
 import uuid
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from functools import cached_property
 
 from django.db import models
 from django.utils import timezone
@@ -9,12 +11,33 @@ from core.live.wakeups import WakeUp
 from games.models import Game
 from games.rules import Options, registry, wire
 from games.rules.interface import AnyGame
+from games.services import repeats
 from games.services.starting import Sitter, why_unranked
 
 ATTENTION_SPAN = timedelta(minutes=1)
 
 
+class Batch:
+    """Invites that were read together. One query finds the repeated pairs at all of them."""
+
+    def __init__(self, invites: Sequence["Invite"]) -> None:
+        self.invites = invites
+
+    @cached_property
+    def pairs_at_limit(self) -> set[repeats.Pair]:
+        pending = (invite for invite in self.invites if invite.status == Invite.Status.PENDING)
+        seats = (seat for invite in pending for seat in invite.seats.all())
+        return repeats.pairs_at_limit({seat.user_id for seat in seats if seat.user_id})
+
+
 class InviteQuerySet(models.QuerySet["Invite"]):
+    def __iter__(self) -> Iterator["Invite"]:
+        rows = list(super().__iter__())
+        batch = Batch([row for row in rows if isinstance(row, Invite)])
+        for invite in batch.invites:
+            invite.batch = batch
+        return iter(rows)
+
     def waiting(self) -> "InviteQuerySet":
         return self.filter(status=Invite.Status.PENDING, expires_at__gt=timezone.now())
 
@@ -82,17 +105,18 @@ class Invite(models.Model):
 
     @property
     def sitters(self) -> list[Sitter]:
-        # No-shows are for two seats, where only the host has had to wait.
-        waited = timezone.now() - self.created_at > ATTENTION_SPAN
         return [
-            Sitter(
-                seat.user,
-                seat.bot or None,
-                seat.nonce,
-                may_be_away=self.quick or (waited and seat.user_id == self.host_id),
-            )
+            Sitter(seat.user, seat.bot or None, seat.nonce, may_be_away=self._may_be_away(seat))
             for seat in self.seats.all()
         ]
+
+    def _may_be_away(self, seat: "InviteSeat") -> bool:
+        waited = timezone.now() - (seat.seated_at or self.created_at)
+        return seat.user_id is not None and (self.quick or waited > ATTENTION_SPAN)
+
+    @cached_property
+    def batch(self) -> Batch:
+        return Batch([self])
 
     @property
     def unranked_reason(self) -> str | None:
@@ -100,7 +124,14 @@ class Invite(models.Model):
             return self.game.unranked_reason
         if not registry.has(self.kind):
             return None
-        reason = why_unranked(self.rules, self.parsed_options, self.sitters, friendly=self.friendly)
+        pending = self.status == self.Status.PENDING
+        reason = why_unranked(
+            self.rules,
+            self.parsed_options,
+            self.sitters,
+            friendly=self.friendly,
+            pairs_at_limit=lambda _: self.batch.pairs_at_limit if pending else set(),
+        )
         return reason.value if reason else None
 
     @property
@@ -140,6 +171,9 @@ class InviteSeat(models.Model):
     status = models.CharField(max_length=8, choices=Status)
     for_anyone = models.BooleanField(default=False, help_text="An open seat, taken or not.")
     nonce = models.CharField(max_length=64, blank=True)
+    seated_at = models.DateTimeField(
+        null=True, help_text="When the user accepted. Empty for the host, who sat down first."
+    )
 
     class Meta:
         ordering = ("index",)

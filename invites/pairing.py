@@ -15,7 +15,7 @@ from core.api.refusals import Conflict
 from games.ranking import Unranked
 from games.rules import Options, registry, wire
 from games.rules.interface import AnyGame
-from games.services import no_shows, playing, reading
+from games.services import no_shows, playing, reading, repeats
 from invites import services
 from invites.models import Invite, QuickQueue
 from leaderboard.services import ratings_of
@@ -47,9 +47,8 @@ def quick_match(*, user: User, rules: AnyGame, options: Options, nonce: str = ""
         return services.visible_invite(invite_id=own_table.pk, user=user)
     apart = blocks.kept_apart_from(user)
     if waiting := [table for table in waiting if table.host_id not in apart]:
-        ratings = ratings_of([user.pk, *(table.host_id for table in waiting)], rules.kind)
-        nearest = min(waiting, key=lambda table: abs(ratings[table.host_id] - ratings[user.pk]))
-        return services.accept(invite_id=nearest.pk, user=user, nonce=nonce)
+        best = _best_table(user, waiting, rules.kind)
+        return services.accept(invite_id=best.pk, user=user, nonce=nonce)
     return services.create(
         host=user,
         rules=rules,
@@ -59,6 +58,19 @@ def quick_match(*, user: User, rules: AnyGame, options: Options, nonce: str = ""
         nonce=nonce,
         quick=True,
         lifetime=QUICK_PATIENCE,
+    )
+
+
+def _best_table(user: User, tables: list[Invite], kind: str) -> Invite:
+    """The host nearest in rating. One whose game with the user would be a repeat comes last."""
+    people = [user.pk, *(table.host_id for table in tables)]
+    ratings, at_limit = ratings_of(people, kind), repeats.pairs_at_limit(people)
+    return min(
+        tables,
+        key=lambda table: (
+            frozenset((user.pk, table.host_id)) in at_limit,
+            abs(ratings[table.host_id] - ratings[user.pk]),
+        ),
     )
 
 

@@ -8,7 +8,7 @@ from accounts.models import User
 from games.ranking import Unranked
 from games.rules import Options
 from games.rules.interface import AnyGame
-from games.services.starting import Sitter, why_unranked
+from games.services.starting import Sitter, settle_ranking, why_unranked
 from invites.models import Invite
 
 
@@ -35,7 +35,15 @@ def require_rankable(reason: Unranked | None) -> None:
 
 
 def require_welcome(invite: Invite, user: User) -> None:
-    pair = [Sitter(user), Sitter()]
-    if invite.ranked_only and (reason := why_unranked(invite.rules, invite.parsed_options, pair)):
-        advice = "Sign up to take a seat." if reason == Unranked.GUEST else "You would unrank it."
+    """Refuses a seat at a `ranked_only` table, unless the game would then be ranked."""
+    if not invite.ranked_only:
+        return
+    people = [user, *(s.user for s in invite.seats.all() if s.user and s.user != user)]
+    open_seats = [Sitter()] * (len(invite.seats.all()) - len(people))
+    sitters = [*map(Sitter, people), *open_seats]
+    if reason := settle_ranking(invite.rules, invite.parsed_options, sitters):
+        advice = {
+            Unranked.GUEST: "Sign up to take a seat.",
+            Unranked.REPEATED: f"{reason.label} Try again later, or ask for a friendly game.",
+        }.get(reason, "You would unrank it.")
         raise PermissionDenied(f"This table is for a ranked game. {advice}", "ranked_game")

@@ -56,12 +56,6 @@ def create(
     # Locking the guests too makes two people who invite each other at once take turns.
     host = accounts.lock_caller(host, *to)
     blocks.require_none_between([host, *to])
-    if ranked:
-        ranking.require_rankable(
-            ranking.foresee(
-                host=host, rules=rules, options=options, to=to, open_seats=open_seats, bots=bots
-            )
-        )
     terms = {
         "kind": rules.kind,
         "turn_seconds": turn_seconds,
@@ -82,6 +76,12 @@ def create(
         made = same.with_seats().first()
         if made and _as_asked(list(made.seats.all())) == _as_asked(seats):
             return made
+    if ranked:
+        ranking.require_rankable(
+            ranking.foresee(
+                host=host, rules=rules, options=options, to=to, open_seats=open_seats, bots=bots
+            )
+        )
     if len(to) == 1 and not open_seats and not bots:
         theirs = between(host=to[0], guest=host).filter(**alike).select_for_update(no_key=True)
         if crossing := theirs.first():
@@ -140,6 +140,7 @@ def accept(
     ranking.require_welcome(invite, user)
     starting.require_room_for_a_game(user)
     seat.user, seat.status, seat.nonce = user, SeatStatus.ACCEPTED, nonce
+    seat.seated_at = timezone.now()
     seat.save()
     return _start_if_full(invite, origin)
 
@@ -260,7 +261,7 @@ def _seat_on(invite: Invite, side: int, own: InviteSeat | None) -> InviteSeat:
     if free is None:
         raise Conflict("That side has no free seat.", "side_full")
     if own:
-        for field in ("user", "status", "for_anyone", "nonce"):
+        for field in ("user", "status", "for_anyone", "nonce", "seated_at"):
             theirs = getattr(own, field)
             setattr(own, field, getattr(free, field))
             setattr(free, field, theirs)

@@ -93,6 +93,9 @@ class Ledger(models.Model):
     kind = models.CharField(max_length=40, primary_key=True)
     voided = models.PositiveIntegerField(default=0, help_text="Games voided, ever.")
     replayed = models.PositiveIntegerField(default=0, help_text="How many of them ratings reflect.")
+    corrections = models.PositiveIntegerField(
+        db_default=0, help_text="Rises whenever a void or a rebuild changes what was recorded."
+    )
 
     def __str__(self) -> str:
         return self.kind

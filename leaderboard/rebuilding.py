@@ -14,7 +14,7 @@ from accounts.models import User
 from leaderboard import tallies
 from leaderboard.models import Ledger, Result, Standing
 from leaderboard.periods import keys_at
-from leaderboard.recording import TOTALS, Sheet, editing, lock_ledger
+from leaderboard.recording import TOTALS, Sheet, editing, lock_ledger, note_correction
 
 T = TypeVar("T")
 Key = tuple[UUID, str]
@@ -85,8 +85,11 @@ def _save_in_turns(replay: Replay, voided: int) -> Corrections | None:
             if lock_ledger(kind).voided != voided:
                 return None
             replay.catch_up()
+            before = (standings, results)
             results += _save_results(_take(replay.rerated))
             standings += _save_standings(replay.sheet, _take(replay.doubtful))
+            if (standings, results) != before:
+                note_correction(kind)
             if not replay.doubtful:
                 tallies.recount(kind, _take(miscounted))
             if not (replay.rerated or replay.doubtful or miscounted):

@@ -75,6 +75,8 @@ def save_standings(rows: Iterable[Standing]) -> None:
 
 
 def record(game: Game) -> None:
+    """A no-show who was spared gets no result, and the rest are rated as if it had not sat down."""
+    spared = set(game.seats.filter(spared=True).values_list("index", flat=True))
     results = [
         Result(
             game=game,
@@ -87,7 +89,7 @@ def record(game: Game) -> None:
             **placing._asdict(),
         )
         for seat, (place, placing) in enumerate(zip(game.places, game.match.placings, strict=True))
-        if place.user
+        if place.user and seat not in spared
     ]
     keys = list(periods.keys_at(game.updated_at).values())
     with editing(game.kind, [result.user_id for result in results], period__in=keys) as sheet:
@@ -110,6 +112,11 @@ def strike(game: Game) -> None:
             if result.is_high_score and standing.high_score == result.score:
                 standing.high_score = _best_score_without(result, key)
         Ledger.objects.filter(kind=game.kind).update(voided=F("voided") + 1)
+        note_correction(game.kind)
+
+
+def note_correction(kind: str) -> None:
+    Ledger.objects.filter(kind=kind).update(corrections=F("corrections") + 1)
 
 
 def _best_score_without(struck: Result, key: str) -> int | None:

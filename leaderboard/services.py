@@ -26,38 +26,27 @@ class Row(NamedTuple):
 class Board:
     kind: str
     by: str = "rating"
-    period: str = periods.ALL_TIME
+    period_key: str = periods.ALL_TIME
+
+    @classmethod
+    def current(cls, kind: str, by: str = "rating", period: str = periods.ALL_TIME) -> "Board":
+        return cls(kind, by, periods.keys_at(timezone.now())[period])
 
     @property
     def standings(self) -> QuerySet[Standing]:
         """Best first; among equals, whoever has been on the board longest."""
-        rows = Standing.objects.filter(kind=self.kind, period=self._key, listed=True)
+        rows = Standing.objects.filter(kind=self.kind, period=self.period_key, listed=True)
         rows = rows.filter(**{f"{self.by}__isnull": False})
         return rows.select_related("user").order_by(f"-{self.by}", "id")
 
-    def ranked(self, page: Sequence[Standing]) -> list[Row]:
-        """Ranks a run of neighbouring standings. Ties share a rank, also across pages."""
-        values = [getattr(standing, self.by) for standing in page]
-        if not values:
-            return []
-        top, tied = values[0], values.count(values[0])
-        ranks = {top: 1 + self._count(top, "gt")}
-        above = self._count(top, "gte") if tied < len(values) else 0
-        for position, value in enumerate(values[tied:], start=above + 1):
-            ranks.setdefault(value, position)
-        return [Row(ranks[v], standing.user, v) for standing, v in zip(page, values, strict=True)]
-
     def row_of(self, user: User) -> Row | None:
-        return next(iter(self.ranked(list(self.standings.filter(user=user).order_by()))), None)
-
-    def _count(self, value: int, comparison: str) -> int:
-        tallies = Tally.objects.filter(kind=self.kind, period=self._key, measure=self.by)
-        beyond = tallies.filter(**{f"value__{comparison}": value})
-        return int(beyond.aggregate(players=Sum("count", default=0))["players"])
-
-    @property
-    def _key(self) -> str:
-        return periods.keys_at(timezone.now())[self.period]
+        standing = self.standings.filter(user=user).order_by()[:1]
+        if not standing:
+            return None
+        value = getattr(standing[0], self.by)
+        tallies = Tally.objects.filter(kind=self.kind, period=self.period_key, measure=self.by)
+        above = tallies.filter(value__gt=value).aggregate(players=Sum("count", default=0))
+        return Row(1 + above["players"], user, value)
 
 
 def ratings_of(users: Sequence[UUID], kind: str) -> dict[UUID, int]:

@@ -11,9 +11,11 @@ from accounts import services as accounts
 from accounts.callers import user_if_any
 from accounts.scopes import needs
 from core.api.operations import operation
+from core.api.pagination import KeysetPagination
 from core.api.requests import parse
 from games.rules import registry
 from games.services import reading
+from leaderboard import paging
 from leaderboard import serializers as s
 from leaderboard.models import Standing
 from leaderboard.services import Board
@@ -34,13 +36,17 @@ class LeaderboardViewSet(GenericViewSet[Standing]):
             rules = registry.get(kind)
         except registry.UnknownGame as error:
             raise NotFound(str(error)) from None
-        board = Board(kind, **parse(s.BoardQuery, request.query_params))
+        board = Board.current(kind, **parse(s.BoardQuery, request.query_params))
         if board.by == "high_score" and not rules.high_scores:
             raise ValidationError({"by": f"In {rules.name} a higher score is not better."})
-        rows = board.ranked(self.paginate_queryset(board.standings) or [])
+        pages, name = KeysetPagination(), f"{kind} by {board.by}"
+        limit, position = pages.asked(request, name)
+        rows, following = paging.read(board, limit, position and paging.Position(*position))
+        if following:
+            pages.link(request, name, following)
         user = user_if_any(request)
         own = board.row_of(user) if user else None
-        response = self.get_paginated_response([s.present_row(row) for row in rows])
+        response = pages.get_paginated_response([s.present_row(row) for row in rows])
         response.data["me"] = s.present_row(own) if own else None
         return response
 
@@ -48,7 +54,10 @@ class LeaderboardViewSet(GenericViewSet[Standing]):
     @needs("read")
     @operation("get_ratings")
     def ratings(self, request: Request, id: UUID) -> Response:
-        """What a game did to each seat's rating. Empty unless it is ranked and over."""
+        """What a game did to each seat's rating. Empty unless it is ranked and over.
+
+        A no-show who was left out of the rating has no row.
+        """
         game = reading.visible_game(game_id=id, user=user_if_any(request))
         changes = s.RatingChangeSerializer(game.results.order_by("seat"), many=True)
         return Response({"results": changes.data, "next": None})

@@ -34,29 +34,34 @@ class KeysetPagination(BasePagination):
         self, queryset: QuerySet[Any] | Sequence[Any], request: Request, view: object = None
     ) -> list[Any]:
         """A list that was worked out whole is ordered by position."""
-        query = parse(PageQuery, request.query_params)
-        limit = min(query["limit"], LARGEST_LIMIT)
         if isinstance(queryset, Sequence):
-            signer = signing.Signer(key=settings.JWT_SECRET, salt=request.path)
-            start = _unsign(signer, query["cursor"]) if "cursor" in query else 0
+            limit, start = self.asked(request, request.path)
+            start = start or 0
             if len(queryset) > start + limit:
-                self._link(request, signer.sign_object(start + limit))
+                self.link(request, request.path, start + limit)
             return list(queryset[start : start + limit])
         ordering = [str(field) for field in queryset.query.order_by]
         # A column that was copied for an index has the same values, and so the same cursors.
-        salt = f"{queryset.model}{ordering}".replace("indexed_", "")
-        signer = signing.Signer(key=settings.JWT_SECRET, salt=salt)
-        if cursor := query.get("cursor"):
-            queryset = queryset.filter(after(ordering, _unsign(signer, cursor)))
+        name = f"{queryset.model}{ordering}".replace("indexed_", "")
+        limit, last = self.asked(request, name)
+        if last:
+            queryset = queryset.filter(after(ordering, last))
         rows = list(queryset[: limit + 1])
         if len(rows) > limit:
             last = [str(getattr(rows[limit - 1], field.lstrip("-"))) for field in ordering]
-            self._link(request, signer.sign_object(last))
+            self.link(request, name, last)
         return rows[:limit]
 
-    def _link(self, request: Request, cursor: str) -> None:
+    def asked(self, request: Request, list_name: str) -> tuple[int, Any]:
+        """The page's size, and the position that `link` was given, or None for the first page."""
+        query = parse(PageQuery, request.query_params)
+        position = _unsign(_signer(list_name), query["cursor"]) if "cursor" in query else None
+        return min(query["limit"], LARGEST_LIMIT), position
+
+    def link(self, request: Request, list_name: str, position: object) -> None:
+        """Sets `next` to the page after this position, which may be anything that JSON can hold."""
         parameters = request.query_params.copy()
-        parameters["cursor"] = cursor
+        parameters["cursor"] = _signer(list_name).sign_object(position)
         self.next = absolute_url(request, f"{request.path}?{parameters.urlencode()}")
 
     def get_paginated_response(self, data: Any) -> Response:
@@ -83,6 +88,10 @@ class KeysetPagination(BasePagination):
                 "description": "From `next`.",
             },
         ]
+
+
+def _signer(list_name: str) -> signing.Signer:
+    return signing.Signer(key=settings.JWT_SECRET, salt=list_name)
 
 
 def _unsign(signer: signing.Signer, cursor: str) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from uuid import UUID
 
 from django.utils import timezone
 
@@ -18,13 +19,16 @@ def is_short(turn_seconds: int | None) -> bool:
 
 
 def note(game: Game, late: Sequence[int]) -> bool:
-    """Call it on the locked game just before these seats time out, so that its end shows unranked.
+    """Records the no-shows among these seats. Call it on the locked game just before they time out.
 
     False means that a player's row is busy and nothing was done: come back to this game.
     """
-    if len(game.places) != 2 or not is_short(game.turn_seconds):
+    if not is_short(game.turn_seconds):
         return True
-    unmoved = [seat for seat in late if not game.places[seat].moves]
+    # A seat takes its side out with it, and a partner may not have seen the game either.
+    sides = game.match.sides
+    leaving = [seat for seat in game.match.still_in if sides[seat] in {sides[s] for s in late}]
+    unmoved = [seat for seat in leaving if not game.places[seat].moves]
     absent = game.seats.filter(index__in=unmoved, may_be_away=True, seen=None)
     users = set(absent.values_list("user", flat=True))
     if not users:
@@ -36,8 +40,16 @@ def note(game: Game, late: Sequence[int]) -> bool:
         return False
     now = timezone.now()
     earlier = Seat.objects.filter(user__in=users, no_show_at__gt=now - ONCE_IN)
-    if game.ranked and users - set(earlier.values_list("user", flat=True)):
-        game.ranked, game.unranked_reason = False, Unranked.NO_SHOW.value
-        game.save(update_fields=["ranked", "unranked_reason"])
+    if game.ranked and (first_time := users - set(earlier.values_list("user", flat=True))):
+        _spare(game, first_time)
     absent.update(no_show_at=now)
     return True
+
+
+def _spare(game: Game, users: set[UUID]) -> None:
+    """Leaves these users out of the ratings. With nobody left to compare, the game is unranked."""
+    game.seats.filter(user__in=users).update(spared=True)
+    rated = game.seats.filter(spared=False).values_list("index", flat=True)
+    if len({game.match.sides[seat] for seat in rated}) < 2:
+        game.ranked, game.unranked_reason = False, Unranked.NO_SHOW.value
+        game.save(update_fields=["ranked", "unranked_reason"])

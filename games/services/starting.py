@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -16,7 +16,7 @@ from games.rules import Options, wire
 from games.rules.chance import commitment_to, new_secret
 from games.rules.engine import Match
 from games.rules.interface import AnyGame
-from games.services import playing
+from games.services import playing, repeats
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,12 @@ def require_seat_count(rules: AnyGame, seats: int, *, field: str) -> None:
 
 
 def why_unranked(
-    rules: AnyGame, options: Options, sitters: Sequence[Sitter], *, friendly: bool = False
+    rules: AnyGame,
+    options: Options,
+    sitters: Sequence[Sitter],
+    *,
+    friendly: bool = False,
+    pairs_at_limit: Callable[[list[UUID]], set[repeats.Pair]] = repeats.pairs_at_limit,
 ) -> Unranked | None:
     """A sitter with neither a user nor a bot is an open seat, which counts as a full user."""
     users = [sitter.user for sitter in sitters if sitter.user]
@@ -90,11 +95,24 @@ def why_unranked(
         Unranked.UNASKED: not all(sitter.chose for sitter in sitters),
         Unranked.GUEST: any(user.kind != User.Kind.FULL for user in users),
     }
-    return next((reason for reason in holds if holds[reason]), None)
+    if reason := next((reason for reason in holds if holds[reason]), None):
+        return reason
+    ids = [user.pk for user in users]
+    return Unranked.REPEATED if repeats.pairs_of(ids) & pairs_at_limit(ids) else None
 
 
-def would_be_ranked(rules: AnyGame, options: Options, sitters: Sequence[Sitter]) -> bool:
-    return why_unranked(rules, options, sitters) is None
+def settle_ranking(
+    rules: AnyGame, options: Options, sitters: Sequence[Sitter], *, friendly: bool = False
+) -> Unranked | None:
+    """Like `why_unranked`, but no other start can change the answer until the transaction ends."""
+
+    def counted_under_lock(users: list[UUID]) -> set[repeats.Pair]:
+        repeats.lock(users)
+        return repeats.pairs_at_limit(users)
+
+    return why_unranked(
+        rules, options, sitters, friendly=friendly, pairs_at_limit=counted_under_lock
+    )
 
 
 @transaction.atomic
@@ -146,7 +164,7 @@ def start(
     if not tournament_key:
         blocks.require_none_between(sitter.user for sitter in sitters)
     secret = secret or new_secret()
-    reason = why_unranked(rules, options, sitters, friendly=friendly)
+    reason = settle_ranking(rules, options, sitters, friendly=friendly)
     game = Game(
         kind=rules.kind,
         rules_version=rules.version,

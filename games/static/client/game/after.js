@@ -60,11 +60,21 @@ export class After {
     const scores = game.seats.filter((seat) => seat.rank && seat.score !== null).sort((a, b) => present(a.rank) - present(b.rank));
     const how = story.departures.at(-1) ?? (scores.length > 0 && `Final score: ${scores.map((seat) => seat.score).join(" – ")}.`);
     const rating = this.#rating(game.you?.seat);
-    return [how, rating && `Your rating: ${rating}.`, this.#noShow].filter(Boolean).join(" ");
+    return [how, rating && `Your rating: ${rating}.`, this.#noShow, this.#repeated].filter(Boolean).join(" ");
+  }
+
+  get #repeated() {
+    return this.game.unranked_reason === "repeated" && `Unranked. ${this.game.unranked_detail}`;
   }
 
   get #noShow() {
-    return this.game.unranked_reason === "no_show" && "Unranked, because a player never opened the game.";
+    const { game, story } = this;
+    if (game.unranked_reason === "no_show") return "Unranked, because a player never opened the game.";
+    // Where the others were rated, only a no-show has no change of rating.
+    const spared = this.#ratings.length ? game.seats.filter(({ seat }) => !this.#rating(seat)) : [];
+    return spared
+      .map(({ seat }) => `${story.names[seat]} never opened the game, so it does not count for ${seat === game.you?.seat ? "your" : "their"} rating.`)
+      .join(" ");
   }
 
   /** @param {number} position @param {{ seat: number, decision: Api.Decision } | null} mistake */
@@ -115,7 +125,7 @@ export class After {
       );
     };
     const placed = game.seats.filter((seat) => seat.rank).sort((a, b) => present(a.rank) - present(b.rank));
-    const departures = [...story.departures, this.#noShow].map((text) => text && h("p.quiet", null, text));
+    const departures = [...story.departures, this.#noShow].filter(Boolean).map((text) => h("p.quiet", null, text));
     return panel("Result", departures, h("ol.rows", null, placed.map(line)), this.rematch.draw());
   }
 
