@@ -1,6 +1,7 @@
 """Removes guests who came, never played, and went away."""
 
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -21,12 +22,13 @@ keeping_guests = Signal()
 def idle(away_for: timedelta) -> QuerySet[User]:
     """Guests who have been away this long, and are in no result and in nothing still to come."""
     since, guest = timezone.now() - away_for, OuterRef("pk")
+    answers: Any = keeping_guests.send(User, guest=guest)
     reports = Report.objects.filter(status=Report.Status.OPEN)
-    reasons_to_stay = [
+    reasons_to_stay: list[QuerySet[Any]] = [
         Seat.objects.filter(user=guest),
         reports.filter(user=guest),
         reports.filter(reporter=guest),
-        *(rows for _, answer in keeping_guests.send(User, guest=guest) for rows in answer or ()),
+        *(rows for _, answer in answers for rows in answer),
     ]
     guests = User.objects.filter(kind=User.Kind.GUEST, is_active=True, joined_at__lte=since)
     away = guests.exclude(sessions__expires_at__gt=since + RefreshToken.lifetime)
