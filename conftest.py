@@ -93,7 +93,7 @@ def provider(settings, monkeypatch):
 @pytest.fixture
 def mail_server(settings):
     stand_in = MailServer()
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_BACKEND = "core.outbound.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", stand_in.port
     yield stand_in
     stand_in.stop()

@@ -3,21 +3,23 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
-from accounts import names, programs, removal, services, tokens
+from accounts import names, passwords, programs, removal, services, tokens
 from accounts.forms import PasswordForm, UserForm
 from accounts.models import PersonalToken, Report, User
 from accounts.searching import PeopleSearch, UserSearch
 from accounts.signals import email_changed
-from core.staff.admin import MOST_ROWS, Act, ReadOnly, ReasonForm, Refused
+from core.staff.admin import MOST_ROWS, Act, ReadOnly, ReasonForm, Refused, page_of
 from core.staff.date_filter import date_filter
 
 OPPONENT = "You are playing a ranked game against them."
@@ -84,6 +86,22 @@ def stake_in_user(actor: User, user: User) -> str:
     return OPPONENT if opposes(actor, user) else ""
 
 
+def stake_in_reset(actor: User, user: User) -> str:
+    return stake_in_user(actor, user) if actor.is_superuser else "Only a superuser may do this."
+
+
+def show_reset_link(user: User, request: HttpRequest, **_: object) -> TemplateResponse:
+    # Only the superuser sees this page, so the address that they came by can be trusted.
+    site = settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
+    context = admin.site.each_context(request) | {
+        "title": f"Reset link: {user}",
+        "owner": user,
+        "link": site + passwords.reset_path(user),
+        "back": page_of(user),
+    }
+    return TemplateResponse(request, "admin/accounts/user/reset_link.html", context)
+
+
 def is_banned(user: User) -> bool:
     return not user.is_active and not user.deleted_at
 
@@ -144,10 +162,20 @@ class UserAdmin(UserSearch, DjangoUserAdmin[Any]):
         user_act(
             "sign-out",
             "Sign out everywhere",
-            "Every token of theirs stops working.",
+            "Every token of theirs stops working, and their webhooks are switched off.",
             lambda user, **_: tokens.revoke_all(user),
             conflict=stake_in_user,
             bulk=True,
+        ),
+        user_act(
+            "reset-link",
+            "Make a reset link",
+            "Whoever has the link can choose their password, so be sure who is asking. Nothing "
+            "changes until it is used.",
+            show_reset_link,
+            applies=lambda user: user.is_active and user.kind == User.Kind.FULL,
+            conflict=stake_in_reset,
+            moot="Only a full account that is not banned or deleted has a password to reset.",
         ),
     )
 

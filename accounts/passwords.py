@@ -1,6 +1,5 @@
-"""Changing a password, and resetting one by email."""
+"""Changing a password, and resetting one by a link."""
 
-from datetime import timedelta
 from uuid import UUID
 
 from axes.models import AccessAttempt
@@ -12,16 +11,18 @@ from rest_framework.request import Request
 
 from accounts import services, tokens
 from accounts.models import User
-from core.api.refusals import Conflict
+from core.api.refusals import Conflict, LimitReached
 from core.outbound import mail
+from core.outbound.models import Delivery
 from core.outbound.outbox import Channel
 
-CLAIM = timedelta(minutes=1)
 MOST_ATTEMPTS = 10
+MAX_LINKS = 50
+"""In one letter. The oldest accounts come first, so a stranger's cannot crowd out the owner's."""
 LETTER = """\
-Somebody asked to reset the password of {username} on Parlour. This link works once, for an hour:
+Somebody asked to reset a password on Parlour. A link works once, for 24 hours.
 
-{link}
+{links}
 
 If that was not you, do nothing. Your password stays as it is.
 """
@@ -39,9 +40,13 @@ def change(
 
 def ask_for_reset(*, email: str) -> None:
     """Queues the mail, so that the answer is the same, and as quick, for an unknown address."""
-    owners = User.objects.filter(email__iexact=email, is_active=True, kind=User.Kind.FULL)
-    for user in owners:
-        RESET_MAIL.put(user.pk, owner=user.pk)
+    if mail.is_on() and (owners := _accounts_at(email)):
+        RESET_MAIL.put(owners[0].pk, owner=owners[0].pk)
+
+
+def reset_path(user: User) -> str:
+    # After the #, the token stays out of every log.
+    return f"/account#token={user.pk.hex}.{default_token_generator.make_token(user)}"
 
 
 def reset(*, token: str, new_password: str) -> None:
@@ -57,15 +62,37 @@ def reset(*, token: str, new_password: str) -> None:
     AccessAttempt.objects.filter(username=user.username_key).delete()
 
 
-def send_reset_mail(user_id: UUID) -> None:
-    if user := User.objects.filter(pk=user_id).exclude(email="").first():
-        # After the #, the token stays out of every log.
-        link = mail.link(f"/account#token={user.pk.hex}.{default_token_generator.make_token(user)}")
-        letter = LETTER.format(username=user.username, link=link)
-        mail.send(user.email, "Reset your Parlour password", letter)
+def _accounts_at(email: str) -> list[User]:
+    found = User.objects.filter(email__iexact=email, is_active=True, kind=User.Kind.FULL)
+    # PostgreSQL also matches lookalikes such as a dotless i, which are other people's addresses.
+    same = [user for user in found.order_by("joined_at") if _folded(user.email) == _folded(email)]
+    return same[:MAX_LINKS]
 
 
-RESET_MAIL = Channel("mail", lambda due: send_reset_mail(UUID(due.key)), MOST_ATTEMPTS, CLAIM)
+def _folded(email: str) -> str:
+    """With its ASCII letters, and no others, in lower case."""
+    return email.encode().lower().decode()
+
+
+def _send_reset_mail(delivery: Delivery) -> None:
+    """One letter has a link for each account at the address.
+
+    So whoever uses up the day's letters has sent the owner a link that lasts as long. For that
+    reason too, ana+1@ is not counted with ana@: its letters hold no link for her.
+    """
+    asker = User.objects.filter(pk=delivery.key).exclude(email="").first()
+    if not (asker and (owners := _accounts_at(asker.email))):
+        return
+    if delivery.attempts == 1:
+        try:
+            mail.count_letter("reset", _folded(asker.email))
+        except LimitReached:
+            return
+    links = "\n\n".join(f"For {user.username}:\n{mail.link(reset_path(user))}" for user in owners)
+    mail.send(owners[0].email, "Reset your Parlour password", LETTER.format(links=links))
+
+
+RESET_MAIL = Channel("mail", _send_reset_mail, MOST_ATTEMPTS, mail.CLAIM)
 
 
 @transaction.atomic

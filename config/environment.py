@@ -227,7 +227,8 @@ def caches() -> dict[str, dict[str, Any]]:
 
 
 def email() -> dict[str, Any]:
-    address = with_password_encoded(text("EMAIL_URL", "consolemail://"))
+    # Letters hold links that open accounts, so they are printed only if the operator asks.
+    address = with_password_encoded(text("EMAIL_URL", "dummymail://"))
     try:
         config: dict[str, Any] = environ.Env.email_url_config(address)
     except (ValueError, ImproperlyConfigured):
@@ -235,6 +236,8 @@ def email() -> dict[str, Any]:
     if config["EMAIL_PORT"] == 465 and config.get("EMAIL_USE_TLS"):
         # That port speaks TLS from the first byte, and never offers STARTTLS.
         config |= {"EMAIL_USE_TLS": False, "EMAIL_USE_SSL": True}
+    if "smtp" in config["EMAIL_BACKEND"]:
+        config["EMAIL_BACKEND"] = "core.outbound.smtp.EmailBackend"
     return config | {"EMAIL_TIMEOUT": 10}
 
 

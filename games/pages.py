@@ -14,6 +14,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from accounts import google
+from core.outbound import mail
 from games.rules import registry
 from games.signals import who_may_frame
 
@@ -38,9 +39,8 @@ def board_file(kind: str, name: str) -> str | None:
 
 @require_safe
 def shell(request: HttpRequest, **data: object) -> HttpResponse:
-    return render(
-        request, "client.html", {"data": {**data, "google-client-id": google.client_id()}}
-    )
+    server = {"google-client-id": google.client_id(), "mail": "on" if mail.is_on() else "off"}
+    return render(request, "client.html", {"data": data | server})
 
 
 def game_page(request: HttpRequest, id: UUID) -> HttpResponse:

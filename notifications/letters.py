@@ -1,6 +1,5 @@
 """Mail: asking for it, confirming the address, the digest, and stopping it."""
 
-import time
 from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID, uuid4
@@ -8,7 +7,6 @@ from uuid import UUID, uuid4
 from django.core import signing
 from django.db import transaction
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 from rest_framework.exceptions import ValidationError
 
 from accounts import services as accounts
@@ -19,9 +17,8 @@ from core.outbound.models import Delivery
 from core.outbound.outbox import Channel
 from notifications import listening
 from notifications.matters import matter_of
-from notifications.models import Alert, Mailbox, MailChoice
+from notifications.models import Alert, MailChoice
 
-CONFIRMATIONS_A_DAY, DAY = 3, 86400
 CONFIRM_WITHIN = timedelta(days=3)
 BETWEEN_DIGESTS = timedelta(hours=1)
 
@@ -38,6 +35,8 @@ Otherwise do nothing, and no such mail will come.
 @transaction.atomic
 def choose(*, user: User, email: bool) -> None:
     [user] = accounts.lock([user.pk])
+    if email and not mail.is_on():
+        raise ValidationError({"email": "This server sends no mail. Use push, or ask its staff."})
     if email and not user.email:
         raise ValidationError({"email": "Give your account an email address first."})
     choice, _ = MailChoice.objects.update_or_create(user=user, defaults={"wanted": email})
@@ -62,7 +61,7 @@ def forget_address(user: User) -> None:
     choice = MailChoice.objects.filter(user=user)
     if choice.update(confirmed=""):
         listening.update(user)
-        if user.email and choice.filter(wanted=True).exists():
+        if mail.is_on() and user.email and choice.filter(wanted=True).exists():
             # The change of address stands. They can ask for the letter again later.
             with suppress(LimitReached):
                 _ask_to_confirm(user)
@@ -101,15 +100,7 @@ def gather(user_id: UUID) -> None:
 def _ask_to_confirm(user: User) -> None:
     # Most providers deliver ana+1@ and Ana@ to the same person.
     name, _, domain = user.email.casefold().rpartition("@")
-    address = f"{name.partition('+')[0]}@{domain}"
-    digest = salted_hmac("mailbox", address, algorithm="sha256").hexdigest()
-    mailbox, _ = Mailbox.objects.select_for_update().get_or_create(digest=digest)
-    recent = [at for at in mailbox.letters if at > time.time() - DAY]
-    if len(recent) >= CONFIRMATIONS_A_DAY:
-        advice = f"This address has had {CONFIRMATIONS_A_DAY} such letters in a day, the limit."
-        raise LimitReached(advice, wait=recent[0] + DAY - time.time())
-    mailbox.letters = [*recent, time.time()]
-    mailbox.save()
+    mail.count_letter("confirmation", f"{name.partition('+')[0]}@{domain}")
     CONFIRMING.put(uuid4(), receiver=user.pk, owner=user.pk, to=user.email)
 
 
@@ -144,5 +135,5 @@ def _send_digest(delivery: Delivery) -> None:
     )
 
 
-CONFIRMING = Channel("confirmations", _send_confirmation, 10, timedelta(minutes=1))
-DIGEST = Channel("digests", _send_digest, 10, timedelta(minutes=1))
+CONFIRMING = Channel("confirmations", _send_confirmation, 10, mail.CLAIM)
+DIGEST = Channel("digests", _send_digest, 10, mail.CLAIM)

@@ -52,17 +52,6 @@ class MailChoice(models.Model):
         return self.wanted and self.is_confirmed and self.user.is_active
 
 
-class Mailbox(models.Model):
-    """When confirmation letters went to an address, whichever accounts asked."""
-
-    digest = models.CharField(max_length=64, primary_key=True, help_text="Of the address.")
-    letters = models.JSONField(default=list, help_text="Their times, in seconds.")
-    updated_at = models.DateTimeField(auto_now=True)
-
-    def __str__(self) -> str:
-        return self.digest
-
-
 class PushSubscription(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="push_subscriptions")

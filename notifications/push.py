@@ -1,8 +1,11 @@
 """Web push: RFC 8030, with the encryption of RFC 8291 and the VAPID key of RFC 8292."""
 
+import hmac
+import math
 import time
 from base64 import urlsafe_b64encode
 from datetime import timedelta
+from functools import lru_cache
 from typing import cast
 from urllib.parse import urlsplit
 from uuid import UUID
@@ -11,14 +14,14 @@ import http_ece
 import jwt
 from cryptography.hazmat.primitives import serialization as keys
 from cryptography.hazmat.primitives.asymmetric import ec
-from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
 from accounts import services as accounts
 from accounts.models import User
 from core.api.codec import dumps
 from core.api.refusals import require_room
-from core.outbound import guard
+from core.outbound import guard, site
 from core.outbound.models import Delivery
 from core.outbound.outbox import Channel, Refused
 from core.outbound.outside import Unreachable
@@ -27,6 +30,9 @@ from notifications.matters import matter_of, was_seen
 from notifications.models import Alert, PushKey, PushSubscription
 
 KEPT_BY_THE_SERVICE = 3 * 86400
+ANSWER_SECONDS = 5
+TOKEN_SECONDS = 6 * 3600
+"""How long one VAPID token is used. Apple asks for an hour or more, and RFC 8292 allows a day."""
 
 
 @transaction.atomic
@@ -91,27 +97,49 @@ def _send(delivery: Delivery) -> None:
         dh=bytes(subscription.p256dh),
         auth_secret=bytes(subscription.auth),
     )
-    status = guard.post(subscription.endpoint, content, _headers(subscription.endpoint))
-    if status in (404, 410):
+    endpoint, headers = subscription.endpoint, _headers(subscription.endpoint, alert)
+    # The service can read the topic, so it is not the game's id.
+    topic = hmac.new(bytes(subscription.auth), str(about).encode(), "sha256").hexdigest()[:32]
+    reply = guard.post(endpoint, content, headers | {"Topic": topic}, seconds=ANSWER_SECONDS)
+    if reply.status == 400:
+        # Apple's service is reported to refuse topics that RFC 8030 allows.
+        reply = guard.post(endpoint, content, headers, seconds=ANSWER_SECONDS)
+    if reply.status in (404, 410):
         unsubscribe(user=subscription.user, id=subscription.pk)
-    elif status >= 300:
-        raise (Unreachable if status >= 500 or status == 429 else Refused)(f"it answered {status}")
+    elif reply.status >= 500 or reply.status == 429:
+        raise Unreachable(f"it answered {reply.status}", retry_after=reply.retry_after)
+    elif reply.status >= 300:
+        raise Refused(f"it answered {reply.status}")
 
 
-def _headers(endpoint: str) -> dict[str, str]:
-    address, site = urlsplit(endpoint), settings.PUBLIC_URL
-    claims = {
-        "aud": f"{address.scheme}://{address.netloc}",
-        "exp": int(time.time()) + 3600,
-        "sub": site if site.startswith("https:") else f"mailto:{settings.DEFAULT_FROM_EMAIL}",
-    }
+def _headers(endpoint: str, alert: Alert) -> dict[str, str]:
+    address, key = urlsplit(endpoint), public_key()
+    # It is valid for one period more than it is used, in case the service's clock is ahead.
+    expires = (int(time.time()) // TOKEN_SECONDS + 2) * TOKEN_SECONDS
+    token = _token(f"{address.scheme}://{address.netloc}", site.contact(), expires, key)
     return {
-        "Authorization": f"vapid t={jwt.encode(claims, _key(), 'ES256')}, k={public_key()}",
+        "Authorization": f"vapid t={token}, k={key}",
         "Content-Encoding": "aes128gcm",
         "Content-Type": "application/octet-stream",
-        "TTL": str(KEPT_BY_THE_SERVICE),
+        "TTL": str(_seconds_to_live(alert)),
         "Urgency": "high",
     }
 
 
-PUSH = Channel("push", _send, most_attempts=10, claim=timedelta(seconds=3 * guard.SECONDS))
+@lru_cache(maxsize=256)
+def _token(service: str, contact: str, expires: int, key: str) -> str:
+    """The public `key` is an argument so that no cached token outlasts it."""
+    return jwt.encode({"aud": service, "exp": expires, "sub": contact}, _key(), "ES256")
+
+
+def _seconds_to_live(alert: Alert) -> int:
+    """A message is of no use after the turn's deadline, or the invite's."""
+    if game := alert.game:
+        deadline = None if game.over else game.deadline_of(game.seats_of(alert.user)[0])
+    else:
+        deadline = alert.invite.expires_at if alert.invite else None
+    left = math.ceil((deadline - timezone.now()).total_seconds()) if deadline else math.inf
+    return int(max(1, min(left, KEPT_BY_THE_SERVICE)))
+
+
+PUSH = Channel("push", _send, most_attempts=10, claim=timedelta(seconds=3 * ANSWER_SECONDS))

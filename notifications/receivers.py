@@ -15,14 +15,14 @@ from core.db.fetching import Probe
 from core.jobs import registry as jobs
 from core.jobs.registry import Backlog, Job
 from core.jobs.tidying import Chore, deletion, tidying
-from core.outbound.models import Delivery
+from core.outbound.models import Delivery, Mailbox
 from core.outbound.outbox import FAILURES_KEPT
 from games.models import Game
 from games.signals import news_for_webhooks
 from invites.models import Invite
 from invites.signals import invite_changed
 from notifications import alerts, letters, listening, push, webhooks
-from notifications.models import Alert, Mailbox, MailChoice
+from notifications.models import Alert, MailChoice
 from notifications.serializers import present_choices, present_subscription, present_webhook
 
 _news, _mail = Backlog(Game.objects.all(), "news_due"), Backlog(Alert.objects.all(), "mail_due")

@@ -33,6 +33,7 @@ from notifications.models import Webhook
 from notifications.notices import Notice
 
 TEST = "test"
+ANSWER_SECONDS = 15
 MOST_WAITING = 1000
 MOST_LISTED = 50
 TESTS_A_MINUTE = 10
@@ -73,6 +74,8 @@ def send_test(*, user: User, id: UUID) -> Delivery:
     lately = _deliveries(id).filter(created_at__gt=timezone.now() - timedelta(minutes=1))
     if settings.THROTTLE and lately.filter(payload__type=TEST).count() >= TESTS_A_MINUTE:
         raise LimitReached(f"A webhook takes {TESTS_A_MINUTE} tests a minute.", wait=60)
+    # The owner's wish outranks a Retry-After.
+    _deliveries(id).filter(pauses_receiver=True).update(pauses_receiver=False)
     return _deliveries(id).get(key=_queue(webhook, {"type": TEST}))
 
 
@@ -177,11 +180,12 @@ def _post(webhook: Webhook, delivery: Delivery) -> None:
         "webhook-timestamp": str(int(now.timestamp())),
         "webhook-signature": standardwebhooks.Webhook(webhook.secret).sign(delivery.key, now, body),
     }
-    status = guard.post(webhook.url, body.encode(), headers)
+    status, retry_after = guard.post(webhook.url, body.encode(), headers, seconds=ANSWER_SECONDS)
     if status == 410:
         _switch_off(webhook, "It answered 410, which asks for no more calls.")
+        raise Refused("it answered 410")
     if status >= 300:
-        raise (Refused if status == 410 else Unreachable)(f"it answered {status}")
+        raise Unreachable(f"it answered {status}", retry_after=retry_after)
 
 
 def _note_failure(webhook: Webhook, error: str) -> None:
@@ -232,5 +236,5 @@ def _keep_newest(rows: QuerySet[Delivery], most: int) -> None:
 
 
 CHANNEL = Channel(
-    "webhooks", _send, most_attempts=16, claim=timedelta(seconds=3 * guard.SECONDS), own=True
+    "webhooks", _send, most_attempts=16, claim=timedelta(seconds=2 * ANSWER_SECONDS), own=True
 )

@@ -23,6 +23,7 @@ from config.tests.postgres import free_port
 from config.tests.servers import MANAGE
 from config.tests.test_serve import one_line
 from core.api.requests import client_address
+from core.outbound.mail import is_on, send
 
 
 @pytest.fixture
@@ -50,6 +51,13 @@ def test_a_password_in_a_url_may_hold_any_sign(read, password, spell):
     [server] = RedisCache(got["CACHES"]["default"]["LOCATION"], {})._servers
     cache = redis.connection.parse_url(server)
     assert (cache["host"], cache["password"]) == ("there", password)
+
+
+def test_letters_are_printed_only_when_that_is_asked_for(read, settings, capsys):
+    for url, printed in [("", False), ("consolemail://", True)]:
+        settings.EMAIL_BACKEND = read(EMAIL_URL=url)["EMAIL_BACKEND"]
+        send("ana@example.org", "Reset", "#token=secret")
+        assert (is_on(), "secret" in "".join(capsys.readouterr())) == (printed, printed)
 
 
 def test_smtps_on_465_speaks_tls_from_the_start(read, tmp_path, monkeypatch):

@@ -2,18 +2,21 @@
 
 import asyncio
 import socket
+import time
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import NamedTuple
 
 import httpx
 from django.conf import settings
+from django.utils.http import parse_http_date_safe
 from rest_framework import serializers
 
 from core.jobs.registry import off_the_database
 from core.outbound.outbox import Refused
 from core.outbound.outside import Unreachable, trust, within
 
-SECONDS = 5.0
+LOOKUP_SECONDS = 5.0
 LONGEST_URL = 2000
 _UNICAST, _NAT64 = ip_network("2000::/3"), ip_network("64:ff9b::/96")
 
@@ -25,23 +28,29 @@ class AddressField(serializers.CharField):
     def to_internal_value(self, data: str) -> str:
         url = super().to_internal_value(data)
         try:
-            within(SECONDS, _addresses(_parse(url)))
+            within(LOOKUP_SECONDS, _addresses(_parse(url)))
         except (Refused, Unreachable) as trouble:
             raise serializers.ValidationError(f"This cannot be called: {trouble}.") from None
         return url
 
 
-def post(url: str, content: bytes, headers: dict[str, str]) -> int:
-    """Gives the answer's status. It follows no redirect, and reads no body."""
+class Reply(NamedTuple):
+    status: int
+    retry_after: float
+    """In seconds, or 0."""
+
+
+def post(url: str, content: bytes, headers: dict[str, str], *, seconds: float) -> Reply:
+    """It follows no redirect, and reads no body."""
     with off_the_database():
-        return within(SECONDS, _post(_parse(url), content, headers))
+        return within(seconds, _post(_parse(url), content, headers))
 
 
-async def _post(url: httpx.URL, content: bytes, headers: dict[str, str]) -> int:
+async def _post(url: httpx.URL, content: bytes, headers: dict[str, str]) -> Reply:
     *others, last = await _addresses(url)
     async with httpx.AsyncClient(verify=trust(), trust_env=False) as client:
 
-        async def status_at(address: str, timeout: httpx.Timeout) -> int:
+        async def reply_from(address: str, timeout: httpx.Timeout) -> Reply:
             # By the address that was checked, since a second look-up could give another.
             async with client.stream(
                 "POST",
@@ -51,12 +60,19 @@ async def _post(url: httpx.URL, content: bytes, headers: dict[str, str]) -> int:
                 extensions={"sni_hostname": url.raw_host.decode()},
                 timeout=timeout,
             ) as answer:
-                return answer.status_code
+                return Reply(answer.status_code, _seconds_in(answer.headers.get("Retry-After", "")))
 
         for address in others:
             with suppress(httpx.ConnectError, httpx.ConnectTimeout):
-                return await status_at(address, httpx.Timeout(None, connect=1.5))
-        return await status_at(last, httpx.Timeout(None))
+                return await reply_from(address, httpx.Timeout(None, connect=1.5))
+        return await reply_from(last, httpx.Timeout(None))
+
+
+def _seconds_in(retry_after: str) -> float:
+    """The header holds a number of seconds, or a date."""
+    if retry_after.isdecimal():
+        return float(retry_after)
+    return max((parse_http_date_safe(retry_after) or 0) - time.time(), 0)
 
 
 def _parse(text: str) -> httpx.URL:

@@ -1,13 +1,28 @@
-"""Sends one letter, for a channel of the outbox."""
+"""Sends one letter, for a channel of the outbox, and limits what strangers can have sent."""
 
-from smtplib import SMTPRecipientsRefused
+import re
+import time
+from datetime import timedelta
+from email.utils import make_msgid, parseaddr
+from smtplib import SMTPRecipientsRefused, SMTPResponseException
 from typing import Any
 
 from django.conf import settings
-from django.core.mail import EmailMessage
+from django.core.mail import EmailMessage, get_connection
+from django.db import transaction
+from django.utils.crypto import salted_hmac
 
+from core.api.refusals import LimitReached
+from core.outbound import site
+from core.outbound.models import Mailbox
 from core.outbound.outbox import Refused
 from core.outbound.outside import Unreachable
+from core.outbound.smtp import LETTER_SECONDS
+
+CLAIM = timedelta(seconds=LETTER_SECONDS + 60)
+"""For a channel that sends letters."""
+LETTERS_A_DAY, DAY = 3, 86400
+LONGEST_REPLY = 500
 
 
 class _Letter(EmailMessage):
@@ -18,16 +33,67 @@ class _Letter(EmailMessage):
         return message
 
 
+def is_on() -> bool:
+    """Without `EMAIL_URL`, the backend is the one that discards every letter."""
+    return settings.EMAIL_BACKEND != "django.core.mail.backends.dummy.EmailBackend"
+
+
 def link(path: str) -> str:
-    """Never from a request's Host header, which anybody can set."""
-    return (settings.PUBLIC_URL or f"http://127.0.0.1:{settings.PORT}") + path
+    return site.url() + path
 
 
-def send(to: str, subject: str, body: str, headers: dict[str, str] | None = None) -> None:
+@transaction.atomic
+def count_letter(kind: str, address: str) -> None:
+    """Counts a letter that anybody can ask for, or raises LimitReached. Kinds count apart."""
+    digest = salted_hmac(f"mailbox/{kind}", address, algorithm="sha256").hexdigest()
+    mailbox, _ = Mailbox.objects.select_for_update().get_or_create(digest=digest)
+    recent = [at for at in mailbox.letters if at > time.time() - DAY]
+    if len(recent) >= LETTERS_A_DAY:
+        advice = f"This address has had {LETTERS_A_DAY} such letters in a day, the limit."
+        raise LimitReached(advice, wait=recent[0] + DAY - time.time())
+    mailbox.letters = [*recent, time.time()]
+    mailbox.save()
+
+
+def send(
+    to: str,
+    subject: str,
+    body: str,
+    headers: dict[str, str] | None = None,
+    *,
+    seconds: float = LETTER_SECONDS,
+) -> None:
+    """Raises Refused or Unreachable, with one line that is fit for the log."""
+    usual = {
+        "Auto-Submitted": "auto-generated",
+        "Message-ID": make_msgid(domain=site.mail_domain()),
+    }
+    letter = _Letter(subject, body, to=[to], headers=usual | (headers or {}))
     try:
-        _Letter(subject, body, to=[to], headers=headers).send()
+        get_connection(seconds=seconds).send_messages([letter])
     except SMTPRecipientsRefused as error:
-        final = all(code >= 500 for code, _ in error.recipients.values())
-        raise (Refused if final else Unreachable)("The mail server refused the address.") from None
-    except OSError as error:
-        raise Unreachable(f"The mail server did not take the letter: {error!r}") from None
+        [(code, words)] = error.recipients.values()
+        raise _refusal(code, words, to) from None
+    except SMTPResponseException as error:
+        raise _refusal(error.smtp_code, error.smtp_error, to) from None
+    except (OSError, Unreachable) as error:
+        why = _redacted(str(error), to)
+        raise Unreachable(f"The mail server did not take the letter: {why}") from None
+    except ValueError as error:
+        raise Refused(f"The letter cannot be sent: {_redacted(str(error), to)}") from None
+
+
+def _refusal(code: int, words: bytes | str, to: str) -> Exception:
+    text = words.decode(errors="replace") if isinstance(words, bytes) else words
+    kind = Refused if code >= 500 else Unreachable
+    return kind(f"The mail server answered: {code} {_redacted(text, to)}")
+
+
+def _redacted(text: str, to: str) -> str:
+    """Servers quote the recipient, an address that it forwards to, or a link in the letter."""
+    sender = f"<{parseaddr(settings.DEFAULT_FROM_EMAIL)[1]}>"
+    private = re.compile(rf"@|[#?]\w+=|^\W*{re.escape(to.rpartition('@')[0])}\W*$", re.IGNORECASE)
+    words = text[:LONGEST_REPLY].split()
+    return " ".join(
+        "[hidden]" if private.search(word) and sender not in word else word for word in words
+    )

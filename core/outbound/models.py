@@ -18,6 +18,11 @@ class Delivery(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField("next try", null=True, help_text="Empty once it is given up.")
     sending = models.BooleanField(default=False, help_text="A worker holds it until the next try.")
+    pauses_receiver = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="Its receiver asked for no calls before the next try.",
+    )
     attempts = models.PositiveSmallIntegerField(default=0)
     last_error = models.TextField(blank=True)
 
@@ -37,3 +42,17 @@ class Delivery(models.Model):
 
     def __str__(self) -> str:
         return f"{self.channel} delivery {self.pk}"
+
+
+class Mailbox(models.Model):
+    """When letters of one kind went to an address, whichever accounts asked."""
+
+    digest = models.CharField(max_length=64, primary_key=True, help_text="Of the address.")
+    letters = models.JSONField(default=list, help_text="Their times, in seconds.")
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        db_table = "notifications_mailbox"
+
+    def __str__(self) -> str:
+        return self.digest

@@ -12,7 +12,7 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, QuerySet, Window
+from django.db.models import F, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
@@ -20,7 +20,7 @@ from core.db.fetching import Probe
 from core.jobs.registry import Backlog, Job
 from core.jobs.repeating import DATABASE_TROUBLE
 from core.outbound.models import Delivery
-from core.outbound.outside import Unreachable
+from core.outbound.outside import Unreachable, exiting
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ FIRST_RETRY = timedelta(seconds=5)
 LONGEST_WAIT = timedelta(hours=6.5)
 FAILURES_KEPT = timedelta(days=30)
 CALLS_AT_ONCE = 64
-"""Of one channel, by `guard.post`. Other calls hold one of their job's few connections."""
+"""Of one channel, by `guard.post` or mail. Other calls hold one of their job's few connections."""
 FAILING_AT_ONCE = CALLS_AT_ONCE // 2
 TURN_SECONDS = 2
 
@@ -64,7 +64,8 @@ class Channel:
 
     @property
     def job(self) -> Job:
-        late = self.waiting
+        paused = self.waiting.filter(pauses_receiver=True).values("receiver")
+        late = self.waiting.exclude(receiver__in=paused)
         if self.own:
             # What queues behind a user's slow or dead receiver says nothing of the worker.
             late = late.exclude(receiver__in=late.filter(attempts__gt=0).values("receiver"))
@@ -130,8 +131,10 @@ class Channel:
             self.send(delivery)
         except DATABASE_TROUBLE:
             raise
-        except (Unreachable, Refused) as trouble:
-            self._record_failure(delivery, str(trouble), final=isinstance(trouble, Refused))
+        except Refused as refusal:
+            self._record_failure(delivery, str(refusal), final=True)
+        except Unreachable as trouble:
+            self._record_failure(delivery, str(trouble), final=False, pause=trouble.retry_after)
         except Exception:
             logger.exception("%s met a bug.", delivery)
             self._record_failure(delivery, "The server hit a bug, and has logged it.", final=False)
@@ -146,7 +149,12 @@ class Channel:
     def _serve(self, key: str | None) -> None:
         """Goes on to the receiver's next calls, until one fails or its turn is over."""
         until = time.monotonic() + TURN_SECONDS
-        while key and (sent := self.attempt(key)) and time.monotonic() < until:
+        while (
+            key
+            and not exiting.is_set()
+            and (sent := self.attempt(key))
+            and time.monotonic() < until
+        ):
             further = self._ready(timezone.now()).filter(receiver=sent.receiver)
             key = further.values_list("key", flat=True).first()
 
@@ -154,7 +162,8 @@ class Channel:
         return self.waiting.filter(sending=True, due_at__gt=now)
 
     def _ready(self, now: datetime) -> QuerySet[Delivery]:
-        busy = self._under_way(now).values("receiver")
+        holding = self.waiting.filter(Q(sending=True) | Q(pauses_receiver=True), due_at__gt=now)
+        busy = holding.values("receiver")
         due = self.waiting.filter(due_at__lte=now).exclude(receiver__in=busy)
         return due.order_by("due_at", "id")
 
@@ -169,11 +178,15 @@ class Channel:
         )
 
     @transaction.atomic
-    def _record_failure(self, delivery: Delivery, error: str, *, final: bool) -> None:
+    def _record_failure(
+        self, delivery: Delivery, error: str, *, final: bool, pause: float = 0
+    ) -> None:
         now, given_up = timezone.now(), final or delivery.attempts >= self.most_attempts
-        wait = FIRST_RETRY * 2 ** (delivery.attempts - 1)
+        asked = timedelta(seconds=min(pause, LONGEST_WAIT.total_seconds()))
+        wait = max(FIRST_RETRY * 2 ** (delivery.attempts - 1), asked)
         if not self._record(delivery, None if given_up else now + min(wait, LONGEST_WAIT), error):
             return
+        self.waiting.filter(pk=delivery.pk).update(pauses_receiver=bool(asked))
         self.failed(delivery)
         if given_up and not self.own:
             logger.error("%s is given up. %s", delivery, error)

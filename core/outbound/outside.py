@@ -1,7 +1,9 @@
 """Calls to other services, in bounded time."""
 
 import asyncio
+import concurrent.futures.thread  # noqa: F401 (registers its exit hook before ours)
 import ssl
+import threading
 import time
 from collections.abc import Awaitable
 from contextvars import ContextVar
@@ -13,6 +15,13 @@ import httpx
 T = TypeVar("T")
 
 SECONDS = 6.0
+GRACE_SECONDS = 1.0
+
+exiting = threading.Event()
+"""Set when the process begins to exit. Calls that are under way then have a moment to end."""
+# Python waits for thread pools before it runs `atexit`. This hook is the pools' own, and the
+# last to be registered runs first.
+threading._register_atexit(exiting.set)  # type: ignore[attr-defined]
 
 arrived: ContextVar[float] = ContextVar("arrived")
 """When the request came in. Time spent queueing for a thread counts against its calls."""
@@ -20,6 +29,11 @@ arrived: ContextVar[float] = ContextVar("arrived")
 
 class Unreachable(Exception):
     """The service is down, slow, or talking nonsense."""
+
+    def __init__(self, why: str, *, retry_after: float = 0) -> None:
+        super().__init__(why)
+        self.retry_after = retry_after
+        """For how many seconds it asked to be left alone."""
 
 
 class Answer(NamedTuple):
@@ -39,8 +53,16 @@ def deadline() -> float:
 def within(seconds: float, work: Awaitable[T]) -> T:
     """httpx's timeouts are for each read, so a service that drips bytes would never hit them."""
     loop = asyncio.new_event_loop()
+    task = loop.create_task(asyncio.wait_for(work, seconds))
     try:
-        return loop.run_until_complete(asyncio.wait_for(work, seconds))
+        while not task.done():
+            last_chance = exiting.is_set()
+            loop.run_until_complete(asyncio.wait([task], timeout=GRACE_SECONDS))
+            if last_chance:
+                task.cancel()
+        return task.result()
+    except asyncio.CancelledError:
+        raise Unreachable("it had not answered when Parlour stopped") from None
     except TimeoutError:
         raise Unreachable("it did not answer in time") from None
     except (httpx.HTTPError, httpx.InvalidURL) as error:

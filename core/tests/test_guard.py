@@ -105,7 +105,7 @@ def test_a_name_that_turns_private_is_refused_at_the_send(dns, receiver):
     guard.AddressField().run_validation(url)
     dns["push.example"] = ["127.0.0.1"]
     with pytest.raises(Refused):
-        guard.post(url, b"", {})
+        guard.post(url, b"", {}, seconds=5)
 
 
 def test_the_call_goes_to_the_checked_address_under_the_hosts_name(
@@ -124,9 +124,11 @@ def test_the_call_goes_to_the_checked_address_under_the_hosts_name(
     monkeypatch.setattr(guard, "trust", lambda: ssl.create_default_context(cafile=pem))
     settings.OUTBOUND_HOSTS = ["push.example", "other.example"]
     dns["push.example"] = dns["other.example"] = ["127.0.0.1"]
-    assert guard.post(f"https://push.example:{receiver.port}/", b"news", {}) == 201
+    assert (
+        guard.post(f"https://push.example:{receiver.port}/", b"news", {}, seconds=5).status == 201
+    )
     with pytest.raises(Unreachable):
-        guard.post(f"https://other.example:{receiver.port}/", b"news", {})
+        guard.post(f"https://other.example:{receiver.port}/", b"news", {}, seconds=5)
     receiver.stop()
     [(headers, body)] = receiver.calls
     assert (headers["Host"], body) == (f"push.example:{receiver.port}", b"news")
@@ -134,12 +136,11 @@ def test_the_call_goes_to_the_checked_address_under_the_hosts_name(
 
 def test_a_redirect_is_not_followed(settings, receiver):
     settings.OUTBOUND_HOSTS, receiver.status = ["127.0.0.1"], 307
-    assert (guard.post(receiver.url, b"x", {}), len(receiver.calls)) == (307, 1)
+    assert (guard.post(receiver.url, b"x", {}, seconds=5).status, len(receiver.calls)) == (307, 1)
 
 
-def test_a_receiver_that_drips_is_given_up(settings, monkeypatch):
+def test_a_receiver_that_drips_is_given_up(settings):
     settings.OUTBOUND_HOSTS, done = ["127.0.0.1"], threading.Event()
-    monkeypatch.setattr(guard, "SECONDS", 0.3)
 
     def drip():
         with listener.accept()[0] as line:
@@ -150,5 +151,5 @@ def test_a_receiver_that_drips_is_given_up(settings, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         threading.Thread(target=drip, daemon=True).start()
         with pytest.raises(Unreachable, match="did not answer in time"):
-            guard.post(f"http://127.0.0.1:{listener.getsockname()[1]}", b"", {})
+            guard.post(f"http://127.0.0.1:{listener.getsockname()[1]}", b"", {}, seconds=0.3)
         done.set()

@@ -1,5 +1,6 @@
 """A mail server and a push service, on loopback."""
 
+import asyncio
 import email
 import email.policy
 import json
@@ -20,9 +21,12 @@ from config.tests.postgres import free_port
 
 
 class MailServer:
-    def __init__(self):
+    """Keeps each letter and gives `answer`. It holds back its answer to slow@ until `released`."""
+
+    def __init__(self, **options):
         self.letters, self.port = [], free_port()
-        self._controller = Controller(self, hostname="127.0.0.1", port=self.port)
+        self.answer, self.greetings, self.released = "250 OK", [], threading.Event()
+        self._controller = Controller(self, hostname="127.0.0.1", port=self.port, **options)
         self._controller.start()
         self.stop = self._controller.stop
 
@@ -32,7 +36,10 @@ class MailServer:
 
     async def handle_DATA(self, server, session, envelope):
         self.letters.append(email.message_from_bytes(envelope.content, policy=email.policy.SMTP))
-        return "250 OK"
+        self.greetings.append(session.host_name)
+        while envelope.rcpt_tos[0].startswith("slow") and not self.released.is_set():
+            await asyncio.sleep(0.02)
+        return self.answer
 
     def token(self):
         return re.search(r"/account#confirm=(\S+)", self.letters.pop().get_content())[1]
@@ -43,13 +50,15 @@ class Receiver:
 
     def __init__(self, tls=None):
         self.calls, self.status, receiver = [], 201, self
+        self.headers = {"Location": "/elsewhere"}
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body = self.rfile.read(int(self.headers["Content-Length"]))
                 receiver.calls.append((self.headers, body))
                 self.send_response(receiver.status)
-                self.send_header("Location", "/elsewhere")
+                for name, value in receiver.headers.items():
+                    self.send_header(name, value)
                 self.end_headers()
 
             def log_message(self, *_):

@@ -152,7 +152,7 @@ def test_she_is_told_by_push(browser, url, push_service):
     assert worker.evaluate(TAP) == ["focus", url + path]
     page.bring_to_front()
     worker.evaluate("(message) => notify(message)", message)
-    assert worker.evaluate("shown") == []
+    assert worker.evaluate("shown") == [["It is your turn", path]]
 
     # A new password drops every subscription, and this browser gives its own again.
     page.goto("/account")

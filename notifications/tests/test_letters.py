@@ -158,3 +158,9 @@ def test_an_address_that_does_not_exist_is_tried_once(db, mail_server, wait):
     turn_on(Api.new_user(email="nobody@example.org"))
     wait()
     assert list(Delivery.objects.values_list("attempts", "due_at")) == [(1, None)]
+
+
+def test_mail_cannot_be_turned_on_where_none_is_sent(ana, settings):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+    assert faulty_fields(turn_on(ana)) == {"email"}
+    assert (state(ana), Delivery.objects.count()) == ((False, False), 0)

@@ -1,6 +1,10 @@
+import re
+
+import jwt
 import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from accounts import programs
 from accounts.models import User
@@ -112,6 +116,44 @@ def test_each_turn_is_pushed_once_unless_it_was_seen(ana, ben, game, heard):
     assert heard() == []
 
 
+def test_a_push_dies_with_its_deadline_and_replaces_that_games_last(
+    ana, ben, game, push_service, wait
+):
+    ben.move(game, "hold")
+    wait()
+    wait(3 * HOUR)
+    ben.resign(game)
+    wait()
+    ben.send_json("/invites", 201, kind="pig", to=["ana"])
+    wait()
+    *of_game, of_invite = [headers for headers, _ in push_service.calls]
+    assert [round(int(headers["TTL"]) / HOUR, 1) for headers in of_game] == [4, 1, 72]
+    [topic] = {headers["Topic"] for headers in of_game}
+    assert re.fullmatch("[0-9a-f]{32}", topic)
+    assert topic not in (of_invite["Topic"], game.replace("-", ""))
+
+
+def test_a_service_that_refuses_the_topic_is_asked_without_it(ben, heard, push_service, wait):
+    push_service.status = 400
+    ben.send_json("/invites", 201, kind="pig", to=["ana"])
+    wait()
+    assert ["Topic" in headers for headers, _ in push_service.calls] == [True, False]
+
+
+def test_one_vapid_token_serves_for_hours(ben, heard, push_service, wait):
+    def token_after(seconds):
+        wait(seconds)
+        ben.send_json("/invites", 201, kind="pig", to=["ana"])
+        wait()
+        return re.search("t=(.+),", push_service.calls.pop()[0]["Authorization"])[1]
+
+    first = token_after(-timezone.now().timestamp() % (6 * HOUR))
+    claims = jwt.decode(first, options={"verify_signature": False})
+    assert claims["sub"] == "mailto:parlour@example.com"
+    assert round((claims["exp"] - timezone.now().timestamp()) / HOUR) == 12
+    assert token_after(5 * HOUR) == first != token_after(HOUR)
+
+
 def test_a_deadline_is_warned_of_once_with_a_quarter_left(ana, ben, game, heard):
     ben.move(game, "hold")
     ana.game(game)
@@ -191,6 +233,12 @@ def test_what_the_service_answers_decides_what_follows(
     assert len(ana.everything(PATH)) == kept
 
 
+def test_a_services_retry_after_is_heeded(ben, heard, push_service):
+    push_service.status, push_service.headers = 429, {"Retry-After": "600"}
+    ben.send_json("/invites", 201, kind="pig", to=["ana"])
+    assert [heard(), heard(500), heard(100)] == [["invite"], [], ["invite"]]
+
+
 def test_subscribing_is_safe_to_repeat_limited_and_ones_own(ana, ben, push_service, limits):
     first, *_ = (ana.send_json(PATH, 201, **push_service.subscription(f"/{n}")) for n in range(10))
     assert ana.send_json(PATH, 201, **push_service.subscription("/0")) == first
@@ -240,7 +288,7 @@ def test_a_player_at_the_game_gets_no_push_and_a_kill_loses_none(site, push_serv
     expect(200, ben.move(unwatched, "hold"))
     server.kill()
 
-    site.serve(PARLOUR_OUTBOUND_HOSTS="127.0.0.1")
+    assert site.serve(PARLOUR_OUTBOUND_HOSTS="127.0.0.1").url
     eventually(lambda: push_service.calls)
     # One receiver's calls go in order, so a push for the first game would have come first.
     assert [message["tag"] for message in push_service.take()] == [unwatched]

@@ -8,6 +8,7 @@ from django.contrib.auth.tokens import default_token_generator
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
+from django.utils.http import http_date
 
 from accounts import removal
 from accounts.models import User
@@ -219,6 +220,44 @@ def test_retries_keep_their_id_for_a_day_and_are_no_matter_for_staff(hook, clock
     assert (checks.deliveries_succeed(), "hush" in caplog.text) == ([], False)
     assert "given up" not in staff.get("/admin/").text
     assert queued["id"] not in staff.get("/admin/outbound/delivery/").text
+
+
+@pytest.mark.parametrize(
+    ("asked", "wait"),
+    [
+        (lambda: "600", 600),
+        (lambda: http_date(timezone.now().timestamp() + 600), 600),
+        (lambda: "9" * 400, 6.5 * 3600),
+        (lambda: "1", 5),
+    ],
+)
+def test_retry_after_holds_back_the_retry_and_newer_messages(ben, hook, clock, asked, wait):
+    hook.receiver.status, hook.receiver.headers = 429, {"Retry-After": asked()}
+    invite_ana(ben)
+    assert hook.types() == ["invite"]
+    hook.receiver.status = 200
+    invite_ana(ben)
+    clock.shift(wait - 1)
+    assert hook.types() == []
+    clock.shift(1)
+    assert hook.types() == ["invite", "invite"]
+
+
+@pytest.mark.parametrize("asked", ["soon", "-1", "1e9", "Sun, 06 Nov 1994 08:49:37 GMT"])
+def test_a_senseless_retry_after_is_ignored(hook, clock, asked):
+    hook.receiver.status, hook.receiver.headers = 503, {"Retry-After": asked}
+    hook.test()
+    hook.take()
+    assert Delivery.objects.get().due_at == timezone.now() + timedelta(seconds=5)
+
+
+def test_a_test_does_not_wait_for_retry_after(ben, hook):
+    hook.receiver.status, hook.receiver.headers = 429, {"Retry-After": "600"}
+    invite_ana(ben)
+    hook.take()
+    hook.receiver.status = 200
+    hook.test()
+    assert hook.types() == ["test", "invite"]
 
 
 def test_the_worker_is_not_behind_for_what_waits_on_a_dead_receiver(hook, clock):

@@ -10,9 +10,10 @@ async function tabsAt(path) {
 
 /** @param {{ title: string, body: string, url: string, tag: string }} message */
 async function notify({ title, body, url, tag }) {
-  if ((await tabsAt(url)).some((tab) => tab.focused)) return;
+  // Safari cancels a subscription whose pushes show nothing, so a player at the page is told too.
+  const silent = (await tabsAt(url)).some((tab) => tab.focused);
   // The tag replaces older news of the same game, which without `renotify` would happen in silence.
-  const options = { body, tag, renotify: true, data: url, icon: "/static/client/app/icon-192.png" };
+  const options = { body, tag, silent, renotify: !silent, data: url, icon: "/static/client/app/icon-192.png" };
   await worker.registration.showNotification(title, options);
 }
 

@@ -86,7 +86,18 @@ def test_signing_in_with_google(browser, site, provider, path):
     )
 
 
-def test_resetting_a_password_from_the_printed_email(browser, server):
+def test_without_mail_a_forgotten_password_is_for_the_staff(browser, server):
+    page = browser.person(server.url)
+    page.goto("/account")
+    press(page, "Forgot your password?")
+    expect(page.get_by_role("dialog")).to_contain_text("Ask its staff for a link")
+    page = member(browser, server.url)[0]
+    page.goto("/account")
+    expect(region(page, "Notifications")).to_contain_text("This server sends no mail.")
+
+
+def test_resetting_a_password_from_the_printed_email(browser, site):
+    server = site.serve(EMAIL_URL="consolemail://")
     ana = member(browser, server.url)[1]
     ana.patch("/me", json={"email": "ana@example.org", "password": PASSWORD})
     page = browser.person(server.url)

@@ -9,7 +9,10 @@ from django.core.validators import validate_email
 
 from config.ops import checks
 from core.outbound import mail
+from core.outbound.outbox import Refused
 from core.outbound.outside import Unreachable
+
+MAIL_SECONDS = 60
 
 
 def address(text: str) -> str:
@@ -58,8 +61,9 @@ class Command(BaseCommand):
 def _test_mail(to: str) -> CheckMessage:
     if "smtp" not in settings.EMAIL_BACKEND:
         return Error("There is no mail server to send a test through.", "Set EMAIL_URL.")
+    body = f"Mail from {mail.link('/')} reaches you.\n"
     try:
-        mail.send(to, "A test from Parlour", f"Mail from {mail.link('/')} reaches you.\n")
-    except (Unreachable, ValueError) as error:
-        return Error(checks.one_line(error), "Check EMAIL_URL and EMAIL_FROM.")
+        mail.send(to, "A test from Parlour", body, seconds=MAIL_SECONDS)
+    except (Unreachable, Refused) as error:
+        return Error(str(error), "Check EMAIL_URL and EMAIL_FROM.")
     return Info(f"The mail server took a test mail for {to}. See that it arrives.")

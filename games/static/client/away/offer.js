@@ -5,21 +5,24 @@ import { find, h } from "../lib/dom.js";
 import { recall, remember } from "../lib/storage.js";
 import { announce, button, go, toast } from "../lib/ui.js";
 import { canPush, isBlocked, isPushing, startPush } from "./push.js";
+import { sendsMail } from "./settings.js";
 
 const QUESTION = "Shall we tell you when it is your turn?";
 let considered = false;
 
+const mayPush = () => canPush() && !isBlocked();
+
 /** @param {Api.Game} game */
 export function offerNotifications({ turn_seconds, seats }) {
   const slow = (turn_seconds ?? 0) >= 3600 && seats.filter((seat) => seat.user).length > 1;
-  if (considered || !slow || recall("offered") || isPushing()) return;
+  if (considered || !slow || recall("offered") || isPushing() || !(mayPush() || sendsMail())) return;
   considered = true;
   offer().catch(() => (considered = false));
 }
 
 async function offer() {
   const [me, choices] = await Promise.all([get("/me"), get("/me/notifications")]);
-  if (choices.email) return;
+  if (choices.email && sendsMail()) return;
   function close() {
     remember("offered", true);
     box.remove();
@@ -42,8 +45,8 @@ async function offer() {
     h(
       "div.row.centred",
       null,
-      canPush() && !isBlocked() && button(".small.primary", byPush, null, "On this device"),
-      button(".small", byMail, null, "By mail"),
+      mayPush() && button(".small.primary", byPush, null, "On this device"),
+      sendsMail() && button(".small", byMail, null, "By mail"),
       button(".small", close, null, "No thanks"),
     ),
   );

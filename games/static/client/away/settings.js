@@ -1,9 +1,12 @@
 // The account page's section on mail and push.
 
 import { ApiError, call, get, post } from "../lib/api.js";
-import { h, show } from "../lib/dom.js";
+import { find, h, show } from "../lib/dom.js";
 import { button, panel, toast } from "../lib/ui.js";
 import { canPush, isBlocked, isPushing, startPush, stopPush } from "./push.js";
+
+/** Whether this server can send mail at all. */
+export const sendsMail = () => find("main").dataset.mail === "on";
 
 /** Uses the token of a confirmation letter, and says how that went. @param {string} token */
 export async function confirmAddress(token) {
@@ -30,6 +33,7 @@ export async function notificationsPanel(me) {
   };
 
   function mail() {
+    if (!sendsMail()) return h("p", null, "This server sends no mail.");
     if (!me.email) return h("p", null, me.guest ? "For mail, create your account with an email." : "For mail, save an email first.");
     if (!choices.email) return [h("p", null, "Mail is off."), button("", setMail(true), null, "Turn mail on")];
     const off = button("", setMail(false), null, "Turn mail off");

@@ -1,5 +1,5 @@
 import { keepPush, stopPush } from "../away/push.js";
-import { confirmAddress, notificationsPanel } from "../away/settings.js";
+import { confirmAddress, notificationsPanel, sendsMail } from "../away/settings.js";
 import { call, everything, forgetSession, get, post, session, signIn, signOut, updateUser } from "../lib/api.js";
 import { unblock } from "../lib/conduct.js";
 import { find, h, show } from "../lib/dom.js";
@@ -10,8 +10,13 @@ import { programsPart } from "../programs/index.js";
 const username = () => field("Username", h("input", { name: "username", required: true, autocomplete: "username", autocapitalize: "none" }));
 const newPassword = (name = "password", label = "Password") =>
   field(label, h("input", { name, type: "password", required: true, autocomplete: "new-password" }), "Eight characters or more.");
+const NO_MAIL = "This server sends no mail, so its staff reset forgotten passwords.";
 const optionalEmail = () =>
-  field("Email", h("input", { name: "email", type: "email", autocomplete: "email" }), "Optional. Without one, a forgotten password loses the account.");
+  field(
+    "Email",
+    h("input", { name: "email", type: "email", autocomplete: "email" }),
+    `Optional. ${sendsMail() ? "Without one, only the staff can reset a forgotten password." : NO_MAIL}`,
+  );
 /** A token from a letter's link. @param {string} name */
 const linked = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
 /** @param {string} label */
@@ -43,13 +48,19 @@ function googleButton(clientId) {
   return button("", ask, null, "Sign in with Google");
 }
 
+function askTheStaff() {
+  dialog("Reset your password", (close) =>
+    h("div.stack", null, h("p", null, "This server sends no mail. Ask its staff for a link to reset your password."), button("", close, null, "Close")),
+  );
+}
+
 function forgotten() {
   dialog("Reset your password", (close) =>
     form(
       (body) =>
         post("/auth/password-reset", body)
           .then(close)
-          .then(() => toast("If an account has that address, a link is on its way.")),
+          .then(() => toast("If an account has that address, a link is on its way. After three in a day, use the last one.")),
       field("Email", h("input", { name: "email", type: "email", required: true, autocomplete: "email" })),
       h("div.row", null, button("", close, null, "Cancel"), submit("Send the link")),
     ),
@@ -88,7 +99,11 @@ function securityPanel(me) {
     find("[aria-label=Notifications]", find("main")).replaceWith(await notificationsPanel(saved));
     done("Your email is saved.");
   }
-  const email = field("Email", h("input", { name: "email", type: "email", value: me.email }), "For password resets, and notifications if you ask.");
+  const email = field(
+    "Email",
+    h("input", { name: "email", type: "email", value: me.email }),
+    sendsMail() ? "For password resets, and notifications if you ask." : NO_MAIL,
+  );
   return [
     panel("Change your password", form(changePassword, confirmation(), newPassword("new_password", "New password"), h("button", null, "Change"))),
     panel("Change your email", form(changeEmail, email, confirmation(), h("button", null, "Save"))),
@@ -130,7 +145,7 @@ function signInPanel(googleClientId, notice) {
     "Sign in",
     notice && h("p.quiet", null, notice),
     form(signInBy("login"), username(), oldPassword(), submit("Sign in")),
-    button(".small", forgotten, null, "Forgot your password?"),
+    button(".small", sendsMail() ? forgotten : askTheStaff, null, "Forgot your password?"),
     googleClientId && googleButton(googleClientId),
   );
 }
