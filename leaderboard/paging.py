@@ -61,8 +61,11 @@ def _by_rating(board: Board, limit: int, at: Position) -> list[tuple[int, Standi
     earlier = results.filter(user=OuterRef("user"), id__lte=at.last_result).order_by("-id")
     rerated = later.values("user")
     unchanged = board.standings.exclude(user__in=rerated).filter(_after("rating", at))
+    # Not from `board.standings`, whose condition on the rating makes SQLite walk the whole board.
     changed = (
-        board.standings.filter(user__in=rerated)
+        Standing.objects.filter(user__in=rerated, kind=board.kind, period=board.period_key)
+        .filter(listed=True)
+        .select_related("user")
         .annotate(earlier_rating=Subquery(earlier.values("rating_after")[:1]))
         .filter(_after("earlier_rating", at), earlier_rating__isnull=False)
         .order_by("-earlier_rating", "id")

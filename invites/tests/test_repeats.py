@@ -136,6 +136,19 @@ def test_of_starts_that_race_only_one_is_the_tenth(transactional_db, ana, ben):
     assert (Game.objects.count(), Game.objects.filter(ranked=True).count()) == (15, 10)
 
 
+def test_two_servers_start_ten_ranked_games_between_them(site):
+    urls = [site.serve(PARLOUR_THROTTLE="on").url for _ in range(2)]
+    ana, ben = Api.register(urls[0], "ana"), Api.register(urls[1], "ben")
+    for _ in range(9):
+        start_game("pig", ana, ben)
+    accepts = [
+        partial(guest.send_json, f"/invites/{table['id']}/accept")
+        for kind, host, guest in [("pig", ana, ben), ("yahtzee", ben, ana)]
+        for table in [host.send_json("/invites", 201, kind=kind, to=[guest.name])]
+    ]
+    assert {table["unranked_reason"] for table in at_once(*accepts)} == {None, "repeated"}
+
+
 def test_a_list_of_invites_takes_the_same_queries_however_long(ana, ben):
     def listed():
         with CaptureQueriesContext(connection) as queries:

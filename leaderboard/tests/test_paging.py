@@ -5,6 +5,8 @@ from uuid import UUID
 
 import pytest
 import time_machine
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from config.tests.api import Api, expect, faulty_fields
 from games.services import playing
@@ -79,3 +81,13 @@ def test_a_cursor_that_cannot_be_kept_is_refused(players, anyone, monkeypatch, c
         beat(players[0], players[1])
     refused = anyone.get(following)
     assert (faulty_fields(refused), "from the top" in refused.text) == ({"cursor"}, True)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans by a table's size.")
+def test_a_page_never_sorts_the_whole_board(players):
+    with CaptureQueriesContext(connection) as queries:
+        pages(lambda: None, limit=4)
+    reads = [query["sql"] for query in queries if 'FROM "leaderboard_standing"' in query["sql"]]
+    plans = [str(connection.cursor().execute(f"EXPLAIN QUERY PLAN {q}").fetchall()) for q in reads]
+    assert plans
+    assert [plan for plan in plans if "board_by" in plan and "B-TREE" in plan] == []
