@@ -97,13 +97,12 @@ def test_a_name_that_could_never_match_is_refused(read, name, value):
 
 
 @pytest.mark.parametrize(
-    ("host", "public", "warned"),
-    [("0.0.0.0", "", True), ("0.0.0.0", "http://a.lan", False), ("127.0.0.1", "", False)],
+    ("public", "said"), [("", ["Links in mail lead to http://a.lan:8000."]), ("http://b.lan", [])]
 )
-def test_links_that_lead_nowhere_are_warned_of(db, settings, host, public, warned):
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.HOST, settings.PUBLIC_URL = host, public
-    assert any("PUBLIC_URL" in found.hint for found in checks.run(checks.SETTINGS)) == warned
+def test_links_that_are_guessed_are_warned_of(db, settings, public, said):
+    settings.EMAIL_BACKEND = "core.outbound.smtp.EmailBackend"
+    settings.HOST, settings.NAMED_HOSTS, settings.PUBLIC_URL = "0.0.0.0", ["a.lan"], public
+    assert [f.msg for f in checks.run(checks.SETTINGS) if "PUBLIC_URL" in f.hint] == said
 
 
 def test_serve_prints_that_warning(site):
