@@ -37,7 +37,7 @@ def fill(user_count: int, result_count: int) -> None:
         import_module("games.services.starting"),
         import_module("games.services.playing"),
     )
-    tallies, rules = import_module("leaderboard.tallies"), import_module("games.rules.pig").GAME
+    tallies, rules = import_module("leaderboard.tallies"), import_module("games.catalog.pig").GAME
     users: Any = apps.get_model("accounts.User").objects
     users.update(is_staff=True, is_superuser=True)
     visitor, rival, rng = users.get(), users.create_user("rival"), random.Random(1)

@@ -1,1 +1,0 @@
-import core.moved  # noqa: F401 - makes old import paths work

@@ -196,7 +196,7 @@ def test_a_move_that_meets_a_rival_is_made_again_but_logged_and_counted_once(
     limits.RATES = limits.RATES | {"user": (2, 10**10)}
 
     def after_a_rival(save):
-        playing.play(game=Game.objects.get(pk=games[0]), user=ben.user, action=ROLL)
+        mover.play(game=Game.objects.get(pk=games[0]), user=ben.user, action=ROLL)
         return save()
 
     around_the_next_commit(monkeypatch, after_a_rival)
@@ -228,7 +228,7 @@ def test_a_game_that_ends_in_a_callers_transaction_is_saved_before_it_is_finishe
     game_finished.connect(note)
     try:
         with transaction.atomic():
-            playing.play(game=Game.objects.get(pk=game), user=ana.user, action={"type": "end"})
+            mover.play(game=Game.objects.get(pk=game), user=ana.user, action={"type": "end"})
     finally:
         game_finished.disconnect(note)
     assert endings == [True]

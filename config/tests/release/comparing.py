@@ -1,13 +1,8 @@
 """What a later version has lost of the release. Whatever it has added is ignored."""
 
-import ast
 from datetime import datetime
-from inspect import Parameter, signature
 
 from django.core.management import BaseCommand, get_commands, load_command_class
-
-POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
-NAMED = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
 
 
 def changes(old, new, at=""):
@@ -141,23 +136,3 @@ def arguments_of(command):
         str(key): {"nargs": a.nargs, "required": a.required and a.nargs not in ("?", "*")}
         for key, a in [*enumerate(positional), *flags.items()]
     }
-
-
-def refused_calls(parameters, function):
-    """How `function` fails callers who rely on `parameters`, a string such as `a,*,b=_`."""
-    old = ast.parse(f"def f({parameters}): pass").body[0].args
-    new = signature(function).parameters
-    by_place = [a.arg for a in old.posonlyargs + old.args]
-    if [name for name, p in new.items() if p.kind in POSITIONAL][: len(by_place)] != by_place:
-        yield f"no longer starts with {', '.join(by_place)}"
-    for name in (a.arg for a in old.args + old.kwonlyargs):
-        if name not in new or new[name].kind not in NAMED:
-            yield f"no longer takes {name}"
-    for rest, kind in ((old.vararg, Parameter.VAR_POSITIONAL), (old.kwarg, Parameter.VAR_KEYWORD)):
-        if rest and kind not in {p.kind for p in new.values()}:
-            yield f"no longer takes any {rest.arg}"
-    required = by_place[: len(by_place) - len(old.defaults)]
-    required += [a.arg for a, d in zip(old.kwonlyargs, old.kw_defaults, strict=True) if not d]
-    for name, p in new.items():
-        if p.kind in POSITIONAL + NAMED and p.default is p.empty and name not in required:
-            yield f"now requires {name}"

@@ -2,14 +2,14 @@
 
 import pytest
 
-from config.tests.release import files
-from config.tests.release.comparing import OpenApi, changes, refused_calls
+from config.tests.release import releases
+from config.tests.release.comparing import OpenApi, changes
 
 LOGIN = "/api/v1/auth/login"
 
 
 def losses_after(change):
-    old, new = files.document("openapi.json.xz"), files.document("openapi.json.xz")
+    old, new = (releases.document("ef34506", "openapi.json.xz") for _ in range(2))
     change(new["paths"], new["components"]["schemas"])
     return list(OpenApi(old, new).losses())
 
@@ -53,16 +53,3 @@ def test_additions_to_the_api_are_no_loss():
 )
 def test_an_answer_may_only_gain_fields(new, found):
     assert len(list(changes({"seats": [{"rank": 1}]}, new))) == found
-
-
-@pytest.mark.parametrize(
-    ("function", "refusals"),
-    [
-        (lambda a, b=1, new=2, *, c, newer=3: None, []),
-        (lambda b, a=1, *, c: None, ["no longer starts with a, b", "now requires b"]),
-        (lambda a, b=1: None, ["no longer takes c"]),
-        (lambda a, b=1, *, c, new: None, ["now requires new"]),
-    ],
-)
-def test_a_function_may_only_gain_optional_parameters(function, refusals):
-    assert list(refused_calls("a,b=_,*,c", function)) == refusals

@@ -1,102 +1,37 @@
-"""Today's server takes over a database that the first release wrote.
+"""Today's server takes over the database that each release wrote.
 
-The tests share one server, and each changes only what no other one looks at.
+A release's tests share one server, and each changes only what no other one looks at.
 """
 
-import json
-import re
-import sqlite3
-import threading
-from contextlib import closing
-from datetime import UTC, datetime
-from types import SimpleNamespace
+from contextlib import ExitStack
+from datetime import datetime
+from functools import cache, partial
 
-import psycopg
 import pytest
-from werkzeug import Request, Response
-from werkzeug.serving import make_server
+import standardwebhooks
 
-from config.tests.api import Api, expect, play_to_the_end
-from config.tests.release import files
+from config.tests.api import expect, play_to_the_end, refusal
 from config.tests.release.comparing import changes
-from config.tests.servers import Site, eventually
+from config.tests.release.releases import RELEASES, having
+from config.tests.release.upgrade import Upgrade
+from config.tests.servers import eventually
+
+RESET_LINK = r"#token=(\S+)"
+
+
+def only(releases):
+    return pytest.mark.parametrize("old", releases, indirect=True)
 
 
 @pytest.fixture(scope="module")
-def lobby():
-    """Accepts every call. The keys that signed the held tokens are long gone."""
-    calls = []
-
-    @Request.application
-    def accept(request):
-        token = request.headers.get("Authorization", "").removeprefix("Bearer ")
-        calls.append((f"{request.method} {request.path}", token))
-        return Response(status=204)
-
-    server = make_server("127.0.0.1", 0, accept, threaded=True)
-    threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-    yield SimpleNamespace(url=f"http://127.0.0.1:{server.port}", calls=calls)
-    server.shutdown()
-    server.server_close()
+def upgrade(tmp_path_factory):
+    with ExitStack() as stack:
+        yield cache(lambda release: Upgrade(release, tmp_path_factory.mktemp(release), stack))
 
 
-class Upgraded:
-    def __init__(self, site, lobby):
-        vendor, data = "postgresql" if site.postgres else "sqlite", site.folder / "data"
-        self.site, self.kept = site, files.document(f"{vendor}.json.xz")
-        data.mkdir()
-        (data / "secret_key").write_text(files.text("secret_key"))
-        if site.postgres:
-            with psycopg.connect(site.env["DATABASE_URL"], client_encoding="utf8") as database:
-                database.execute(files.text("postgresql.sql.xz"))
-        else:
-            with closing(sqlite3.connect(data / "parlour.sqlite3")) as database:
-                database.executescript(files.text("sqlite.sql.xz"))
-        self.started = datetime.now(UTC)
-        gaas = {f"GAAS_{name}": lobby.url for name in ("API_URL", "ISSUER", "AUDIENCE", "ORIGIN")}
-        self.server = site.serve(PUBLIC_URL="http://localhost", **gaas)
-        self.url = self.server.url
-        self.anyone = Api(self.url, checked=False)
-        self.people = {name: self.client(token) for name, token in self.kept["access"].items()}
-        # Read now, before any test has changed anything.
-        self.answers = [
-            (f"{who} {path}", old, self.people[who].get(self.url + path))
-            for who, path, old in self.kept["answers"]
-        ]
-
-    def client(self, token):
-        return Api(self.url, token=token, checked=False)
-
-    def name_of(self, token):
-        return self.client(token).fetch("/me")["username"]
-
-    def sign_in(self, name, password):
-        return self.anyone.send_json("/auth/login", username=name, password=password)["access"]
-
-    def reset(self, token):
-        path, password = "/auth/password-reset/confirm", "a phrase from today"
-        self.anyone.send_json(path, 204, token=token, new_password=password)
-        return password
-
-    def links_mailed_to(self, name):
-        return re.findall(rf"(?s)To: {name}@example.org.*?#token=(\S+)\n", self.server.output)
-
-    def finish(self, name):
-        live = self.kept["live"][name]
-        players = [self.people[player] for player in live["players"]]
-        return play_to_the_end(live["id"], *players), players[0]
-
-    def verify(self, record):
-        file = self.site.folder / f"{record['id']}.json"
-        file.write_text(json.dumps(record))
-        checked = self.site.run("verify_game", str(file))
-        return checked.returncode, checked.stderr
-
-
-@pytest.fixture(scope="module")
-def old(tmp_path_factory, lobby):
-    with closing(Site(tmp_path_factory.mktemp("release"))) as site:
-        yield Upgraded(site, lobby)
+@pytest.fixture(params=RELEASES)
+def old(request, upgrade):
+    return upgrade(request.param)
 
 
 def test_everything_reads_the_same(old):
@@ -109,16 +44,6 @@ def test_the_outage_counts_against_nobody(old):
     [game] = [now.json() for at, _, now in old.answers if at.startswith("ines ")]
     deadlines = [seat["deadline"] for seat in game["seats"] if seat["awaiting"]]
     assert min(map(datetime.fromisoformat, deadlines)) > old.started
-
-
-def test_the_lobby_hears_once_of_each_end_with_a_token_that_was_held(old, lobby):
-    assert [call for call, _ in eventually(lambda: lobby.calls)] == ["POST /rooms/ended:endGame"]
-    assert old.finish("lobby")[0]["end_reason"] == "completed"
-    # This call comes ten seconds after its game, which is time for the first one to be repeated.
-    eventually(lambda: len(lobby.calls) > 1, 40)
-    for (call, token), room in zip(lobby.calls, ["ended", "playing"], strict=True):
-        assert call == f"POST /rooms/{room}:endGame"
-        assert token in old.kept["held"][room]
 
 
 def test_a_lobby_token_still_opens_only_its_own_game(old):
@@ -146,17 +71,18 @@ def test_a_reset_link_still_works(old):
 
 
 def test_the_queued_mail_is_sent_once(old):
-    [link] = eventually(lambda: old.links_mailed_to("emil"))
+    [link] = eventually(lambda: old.mailed_to("emil", RESET_LINK))
     # By the time that a later mail is out, the queue has been gone through again.
     old.anyone.send_json("/auth/password-reset", 204, email="finn@example.org")
-    eventually(lambda: old.links_mailed_to("finn"))
-    assert old.links_mailed_to("emil") == [link]
+    eventually(lambda: old.mailed_to("finn", RESET_LINK))
+    assert old.mailed_to("emil", RESET_LINK) == [link]
     assert old.name_of(old.sign_in("emil", old.reset(link))) == "emil"
 
 
 @pytest.mark.parametrize("kind", ["pig", "yahtzee", "cucumbers"])
 def test_a_record_from_the_release_verifies(old, kind):
-    records = [was for at, was, _ in old.answers if at.endswith("/record") and was["kind"] == kind]
+    records = [was for at, was, _ in old.answers if "/games/" in at and at.endswith("/record")]
+    records = [record for record in records if record["kind"] == kind]
     assert old.verify(max(records, key=lambda record: len(record["log"]))) == (0, "")
 
 
@@ -192,6 +118,7 @@ def test_moderators_gain_the_permissions_that_are_new(old):
     assert old.site.run("shell", "-v0", "-c", f"print({held})").stdout == "1\n"
 
 
+@only(["ef34506"])
 def test_older_games_gain_their_origins(old):
     # Other tests start games from invites, so only the kinds of origin are stable.
     origins = (
@@ -199,3 +126,82 @@ def test_older_games_gain_their_origins(old):
     )
     expected = [("api", False), ("dice", True), ("invite", False), ("lobby", False)]
     assert old.site.run("shell", "-v0", "-c", f"print({origins})").stdout == f"{expected}\n"
+
+
+@only(having("tournaments"))
+def test_a_finished_tournament_verifies(old):
+    record = old.anyone.fetch(f"{old.kept['tournaments']['finished']}/record")
+    assert old.verify(record) == (0, "")
+
+
+@only(having("tournaments"))
+def test_a_running_tournament_plays_on_to_an_end_that_verifies(old):
+    path = old.kept["tournaments"]["running"]
+    players = [old.people[name] for name in old.kept["tournaments"]["players"]]
+
+    def play_what_has_begun():
+        for pairing in old.anyone.everything(f"{path}/pairings"):
+            if pairing["game"] and not pairing["points"]:
+                pair = [old.people[player["username"]] for player in pairing["players"]]
+                play_to_the_end(pairing["game"], *pair)
+        return players[0].fetch(path)["status"] == "finished"
+
+    eventually(play_what_has_begun, 60)
+    pairings = old.anyone.everything(f"{path}/pairings")
+    games = [old.anyone.game(pairing["game"]) for pairing in pairings if pairing["game"]]
+    # Five players have three rounds of two games.
+    assert [(game["end_reason"], game["ranked"]) for game in games] == [("completed", True)] * 6
+    records = [old.anyone.fetch(f"/games/{game['id']}/record") for game in games]
+    assert old.verify(old.anyone.fetch(f"{path}/record"), *records) == (0, "")
+
+
+@only(having("personal"))
+def test_a_personal_token_keeps_its_scopes_and_a_revoked_one_stays_revoked(old):
+    reading, revoked = (old.client(old.kept["personal"][name]) for name in ("reading", "revoked"))
+    assert reading.fetch("/me")["username"] == "pia"
+    assert refusal(reading.post("/games", json={"kind": "pig", "bots": ["easy"]}))[0] == 403
+    assert revoked.get("/me").status_code == 401
+
+
+@only(having("webhook"))
+def test_a_webhook_gets_its_waiting_messages_signed_with_its_secret(old):
+    path = f"/me/webhooks/{old.kept['webhook']['id']}/deliveries"
+    eventually(
+        lambda: {row["status"] for row in old.people["pia"].everything(path)} == {"delivered"}
+    )
+    verify = standardwebhooks.Webhook(old.kept["webhook"]["secret"]).verify
+    test, invite = [verify(body, dict(headers)) for headers, body in old.receiver.calls]
+    assert (test["type"], invite["type"]) == ("test", "invite")
+    assert invite["data"]["invite"]["id"] == old.kept["invited"]["pia"]
+
+
+@only(having("push"))
+def test_the_waiting_push_is_sent_under_the_key_that_the_browser_knows(old):
+    [message] = eventually(lambda: old.push.calls and old.push.take())
+    assert (message["type"], message["tag"]) == ("invite", old.kept["invited"]["quin"])
+    [known] = [was for at, was, _ in old.answers if at == "quin /api/v1/me/notifications"]
+    assert old.push.sender == known["push_key"]
+
+
+@only(having("letters"))
+def test_the_waiting_confirmation_is_sent_and_its_link_works(old):
+    name = old.kept["letters"]["confirmation"]
+    [link] = eventually(lambda: old.mailed_to(name, r"#confirm=(\S+)"))
+    old.people[name].send_json("/me/notifications/confirm", token=link)
+    assert old.people[name].fetch("/me/notifications")["email_confirmed"] is True
+
+
+@only(having("letters"))
+def test_the_waiting_digests_are_sent(old):
+    for name in old.kept["letters"]["digests"]:
+        invite = old.kept["invited"][name]
+        assert eventually(partial(old.mailed_to, name, invite)) == [invite]
+
+
+def test_the_lobby_hears_once_of_each_end_with_a_token_that_was_held(old):
+    assert old.lobby_game["end_reason"] == "completed"
+    # The second call comes ten seconds after its game, which is time for the first to be repeated.
+    eventually(lambda: len(old.lobby.calls) > 1, 40)
+    for (call, token), room in zip(old.lobby.calls, ["ended", "playing"], strict=True):
+        assert call == f"POST /rooms/{room}:endGame"
+        assert token in old.kept["held"][room]

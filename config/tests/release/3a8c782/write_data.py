@@ -1,16 +1,15 @@
-"""Wrote the databases in `kept`, and the answers beside them. It runs only on the release.
+"""Wrote the databases in this folder, and the answers beside them. It runs only on the release.
 
-From a checkout of commit ef34506, once as it stands and once with DATABASE_URL set to an empty
+From a checkout of commit 3a8c782, once as it stands and once with DATABASE_URL set to an empty
 PostgreSQL database:
 
     PYTHONPATH=. python <this folder>/write_data.py
 
 The clock is set back to 2024, so the tests always meet a long outage. Tokens, the invite and the
 reset link get a century to live, so that no date makes the tests fail. No worker runs, which
-leaves the mail and the lobby's call waiting.
+leaves the mail, the push, the webhook's messages and the lobby's call waiting. Nothing is sent to
+the addresses of the webhook and the push service, which the tests replace with their own.
 """
-
-# ruff: noqa: E402 - Django must be set up before the release's modules are imported
 
 import json
 import lzma
@@ -26,11 +25,12 @@ from unittest.mock import patch
 import django
 import time_machine
 
-KEPT, CENTURY = Path(__file__).parent / "kept", timedelta(days=36500)
+KEPT, CENTURY = Path(__file__).parent, timedelta(days=36500)
 data = tempfile.TemporaryDirectory()
-Path(data.name, "secret_key").write_bytes((KEPT / "secret_key").read_bytes())
+Path(data.name, "secret_key").write_bytes((KEPT.parent / "secret_key").read_bytes())
 os.environ.update(PARLOUR_DATA_DIR=data.name, PARLOUR_ENV_FILE="", PARLOUR_THROTTLE="off")
 os.environ.update(DJANGO_SETTINGS_MODULE="config.settings", PUBLIC_URL="http://localhost")
+os.environ.update(PARLOUR_OUTBOUND_HOSTS="127.0.0.1", PARLOUR_MAIL_AFTER="0")
 django.setup()
 clock = time_machine.travel(datetime(2024, 3, 1, 12, tzinfo=UTC)).start()
 
@@ -39,18 +39,22 @@ from django.db import connection
 from django.test import override_settings
 
 from accounts import tokens
-from config import migrating, worker
 from config.compat import tokens as long_tokens
 from config.compat.gaas import services as lobby_services
 from config.compat.gaas.tests.lobby import Lobby
+from config.ops import migrating
 from config.tests.api import Api, expect, on_turn, play_to_the_end, start_game
 from config.tests.postgres import PROGRAMS
+from core.jobs.registry import jobs
+from core.outbound.models import Delivery
 from games.services import clocks
 from invites.models import Invite
+from notifications.tests.stand_ins import PushService
+from tournaments.tests.helpers import organise, work
 
 tokens.AccessToken.lifetime = tokens.RefreshToken.lifetime = lobby_services.TOKEN_LIFETIME = CENTURY
 long_tokens.issue = lambda user, _, issue=long_tokens.issue: issue(user, CENTURY)
-lobby, queues, anyone = Lobby(), worker.queues(), Api()
+lobby, queues, anyone = Lobby(), jobs(), Api()
 override_settings(
     EMAIL_BACKEND="django.core.mail.backends.locmem.EmailBackend", **lobby.settings
 ).enable()
@@ -102,6 +106,16 @@ def lobby_game(room, *names):
     return game, *(people[name] for name in names)
 
 
+def play_round(path, players):
+    for game in {player.fetch(path)["you"]["game"] for player in players} - {None}:
+        play_to_the_end(game, *(p for p in players if p.fetch(path)["you"]["game"] == game))
+    work()
+
+
+def want_mail(player):
+    expect(200, player.patch("/me/notifications", json={"email": True}))
+
+
 ana, ben, cleo, dora, emil, finn = map(register, ["ana", "ben", "cleo", "dora", "emil", "finn"])
 for kind, players in {
     "pig": [ana, ben],
@@ -129,6 +143,54 @@ table = {"player1Username": "ana", "player2Username": "ben", "winningScore": 30}
 kept["dice"] = f"/api/games/{dice.send_json('http://localhost/api/games', 201, **table)['id']}"
 dice.send_json(f"http://localhost{kept['dice']}/roll")
 
+entrants = [register(name) for name in ("kai", "lea", "max", "nia", "oli")]
+finished = organise(entrants[0], *entrants, format="swiss", options={"winning_score": 20})
+# Whoever drew the first bye leaves with its point, and without having made a move.
+[idle] = [player for player in entrants if not player.fetch(finished)["you"]["game"]]
+idle.send_json(f"{finished}/leave")
+while entrants[0].fetch(finished)["status"] == "running":
+    play_round(finished, entrants)
+running = organise(entrants[0], *entrants, format="swiss", ranked=True, public=True)
+play_round(running, entrants)
+busy = next(player for player in entrants if player.fetch(running)["you"]["game"])
+game = busy.fetch(running)["you"]["game"]
+play(game, [player for player in entrants if player.fetch(running)["you"]["game"] == game], 1)
+names = [player.name for player in entrants]
+kept["tournaments"] = {"finished": finished, "running": running, "players": names}
+
+pia, quin, rosa, sam, tom = map(register, ["pia", "quin", "rosa", "sam", "tom"])
+made = {
+    name: pia.send_json("/me/tokens", 201, name=name, scopes=["read"])
+    for name in ("reading", "revoked")
+}
+expect(204, pia.delete(f"/me/tokens/{made['revoked']['id']}"))
+kept["personal"] = {name: token["token"] for name, token in made.items()}
+kept["webhook"] = pia.send_json("/me/webhooks", 201, url="http://127.0.0.1:1/webhook")
+pia.send_json(f"/me/webhooks/{kept['webhook']['id']}/test", 202)
+push_service = PushService()
+push_service.stop()
+kept["push"] = push_service.subscription() | {"endpoint": "http://127.0.0.1:1/push"}
+quin.send_json("/me/push-subscriptions", 201, **kept["push"])
+for player in (rosa, sam):
+    want_mail(player)
+    queues["confirmations"].drain()
+    link = re.search(r"#confirm=(\S+)", mail.outbox.pop().body)[1]
+    player.send_json("/me/notifications/confirm", token=link)
+want_mail(tom)
+
+
+def invite_for_a_century(player):
+    invite = entrants[1].send_json("/invites", 201, kind="pig", to=[player.name])["id"]
+    Invite.objects.filter(pk=invite).update(expires_at=datetime.now(UTC) + CENTURY)
+    return invite
+
+
+# Rosa's digest is in the outbox, and Sam's has yet to be gathered.
+kept["invited"] = {player.name: invite_for_a_century(player) for player in (pia, quin, rosa)}
+queues["gathering"].drain()
+kept["invited"]["sam"] = invite_for_a_century(sam)
+kept["letters"] = {"confirmation": "tom", "digests": ["rosa", "sam"]}
+
 finn.send_json("/auth/logout", 204, everywhere=True)
 anyone.send_json("/auth/password-reset", 204, email="dora@example.org")
 later = datetime.now(UTC).replace(tzinfo=None) + CENTURY
@@ -139,6 +201,12 @@ anyone.send_json("/auth/password-reset", 204, email="emil@example.org")
 
 reads = [("dice", path) for path in ("/api/auth/me", "/api/games/my-games", kept["dice"])]
 reads += [("ines", f"/api/v1/games/{kept['live']['lobby']['id']}")]
+reads += [("pia", f"/api/v1/me/{part}") for part in ("tokens", "webhooks")]
+reads += [("quin", "/api/v1/me/push-subscriptions")]
+reads += [(name, "/api/v1/me/notifications") for name in ("quin", "rosa", "tom")]
+for path in (finished, running):
+    parts = ["", "/standings", "/pairings", *["/record"] * (path == finished)]
+    reads += [("kai", f"/api/v1{path}{part}") for part in parts]
 for name in ("ana", "ben", "cleo"):
     paths = ["me", "me/export", "games", "invites", "blocks", f"users/{name}/stats"]
     paths += [
@@ -154,12 +222,13 @@ for name in ("ana", "ben", "cleo"):
 kept["answers"] = [[who, path, people[who].fetch(f"http://localhost{path}")] for who, path in reads]
 clocks.beat()
 lobby.stop()
+print("Waiting:", *sorted(Delivery.objects.values_list("channel", flat=True)))
 
 if connection.vendor == "sqlite":
     dump = "\n".join(connection.connection.iterdump())
 else:
     command = [PROGRAMS / "pg_dump", "--inserts", "-O", "-x", os.environ["DATABASE_URL"]]
     # What is left is plain SQL, which needs neither psql nor one version of PostgreSQL.
-    dump = re.sub(r"(?m)^(--|\\|SET ).*\n", "", subprocess.check_output(command, text=True))
+    dump = re.sub(r"(?m)^(--$|-- |\\|SET ).*\n", "", subprocess.check_output(command, text=True))
 (KEPT / f"{connection.vendor}.sql.xz").write_bytes(lzma.compress(dump.encode()))
 (KEPT / f"{connection.vendor}.json.xz").write_bytes(lzma.compress(json.dumps(kept).encode()))
