@@ -116,15 +116,13 @@ def test_cleanup_ends_what_has_lapsed_and_keeps_ranked_history(ana, ben, anyone)
         anyone.send_json("/auth/guest", 201)
         patient = counts("--dry-run", "--game-days", "90", "--guest-days", "90")
         assert patient == [0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1]
-        assert counts("--dry-run") == [0, 1, 1, 2, 0, 0, 0, 0, 2, 0, 1]
-        assert counts()[:4] == [0, 1, 1, 2]
+        assert counts("--dry-run") == [0, 1, 1, 1, 0, 0, 0, 0, 2, 0, 1]
+        assert counts()[:4] == [0, 1, 1, 1]
         assert counts() == [0] * 11
     assert [seat["rank"] for seat in ana.game(idle)["seats"]] == [1, 2]
     assert (Game.objects.count(), Result.objects.count()) == (2, 2)
-    assert sorted(User.objects.filter(kind="guest").values_list("is_active", flat=True)) == [
-        False,
-        True,
-    ]
+    # The guest who played, and the one who has just come.
+    assert [guest.is_active for guest in User.objects.filter(kind="guest")] == [True, True]
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="backup is for SQLite")
