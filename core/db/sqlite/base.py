@@ -1,15 +1,16 @@
-"""Django's SQLite backend, with a safe switch to WAL, and a queue for writers."""
+"""Django's SQLite backend, with a safe switch to WAL, and one writer at a time."""
 
+import re
 import sqlite3
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
 from filelock import FileLock
 
-from core.db.sqlite.turns import Turns
+from core.db.sqlite.writers import WritersLock
 
 BUSY_SECONDS = 15
 OPTIONS = {
@@ -18,13 +19,33 @@ OPTIONS = {
     "transaction_mode": "IMMEDIATE",
     "init_command": "PRAGMA synchronous=FULL",
 }
+READ = re.compile(r"\s*(SELECT|PRAGMA|EXPLAIN)", re.IGNORECASE)
 
-# SQLite makes a waiting writer sleep and try again, so a thread can lose the race many times.
-# Queueing this process's writers on a lock hands the database over at once.
-_writer = Turns()
+
+class Cursor(base.SQLiteCursorWrapper):
+    """A cursor that can run its statement to the end, and give the rows afterwards."""
+
+    _rows: Iterator[Any] | None = None
+
+    def finish(self) -> None:
+        if rows := super().fetchall():
+            self._rows = iter(rows)
+
+    def fetchone(self) -> Any:
+        return next(self._rows, None) if self._rows else super().fetchone()
+
+    def fetchmany(self, size: int | None = 1) -> list[Any]:
+        return list(islice(self._rows, size)) if self._rows else super().fetchmany(size)
+
+    def __next__(self) -> Any:
+        return next(self._rows) if self._rows else super().__next__()
+
+    def fetchall(self) -> list[Any]:
+        return list(self._rows) if self._rows else super().fetchall()
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    _lock: WritersLock | None = None
     _writing = False
 
     def __init__(self, settings_dict: dict[str, Any], alias: str = "default") -> None:
@@ -40,6 +61,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
                 connection.execute("PRAGMA journal_mode=WAL")
         return connection
 
+    def create_cursor(self, name: str | None = None) -> Any:
+        return self.connection.cursor(factory=Cursor)
+
     def set_autocommit(
         self, autocommit: bool, force_begin_transaction_with_broken_autocommit: bool = False
     ) -> None:
@@ -52,37 +76,34 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self._let_go()
             raise
 
-    def _start_transaction_under_autocommit(self) -> None:
-        self._insist(super()._start_transaction_under_autocommit)  # type: ignore[misc]
-
-    def _execute_in_turn(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
-        """A write outside a transaction waits as a transaction does, or it would always be last."""
-        if self._writing or not sql.startswith(("INSERT", "UPDATE", "DELETE")):
-            return execute(sql, *rest)
+    def _execute_in_turn(
+        self, execute: Callable[..., Any], sql: str, params: Any, many: bool, context: Any
+    ) -> Any:
+        """A write outside a transaction takes the lock as a transaction does."""
+        cursor = context["cursor"].cursor
+        cursor._rows = None
+        if self._writing or READ.match(sql):
+            return execute(sql, params, many, context)
         self._queue()
         try:
-            return self._insist(lambda: execute(sql, *rest))
+            result = execute(sql, params, many, context)
+            # With RETURNING, a statement commits only when its last row has been fetched.
+            with self.wrap_database_errors:
+                cursor.finish()
+            return result
         finally:
             self._let_go()
 
     def _queue(self) -> None:
-        if not self._writing and not _writer.acquire(timeout=BUSY_SECONDS):
-            raise OperationalError("database is locked")
-        self._writing = True
-
-    def _insist(self, write: Callable[[], Any]) -> Any:
-        """Tries every millisecond. SQLite would soon try only every 100, and a busy worker wins."""
-        give_up = time.monotonic() + BUSY_SECONDS
-        self.connection.execute("PRAGMA busy_timeout=1")
+        if self._writing:
+            return
         try:
-            while True:
-                try:
-                    return write()
-                except OperationalError as error:
-                    if "locked" not in str(error) or time.monotonic() > give_up:
-                        raise
-        finally:
-            self.connection.execute(f"PRAGMA busy_timeout={1000 * BUSY_SECONDS}")
+            self._lock = self._lock or WritersLock(self.settings_dict["NAME"])
+            self._writing = self._lock.acquire(timeout=BUSY_SECONDS)
+        except OSError as error:
+            raise OperationalError(f"cannot lock the database: {error}") from error
+        if not self._writing:
+            raise OperationalError("database is locked")
 
     def commit(self) -> None:
         super().commit()
@@ -95,12 +116,16 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self._let_go()
 
     def close(self) -> None:
+        """SQLite checkpoints on closing only if no other connection is open, so that is safe."""
         try:
             super().close()
         finally:
             self._let_go()
+            if self._lock:
+                self._lock.close()
+                self._lock = None
 
     def _let_go(self) -> None:
-        if self._writing:
+        if self._lock and self._writing:
             self._writing = False
-            _writer.release()
+            self._lock.release()
