@@ -3,17 +3,20 @@ import os
 import shutil
 import sys
 import tempfile
+from contextlib import suppress
 from fnmatch import fnmatch
 from importlib import import_module
 
 import django
 from django.conf import settings
 from django.core.management import CommandError, execute_from_command_line
+from django.db import DatabaseError
 
 from config import __version__
 from config.environment import SettingError
+from core.db.sqlite.copies import drop_foreign_wal
 
-# `serve`, `worker` and `seed_demo` migrate for themselves. `backup` must copy what is there.
+# `serve`, `worker`, `restore` and `seed_demo` migrate for themselves. `backup` only copies.
 NEED_TABLES = (
     "axes_*",
     "changepassword",
@@ -22,6 +25,8 @@ NEED_TABLES = (
     "createsuperuser",
     "rebuild_leaderboard",
 )
+# Django's own, which take the tables as they find them.
+USE_TABLES = ("dumpdata", "flush", "loaddata", "migrate", "remove_stale_contenttypes")
 
 
 def main() -> None:
@@ -47,6 +52,15 @@ def main() -> None:
 
 
 def _prepare_database(command: str = "", *arguments: str) -> None:
-    if any(fnmatch(command, name) for name in NEED_TABLES) and not {"-h", "--help"} & {*arguments}:
+    if {"-h", "--help"} & {*arguments}:
+        return
+    database = settings.DATABASES["default"]
+    if database["ENGINE"] == "core.db.sqlite":
+        drop_foreign_wal(str(database["NAME"]))
+    if any(fnmatch(command, name) for name in NEED_TABLES):
         django.setup()
         import_module("config.ops.migrating").migrate_if_behind()
+    elif command in USE_TABLES:
+        django.setup()
+        with suppress(DatabaseError):  # The command meets it too.
+            import_module("config.ops.migrating").refuse_if_newer()

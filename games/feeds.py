@@ -9,6 +9,7 @@ from django.db.models import Value
 from rest_framework.request import Request
 
 from core.api.codec import dumps
+from core.api.refusals import Conflict
 from core.db.fetching import Lookup, made
 from core.live.feeds import Feed, Listener, message
 from core.live.wakeups import WakeUp
@@ -35,6 +36,12 @@ class GameFeed(Feed):
     """As Server-Sent Events."""
 
     def __init__(self, request: Request | Listener, game: Game, after: int) -> None:
+        if after > game.seq:
+            raise Conflict(
+                f"This game's log ends at entry {game.seq}, so it cannot resume after {after}. "
+                "The server may have been restored from a backup. Load the game afresh.",
+                "past_the_end",
+            )
         super().__init__(request, game.pk)
         self.seat = game.seat_of(self.user_id)
         self.opened = game.log_is_open

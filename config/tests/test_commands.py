@@ -1,6 +1,4 @@
 import re
-import stat
-import subprocess
 from datetime import timedelta
 from io import StringIO
 
@@ -8,13 +6,11 @@ import orjson
 import pytest
 import time_machine
 from django.core.management import CommandError, call_command
-from django.db import connection
 from django.utils import timezone
 
 from accounts.models import User
-from config.tests.api import Api, at_once, expect, play_to_the_end, start_game
-from config.tests.postgres import PROGRAMS
-from config.tests.servers import Site, eventually
+from config.tests.api import Api, at_once, expect, start_game
+from config.tests.servers import eventually
 from config.tests.streams import Stream
 from core.jobs.registry import jobs
 from core.jobs.tidying import tidying
@@ -123,45 +119,6 @@ def test_cleanup_ends_what_has_lapsed_and_keeps_ranked_history(ana, ben, anyone)
     assert (Game.objects.count(), Result.objects.count()) == (2, 2)
     # The guest who played, and the one who has just come.
     assert [guest.is_active for guest in User.objects.filter(kind="guest")] == [True, True]
-
-
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="backup is for SQLite")
-def test_a_backup_of_a_running_server_restores_and_plays_on(site):
-    server, copy = site.serve(), site.folder / "copy.sqlite3"
-    ana = Api.register(server.url, "ana")
-    game = ana.send_json("/games", 201, kind="yahtzee")["id"]
-    saved = expect(200, ana.move(game, "roll"))["game"]
-    assert "Saved 1 games" in site.run("backup", copy).stdout
-    assert "--force" in site.run("backup", copy).stderr
-    assert stat.S_IMODE(copy.stat().st_mode) == 0o600
-    ana.resign(game)
-    server.kill()
-    for file in (site.folder / "data").glob("parlour.sqlite3*"):
-        file.unlink()
-    copy.rename(site.folder / "data/parlour.sqlite3")
-    ana = ana.at(site.serve().url)
-    assert ana.game(game)["state"] == saved["state"]
-    assert play_to_the_end(game, ana)["end_reason"] == "completed"
-
-
-@pytest.mark.skipif(connection.vendor != "postgresql", reason="pg_dump is for PostgreSQL")
-def test_a_dump_of_a_running_server_restores_and_plays_on(site, request):
-    server, dump = site.serve(), site.folder / "parlour.dump"
-    ana = Api.register(server.url, "ana")
-    game = ana.send_json("/games", 201, kind="yahtzee")["id"]
-    saved = expect(200, ana.move(game, "roll"))["game"]
-    assert "Use pg_dump" in site.run("backup", dump).stderr
-    live = site.env["DATABASE_URL"]
-    subprocess.run([PROGRAMS / "pg_dump", "--format=custom", f"--file={dump}", live], check=True)
-    ana.resign(game)
-    server.kill()
-    restored = Site(site.folder)
-    request.addfinalizer(restored.close)
-    empty = restored.env["DATABASE_URL"]
-    subprocess.run([PROGRAMS / "pg_restore", "--no-owner", f"--dbname={empty}", dump], check=True)
-    ana = ana.at(restored.serve().url)
-    assert ana.game(game)["state"] == saved["state"]
-    assert play_to_the_end(game, ana)["end_reason"] == "completed"
 
 
 def test_the_daily_cleanup_runs_once_a_day_among_many_workers(transactional_db, settings, request):

@@ -46,7 +46,7 @@ def test_a_stream_resumes_after_the_header_or_the_query(server):
     assert seqs("") == [0, 1, 2, 3, 4]
     assert seqs("/?after=2") == [3, 4]
     assert seqs("?after=0", Last_Event_ID="3") == [4]
-    assert seqs("?after=4") == seqs("?after=99") == []
+    assert seqs("?after=4") == []
     assert refusal(ana.get(f"/games/{game}/stream?after=x")) == (400, "invalid")
 
 

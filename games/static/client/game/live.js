@@ -56,6 +56,17 @@ export class Live {
     return Boolean(this.story.ending);
   }
 
+  /**
+   * A restored game may have been played on, to a log as long as this page's but with other entries. The server cannot tell.
+   * @param {number} after
+   */
+  async onResume(after) {
+    const own = this.story.entries[after];
+    if (!own) return;
+    const log = await persist(() => get(`/games/${this.id}/log?after=${after - 1}&limit=1`)).catch(() => null);
+    if (log && Date.parse(log.results[0]?.at) !== Date.parse(own.at)) location.reload();
+  }
+
   /** @param {Api.Entry[]} entries @param {Api.Game} [game] */
   onNews(entries, game) {
     for (const entry of entries) this.story.add(entry);

@@ -1,7 +1,9 @@
 // One connection to /api/v1/socket, from its opening to its loss.
 
 import { ApiError, persist, serverNow, session } from "./api.js";
-import { toast } from "./ui.js";
+import { watchRefused } from "./resuming.js";
+
+/** @import { Resuming } from "./resuming.js" */
 
 const ANSWER_MS = 5000;
 // Scripts cannot see the server's pings, so a quiet link is tested with a request that does nothing.
@@ -63,17 +65,21 @@ export class Socket {
     });
   }
 
-  /** The server takes a pushed entry as seen, and then sends no web push. So a hidden tab does not watch. @param {Watcher} watcher */
+  /** The server takes a pushed entry as seen, and then sends no web push. So a hidden tab does not watch. @param {Resuming} watcher */
   watch(watcher) {
     const { signal } = this.#life;
+    let first = true;
     const attempt = async () => {
       if (signal.aborted || watcher.finished()) return;
       if (document.hidden) return this.#watches.delete(watcher.id) && this.#askAsUser({ type: "unwatch", game: watcher.id });
       this.#watches.set(watcher.id, { watcher, entries: [] });
-      const { game } = await this.#askAsUser({ type: "watch", game: watcher.id, after: watcher.after() });
+      const after = watcher.after();
+      const { game } = await this.#askAsUser({ type: "watch", game: watcher.id, after });
+      if (first) watcher.onResume?.(after);
+      first = false;
       watcher.onNews([], game);
     };
-    const adjust = () => persist(attempt).catch((error) => toast(error.message));
+    const adjust = () => persist(attempt).catch((error) => watchRefused(watcher, error));
     document.addEventListener("visibilitychange", adjust, { signal });
     adjust();
   }

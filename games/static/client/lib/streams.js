@@ -3,7 +3,10 @@
 import { ApiError, get, persist, post, request, sleep } from "./api.js";
 import { coalesced } from "./coalesced.js";
 import { present } from "./present.js";
+import { watchRefused } from "./resuming.js";
 import { showConnection, toast } from "./ui.js";
+
+/** @import { Resuming } from "./resuming.js" */
 
 // The server sends a comment every 15 s, so a longer silence means that the connection is lost.
 const SILENCE_MS = 35_000;
@@ -15,13 +18,17 @@ const refetch = async (watcher) => watcher.onNews([], await persist(() => get(`/
 export class Streams {
   #life = new AbortController();
 
-  /** @param {Watcher} watcher */
+  /** @param {Resuming} watcher */
   watch(watcher) {
     const refresh = coalesced(() => refetch(watcher));
     this.#follow({
       path: () => `/games/${watcher.id}/stream?after=${watcher.after()}`,
       finished: () => watcher.finished(),
-      onOpen: refresh,
+      onOpen() {
+        watcher.onResume?.(watcher.after());
+        refresh();
+      },
+      onRefused: (error) => watchRefused(watcher, error),
       onMessages(/** @type {Api.Entry[]} */ entries) {
         if (present(entries.at(-1)).seq > watcher.game.seq) refresh();
         watcher.onNews(entries);
@@ -52,9 +59,10 @@ export class Streams {
   /**
    * Follows a stream until `finished()`, and reconnects by itself. `path()` says where to resume.
    * A browser allows all its tabs six connections to a host, so a hidden tab holds none.
-   * @template Message @param {{ path(): string, onMessages(messages: Message[]): void, onOpen(): void, finished?(): boolean }} stream
+   * @template Message
+   * @param {{ path(): string, onMessages(messages: Message[]): void, onOpen(): void, onRefused?(error: ApiError): void, finished?(): boolean }} stream
    */
-  async #follow({ path, onMessages, onOpen, finished = () => false }) {
+  async #follow({ path, onMessages, onOpen, onRefused = (error) => toast(error.message), finished = () => false }) {
     const life = this.#life.signal;
     let failures = 0;
     while (!finished() && !life.aborted) {
@@ -81,7 +89,7 @@ export class Streams {
         }
       } catch (error) {
         if (document.hidden || life.aborted) continue;
-        if (error instanceof ApiError && !error.temporary && error.status !== 429) return toast(error.message);
+        if (error instanceof ApiError && !error.temporary && error.status !== 429) return onRefused(error);
         failures += 1;
         showConnection(false);
       } finally {
