@@ -324,7 +324,8 @@ def either_site(request, tmp_path):
 
 def test_pages_left_open_across_a_restore_load_their_games_afresh(browser, either_site):
     site, server = either_site, either_site.serve()
-    port, session = server.port, Api(server.url).send_json("/auth/guest", 201)
+    url, port = server.url, server.port
+    session = Api(url).send_json("/auth/guest", 201)
     guest = Api(server.url, token=session["access"])
     shortened, replayed = (guest.send_json("/games", 201, kind="yahtzee")["id"] for _ in range(2))
     copy = back_up(site)
@@ -352,7 +353,7 @@ def test_pages_left_open_across_a_restore_load_their_games_afresh(browser, eithe
     elsewhere = site.serve()
     expect(200, Api(elsewhere.url, token=guest.token).move(replayed, "roll"))
     stop(elsewhere)
-    assert site.serve(PORT=port).url == server.url
+    assert site.serve(PORT=port).url == url
 
     for page in pages[0]:
         see(rolls_left(page, 3)).to_be_visible()

@@ -1,12 +1,13 @@
 // Keeps one game up to date, makes its moves, and paces what is shown so that it can be followed.
 
-import { get, persist, post, serverNow, sleep } from "../lib/api.js";
+import { get, persist, post, request, serverNow, sleep } from "../lib/api.js";
 import { move } from "../lib/link.js";
 import { present } from "../lib/present.js";
 import { announce } from "../lib/ui.js";
 import { isShort } from "./clock.js";
 
 /** @import { Story } from "./story.js" */
+/** @typedef {Api.Entry & { at: string }} Dated */
 
 // With this many moments waiting, as after a lost connection, the board skips ahead.
 const LONGEST_BACKLOG = 80;
@@ -61,9 +62,10 @@ export class Live {
    * @param {number} after
    */
   async onResume(after) {
-    const own = this.story.entries[after];
+    const own = /** @type {Dated | undefined} */ (this.story.entries[after]);
     if (!own) return;
-    const log = await persist(() => get(`/games/${this.id}/log?after=${after - 1}&limit=1`)).catch(() => null);
+    /** @type {Api.Page<Dated> | null} */
+    const log = await persist(async () => (await request(`/games/${this.id}/log?after=${after - 1}&limit=1`, {})).json()).catch(() => null);
     if (log && Date.parse(log.results[0]?.at) !== Date.parse(own.at)) location.reload();
   }
 
