@@ -6,6 +6,7 @@ import sqlite3
 import stat
 import subprocess
 from contextlib import ExitStack, closing
+from itertools import chain
 from pathlib import Path
 
 import psycopg
@@ -334,7 +335,7 @@ def test_pages_left_open_across_a_restore_load_their_games_afresh(browser, eithe
     guest.move(replayed, "roll")
 
     def open_page(game, rolls, sockets):
-        page = browser.person(server.url, sockets=sockets)
+        page = browser.person(url, sockets=sockets, hurry=False)
         page.goto("/health")
         kept = session | {"user": session["user"] | {"guest": True}}
         page.evaluate("(kept) => localStorage['parlour.session'] = JSON.stringify(kept)", kept)
@@ -355,12 +356,13 @@ def test_pages_left_open_across_a_restore_load_their_games_afresh(browser, eithe
     stop(elsewhere)
     assert site.serve(PORT=port).url == url
 
+    for page in chain(*pages):
+        page.wait_for_function("() => !window.fromBefore", timeout=90_000)
     for page in pages[0]:
         see(rolls_left(page, 3)).to_be_visible()
     press(pages[0][0], "Roll (3 left)")
     see(rolls_left(pages[0][1], 2)).to_be_visible()
     for page in pages[1]:
-        page.wait_for_function("() => !window.fromBefore")
         see(rolls_left(page, 2)).to_be_visible()
     for page in pages[2]:
         see(page.get_by_role("alert")).to_contain_text("no such game")
