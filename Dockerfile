@@ -12,6 +12,6 @@ USER parlour
 WORKDIR /data
 VOLUME /data
 ENV PATH=/opt/parlour/bin:$PATH
-ENV HOST=0.0.0.0 PARLOUR_DATA_DIR=/data PARLOUR_DAILY_CLEANUP=on
+ENV HOST=0.0.0.0 PARLOUR_DATA_DIR=/data
 EXPOSE 8000
 CMD ["parlour", "serve"]

@@ -23,6 +23,7 @@ HOME = ROOT if IN_CHECKOUT else Path.cwd()
 """Where `.env` is, and what relative paths in settings start from."""
 
 SECONDS_IN = {"s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "hour": 3600, "day": 86400}
+ENV_LINE = re.compile(r"""(?:export\s+)?(\w+)\s*=\s*?("[^"]*"|'[^']*'|.*?)(?:\s+#.*)?""")
 
 
 class SettingError(Exception):
@@ -31,6 +32,8 @@ class SettingError(Exception):
 
 def load_env_file() -> None:
     """Real environment variables win over the file. PARLOUR_ENV_FILE names another, or none."""
+    if os.environ.pop("PARLOUR_IN_COMPOSE", ""):
+        _unquote_environment()
     named = os.environ.get("PARLOUR_ENV_FILE")
     file = HOME / (named or ".env")
     if named == "" or (named is None and not file.is_file()):
@@ -43,9 +46,7 @@ def load_env_file() -> None:
     for number, line in enumerate(map(str.strip, lines), start=1):
         if not line or line.startswith("#"):
             continue
-        pair = re.fullmatch(
-            r"""(?:export\s+)?(\w+)\s*=\s*?("[^"]*"|'[^']*'|.*?)(?:\s+#.*)?""", line
-        )
+        pair = ENV_LINE.fullmatch(line)
         if not pair or "\0" in line:
             raise SettingError(f"Line {number} of {file} is not NAME=value.")
         tidy.append(f"{pair[1]}={pair[2].strip()}")
@@ -55,6 +56,15 @@ def load_env_file() -> None:
         raise SettingError(
             f"{file} has letters that this locale lacks. Set PYTHONUTF8=1."
         ) from None
+
+
+def _unquote_environment() -> None:
+    """Reads the lines of `.env` that compose.yaml passes on with their quotes and comments."""
+    database_password = os.environ.get("POSTGRES_PASSWORD", "")
+    pairs = (ENV_LINE.fullmatch(f"{name}={value}".strip()) for name, value in os.environ.items())
+    lines = "\n".join(f"{pair[1]}={pair[2].strip()}" for pair in pairs if pair)
+    environ.Env.read_env(io.StringIO(lines), overwrite=True)
+    os.environ["PGPASSWORD"] = database_password  # As written, since PostgreSQL gets it so.
 
 
 def text(name: str, default: str = "") -> str:

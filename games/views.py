@@ -165,7 +165,7 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
     )
     @streaming
     @needs("read")
-    @operation("stream_log")
+    @operation("stream_log", {409: ["past_the_end"]})
     def stream(self, request: Request, id: UUID) -> HttpResponse:
         """The log as Server-Sent Events: one entry in each, with its `seq` as the `id`.
 

@@ -5,7 +5,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from rest_framework import serializers as f
 
 from accounts.models import User
-from core.api.fields import Choice, Serializer
+from core.api.fields import Choice, Ignored, Serializer
 from core.outbound.guard import AddressField
 from core.outbound.models import Delivery
 from invites.serializers import InviteSerializer
@@ -58,6 +58,7 @@ class SubscriptionSerializer(Serializer):
 class SubscribeSerializer(Serializer):
     endpoint = AddressField()
     keys = KeysSerializer()
+    expirationTime = Ignored("a browser's `PushSubscription`")
 
 
 @examples.NEW_WEBHOOK

@@ -20,7 +20,7 @@ from django.db.models import Count
 from django.utils import timezone
 from redis import RedisError
 
-from config.ops.migrating import database_name
+from config.ops.migrating import database_name, newer_database
 from config.ops.monitoring.probes import worker_is_running
 from core.jobs.registry import lags
 from core.outbound import mail
@@ -148,6 +148,8 @@ def database_is_ready(**kwargs: Any) -> list[CheckMessage]:
     if connection.vendor == "sqlite" and not (os.path.exists(name) or connection.connection):
         return [Error(f"There is no database at {name} yet.", migrate)]
     try:
+        if newer := newer_database():
+            return [Error(*newer)]
         executor = MigrationExecutor(connection)
         if missing := executor.migration_plan(executor.loader.graph.leaf_nodes()):
             return [Error(f"{len(missing)} migrations are not applied to {name}.", migrate)]

@@ -28,6 +28,7 @@ def migrate() -> list[tuple[str, int]]:
     """
     with exclusively():
         refuse_if_newer()
+        _hide_from_other_users()
         call_command("migrate", interactive=False, verbosity=0)
         if notice := restoring.finish_if_marked():
             print(notice, file=sys.stderr, flush=True)
@@ -78,6 +79,15 @@ def exclusively() -> Iterator[None]:
     except DatabaseError as error:
         problem = " ".join(str(error).split())
         raise CommandError(f"Cannot use {database_name()}: {problem}") from None
+
+
+def _hide_from_other_users() -> None:
+    """SQLite makes its files readable by anybody, and they hold the secrets of live games."""
+    if connection.vendor == "sqlite":
+        for end in ("", "-wal", "-shm"):
+            file = Path(f"{connection.settings_dict['NAME']}{end}")
+            with suppress(OSError):  # It is not there, or is another user's to decide about.
+                file.chmod(file.stat().st_mode & ~0o007)
 
 
 def _require_writable() -> None:

@@ -13,6 +13,7 @@ UNIONS = ("ClientMessage", "ServerMessage", "Notice", "WebhookBody")
 SOCKET_CODES = (
     *("invalid", "no_hello", "unsupported_media_type", "not_authenticated", "invalid_token"),
     *("not_found", "rate_limited", "limit_reached", "server_error", "unavailable"),
+    "past_the_end",
 )
 """With those of a move."""
 

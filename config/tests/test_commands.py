@@ -18,6 +18,7 @@ from games.admin import void
 from games.models import Commitment, Game
 from games.presenters import present_record
 from games.rules import record
+from games.services import clocks
 from leaderboard import rebuilding, tallies
 from leaderboard.models import Result, Standing, Tally
 from leaderboard.tests.test_boards import beat, board
@@ -121,8 +122,16 @@ def test_cleanup_ends_what_has_lapsed_and_keeps_ranked_history(ana, ben, anyone)
     assert [guest.is_active for guest in User.objects.filter(kind="guest")] == [True, True]
 
 
+def test_the_cleanup_times_nobody_out_for_an_outage(ana):
+    game = ana.send_json("/games", 201, kind="yahtzee")["id"]
+    clocks.beat()
+    with time_machine.travel(timezone.now() + timedelta(days=90)):
+        jobs()["cleanup"].drain()
+    assert ana.game(game)["status"] == "active"
+
+
 def test_the_daily_cleanup_runs_once_a_day_among_many_workers(transactional_db, settings, request):
-    runs = []
+    runs, settings.DAILY_CLEANUP = [], False
 
     def note(**_):
         runs.append(1)

@@ -76,6 +76,11 @@ def test_a_missing_migration_is_named_and_hides_what_needs_it():
     assert ("1 migrations are not applied" in report, report.count("Not checked")) == (True, 2)
 
 
+def test_a_database_of_a_later_release_is_named():
+    MigrationRecorder.Migration.objects.create(app="games", name="9999_from_the_future")
+    assert "Error: The database is newer than Parlour" in doctor()
+
+
 def test_a_silent_or_late_worker_and_failing_deliveries_show(ana):
     ana.send_json("/invites", 201, kind="pig", open_seats=1)
     with time_machine.travel(timezone.now() + timedelta(days=60)):

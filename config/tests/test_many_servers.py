@@ -99,7 +99,7 @@ def cluster():
 
 def test_servers_and_streams_recover_from_postgres_restarting(site, cluster):
     # Separate data folders, as on separate machines.
-    shared = {"DATABASE_URL": cluster.url, "SECRET_KEY": "k" * 40}
+    shared = {"DATABASE_URL": cluster.url, "SECRET_KEY": "0123456789abcdef" * 2}
     one, two = (site.serve(PARLOUR_DATA_DIR=str(site.folder / name), **shared) for name in "ab")
     ana = Api.register(one.url, "ana")
     game = ana.send_json("/games", 201, kind="yahtzee")["id"]

@@ -19,6 +19,7 @@ def test_a_first_start_needs_no_configuration(site):
     data = site.folder / "data"
     assert str(data) in server.output
     assert stat.S_IMODE((data / "secret_key").stat().st_mode) == 0o600
+    assert not any(file.stat().st_mode & 0o007 for file in data.glob("parlour.sqlite3"))
     script = "print(*User.objects.values_list('password', flat=True), settings.DEBUG)"
     shown = site.run("shell", "-v0", "-c", f"from django.conf import settings; {script}").stdout
     assert re.fullmatch(r"argon2\$argon2id\S+ False\n", shown)

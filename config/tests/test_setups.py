@@ -146,7 +146,7 @@ def test_a_read_only_data_folder_gets_one_line(site):
     data.chmod(0o500)
     # Root may write anywhere, unless it gives that up.
     plain_user = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
-    env = site.env | {"SECRET_KEY": "k" * 50}
+    env = site.env | {"SECRET_KEY": "0123456789abcdef" * 2}
     ran = subprocess.run(
         [*plain_user, *MANAGE, "serve"], env=env, capture_output=True, text=True, timeout=60
     )

@@ -67,6 +67,13 @@ def test_a_hint_can_be_sent_as_a_move(ana):
     ana.send_json(f"/games/{game}/moves", action={"type": "roll"}, value=254.6)
 
 
+def test_a_browsers_push_subscription_can_be_sent_as_it_is(ana, push_service):
+    given = push_service.subscription("/ana") | {"expirationTime": None}
+    ana.send_json("/me/push-subscriptions", 201, **given)
+    given["keys"]["Auth"] = given["keys"].pop("auth")
+    assert faulty_fields(ana.post("/me/push-subscriptions", json=given)) == {"Auth"}
+
+
 def test_a_list_of_one_page_takes_a_limit(anyone):
     assert anyone.fetch("/rules", limit=100) == anyone.fetch("/rules")
 

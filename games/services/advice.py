@@ -47,7 +47,7 @@ def searched(game: Game, seat: int, rng: np.random.Generator) -> Action | None:
 def hint(*, game_id: UUID, user: User) -> Advice:
     game = reading.visible_game(game_id=game_id, user=user)
     seat = playing.own_seat(game, user)
-    if game.ranked:
+    if not game.allows_hints:
         raise PermissionDenied("There are no hints in a ranked game.", "ranked_game")
     playing.require_turn(game, seat)
     if "expert" not in roster.levels_of(game.kind):

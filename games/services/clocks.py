@@ -101,7 +101,7 @@ def idle_seats(game: Game, idle: timedelta) -> list[int]:
     """In a game with no clock, those that have been awaited longest, if that is this long."""
     waits = {seat: p.since for seat, p in enumerate(game.places) if p.since and not p.bot}
     first = min(waits.values(), default=None)
-    late = first is not None and game.clock(timezone.now()) - first >= idle.total_seconds()
+    late = first is not None and game.clock(last_playable_moment()) - first >= idle.total_seconds()
     return [seat for seat, since in waits.items() if late and since == first]
 
 

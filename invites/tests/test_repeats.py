@@ -119,7 +119,8 @@ def test_a_repeated_tournament_game_gives_points_but_no_rating(ana, ben):
     meet(ana, ben)
     path = organise(ana, ana, ben, ranked=True, turn_seconds=86400)
     game = Game.objects.exclude(tournament_key=None).get()
-    assert (game.unranked_reason, game.allows_hints) == ("repeated", False)
+    assert game.unranked_reason == "repeated"
+    assert ana.get(f"/games/{game.pk}/hint").json()["code"] == "ranked_game"
     play_out(path, ana, ben)
     assert (scores(ana, path), Result.objects.count()) == ([(1, "ana", 1), (2, "ben", 0)], 0)
 

@@ -4,7 +4,7 @@ It names only a room, and ends whatever is played there. The lobby may also refu
 have made its game, so only a game that a player has opened is known to be the room's.
 """
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 from itertools import filterfalse
 from urllib.parse import quote
 from uuid import UUID
@@ -53,18 +53,6 @@ def cancel_earlier_calls(opened: LobbyGame, player: User) -> None:
         # Anybody can name any room, so a stranger must not take a live game's call away.
         if earlier.game.over or earlier.game.seats_of(player):
             settle(earlier.pk, EndCall.CANCELLED)
-
-
-def due(limit: int) -> list[UUID]:
-    return list(map(UUID, CHANNEL.due(limit)))
-
-
-def make_call(game_id: UUID) -> None:
-    CHANNEL.attempt(game_id)
-
-
-def postpone(game_id: UUID, until: datetime, error: str = "") -> None:
-    CHANNEL.about(game_id).update(due_at=until, last_error=error)
 
 
 @transaction.atomic

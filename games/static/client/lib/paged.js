@@ -1,6 +1,6 @@
 // A list that the server gives a page at a time.
 
-import { get, nextPage } from "./api.js";
+import { ApiError, get, nextPage } from "./api.js";
 import { h, show } from "./dom.js";
 import { button } from "./ui.js";
 
@@ -28,12 +28,17 @@ export function pagedList(path, { key, draw, empty }) {
     try {
       page = /** @type {Page & Api.Page<Api.ItemOf<Page>>} */ (await (page ? nextPage(page) : get(path)));
       for (const row of page.results) {
-        // A row that fell down the order since the last page comes again. Its new place is the true one.
+        // A tournament's standings may move between pages. A row's latest place is the true one.
         rows.delete(key(row));
         rows.set(key(row), row);
       }
     } catch (error) {
       failure = loadFailure("This list", error, load);
+      // The cursor has lapsed, so the next try starts from the top.
+      if (error instanceof ApiError && error.status === 400) {
+        page = null;
+        rows.clear();
+      }
     }
     show(
       node,

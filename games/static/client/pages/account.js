@@ -42,7 +42,7 @@ function googleButton(clientId) {
     if (!window.isSecureContext) throw new Error("Google's sign-in needs an https:// address, or localhost.");
     if (!window.google) throw new Error("Google's sign-in has not loaded.");
     window.google.accounts.oauth2
-      .initCodeClient({ client_id: clientId, scope: "openid email", ux_mode: "popup", callback, error_callback: popupFailed })
+      .initCodeClient({ client_id: clientId, scope: "openid email profile", ux_mode: "popup", callback, error_callback: popupFailed })
       .requestCode();
   }
   return button("", ask, null, "Sign in with Google");
