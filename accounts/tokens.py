@@ -135,8 +135,9 @@ def open_session(user: User) -> Pair:
 def rotate(refresh: str, retry_key: str = "") -> tuple[User, Pair]:
     user, token = check(RefreshToken, refresh)
     session, generation = token["session"], token["generation"]
-    # Of any number of racing calls, this update succeeds for one.
-    rotated = Session.objects.filter(pk=session, generation=generation).update(
+    # Of any number of racing calls, this update succeeds for one. The row is behind the token only
+    # after a restore, and a guest must still get in then.
+    rotated = Session.objects.filter(pk=session, generation__lte=generation).update(
         generation=generation + 1,
         retry_key=retry_key,
         expires_at=timezone.now() + RefreshToken.lifetime,
@@ -153,7 +154,8 @@ def close_session(refresh: str) -> None:
 
 def holder_of(refresh: str) -> User:
     user, token = check(RefreshToken, refresh)
-    if not Session.objects.filter(pk=token["session"], generation=token["generation"]).exists():
+    current = Session.objects.filter(pk=token["session"], generation__lte=token["generation"])
+    if not current.exists():
         raise Unauthorized
     return user
 

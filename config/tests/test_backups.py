@@ -17,7 +17,7 @@ from django.utils import timezone
 from playwright.sync_api import expect as see
 
 from accounts import tokens
-from accounts.models import User
+from accounts.models import Session, User
 from accounts.tests.factories import PASSWORD
 from config.ops import migrating, restoring
 from config.tests.api import Api, expect, play_to_the_end, refusal, start_game
@@ -113,6 +113,17 @@ def test_guests_keep_their_tokens(anyone):
     anyone.send_json("/auth/refresh", refresh=guest["refresh"])
 
 
+def test_a_guest_whose_token_was_rotated_since_the_copy_still_gets_in(anyone):
+    refresh = anyone.send_json("/auth/guest", 201)["refresh"]
+    for _ in range(3):
+        refresh = anyone.send_json("/auth/refresh", refresh=refresh)["refresh"]
+    Session.objects.update(generation=0)
+    restore_in_place()
+    assert tokens.holder_of(refresh).is_guest
+    anyone.send_json("/auth/refresh", refresh=refresh)
+    anyone.send_json("/auth/refresh", 401, refresh=refresh)
+
+
 def test_reset_links_and_admin_sessions_end(ana, anyone, staff):
     link = f"{ana.user.pk.hex}.{default_token_generator.make_token(ana.user)}"
     assert staff.get("/admin/").status_code == 200
@@ -174,7 +185,7 @@ def test_back_up_play_on_and_restore(site):
     expect(401, ana.at(server.url).get("/me"))
     assert REDO not in server.output
     ana, ben = (
-        Api(server.url, token=answer["access"], checked=False)
+        Api(server.url, token=answer["access"])
         for name in ("ana", "ben")
         for answer in [Api(server.url).send_json("/auth/login", username=name, password=PASSWORD)]
     )
@@ -302,6 +313,7 @@ def test_every_command_that_uses_the_tables_refuses_a_newer_database(site):
     for command in ("serve", "worker", "seed_demo", "cleanup", "migrate", "dumpdata", "restore"):
         said = refused(site.run(command))
         assert re.search(r"database is newer .* games.9999_x .* Install that release", said)
+    assert "The database is newer" in site.run("doctor").stdout
     if not site.postgres:
         succeeded(site.run("backup", site.folder / "copy"))
 
