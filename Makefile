@@ -48,7 +48,7 @@ lint-client: node_modules
 	node_modules/.bin/biome ci --error-on-warnings
 	node_modules/.bin/tsc
 	node_modules/.bin/tsc -p notifications
-	node --test games/tests/client/*.test.js $(wildcard games/catalog/*/tests/*.test.js)
+	node --import ./web/tests/client/board-imports.js --test web/tests/client/*.test.js $(wildcard games/catalog/*/tests/*.test.js)
 
 COMPILE := $(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate
 

@@ -28,7 +28,7 @@ def missing_files(venv):
     listing = ["git", "ls-files", "templates", *packages]
     names = subprocess.check_output(listing, cwd=ROOT, text=True).splitlines()
     wanted = [
-        re.sub(r"^templates/", "config/ops/templates/", name)
+        re.sub(r"^templates/", "server/ops/templates/", name)
         for name in names
         if "/tests/" not in name
     ]

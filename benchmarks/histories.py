@@ -18,7 +18,7 @@ from benchmarks.fill import copy
 
 def dice_table(name: str) -> Any:
     user = import_module("accounts.models").User.objects.get(username=name)
-    services = import_module("config.compat.dice.services")
+    services = import_module("compat.dice.services")
     return services.create(user=user, players=[user, user], winning_score=100)
 
 

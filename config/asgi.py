@@ -9,4 +9,4 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django.setup(set_prefix=False)
 
 # By name, because it imports models, which have to wait for the line above.
-application = import_string("config.server.application.Application")()
+application = import_string("server.play.application.Application")()

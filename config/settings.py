@@ -35,7 +35,7 @@ if DEBUG and (PUBLIC_URL or NAMED_HOSTS or HOST not in ("127.0.0.1", "::1", "loc
         "Turn it off, or unset HOST, PUBLIC_URL and ALLOWED_HOSTS."
     )
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-CSRF_FAILURE_VIEW = "config.server.errors.form_refused"
+CSRF_FAILURE_VIEW = "server.site.errors.form_refused"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 SECURE_HSTS_SECONDS = 180 * 86400 if SESSION_COOKIE_SECURE else 0
 # The proxy redirects to HTTPS (W008), and Parlour cannot promise for other subdomains (W005, W021).
@@ -160,11 +160,12 @@ AXES_SENSITIVE_PARAMETERS = ["password", "new_password"]
 # Django
 
 INSTALLED_APPS = [
-    # Top down: config.ops overrides the admin's templates, and a removed user leaves their
+    # Top down: server.ops overrides the admin's templates, and a removed user leaves their
     # tournaments and invites before their games, so that no game can start in between.
-    "config.ops",
-    "config.compat.dice",
-    "config.compat.gaas",
+    "server.ops",
+    "compat.dice",
+    "compat.gaas",
+    "web",
     "tournaments",
     "notifications",
     "invites",
@@ -185,10 +186,10 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
-    "config.ops.monitoring.requests.RequestLog",
+    "server.ops.monitoring.requests.RequestLog",
     "corsheaders.middleware.CorsMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "config.server.middleware.FrontDoor",
+    "server.site.middleware.FrontDoor",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -218,7 +219,7 @@ STATIC_URL = "/static/"
 STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.FileSystemFinder",
     "django.contrib.staticfiles.finders.AppDirectoriesFinder",
-    "games.pages.BoardFinder",
+    "web.finders.BoardFinder",
 ]
 WHITENOISE_USE_FINDERS = True
 # Browsers ask before they reuse a script, so an upgrade never mixes old modules with new.
@@ -260,8 +261,8 @@ REST_FRAMEWORK = {
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "core.api.codec.AlwaysJson",
     "DEFAULT_PAGINATION_CLASS": "core.api.pagination.KeysetPagination",
     "DEFAULT_THROTTLE_CLASSES": ["core.api.throttling.RateLimit"],
-    "DEFAULT_SCHEMA_CLASS": "config.server.operations.Schema",
-    "EXCEPTION_HANDLER": "config.server.errors.handle_exception",
+    "DEFAULT_SCHEMA_CLASS": "server.site.schema.operations.Schema",
+    "EXCEPTION_HANDLER": "server.site.errors.handle_exception",
     "DEFAULT_METADATA_CLASS": None,
 }
 SPECTACULAR_SETTINGS = {
@@ -316,5 +317,5 @@ Open each call below and press **Execute**. Its body is filled in.
         "defaultModelsExpandDepth": 0,
     },
     "SORT_OPERATIONS": "core.api.examples.as_written",
-    "POSTPROCESSING_HOOKS": ["games.openapi.add_rules", "config.server.openapi.add_errors"],
+    "POSTPROCESSING_HOOKS": ["games.openapi.add_rules", "server.site.schema.errors.add_errors"],
 }

@@ -2,11 +2,11 @@ from django.contrib import admin
 from django.urls import include, path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
-from config.compat.yahtzee.views import login_example
-from config.ops.personal import PersonalViewSet
-from config.server.handshake import SocketViewSet
-from config.server.schema_views import FullSchemaView, v1_schema
+from compat.yahtzee.views import login_example
 from notifications.views import unsubscribe
+from server.ops.personal import PersonalViewSet
+from server.play.handshake import SocketViewSet
+from server.site.schema.views import FullSchemaView, v1_schema
 
 schema = FullSchemaView.as_view()
 
@@ -23,16 +23,16 @@ urlpatterns = [
     path("api/v1/schema", v1_schema),
     path("api/schema", schema, name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema")),
-    path("api/", include("config.compat.dice.urls")),
-    path("_ah/api/yahtzee/v1/", include("config.compat.yahtzee.urls")),
+    path("api/", include("compat.dice.urls")),
+    path("_ah/api/yahtzee/v1/", include("compat.yahtzee.urls")),
     path("login_example.html", login_example),
     path("unsubscribe", unsubscribe),
     path("admin/", admin.site.urls),
-    path("", include("config.compat.gaas.urls")),
-    path("", include("games.pages")),
+    path("", include("compat.gaas.urls")),
+    path("", include("web.urls")),
 ]
 
-handler400 = "config.server.errors.bad_request"
-handler403 = "config.server.errors.forbidden"
-handler404 = "config.server.errors.not_found"
-handler500 = "config.server.errors.server_error"
+handler400 = "server.site.errors.bad_request"
+handler403 = "server.site.errors.forbidden"
+handler404 = "server.site.errors.not_found"
+handler500 = "server.site.errors.server_error"

@@ -6,6 +6,8 @@ from contextlib import ExitStack
 from typing import Any
 from uuid import UUID
 
+from django.templatetags.static import static
+
 from accounts.models import User
 from accounts.serializers import present_user
 from core.api.codec import dumps
@@ -15,9 +17,8 @@ from games.bots import roster
 from games.bots.analysis import SeatReport
 from games.lessons import how_to_play
 from games.models import Entry, Game
-from games.pages import board_file
 from games.ranking import present_ranking
-from games.rules import record, wire
+from games.rules import record, registry, wire
 from games.rules.engine import Hidden, Match
 from games.rules.interface import AnyGame
 from games.rules.wire import Json
@@ -141,10 +142,15 @@ def present_rules(rules: AnyGame) -> Json:
         "open": is_open(rules),
         "high_scores": rules.high_scores,
         "bot_levels": roster.levels_of(rules.kind),
-        "board": board_file(rules.kind, "board.js"),
-        "styles": board_file(rules.kind, "board.css"),
+        "board": _board_file(rules.kind, "board.js"),
+        "styles": _board_file(rules.kind, "board.css"),
         "how_to_play": how_to_play(rules.kind),
     }
+
+
+def _board_file(kind: str, name: str) -> str | None:
+    """The URL of a file of the game's board, if it has that file."""
+    return static(f"games/{kind}/{name}") if registry.file_of(kind, f"static/{name}") else None
 
 
 def _game(game: Game, seat: int | None, players: Mapping[UUID, User]) -> Json:

@@ -22,7 +22,7 @@ from leaderboard.services import ratings_of
 
 QUICK_TURN_SECONDS = 60
 QUICK_PATIENCE = timedelta(minutes=1)
-# Time for the next page to load, and then for a round of config.server.presence to find it.
+# Time for the next page to load, and then for a round of server.play.presence to find it.
 LEAVING_PATIENCE = timedelta(seconds=10)
 CLOSING = timedelta(seconds=3)
 """A page says that it is leaving while its socket is still open, for up to this long."""

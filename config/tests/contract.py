@@ -6,7 +6,7 @@ from functools import cache
 from drf_spectacular.generators import SchemaGenerator
 from jsonschema import Draft202012Validator, validators
 
-from config.server.openapi_v1 import for_generators
+from server.site.schema.generators import for_generators
 
 
 @cache

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from accounts.tests.factories import PASSWORD
-from config.compat.gaas.tests.conftest import lobby  # noqa: F401 - a fixture
+from compat.gaas.tests.conftest import lobby  # noqa: F401 - a fixture
 from config.tests.api import Api, expect, play_to_the_end, refusal, start_game
 from config.tests.contract import document
 from games.rules import record

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from config.compat.gaas.tests.conftest import lobby  # noqa: F401
+from compat.gaas.tests.conftest import lobby  # noqa: F401
 from config.tests.api import Api
 from config.tests.browser import press, screen
 from config.tests.contract import document

@@ -10,10 +10,10 @@ from playwright.sync_api import expect
 
 from accounts.models import Report, User
 from accounts.tests.factories import PASSWORD
-from config.compat.dice import services as dice
-from config.compat.gaas import services as lobby
-from config.compat.gaas.lobby import LobbyCaller
-from config.compat.yahtzee import services as yahtzee
+from compat.dice import services as dice
+from compat.gaas import services as lobby
+from compat.gaas.lobby import LobbyCaller
+from compat.yahtzee import services as yahtzee
 from config.tests.api import Api, start_game
 from config.tests.browser import screen
 from core.staff.admin import page_of
@@ -122,7 +122,7 @@ def test_each_way_in_leaves_its_origin_and_a_migration_infers_it(staff, ana, ben
     assert "Quick match" in staff.get(page_of(quick.game)).text
     Game.objects.update(origin="api", table_key=None)
     import_module("games.migrations.0009_origins_of_older_games").fill(apps, None)
-    import_module("config.compat.dice.migrations.0002_origins").fill(apps, None)
+    import_module("compat.dice.migrations.0002_origins").fill(apps, None)
     made["invite"] += made.pop("yahtzee")
     check()
     assert found(staff, table=key) == [at_table[2], at_table[0]]

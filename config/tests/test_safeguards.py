@@ -15,7 +15,6 @@ from accounts import removal, services
 from accounts.models import Report, User
 from config.tests.api import Api, at_once, expect, start_game
 from config.tests.test_admin import page
-from config.tests.test_commands import run
 from config.tests.test_moderation import act
 from core.api.refusals import Conflict
 from core.jobs.registry import jobs
@@ -23,6 +22,7 @@ from games.models import Game
 from leaderboard.tests.test_boards import beat
 from notifications.matters import matter_of
 from notifications.models import Alert
+from server.tests.test_commands import run
 
 OLD, NEW = "the old long one", "another long one"
 

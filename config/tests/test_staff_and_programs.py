@@ -9,12 +9,12 @@ from django.core.management.sql import emit_post_migrate_signal, emit_pre_migrat
 
 from accounts import programs
 from accounts.models import PersonalToken, User
-from config.ops import moderators
 from config.tests.api import Api, start_game
 from config.tests.test_admin import page
 from config.tests.test_bulk import confirm, skipped, tick
 from config.tests.test_moderation import act, moderator  # noqa: F401
 from games.models import Game
+from server.ops import moderators
 
 TOKENS = "/admin/accounts/personaltoken/"
 

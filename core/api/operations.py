@@ -22,7 +22,7 @@ def operation(name: str, *refusals: Codes) -> Callable[[ViewT], ViewT]:
     """Makes one method of a viewset an operation of /api/v1, which refuses unknown fields.
 
     Generated clients call it by `name`, so that never changes. `refusals` are its own. Those that
-    any such view has are added by `config.server.openapi`.
+    any such view has are added by `server.site.schema.errors`.
     """
 
     def decorate(handler: ViewT) -> ViewT:

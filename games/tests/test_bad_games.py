@@ -12,13 +12,13 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts import removal
-from config.ops import checks
 from config.tests.api import Api, expect, refusal, start_game
 from core.jobs.registry import jobs
 from games.models import Game
 from games.rules import registry
 from games.services import mishaps
 from games.tests.rules import auction
+from server.ops import checks
 
 BID = {"type": "bid", "amount": 1}
 

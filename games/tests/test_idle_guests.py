@@ -6,9 +6,9 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import User
-from config.ops import cleaning
 from config.tests.api import Api, expect, start_game
 from games.models import Game
+from server.ops import cleaning
 from tournaments.tests.helpers import organise, play_out, scores
 
 

@@ -10,8 +10,8 @@ from accounts.tests.factories import PASSWORD
 from config.tests.api import on_turn, start_game
 from config.tests.browser import press, screen
 from config.tests.servers import eventually
-from games.tests.browser.people import member, region, status
-from games.tests.browser.test_accounts import fill_in
+from web.tests.browser.people import member, region, status
+from web.tests.browser.test_accounts import fill_in
 
 PUSH = "/me/push-subscriptions"
 # Chromium's own subscription would be made with Google.

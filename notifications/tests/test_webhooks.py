@@ -13,8 +13,6 @@ from django.utils.http import http_date
 from accounts import removal
 from accounts.models import User
 from accounts.tests.factories import PASSWORD, UserFactory
-from config.ops import checks
-from config.ops.cleaning import USUAL_DAYS, clean
 from config.tests.api import (
     Api,
     expect,
@@ -30,6 +28,8 @@ from core.outbound.models import Delivery
 from games.models import Game
 from notifications import webhooks
 from notifications.models import Webhook
+from server.ops import checks
+from server.ops.cleaning import USUAL_DAYS, clean
 
 PATH = "/me/webhooks"
 DAY = 86400

@@ -9,7 +9,6 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from accounts import removal
-from config.ops import cleaning
 from config.tests.api import at_once, expect
 from core.jobs.registry import lags
 from games.admin import void
@@ -17,6 +16,7 @@ from games.models import Game
 from games.rules import registry
 from games.services import starting
 from games.tests.rules import auction
+from server.ops import cleaning
 from tournaments import record, rounds, services
 from tournaments.models import Entrant, Pairing, Tournament
 from tournaments.tests.helpers import lose, organise, people, scores, tables, work

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { allMatch, checkDraws, eventsOf, firstMoment, readRecord, replay } from "../../../tests/client/replay.js";
+import { allMatch, checkDraws, eventsOf, firstMoment, readRecord, replay } from "../../../../web/tests/client/replay.js";
 import { advice } from "../static/advice.js";
 import board from "../static/board.js";
 

@@ -1,1 +1,0 @@
-"""The ASGI application, the bridge to Django, streams, and the shape of errors."""

@@ -1,0 +1,1 @@
+"""Running an installation: the processes that `parlour serve` starts, and the operator's tools."""

@@ -1,0 +1,64 @@
+"""What each server process runs beside its requests."""
+
+import asyncio
+import signal
+import threading
+from contextlib import suppress
+from functools import partial
+from types import FrameType
+
+from django.db import connection
+
+from accounts import programs
+from core.jobs.repeating import DATABASE_TROUBLE, repeat
+from core.live.hub import hub
+from games.services import clocks, seeing
+from server.play import listener, presence
+from server.play.body import Receive, Send
+from server.play.tuning import tune
+
+PRESENCE_SECONDS = 4
+SEEN_SECONDS = 0.5
+
+
+async def lifespan(receive: Receive, send: Send) -> None:
+    await receive()
+    hub.loop = asyncio.get_running_loop()
+    await asyncio.to_thread(_make_up_for_downtime)
+    tune()
+    stop = threading.Event()
+    threads = [
+        repeat("pulse", clocks.beat, every=clocks.BEAT.total_seconds(), stop=stop),
+        repeat("listener", partial(listener.listen, stop), every=0, stop=stop),
+        repeat("presence", presence.check, every=PRESENCE_SECONDS, stop=stop),
+        repeat("tokens", programs.record_use, every=PRESENCE_SECONDS, stop=stop),
+        repeat("seen", seeing.record_pushed, every=SEEN_SECONDS, stop=stop),
+    ]
+    for number in (signal.SIGINT, signal.SIGTERM):
+        _close_streams_on(number, hub.loop)
+    await send({"type": "lifespan.startup.complete"})
+
+    await receive()
+    stop.set()
+    for thread in threads:
+        await asyncio.to_thread(thread.join, 2)
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+def _make_up_for_downtime() -> None:
+    """Before the first request, so that nobody sees a deadline that is about to move."""
+    with suppress(*DATABASE_TROUBLE):
+        clocks.beat(starting=True)
+    connection.close()
+
+
+def _close_streams_on(number: signal.Signals, loop: asyncio.AbstractEventLoop) -> None:
+    """uvicorn waits for every response before it reports a shutdown, and a stream never ends."""
+    uvicorns = signal.getsignal(number)
+
+    def handler(received: int, frame: FrameType | None) -> None:
+        loop.call_soon_threadsafe(hub.close)
+        if callable(uvicorns):
+            uvicorns(received, frame)
+
+    signal.signal(number, handler)

@@ -1,0 +1,164 @@
+"""Gives the mover whatever commands are waiting. On a quiet server, a batch is one move."""
+
+import asyncio
+import math
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+from uuid import UUID
+
+from django.conf import settings
+from django.db import OperationalError, connection
+
+from core.api.problems import Problem
+from core.jobs.budget import Budget
+from core.jobs.priority import nothing_urgent
+from games import store
+from games.services import mover
+from games.services.mover import Command, Outcome
+from games.services.playing import Played
+from server.play.bridge import connected
+from server.site.errors import problem_of
+
+GAMES_IN_A_BATCH = 64
+SLOWEST_PACE, MOVES_AT_ONCE = 50, 8
+"""A user's rate is spread evenly, at no fewer moves a second. In one go it would slow everybody."""
+# Only one is played, but refusals should not each make the game wait for a batch.
+COMMANDS_OF_A_GAME = 32
+LOCK_MILLISECONDS = 100
+LOCK_NOT_AVAILABLE = "55P03"
+LULL_SECONDS = 2
+
+Done = Callable[[Played | Problem], object]
+
+
+class Waiting(NamedTuple):
+    command: Command
+    done: Done
+
+
+class MoveQueue:
+    """Lives on the event loop. One game's commands are decided in the order that they came."""
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1, "moves")
+        self._aside = ThreadPoolExecutor(2, "locked moves")
+        self._kept = store.KeptGames()
+        self._waiting: dict[UUID, deque[Waiting]] = {}
+        self._held_up: dict[UUID, deque[Waiting]] = {}
+        """Games whose first command is being made under a lock, on another thread."""
+        self._last_move = -math.inf
+        self._draining: asyncio.Task[None] | None = None
+        count, seconds = settings.RATES["user"]
+        self._pace = Budget(share=max(SLOWEST_PACE, count / seconds), burst=MOVES_AT_ONCE - 1)
+        self._alarm: asyncio.TimerHandle | None = None
+
+    def in_play(self) -> bool:
+        return time.monotonic() - self._last_move < LULL_SECONDS
+
+    def submit(self, command: Command, done: Done) -> None:
+        self._last_move = time.monotonic()
+        if command.game in self._held_up:
+            self._held_up[command.game].append(Waiting(command, done))
+        else:
+            self._waiting.setdefault(command.game, deque()).append(Waiting(command, done))
+            self._start()
+
+    def _start(self) -> None:
+        nothing_urgent.clear()
+        self._draining = self._draining or asyncio.create_task(self._drain())
+
+    def _wake(self) -> None:
+        self._alarm = None
+        self._start()
+
+    async def _drain(self) -> None:
+        loop = asyncio.get_running_loop()
+        while lines := list(islice(self._due(), GAMES_IN_A_BATCH)):
+            batch = [move.command for line in lines for move in islice(line, COMMANDS_OF_A_GAME)]
+            try:
+                outcomes = await loop.run_in_executor(
+                    self._thread, connected, partial(self._move, batch)
+                )
+            except Exception as error:
+                # The commit may have gone through, so trying again could play a move twice.
+                # Those still waiting are refused too, or each batch would sit out its own timeout.
+                problem, refused, self._waiting = problem_of(error), self._waiting, {}
+                for move in (move for line in refused.values() for move in line):
+                    move.done(problem)
+            else:
+                for command, outcome in zip(batch, outcomes, strict=True):
+                    if outcome is not None:
+                        self._settle(command, outcome)
+        self._draining = None
+        if self._waiting and not self._alarm:
+            self._alarm = loop.call_later(1 / SLOWEST_PACE, self._wake)
+        # After the answers, which are already waiting for their turn on the loop.
+        loop.call_soon(self._let_others_on)
+
+    def _due(self) -> Iterator[deque[Waiting]]:
+        for line in self._waiting.values():
+            user, *others = {getattr(move.command.caller, "user_id", None) for move in line}
+            if others:  # One player's haste must not cost another their time.
+                yield line
+            elif not self._pace.wait(user):
+                self._pace.spend(user, 1)
+                yield line
+
+    def _let_others_on(self) -> None:
+        if not self._draining:
+            nothing_urgent.set()
+
+    def _move(self, batch: Sequence[Command]) -> list[Outcome]:
+        outcomes = mover.move_all(batch, self._kept.read)
+        for outcome in outcomes:
+            if isinstance(outcome, Played):
+                self._kept.keep(outcome.game)
+        return outcomes
+
+    def _settle(self, command: Command, outcome: Played | Exception) -> None:
+        # Taken out and put back last, so that games take turns.
+        line = self._waiting.pop(command.game)
+        if isinstance(outcome, store.NeedsLock):
+            self._held_up[command.game] = line
+            self._set_aside(command)
+        else:
+            self._answer_first(line, outcome)
+
+    def _set_aside(self, command: Command) -> None:
+        work = partial(_move_unless_locked, command)
+        made = asyncio.get_running_loop().run_in_executor(self._aside, connected, work)
+        made.add_done_callback(partial(self._resume, command))
+
+    def _resume(self, command: Command, made: "asyncio.Future[Played | None]") -> None:
+        error = made.exception()
+        outcome = error if isinstance(error, Exception) else made.result()
+        if outcome is None:
+            self._set_aside(command)  # Behind the others, so that it keeps no thread from them.
+        else:
+            self._answer_first(self._held_up.pop(command.game), outcome)
+            self._start()
+
+    def _answer_first(self, line: deque[Waiting], outcome: Played | Exception) -> None:
+        command, done = line.popleft()
+        if line:
+            self._waiting[command.game] = line
+        done(outcome if isinstance(outcome, Played) else problem_of(outcome))
+
+
+def _move_unless_locked(command: Command) -> Played | None:
+    """Gives None, with nothing written, if a lock did not come soon."""
+    if connection.vendor == "postgresql":
+        # For the whole connection, which does no other work.
+        with connection.cursor() as cursor:
+            cursor.execute(f"SET lock_timeout = {LOCK_MILLISECONDS}")
+    try:
+        return mover.move_under_lock(command)
+    except OperationalError as error:
+        if getattr(error.__cause__, "sqlstate", None) == LOCK_NOT_AVAILABLE:
+            return None
+        raise

@@ -1,0 +1,261 @@
+"""/api/v1/socket: moves, watching and notices. docs/api.md lists the messages."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from rest_framework import serializers as f
+from rest_framework.exceptions import APIException, NotAuthenticated, ParseError, ValidationError
+
+from accounts import tokens
+from accounts.callers import Caller
+from accounts.models import User
+from accounts.serializers import present_user
+from core.api import throttling
+from core.api.codec import dumps, loads
+from core.api.fields import OptionalText, Serializer
+from core.api.problems import Problem
+from core.api.refusals import LimitReached, Unauthorized
+from core.api.requests import parse
+from core.api.unknown_fields import refuse_unknown
+from core.live.feeds import Feed, Listener
+from core.live.hub import hub
+from core.live.wakeups import WakeUp
+from games.feeds import Watch
+from games.models import Game
+from games.presenters import present_game
+from games.serializers import LARGEST_COUNT, MOVE_FIELDS, MoveSerializer, plain_move
+from games.services import seeing
+from games.services.mover import Command
+from games.services.playing import Played
+from notifications.feed import Notices
+from server.ops.monitoring.metrics import OPEN_STREAMS
+from server.ops.monitoring.requests import log, request_id
+from server.play.body import Message, Receive, Scope, Send
+from server.play.bridge import Bridge
+from server.play.handshake import LISTENER
+from server.play.move_queue import MoveQueue
+from server.play.outflow import BAD_TOKEN, TOO_SLOW, Outflow
+from server.play.streams import on_a_reader
+from server.site.errors import problem_of
+
+Json = dict[str, Any]
+
+HELLO_SECONDS = 10
+MOST_WATCHES = 200
+MOST_UNANSWERED = 64
+TOO_MANY, RESTART = 4429, 1012
+FIELDS = {
+    "hello": ("id", "type", "token"),
+    "watch": ("id", "type", "game", "after"),
+    "unwatch": ("id", "type", "game"),
+    "move": ("id", "type", "game", *MOVE_FIELDS),
+}
+
+
+class NotText(APIException):
+    status_code = 415
+    default_code = "unsupported_media_type"
+    default_detail = "This is a binary message. Send JSON as text."
+
+
+class HelloSerializer(Serializer):
+    token = OptionalText()
+
+
+class AboutGameSerializer(Serializer):
+    game = f.UUIDField()
+    after = f.IntegerField(default=None, allow_null=True, min_value=-1, max_value=LARGEST_COUNT)
+
+
+async def serve(
+    scope: Scope, receive: Receive, send: Send, django: Bridge, moves: MoveQueue
+) -> None:
+    await receive()
+    if listener := await _handshake(scope, send, django):
+        with OPEN_STREAMS.track_inprogress():
+            await Socket(listener, Outflow(send), moves).run(receive)
+
+
+async def _handshake(scope: Scope, send: Send, django: Bridge) -> Listener | None:
+    request: Scope = scope | {"method": "GET", "scheme": scope["scheme"].replace("ws", "http")}
+    status, headers, content = await django.answer(request, b"")
+    scope["headers"].clear()
+    listener = request.get(LISTENER)
+    if listener:
+        await send({"type": "websocket.accept"})
+    else:
+        await send({"type": "websocket.http.response.start", "status": status, "headers": headers})
+        await send({"type": "websocket.http.response.body", "body": content})
+    return listener
+
+
+class Presence(Feed):
+    """Stands for a socket in the hub, which counts it and ends it as it does a stream."""
+
+    def end(self) -> None:
+        if hub.closing:
+            self.listener.woken.close(RESTART, "The server is restarting.")
+        else:
+            self.listener.woken.close(*BAD_TOKEN)
+
+    def read(self, hints: Sequence[WakeUp], *, everything: bool) -> bytes:
+        return b""
+
+
+class Socket:
+    __slots__ = ("_listener", "_moves", "_out", "_timer")
+
+    def __init__(self, listener: Listener, out: Outflow, moves: MoveQueue) -> None:
+        self._listener, self._out, self._moves = listener, out, moves
+        listener.woken = out
+        self._timer = asyncio.get_running_loop().call_later(
+            HELLO_SECONDS, out.close, TOO_SLOW, f"Send a hello within {HELLO_SECONDS} seconds."
+        )
+
+    async def run(self, receive: Receive) -> None:
+        out = self._out
+        try:
+            while not out.closed and (frame := await receive())["type"] == "websocket.receive":
+                out.owed += 1
+                await self._handle(frame)
+                # Reading no more is what holds back a client that floods.
+                while out.owed >= MOST_UNANSWERED and not out.closed:
+                    await out.room()
+        finally:
+            self._timer.cancel()
+            out.close(1000, "")
+        await out.flushed()
+
+    async def _handle(self, frame: Message) -> None:
+        request: Json = {}
+        answer = partial(self._answer, request, time.perf_counter())
+        counted = False
+        try:
+            if frame.get("text") is None:
+                raise NotText
+            request |= loads(frame["text"].encode())
+            kind = request.get("type")
+            if not isinstance(kind, str) or kind not in FIELDS:
+                raise ValidationError({"type": f"Choose from: {', '.join(FIELDS)}."})
+            refuse_unknown(request, FIELDS[kind])
+            if kind == "hello":
+                token = parse(HelloSerializer, request).get("token")
+                caller = tokens.read(tokens.AccessToken, token).caller if token else None
+                counted = True
+                answer(await self._hello(caller))
+            elif "" not in self._out.feeds:
+                raise ParseError("Send a hello first.", "no_hello")
+            elif kind == "move":
+                self._moves.submit(self._command(request), answer)
+            elif kind == "watch":
+                about, counted = parse(AboutGameSerializer, request), True
+                answer(await self._watch(**about))
+            else:
+                topic = str(parse(AboutGameSerializer, request)["game"])
+                if isinstance(self._out.feeds.get(topic), Watch):
+                    self._out.drop(topic)
+                answer({})
+        except Exception as error:
+            problem = problem_of(error)
+            answer(problem if counted else await self._count_refusal(problem))
+            if request.get("type") == "hello" and problem.code == "limit_reached":
+                self._out.close(TOO_MANY, problem.detail)
+
+    async def _count_refusal(self, problem: Problem) -> Problem:
+        """A request that is refused on sight counts against the rate too, as it does over HTTP."""
+        try:
+            await on_a_reader(lambda: self._spend(self._listener.caller))
+        except Exception as error:
+            return problem_of(error)
+        return problem
+
+    def _answer(self, request: Json, began: float, outcome: Played | Problem | Json) -> None:
+        reply: Json
+        if isinstance(outcome, Problem):
+            status, reply = outcome.status, {"type": "error", "problem": outcome.rfc_9457()}
+        else:
+            fields = {"seq": outcome.entry.seq} if isinstance(outcome, Played) else outcome
+            status, reply = 200, {"type": "ok", **fields}
+        self._out.reply(dumps({"id": request.get("id"), **reply}))
+        kind = request.get("type")
+        if kind == "move":
+            log(
+                request_id(),
+                "SOCKET",
+                f"/api/v1/games/{request.get('game')}/moves",
+                "socket/move",
+                status,
+                began,
+            )
+        if (
+            isinstance(outcome, Problem)
+            and kind != "hello"
+            and outcome.detail == Unauthorized.default_detail
+        ):
+            self._out.close(*BAD_TOKEN)
+
+    async def _hello(self, caller: Caller | None) -> Json:
+        listener, renewing = self._listener, "" in self._out.feeds
+        user = await on_a_reader(lambda: self._admit(caller, caller and caller.only_game))
+        if renewing and _identity(caller) != _identity(listener.caller):
+            raise ValidationError({"token": "A socket cannot change hands. Open a new one."})
+        listener.caller = caller
+        if not renewing:
+            self._out.follow(Presence(listener, ""))
+            if caller and not caller.only_game:
+                self._out.follow(Notices(listener))
+        self._timer.cancel()
+        if caller and (presence := self._out.feeds.get("")):
+            self._timer = asyncio.get_running_loop().call_later(
+                caller.expires - time.time(), presence.end
+            )
+        return {"user": user and present_user(user)}
+
+    async def _watch(self, game: UUID, after: int | None) -> Json:
+        def read() -> tuple[Game, Json]:
+            user = self._admit(self._listener.caller, game)
+            found = seeing.open_game(game_id=game, user=user)
+            return found, present_game(found, user)
+
+        found, shown = await on_a_reader(read)
+        others = [
+            feed
+            for feed in self._out.feeds.values()
+            if isinstance(feed, Watch) and feed.topic != str(game)
+        ]
+        if len(others) >= MOST_WATCHES:
+            raise LimitReached(f"This socket watches {MOST_WATCHES} games, which is the limit.")
+        self._out.follow(Watch(self._listener, found, found.seq if after is None else after))
+        return {"game": shown}
+
+    def _command(self, request: Json) -> Command:
+        if self._listener.caller is None:
+            raise NotAuthenticated
+        try:
+            game = UUID(request["game"])
+        except (KeyError, ValueError, AttributeError, TypeError):
+            game = parse(AboutGameSerializer, request)["game"]
+        if not (move := plain_move(request)):
+            given = parse(MoveSerializer, request)
+            move = given["action"], given.get("move")
+        return Command(game, self._listener.caller, *move, metered=True)
+
+    def _admit(self, caller: Caller | None, game: UUID | None) -> User | None:
+        """Checks the token against the database, and counts the request."""
+        user = caller.admit(tokens.find_user(caller.user_id), game, "read") if caller else None
+        self._spend(caller)
+        return user
+
+    def _spend(self, caller: Caller | None) -> None:
+        if caller:
+            throttling.spend("user", caller.user_id)
+        else:
+            throttling.spend("anonymous", self._listener.address)
+
+
+def _identity(caller: Caller | None) -> object:
+    return caller and (caller.user_id, caller.only_game)

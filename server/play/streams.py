@@ -1,0 +1,137 @@
+"""Keeps a stream going on the event loop, after Django has answered its start."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import TypeVar
+
+from accounts import tokens
+from core.api.refusals import Unauthorized
+from core.jobs.budget import Budget
+from core.jobs.repeating import DATABASE_TROUBLE, RETRY_SECONDS
+from core.live.feeds import Feed
+from core.live.hub import FEED, hub
+from core.live.wakeups import WakeUp
+from server.ops.monitoring.metrics import OPEN_STREAMS
+from server.play.body import Message, Receive, Scope, Send
+from server.play.bridge import connected
+
+T = TypeVar("T")
+
+COMMENT_SECONDS = 15
+COMMENT = b": still here\n\n"
+
+_readers = ThreadPoolExecutor(2, thread_name_prefix="stream")
+_pages = Budget(share=10, burst=100)
+"""Of long logs, a second. The rate limit counts only the request that began the catching up."""
+
+
+async def serve(
+    scope: Scope, receive: Receive, send: Send, django: Callable[[Send], Awaitable[None]]
+) -> None:
+    streaming = False
+
+    async def send_only_the_start(message: Message) -> None:
+        nonlocal streaming
+        if message["type"] == "http.response.start" and message["status"] == 200 and FEED in scope:
+            streaming = True
+            headers = [header for header in message["headers"] if header[0] != b"content-length"]
+            await send({**message, "headers": headers})
+        elif not streaming:
+            await send(message)
+
+    try:
+        await django(send_only_the_start)
+        if streaming:
+            with OPEN_STREAMS.track_inprogress():
+                await _run(scope[FEED], receive, send)
+    finally:
+        if FEED in scope:
+            hub.dismiss(scope.pop(FEED))
+
+
+async def _run(feed: Feed, receive: Receive, send: Send) -> None:
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    comment_due, timer = False, None
+
+    def tick() -> None:
+        """The stream's one timer. A comment still unsent means that the client is not reading."""
+        nonlocal comment_due, timer
+        left = feed.expires - time.time()
+        if comment_due and task:
+            task.cancel()
+        elif left <= 0:
+            feed.end()
+        comment_due = True
+        feed.woken.set()
+        timer = loop.call_later(left if 0 < left < COMMENT_SECONDS else COMMENT_SECONDS, tick)
+
+    hang_up = asyncio.ensure_future(receive())
+    hang_up.add_done_callback(lambda _: feed.end())
+    tick()
+    # Cancelled means dropped, or shut down: either way there is nobody left to tell.
+    with suppress(asyncio.CancelledError):
+        try:
+            while not (feed.done or hub.closing):
+                feed.woken.clear()
+                if comment_due:
+                    body, comment_due = COMMENT, False
+                elif feed.hints or feed.behind:
+                    try:
+                        body = await news_of(feed)
+                    except Unauthorized:
+                        break
+                else:
+                    await feed.woken.wait()
+                    continue
+                await send({"type": "http.response.body", "body": body, "more_body": True})
+            await send({"type": "http.response.body", "body": b""})
+        finally:
+            hang_up.cancel()
+            if timer:
+                timer.cancel()
+
+
+async def news_of(feed: Feed) -> bytes:
+    """Raises Unauthorized if the token no longer stands."""
+    if feed.catching_up:
+        _pages.spend(feed.owner, 1)
+        await asyncio.sleep(_pages.wait(feed.owner))
+    hints, behind = feed.hints, feed.behind
+    feed.hints, feed.behind = [], False
+    if not behind and _known_to_stand(feed, hints) and (news := feed.recall(hints)) is not None:
+        return news
+
+    def read() -> bytes:
+        caller = feed.listener.caller
+        if caller and not caller.is_honoured_by(tokens.find_user(caller.user_id)):
+            raise Unauthorized
+        return b"" if feed.done else feed.read(hints, everything=behind)
+
+    try:
+        return await on_a_reader(read)
+    except DATABASE_TROUBLE:
+        feed.behind = True
+        await asyncio.sleep(RETRY_SECONDS)
+        return b""
+
+
+def _known_to_stand(feed: Feed, hints: list[WakeUp]) -> bool:
+    """Each move has just read its players, so checking their tokens takes no query."""
+    for hint in hints:
+        if hint.entry and feed.user_id:
+            players = vars(hint.entry.game).get("players")
+            if players is None:
+                return False
+            # A spectator is shown only what is public.
+            user = players.get(feed.user_id)
+            if user and not feed.listener.caller.is_honoured_by(user):
+                return False
+    return True
+
+
+async def on_a_reader(read: Callable[[], T]) -> T:
+    """All streams and sockets share two threads for the database."""
+    return await asyncio.get_running_loop().run_in_executor(_readers, connected, read)

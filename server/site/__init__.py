@@ -1,0 +1,1 @@
+"""The site process: plain Django, which serves every other request."""

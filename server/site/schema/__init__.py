@@ -1,0 +1,1 @@
+"""The OpenAPI documents, built from the views."""

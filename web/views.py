@@ -1,0 +1,30 @@
+"""The browser client's pages. Each is an empty shell, which its script fills from `/api/v1`."""
+
+from typing import Any
+from uuid import UUID
+
+from csp.decorators import csp_replace
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.http import require_safe
+
+from accounts import google
+from core.outbound import mail
+from games.signals import who_may_frame
+
+
+@require_safe
+def shell(request: HttpRequest, **data: object) -> HttpResponse:
+    server = {"google-client-id": google.client_id(), "mail": "on" if mail.is_on() else "off"}
+    return render(request, "client.html", {"data": data | server})
+
+
+def game_page(request: HttpRequest, id: UUID) -> HttpResponse:
+    """No other site may frame it, unless an app names one for this game."""
+    origins = [origin for _, origin in who_may_frame.send(None, game_id=id) if origin]
+    if not origins:
+        return shell(request, page="game", id=id)
+    framed: Any = csp_replace({"frame-ancestors": origins})(xframe_options_exempt(shell))
+    response: HttpResponse = framed(request, page="lobby", id=id)
+    return response
