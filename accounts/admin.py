@@ -15,11 +15,11 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from accounts import names, passwords, programs, removal, services, tokens
+from accounts.admin_search import PeopleSearch, UserSearch
 from accounts.forms import PasswordForm, UserForm
 from accounts.models import PersonalToken, Report, User
-from accounts.searching import PeopleSearch, UserSearch
 from accounts.signals import email_changed
-from core.staff.admin import MOST_ROWS, Act, ReadOnly, ReasonForm, Refused, page_of
+from core.staff.admin import MAX_ROWS, Act, ReadOnly, ReasonForm, Refused, page_of
 from core.staff.date_filter import date_filter
 
 OPPONENT = "You are playing a ranked game against them."
@@ -305,7 +305,7 @@ def settle(report: Report, request: HttpRequest, **fields: Any) -> None:
 def other_reports(reports: list[Report], others: bool, **_: object) -> list[Report]:
     about = {report.user_id for report in reports if others}
     waiting = Report.objects.filter(user__in=about, status=Report.Status.OPEN)
-    return list(waiting.select_related("user").order_by("created_at")[:MOST_ROWS])
+    return list(waiting.select_related("user").order_by("created_at")[:MAX_ROWS])
 
 
 @admin.register(Report)

@@ -57,14 +57,16 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     username = models.CharField(
-        max_length=names.LONGEST_USERNAME,
+        max_length=names.MAX_USERNAME_LENGTH,
         unique=True,
         validators=[names.validate_username],
         error_messages={"unique": NAME_TAKEN},
     )
     username_key = models.TextField(unique=True, editable=False)
     display_name = models.CharField(
-        max_length=names.LONGEST_DISPLAY_NAME, blank=True, validators=[names.validate_display_name]
+        max_length=names.MAX_DISPLAY_NAME_LENGTH,
+        blank=True,
+        validators=[names.validate_display_name],
     )
     display_key = models.TextField(default="", db_default="", editable=False, db_index=True)
     # Stored, so that showing a name costs no query.

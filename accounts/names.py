@@ -5,8 +5,8 @@ import unicodedata
 
 from django.core.exceptions import ValidationError
 
-LONGEST_USERNAME = 40
-LONGEST_DISPLAY_NAME = 64
+MAX_USERNAME_LENGTH = 40
+MAX_DISPLAY_NAME_LENGTH = 64
 
 # Letters and marks that draw nothing, with which one name could pass for another.
 INVISIBLE = re.compile(
@@ -38,8 +38,8 @@ def is_name_character(character: str) -> bool:
 
 def validate_username(username: str) -> None:
     name = unicodedata.normalize("NFKC", username).strip()
-    if not name or len(username) > LONGEST_USERNAME:
-        raise ValidationError(f"A username has 1 to {LONGEST_USERNAME} characters.")
+    if not name or len(username) > MAX_USERNAME_LENGTH:
+        raise ValidationError(f"A username has 1 to {MAX_USERNAME_LENGTH} characters.")
     if not all(is_name_character(c) or _joins_letters(name, at) for at, c in enumerate(name)):
         raise ValidationError(
             "A username holds only letters, digits, spaces and the signs . _ - @ and +."

@@ -16,7 +16,7 @@ from core.outbound import mail
 from core.outbound.models import Delivery
 from core.outbound.outbox import Channel
 
-MOST_ATTEMPTS = 10
+MAX_ATTEMPTS = 10
 MAX_LINKS = 50
 """In one letter. The oldest accounts come first, so a stranger's cannot crowd out the owner's."""
 LETTER = """\
@@ -92,7 +92,7 @@ def _send_reset_mail(delivery: Delivery) -> None:
     mail.send(owners[0].email, "Reset your Parlour password", LETTER.format(links=links))
 
 
-RESET_MAIL = Channel("mail", _send_reset_mail, MOST_ATTEMPTS, mail.CLAIM)
+RESET_MAIL = Channel("mail", _send_reset_mail, MAX_ATTEMPTS, mail.CLAIM)
 
 
 @transaction.atomic

@@ -16,8 +16,8 @@ from accounts.serializers import PersonalTokenSerializer, present_me
 from accounts.signals import exporting
 from core.db.batches import columns
 from core.jobs import registry
+from core.jobs.chores import Chore, deletion, listing_chores
 from core.jobs.registry import Backlog, Job
-from core.jobs.tidying import Chore, deletion, tidying
 from core.outbound.models import Delivery
 
 registry.add(
@@ -43,7 +43,7 @@ def remember_address(request: HttpRequest, user: User, **_: object) -> None:
     lockouts.remember_address(request, user)
 
 
-@receiver(tidying)
+@receiver(listing_chores)
 def chores(guest: timedelta = timedelta(0), **_: object) -> list[Chore]:
     now = timezone.now()
     # Even a dead token is the only record of when a guest last came.

@@ -10,7 +10,7 @@ from accounts.models import User
 from accounts.scopes import SCOPES
 from core.api.fields import Choice, Ignored, OptionalText, Serializer
 
-LONGEST_TERM = timedelta(days=36_525)
+MAX_TOKEN_LIFETIME = timedelta(days=36_525)
 
 
 def present_user(user: User) -> dict[str, Any]:
@@ -55,7 +55,7 @@ class OptionalEmail(OptionalText, serializers.EmailField):
 
 def display_name() -> OptionalText:
     return OptionalText(
-        max_length=names.LONGEST_DISPLAY_NAME, validators=[names.validate_display_name]
+        max_length=names.MAX_DISPLAY_NAME_LENGTH, validators=[names.validate_display_name]
     )
 
 
@@ -191,7 +191,7 @@ class NewTokenSerializer(Serializer):
     )
 
     def validate_expires_at(self, moment: datetime | None) -> datetime | None:
-        if moment and not timezone.now() < moment < timezone.now() + LONGEST_TERM:
+        if moment and not timezone.now() < moment < timezone.now() + MAX_TOKEN_LIFETIME:
             raise serializers.ValidationError("Give a time in the next 100 years, or none.")
         return moment
 

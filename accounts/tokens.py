@@ -21,7 +21,7 @@ from accounts.models import Session, User
 from accounts.scopes import Scope
 from accounts.signals import tokens_revoked
 from core.api.refusals import Unauthorized
-from core.db.fetching import Lookup
+from core.db.prepared import Lookup
 from core.outbound.jwks import CLOCK_SKEW_SECONDS
 
 PERSONAL = "parlour_"

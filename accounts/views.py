@@ -26,7 +26,7 @@ from accounts.authentication import BearerAuthentication
 from accounts.callers import Caller, caller_of, user_of
 from accounts.models import Block, PersonalToken, User
 from accounts.scopes import needs
-from core.api import throttling
+from core.api import throttles
 from core.api.lanes import slow
 from core.api.operations import operation
 from core.api.refusals import Unauthorized
@@ -55,7 +55,7 @@ class SignInViewSet(ViewSet):
         """Only a new account or a failed sign-in counts against an address that many may share."""
         succeeded = response.status_code < 400
         if self.rate == ("sign_in" if succeeded else "sign_up"):
-            throttling.refund(request)
+            throttles.refund(request)
         return super().finalize_response(request, response, *args, **kwargs)
 
 

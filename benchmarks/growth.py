@@ -33,7 +33,7 @@ VOID = """
 from pathlib import Path
 from time import perf_counter
 from games.admin import Game, void
-from leaderboard.rebuilding import rebuild
+from leaderboard.replay import rebuild
 game = Game.objects.filter(seats__user__username="rival").first()
 def peak():  # getrusage would start from the parent's peak.
     return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1000

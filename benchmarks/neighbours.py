@@ -27,7 +27,7 @@ HABITS = ("reads", "hints", "polls", "starts", "moves", "logins")
 VOID = """
 import time
 from games.admin import Game, void
-from leaderboard.rebuilding import kinds_to_replay
+from leaderboard.replay import kinds_to_replay
 void(Game.objects.filter(seats__user__username="rival").first())
 while kinds_to_replay(1):
     time.sleep(0.5)

@@ -59,8 +59,8 @@ def _prepare_database(command: str = "", *arguments: str) -> None:
         drop_foreign_wal(str(database["NAME"]))
     if any(fnmatch(command, name) for name in NEED_TABLES):
         django.setup()
-        import_module("server.ops.migrating").migrate_if_behind()
+        import_module("server.ops.database").migrate_if_behind()
     elif command in USE_TABLES:
         django.setup()
         with suppress(DatabaseError):  # The command meets it too.
-            import_module("server.ops.migrating").refuse_if_newer()
+            import_module("server.ops.database").refuse_if_newer()

@@ -101,7 +101,7 @@ AUTHENTICATION_BACKENDS = [
     # So that signing in can tell a ban from a wrong password. It still refuses, as does the admin.
     "django.contrib.auth.backends.AllowAllUsersModelBackend",
 ]
-PASSWORD_HASHERS = ["accounts.hashing.YieldingArgon2"]
+PASSWORD_HASHERS = ["accounts.hashers.YieldingArgon2"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -260,7 +260,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["core.api.codec.JsonRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "core.api.codec.AlwaysJson",
     "DEFAULT_PAGINATION_CLASS": "core.api.pagination.KeysetPagination",
-    "DEFAULT_THROTTLE_CLASSES": ["core.api.throttling.RateLimit"],
+    "DEFAULT_THROTTLE_CLASSES": ["core.api.throttles.RateLimit"],
     "DEFAULT_SCHEMA_CLASS": "server.site.schema.operations.Schema",
     "EXCEPTION_HANDLER": "server.site.errors.handle_exception",
     "DEFAULT_METADATA_CLASS": None,
@@ -317,5 +317,5 @@ Open each call below and press **Execute**. Its body is filled in.
         "defaultModelsExpandDepth": 0,
     },
     "SORT_OPERATIONS": "core.api.examples.as_written",
-    "POSTPROCESSING_HOOKS": ["games.openapi.add_rules", "server.site.schema.errors.add_errors"],
+    "POSTPROCESSING_HOOKS": ["games.api.openapi.add_rules", "server.site.schema.errors.add_errors"],
 }

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounts.models import CHECKED_FIELDS, SHOWN_FIELDS, TOLD_FIELDS, User
 from core.api.refusals import Unavailable
-from core.db.fetching import made
+from core.db.prepared import made
 from games.ranking import Unranked
 from games.rules import Chance, Options, registry, wire
 from games.rules.engine import EndReason, Match

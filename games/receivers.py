@@ -10,12 +10,12 @@ from accounts.models import User
 from accounts.signals import becoming_bot, exporting, user_removed
 from core.api.refusals import Conflict
 from core.db.batches import batches, columns, one_by_one
-from core.db.fetching import Probe
+from core.db.prepared import Probe
 from core.jobs import registry as jobs
+from core.jobs.chores import Chore, deletion, each, keys, listing_chores
 from core.jobs.registry import Backlog, Job
-from core.jobs.tidying import Chore, deletion, each, keys, tidying
+from games.api.presenters import present_entries, present_games
 from games.models import Commitment, Game
-from games.presenters import present_entries, present_games
 from games.rules.engine import Departure
 from games.services import bots, clocks, guests, playing, reading
 
@@ -63,7 +63,7 @@ def export(user: User, **_: object) -> dict[str, Any]:
     }
 
 
-@receiver(tidying)
+@receiver(listing_chores)
 def chores(game: timedelta, commitment: timedelta, guest: timedelta, **_: object) -> list[Chore]:
     now = timezone.now()
     unclocked = _games.filter(

@@ -9,7 +9,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 from accounts.models import CHECKED_FIELDS, SHOWN_FIELDS, TOLD_FIELDS, User
-from core.db.fetching import Lookup, stored
+from core.db.prepared import Lookup, stored
 from core.live.wakeups import CHANNEL, WakeUp, for_other_processes, wake_on_commit
 from games.models import Entry, Game, Seat
 
@@ -55,7 +55,7 @@ _OF_A_GAME = {field.name for field in Game._meta.fields} - {
     "finished_at",
 }
 _TIMES = ("deadline", "bot_due", "news_due", "at")
-MOST_KEPT = 5000
+MAX_CACHED_GAMES = 5000
 
 
 def _seats_with(*of_the_game: str) -> Lookup:
@@ -85,7 +85,7 @@ class NeedsLock(Exception):
     """Nothing was written. Start again from the locked row."""
 
 
-class KeptGames:
+class GameCache:
     """Games that are already decoded, for one thread.
 
     Each read still asks the database for the players, and whether the game has changed. So nothing
@@ -108,7 +108,7 @@ class KeptGames:
     def keep(self, game: Game) -> None:
         self._games.pop(game.pk, None)
         self._games[game.pk] = game
-        if len(self._games) > MOST_KEPT:
+        if len(self._games) > MAX_CACHED_GAMES:
             del self._games[next(iter(self._games))]
 
 

@@ -1,7 +1,13 @@
 from django.urls import path
 
-from games.finding_views import GameListViewSet, OpponentViewSet
-from games.views import CommitmentViewSet, MoveViewSet, PlayerViewSet, RulesViewSet, WatcherViewSet
+from games.api.list_views import GameListViewSet, OpponentViewSet
+from games.api.views import (
+    CommitmentViewSet,
+    MoveViewSet,
+    PlayerViewSet,
+    RulesViewSet,
+    WatcherViewSet,
+)
 
 urlpatterns = [
     path("games/<uuid:id>/moves", MoveViewSet.as_view({"post": "move"})),

@@ -2,7 +2,7 @@
 
 from accounts.examples import FINDING, SOMEBODY
 from core.api.examples import by_another, example, examples
-from games.examples import STARTING
+from games.api.examples import STARTING
 
 _TABLES = (
     example("An open seat", {"kind": "pig", "open_seats": 1}),

@@ -8,10 +8,10 @@ from django.dispatch import receiver
 from accounts.models import User
 from accounts.signals import becoming_bot, exporting, user_blocked, user_removed
 from core.db.batches import one_by_one
-from core.db.fetching import Probe
+from core.db.prepared import Probe
 from core.jobs import registry as jobs
+from core.jobs.chores import Chore, each, keys, listing_chores
 from core.jobs.registry import Backlog, Job
-from core.jobs.tidying import Chore, each, keys, tidying
 from games.services.guests import keeping_guests
 from invites import services
 from invites.models import Invite, InviteSeat
@@ -49,6 +49,6 @@ def keep_seated_guests(guest: OuterRef, **_: object) -> list[QuerySet[Any]]:
     return [InviteSeat.objects.filter(user=guest, invite__in=Invite.objects.waiting())]
 
 
-@receiver(tidying)
+@receiver(listing_chores)
 def chores(**_: object) -> list[Chore]:
     return [Chore("Invites", "expired", keys(_pending.due()), each(services.expire))]

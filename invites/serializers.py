@@ -7,29 +7,29 @@ from accounts import services as accounts
 from accounts.models import User
 from accounts.serializers import UserSerializer, present_user
 from core.api.fields import Choice, OptionalText, Serializer
-from games.openapi import OptionsField, RankingSerializer
+from games.api.openapi import OptionsField, RankingSerializer
+from games.api.serializers import MAX_SEATS, KindField, NewGameSerializer, NonceField
 from games.ranking import present_ranking
 from games.rules import registry
-from games.serializers import LARGEST_TABLE, KindField, NewGameSerializer, NonceField
 from invites import examples
 from invites.models import Invite, InviteSeat
 
-LONGEST_TURN = 14 * 24 * 3600
+MAX_TURN_SECONDS = 14 * 24 * 3600
 
 
 @examples.NEW_INVITE
 class NewInviteSerializer(NewGameSerializer):
     to = f.ListField(
-        child=f.CharField(), required=False, max_length=LARGEST_TABLE, help_text="Usernames."
+        child=f.CharField(), required=False, max_length=MAX_SEATS, help_text="Usernames."
     )
     open_seats = f.IntegerField(
         required=False,
         min_value=0,
-        max_value=LARGEST_TABLE,
+        max_value=MAX_SEATS,
         help_text="Seats for anyone who has the invite's `url`.",
     )
     turn_seconds = f.IntegerField(
-        required=False, min_value=5, max_value=LONGEST_TURN, help_text="The default is 3 days."
+        required=False, min_value=5, max_value=MAX_TURN_SECONDS, help_text="The default is 3 days."
     )
     ranked = f.BooleanField(
         required=False,

@@ -13,10 +13,10 @@ from accounts.scopes import needs
 from core.api.operations import operation
 from core.api.requests import absolute_url, parse
 from core.api.unknown_fields import refuse_unknown
-from games.openapi import FINISHED, SEATED, RankingSerializer
+from games.api.openapi import FINISHED, SEATED, RankingSerializer
+from games.api.serializers import RulesChoice
 from games.ranking import present_ranking
-from games.serializers import RulesChoice
-from invites import examples, pairing, ranking, services
+from invites import examples, matchmaker, ranking, services
 from invites import serializers as s
 from invites.models import Invite
 
@@ -75,7 +75,7 @@ class InviteViewSet(GenericViewSet[Invite]):
         if request.data.get("rematch_of"):
             if "id" not in request.data:
                 refuse_unknown(request.data, s.RematchSerializer().fields, "field in a rematch")
-            invite = pairing.rematch(
+            invite = matchmaker.rematch(
                 user=user_of(request), **parse(s.RematchSerializer, request.data)
             )
             return Response(present(invite, request), 201)
@@ -101,7 +101,7 @@ class InviteViewSet(GenericViewSet[Invite]):
 
         A table waits until a minute after its host last made this call or had a stream open.
         """
-        invite = pairing.quick_match(user=user_of(request), **parse(RulesChoice, request.data))
+        invite = matchmaker.quick_match(user=user_of(request), **parse(RulesChoice, request.data))
         return Response(present(invite, request))
 
     @extend_schema(request=None, responses={204: None})
@@ -111,7 +111,7 @@ class InviteViewSet(GenericViewSet[Invite]):
         """The caller may be going. Tables that need their host end in 10 seconds, unless a
         stream or a socket of the caller's is open by then.
         """
-        pairing.doubt_presence(user_of(request))
+        matchmaker.doubt_presence(user_of(request))
         return Response(status=204)
 
     @needs("read")

@@ -12,28 +12,28 @@ from core.jobs.registry import Job
 from games.models import Game
 from games.rules import registry
 from games.signals import game_finished, leaving_every_game
-from leaderboard import rebuilding, recording
+from leaderboard import ledger, replay
 
-jobs.add(Job("ratings", rebuilding.kinds_to_replay, rebuilding.rebuild))
+jobs.add(Job("ratings", replay.kinds_to_replay, replay.rebuild))
 
 
 @receiver(game_finished)
 def record_result(game: Game, **_: object) -> None:
     if game.ranked and game.match.placings:
-        recording.record(game)
+        ledger.record(game)
     elif game.ranked and game.end_reason == "voided":
-        recording.strike(game)
+        ledger.strike(game)
 
 
 @receiver(leaving_every_game)
 def lock_ledgers_in_order(**_: object) -> None:
     for kind in registry.current():
-        recording.lock_ledger(kind)
+        ledger.lock_ledger(kind)
 
 
 @receiver(user_toggled)
 def show_or_hide(user: User, **_: object) -> None:
-    recording.relist(user)
+    ledger.relist(user)
 
 
 @receiver(exporting)

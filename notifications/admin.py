@@ -4,8 +4,8 @@ from django.contrib import admin
 from django.db.models import Q
 
 from accounts.admin import stake_in_user
+from accounts.admin_search import PeopleSearch
 from accounts.models import User
-from accounts.searching import PeopleSearch
 from core.staff.admin import Act, ReadOnly
 from notifications import webhooks
 from notifications.models import Webhook

@@ -15,8 +15,8 @@ from core.api.refusals import LimitReached
 from core.outbound import mail
 from core.outbound.models import Delivery
 from core.outbound.outbox import Channel
-from notifications import listening
-from notifications.matters import matter_of
+from notifications import reachability
+from notifications.alert_texts import matter_of
 from notifications.models import Alert, MailChoice
 
 CONFIRM_WITHIN = timedelta(days=3)
@@ -42,7 +42,7 @@ def choose(*, user: User, email: bool) -> None:
     choice, _ = MailChoice.objects.update_or_create(user=user, defaults={"wanted": email})
     if email and not choice.is_confirmed:
         _ask_to_confirm(user)
-    listening.update(user)
+    reachability.update(user)
 
 
 @transaction.atomic
@@ -54,13 +54,13 @@ def confirm(*, user: User, token: str) -> None:
         advice = "This link has expired, or is for another account or address. Ask for a new one."
         raise ValidationError({"token": advice}) from None
     MailChoice.objects.filter(user=user).update(confirmed=user.email)
-    listening.update(user)
+    reachability.update(user)
 
 
 def forget_address(user: User) -> None:
     choice = MailChoice.objects.filter(user=user)
     if choice.update(confirmed=""):
-        listening.update(user)
+        reachability.update(user)
         if mail.is_on() and user.email and choice.filter(wanted=True).exists():
             # The change of address stands. They can ask for the letter again later.
             with suppress(LimitReached):

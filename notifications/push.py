@@ -25,8 +25,8 @@ from core.outbound import guard, site
 from core.outbound.models import Delivery
 from core.outbound.outbox import Channel, Refused
 from core.outbound.outside import Unreachable
-from notifications import listening
-from notifications.matters import matter_of, was_seen
+from notifications import reachability
+from notifications.alert_texts import matter_of, was_seen
 from notifications.models import Alert, PushKey, PushSubscription
 
 KEPT_BY_THE_SERVICE = 3 * 86400
@@ -43,12 +43,12 @@ def subscribe(*, user: User, endpoint: str, p256dh: bytes, auth: bytes) -> PushS
     user = accounts.lock_caller(user, *former)
     others.delete()
     for owner in former:
-        listening.update(owner)
+        reachability.update(owner)
     require_room("push subscriptions", user.push_subscriptions.exclude(endpoint=endpoint))
     subscription, _ = user.push_subscriptions.update_or_create(
         endpoint=endpoint, defaults={"p256dh": p256dh, "auth": auth}
     )
-    listening.update(user)
+    reachability.update(user)
     return subscription
 
 
@@ -56,7 +56,7 @@ def subscribe(*, user: User, endpoint: str, p256dh: bytes, auth: bytes) -> PushS
 def unsubscribe(*, user: User, id: UUID) -> bool:
     accounts.lock([user.pk])
     found, _ = user.push_subscriptions.filter(pk=id).delete()
-    listening.update(user)
+    reachability.update(user)
     return bool(found)
 
 
@@ -142,4 +142,4 @@ def _seconds_to_live(alert: Alert) -> int:
     return int(max(1, min(left, KEPT_BY_THE_SERVICE)))
 
 
-PUSH = Channel("push", _send, most_attempts=10, claim=timedelta(seconds=3 * ANSWER_SECONDS))
+PUSH = Channel("push", _send, max_attempts=10, claim=timedelta(seconds=3 * ANSWER_SECONDS))

@@ -11,17 +11,17 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.signals import email_changed, exporting, tokens_revoked, user_toggled
 from core.db.batches import columns
-from core.db.fetching import Probe
+from core.db.prepared import Probe
 from core.jobs import registry as jobs
+from core.jobs.chores import Chore, deletion, listing_chores
 from core.jobs.registry import Backlog, Job
-from core.jobs.tidying import Chore, deletion, tidying
 from core.outbound.models import Delivery, Mailbox
 from core.outbound.outbox import FAILURES_KEPT
 from games.models import Game
 from games.signals import news_for_webhooks
 from invites.models import Invite
 from invites.signals import invite_changed
-from notifications import alerts, letters, listening, push, webhooks
+from notifications import alerts, letters, push, reachability, webhooks
 from notifications.models import Alert, MailChoice
 from notifications.serializers import present_choices, present_subscription, present_webhook
 
@@ -64,7 +64,7 @@ def confirm_again(user: User, **_: object) -> None:
 def stop_pushing(user: User, **_: object) -> None:
     """A browser that has been signed out should hear no more. The others subscribe again."""
     if user.push_subscriptions.all().delete()[0]:
-        listening.update(user)
+        reachability.update(user)
 
 
 @receiver(tokens_revoked)
@@ -77,7 +77,7 @@ def switch_webhooks_off(user: User, **_: object) -> None:
 
 @receiver(user_toggled)
 def pause_resume_or_forget(user: User, **_: object) -> None:
-    listening.update(user)
+    reachability.update(user)
     webhooks.pause_resume_or_forget(user)
     if user.deleted_at:
         # Their games are locked by now. The worker too takes a game or a choice before its alerts.
@@ -95,7 +95,7 @@ def export(user: User, **_: object) -> dict[str, Any]:
     }
 
 
-@receiver(tidying)
+@receiver(listing_chores)
 def chores(**_: object) -> list[Chore]:
     yesterday = timezone.now() - timedelta(days=1)
     old = Alert.objects.filter(created_at__lt=yesterday, mail_due=None)

@@ -34,8 +34,8 @@ from notifications.notices import Notice
 
 TEST = "test"
 ANSWER_SECONDS = 15
-MOST_WAITING = 1000
-MOST_LISTED = 50
+MAX_WAITING = 1000
+MAX_LISTED = 50
 TESTS_A_MINUTE = 10
 PATIENCE = timedelta(days=3)
 
@@ -80,7 +80,7 @@ def send_test(*, user: User, id: UUID) -> Delivery:
 
 
 def recent_deliveries(webhook: Webhook) -> QuerySet[Delivery]:
-    newest = _deliveries(webhook.pk).order_by("-id").values("pk")[:MOST_LISTED]
+    newest = _deliveries(webhook.pk).order_by("-id").values("pk")[:MAX_LISTED]
     return Delivery.objects.filter(pk__in=newest).order_by("-id")
 
 
@@ -151,7 +151,7 @@ def _queue(webhook: Webhook, notice: Notice) -> str:
     type = data.pop("type")
     body = dumps({"type": type, "timestamp": timezone.now(), "data": data}).decode()
     CHANNEL.put(key, receiver=webhook.pk, owner=webhook.user_id, type=type, body=body)
-    _keep_newest(CHANNEL.waiting.filter(receiver=webhook.pk), MOST_WAITING)
+    _keep_newest(CHANNEL.waiting.filter(receiver=webhook.pk), MAX_WAITING)
     return key
 
 
@@ -162,7 +162,7 @@ def _send(delivery: Delivery) -> None:
         # It was queued in the very moment that the webhook stopped.
         delivery.delete()
         return
-    _keep_newest(_deliveries(webhook.pk).filter(due_at=None), MOST_LISTED)
+    _keep_newest(_deliveries(webhook.pk).filter(due_at=None), MAX_LISTED)
     try:
         _post(webhook, delivery)
     except (Unreachable, Refused) as trouble:
@@ -213,7 +213,7 @@ def _switch_off(webhook: Webhook, reason: str) -> None:
     [user] = accounts.lock([webhook.user_id])
     if user.webhooks.filter(pk=webhook.pk, disabled_reason="").update(disabled_reason=reason):
         _mark(user)
-        _keep_newest(_deliveries(webhook.pk), MOST_LISTED)
+        _keep_newest(_deliveries(webhook.pk), MAX_LISTED)
         CHANNEL.give_up(webhook.pk, "the webhook was switched off")
 
 
@@ -236,5 +236,5 @@ def _keep_newest(rows: QuerySet[Delivery], most: int) -> None:
 
 
 CHANNEL = Channel(
-    "webhooks", _send, most_attempts=16, claim=timedelta(seconds=2 * ANSWER_SECONDS), own=True
+    "webhooks", _send, max_attempts=16, claim=timedelta(seconds=2 * ANSWER_SECONDS), own=True
 )

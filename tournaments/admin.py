@@ -10,18 +10,18 @@ from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
+from accounts.admin_search import PeopleSearch
 from accounts.models import User
-from accounts.searching import PeopleSearch
 from core.staff.admin import Act, ReadOnly, ReasonForm
 from core.staff.date_filter import date_filter
 from games.admin import KindFilter
 from tournaments import services
-from tournaments.models import LONGEST_NAME, Entrant, Tournament, validate_name
+from tournaments.models import MAX_NAME_LENGTH, Entrant, Tournament, validate_name
 from tournaments.presenters import present_tournaments
 
 
 class RenameForm(ReasonForm):
-    name = forms.CharField(label="New name", max_length=LONGEST_NAME, validators=[validate_name])
+    name = forms.CharField(label="New name", max_length=MAX_NAME_LENGTH, validators=[validate_name])
     field_order = ("name",)
 
     def __init__(self, tournament: Tournament, data: Any) -> None:

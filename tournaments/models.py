@@ -10,7 +10,7 @@ from games.models import Game
 from games.services import no_shows
 from tournaments import formats
 
-LONGEST_NAME = 80
+MAX_NAME_LENGTH = 80
 
 
 def validate_name(name: str) -> None:
@@ -32,7 +32,7 @@ class Tournament(models.Model):
         TOO_FEW = "too_few_players", "Too few players had joined by the start."
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    name = models.CharField(max_length=LONGEST_NAME, validators=[validate_name])
+    name = models.CharField(max_length=MAX_NAME_LENGTH, validators=[validate_name])
     organiser = models.ForeignKey(User, models.PROTECT, related_name="organised")
     kind = models.CharField(max_length=40)
     options = models.JSONField()

@@ -9,8 +9,8 @@ from accounts.models import User
 from accounts.serializers import present_user
 from core.api.refusals import Conflict
 from core.db.batches import one_by_one
+from games.api.presenters import present_fairness
 from games.models import Seat
-from games.presenters import present_fairness
 from games.rules import registry
 from tournaments import formats, record
 from tournaments.models import Entrant, Pairing, Tournament

@@ -12,10 +12,10 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.signals import becoming_bot, exporting, user_removed
 from core.db.batches import batches
-from core.db.fetching import Probe
+from core.db.prepared import Probe
 from core.jobs import registry as jobs
+from core.jobs.chores import Chore, deletion, each, keys, listing_chores
 from core.jobs.registry import Backlog, Job
-from core.jobs.tidying import Chore, deletion, each, keys, tidying
 from games.models import Game
 from games.services.guests import keeping_guests
 from games.signals import game_finished
@@ -23,7 +23,7 @@ from tournaments import rounds, services
 from tournaments.models import Tournament
 from tournaments.presenters import present_tournaments
 
-LONGEST_WAIT = timedelta(days=90)
+MAX_WAIT = timedelta(days=90)
 UNPLAYED_KEPT = timedelta(days=400)
 """From its making. A start may be a year off, and its players should see what became of it."""
 
@@ -62,10 +62,10 @@ def keep_entrants(guest: OuterRef, **_: object) -> list[QuerySet[Any]]:
     return [entered.exclude(status=Tournament.Status.CANCELLED, round=0)]
 
 
-@receiver(tidying)
+@receiver(listing_chores)
 def chores(**_: object) -> list[Chore]:
     now = timezone.now()
-    forgotten = _open.filter(starts_at=None, created_at__lte=now - LONGEST_WAIT)
+    forgotten = _open.filter(starts_at=None, created_at__lte=now - MAX_WAIT)
     unplayed = Tournament.objects.filter(
         status=Tournament.Status.CANCELLED, round=0, created_at__lte=now - UNPLAYED_KEPT
     )

@@ -7,20 +7,20 @@ from rest_framework import serializers as f
 
 from accounts.serializers import UserSerializer
 from core.api.fields import Choice, Serializer
-from games.openapi import FairnessSerializer, OptionsField
-from games.serializers import NonceField, RulesChoice
-from invites.serializers import LONGEST_TURN
+from games.api.openapi import FairnessSerializer, OptionsField
+from games.api.serializers import NonceField, RulesChoice
+from invites.serializers import MAX_TURN_SECONDS
 from tournaments import examples, formats
-from tournaments.models import LONGEST_NAME, Entrant, Tournament, validate_name
+from tournaments.models import MAX_NAME_LENGTH, Entrant, Tournament, validate_name
 
 FURTHEST_START = timedelta(days=366)
-MOST_ROUNDS = 1000
+MAX_ROUNDS = 1000
 
 
 @examples.NEW_TOURNAMENT
 class NewTournamentSerializer(RulesChoice):
     nonce = None  # type: ignore[assignment]
-    name = f.CharField(max_length=LONGEST_NAME, validators=[validate_name])
+    name = f.CharField(max_length=MAX_NAME_LENGTH, validators=[validate_name])
     format = Choice(
         list(formats.SIZES), help_text="A round robin takes 2 to 20 players, and a Swiss 4 to 512."
     )
@@ -28,11 +28,11 @@ class NewTournamentSerializer(RulesChoice):
         required=False,
         allow_null=True,
         min_value=1,
-        max_value=MOST_ROUNDS,
+        max_value=MAX_ROUNDS,
         help_text="For a Swiss. By default log₂ of the players, and at most half of them.",
     )
     turn_seconds = f.IntegerField(
-        required=False, min_value=5, max_value=LONGEST_TURN, help_text="The default is 3 days."
+        required=False, min_value=5, max_value=MAX_TURN_SECONDS, help_text="The default is 3 days."
     )
     starts_at = f.DateTimeField(
         required=False, allow_null=True, help_text="Without it, the organiser starts it."
@@ -76,7 +76,7 @@ class PlayerQuery(Serializer):
 
 class RoundQuery(PlayerQuery):
     round = f.IntegerField(
-        required=False, min_value=0, max_value=MOST_ROUNDS, help_text="Left out: every round."
+        required=False, min_value=0, max_value=MAX_ROUNDS, help_text="Left out: every round."
     )
 
 

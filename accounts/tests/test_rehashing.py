@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(autouse=True)
 def _hash_of_eight_lanes(ana, settings):
-    settings.PASSWORD_HASHERS = ["accounts.hashing.YieldingArgon2"]
+    settings.PASSWORD_HASHERS = ["accounts.hashers.YieldingArgon2"]
     User.objects.update(password=make_password(PASSWORD, hasher=Argon2PasswordHasher()))
 
 

@@ -3,7 +3,7 @@ import time
 import pytest
 import time_machine
 
-from accounts import hashing, tokens
+from accounts import hashers, tokens
 from accounts.models import User
 from core.api.refusals import Unauthorized
 
@@ -21,8 +21,8 @@ def test_a_token_from_a_faster_clock_has_leeway(ana):
 
 
 def test_a_hash_rests_after_another_only_while_the_process_is_busy(monkeypatch):
-    glances, pacer = [True, True, False, True], hashing.Pacer()
-    monkeypatch.setattr(hashing, "_process_is_busy", lambda: glances.pop(0))
-    monkeypatch.setattr(hashing, "REST_PER_CPU_SECOND", 10**9)
+    glances, pacer = [True, True, False, True], hashers.Pacer()
+    monkeypatch.setattr(hashers, "_process_is_busy", lambda: glances.pop(0))
+    monkeypatch.setattr(hashers, "REST_PER_CPU_SECOND", 10**9)
     assert pacer.run(lambda: sum(range(10**6)) and len(glances)) == 4
     assert pacer.run(len, glances) == 1

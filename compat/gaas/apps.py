@@ -10,4 +10,4 @@ class GaasConfig(AppConfig):
     verbose_name = "Lobby"
 
     def ready(self) -> None:
-        registry.add(import_module("compat.gaas.ending").CHANNEL.job)
+        registry.add(import_module("compat.gaas.end_calls").CHANNEL.job)

@@ -6,7 +6,7 @@ from accounts.models import User
 from core.outbound.models import Delivery
 from games.models import Game
 
-LONGEST_ID = 200
+MAX_ID_LENGTH = 200
 END_CALLS = "lobby"
 """Their channel in the outbox."""
 
@@ -24,7 +24,7 @@ class Binding(models.Model):
 class Room(models.Model):
     """A start locks this row, so that two copies of it make one game."""
 
-    id = models.CharField(max_length=LONGEST_ID, primary_key=True)
+    id = models.CharField(max_length=MAX_ID_LENGTH, primary_key=True)
 
     def __str__(self) -> str:
         return self.id

@@ -10,12 +10,12 @@ from rest_framework.exceptions import NotFound, PermissionDenied
 from accounts import names, tokens
 from accounts import services as accounts
 from accounts.models import User
-from compat.gaas import ending
+from compat.gaas import end_calls
 from compat.gaas.lobby import LobbyCaller
 from compat.gaas.models import HeldToken, LobbyGame, Room
 from games.models import Game, Origin
 from games.rules import registry
-from games.services import seeing, starting
+from games.services import read_marks, starting
 
 KIND = "cucumbers"
 TURN_SECONDS = 120
@@ -38,7 +38,7 @@ def start(*, caller: LobbyCaller, room_id: str, nicknames: Mapping[str, str]) ->
     host, ids = next(u for u in users if u.pk == user_id(caller.player_id)), {u.pk for u in users}
     room, _ = Room.objects.select_for_update().get_or_create(pk=room_id)
 
-    ending.hold_calls(room)
+    end_calls.hold_calls(room)
     for earlier in room.games.filter(end_call=LobbyGame.EndCall.NOT_DUE).select_related("game"):
         if {place.user for place in earlier.game.places if place.user} == ids:
             _hold(earlier.pk, host, caller)
@@ -70,8 +70,8 @@ def token_for(*, caller: LobbyCaller, game_id: UUID) -> str:
     if user is None:
         raise PermissionDenied("You have no seat in this game.")
     Room.objects.select_for_update().get(pk=lobby_game.room_id)
-    seeing.open_game(game_id=game_id, user=user)
-    ending.cancel_earlier_calls(lobby_game, user)
+    read_marks.open_game(game_id=game_id, user=user)
+    end_calls.cancel_earlier_calls(lobby_game, user)
     _hold(game_id, user, caller)
     token = tokens.issue(tokens.AccessToken, user, game=str(game_id))
     token.set_exp(lifetime=TOKEN_LIFETIME)
@@ -79,7 +79,7 @@ def token_for(*, caller: LobbyCaller, game_id: UUID) -> str:
 
 
 def _hold(game_id: UUID, user: User, caller: LobbyCaller) -> None:
-    unsettled = LobbyGame.objects.filter(pk=game_id, end_call__in=ending.UNSETTLED)
+    unsettled = LobbyGame.objects.filter(pk=game_id, end_call__in=end_calls.UNSETTLED)
     if lobby_game := unsettled.select_for_update().first():
         HeldToken.objects.update_or_create(
             lobby_game=lobby_game, user=user, defaults={"jwt": caller.jwt}
@@ -105,5 +105,5 @@ def _enrol(nicknames: Mapping[str, str]) -> list[User]:
 def _tidy(nickname: str) -> str:
     """A name that the lobby allowed must not keep a room from starting."""
     one_line = "".join(filter(names.is_display_character, " ".join(nickname.split())))
-    short = one_line[: names.LONGEST_DISPLAY_NAME]
+    short = one_line[: names.MAX_DISPLAY_NAME_LENGTH]
     return "Player" if names.is_blank(short) else short

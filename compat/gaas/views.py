@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from accounts.authentication import bearer_token
 from accounts.views import TOKEN_IS_OPTIONAL, SignInViewSet
 from compat.gaas import lobby, services
-from compat.gaas.models import LONGEST_ID, LobbyGame
+from compat.gaas.models import MAX_ID_LENGTH, LobbyGame
 from core.api.examples import example, examples
 from core.api.fields import Serializer
 from core.api.lanes import slow
@@ -22,7 +22,7 @@ from games.signals import who_may_frame
 
 
 class LobbyPlayerSerializer(Serializer):
-    id = f.CharField(max_length=LONGEST_ID)
+    id = f.CharField(max_length=MAX_ID_LENGTH)
     nickname = f.CharField(required=False, allow_blank=True, allow_null=True)
     nickName = f.CharField(required=False, allow_blank=True, allow_null=True)
 
@@ -36,7 +36,7 @@ class LobbyPlayerSerializer(Serializer):
     )
 )
 class LobbyStartSerializer(Serializer):
-    roomId = f.CharField(max_length=LONGEST_ID)
+    roomId = f.CharField(max_length=MAX_ID_LENGTH)
     players = LobbyPlayerSerializer(many=True)
 
     def validate_players(self, players: list[dict[str, Any]]) -> dict[str, str]:

@@ -8,8 +8,8 @@ from rest_framework import serializers as f
 from compat.yahtzee import examples
 from compat.yahtzee.presenters import PLAYERS, ROLLS
 from core.api.fields import Serializer
+from games.api.serializers import MAX_COUNT
 from games.catalog.yahtzee.rules import BOXES
-from games.serializers import LARGEST_COUNT
 
 SHORT_NAMES = {"sm_straight": "small_straight", "lg_straight": "large_straight"}
 
@@ -25,7 +25,7 @@ class YahtzeeTokenSerializer(Serializer):
 
 
 class OffsetQuery(Serializer):
-    offset = f.IntegerField(default=0, allow_null=True, min_value=0, max_value=LARGEST_COUNT)
+    offset = f.IntegerField(default=0, allow_null=True, min_value=0, max_value=MAX_COUNT)
 
 
 @examples.PAGE

@@ -26,7 +26,7 @@ from core.api.lanes import slow
 from core.api.refusals import Unauthorized
 from core.api.requests import parse
 from games.models import Game
-from games.services import playing, seeing
+from games.services import playing, read_marks
 from leaderboard.services import Board
 
 ModelT = TypeVar("ModelT", bound=Model)
@@ -48,7 +48,7 @@ def page_of(rows: QuerySet[ModelT], data: Mapping[str, Any]) -> list[ModelT]:
 
 def named_game(request: Request) -> Game:
     key = parse(s.YahtzeeGameKeySerializer, request.data)["game_key"]
-    return seeing.opened(services.game_by_key(key, user_of(request)), user_of(request))
+    return read_marks.opened(services.game_by_key(key, user_of(request)), user_of(request))
 
 
 def pairings(request: Request, status: str) -> Response:

@@ -15,7 +15,7 @@ from accounts.models import Report, User
 from config.tests.api import Api, at_once, start_game
 from config.tests.test_admin import page
 from config.tests.test_moderation import act, moderator  # noqa: F401
-from core.staff.admin import MOST_ROWS
+from core.staff.admin import MAX_ROWS
 from games.models import Game
 from invites.models import Invite
 
@@ -101,15 +101,15 @@ def test_the_other_bulk_actions(mod, ana, ben, cleo):
 
 
 def test_a_thousand_rows_fit_and_select_all_stops_there(mod):
-    names = [f"spam{number}" for number in range(MOST_ROWS + 1)]
+    names = [f"spam{number}" for number in range(MAX_ROWS + 1)]
     users = User.objects.bulk_create(User(username=name, username_key=name) for name in names)
-    ticked = tick(mod, "unban", users[:MOST_ROWS], select_across=0, csrfmiddlewaretoken="x" * 64)
-    assert (len(skipped(ticked)), "only the first" in ticked.text) == (MOST_ROWS, False)
+    ticked = tick(mod, "unban", users[:MAX_ROWS], select_across=0, csrfmiddlewaretoken="x" * 64)
+    assert (len(skipped(ticked)), "only the first" in ticked.text) == (MAX_ROWS, False)
     everybody = tick(mod, "unban", users[:100], "?q=spam", select_across=1)
-    assert (len(skipped(everybody)), "only the first" in everybody.text) == (MOST_ROWS, True)
+    assert (len(skipped(everybody)), "only the first" in everybody.text) == (MAX_ROWS, True)
     # The longest reason there can be, and one more letter, so that the rows are only read.
     again = confirm(mod, everybody, reason="🎲" * 501)
-    assert (len(skipped(again)), "at most 500 characters" in again.text) == (MOST_ROWS, True)
+    assert (len(skipped(again)), "at most 500 characters" in again.text) == (MAX_ROWS, True)
 
 
 def test_a_row_that_comes_after_the_confirmation_is_left_alone(mod):
@@ -123,7 +123,7 @@ def test_a_bulk_request_needs_the_permission_and_real_rows(mod, ana):
     def status(name, rows):
         return submit(mod, f"{USERS}act/{name}/", rows=rows, reason="x", username="z").status_code
 
-    too_many = " ".join(str(uuid4()) for _ in range(MOST_ROWS + 1))
+    too_many = " ".join(str(uuid4()) for _ in range(MAX_ROWS + 1))
     assert [status("ban", rows) for rows in ("junk", too_many, "", uuid4())] == [400, 400, 302, 302]
     assert [status(name, ana.user.pk) for name in ("rename", "nothing")] == [403, 404]
     group = Group.objects.get()

@@ -19,7 +19,7 @@ from config.tests.browser import screen
 from core.staff.admin import page_of
 from games.models import Game
 from games.rules import registry
-from invites import pairing
+from invites import matchmaker
 
 
 def found(staff, listing="games/game", **query):
@@ -101,7 +101,7 @@ def test_a_dice_id_leads_to_the_current_game_which_links_the_others(staff, ana, 
 def test_each_way_in_leaves_its_origin_and_a_migration_infers_it(staff, ana, ben):
     pig = registry.get("pig")
     for user, other in [(ana.user, ben.user), (ben.user, ana.user)]:
-        quick = pairing.quick_match(user=user, rules=pig, options=pig.options())
+        quick = matchmaker.quick_match(user=user, rules=pig, options=pig.options())
         through_yahtzee = yahtzee.invite(user=user, other=other)
     key, at_table = dice_table(ana, ben)
     caller = LobbyCaller(player_id="p", jwt="unused")

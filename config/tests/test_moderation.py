@@ -19,7 +19,7 @@ from config.tests.test_admin import page
 from core.jobs.registry import jobs
 from games.models import Game
 from leaderboard.models import Result
-from leaderboard.rebuilding import rebuild
+from leaderboard.replay import rebuild
 from leaderboard.tests.test_boards import beat, board
 
 

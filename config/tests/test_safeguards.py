@@ -20,7 +20,7 @@ from core.api.refusals import Conflict
 from core.jobs.registry import jobs
 from games.models import Game
 from leaderboard.tests.test_boards import beat
-from notifications.matters import matter_of
+from notifications.alert_texts import matter_of
 from notifications.models import Alert
 from server.tests.test_commands import run
 

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from core.api.requests import absolute_url, parse
 from core.db.batches import after
 
-DEFAULT_LIMIT, LARGEST_LIMIT = 50, 100
+DEFAULT_LIMIT, MAX_LIMIT = 50, 100
 
 
 class PageQuery(serializers.Serializer[Any]):
@@ -56,7 +56,7 @@ class KeysetPagination(BasePagination):
         """The page's size, and the position that `link` was given, or None for the first page."""
         query = parse(PageQuery, request.query_params)
         position = _unsign(_signer(list_name), query["cursor"]) if "cursor" in query else None
-        return min(query["limit"], LARGEST_LIMIT), position
+        return min(query["limit"], MAX_LIMIT), position
 
     def link(self, request: Request, list_name: str, position: object) -> None:
         """Sets `next` to the page after this position, which may be anything that JSON can hold."""

@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from core.api.requests import absolute_url, client_address
 from core.live.wakeups import WakeUp
 
-MOST_WAKE_UPS = 100
+MAX_WAKE_UPS = 100
 
 
 def message(data: object, event_id: int | None = None) -> bytes:
@@ -60,7 +60,7 @@ class Feed(ABC):
         self.woken = self.listener.woken or asyncio.Event()
 
     def nudge(self, hint: WakeUp | None = None) -> None:
-        if hint and len(self.hints) < MOST_WAKE_UPS:
+        if hint and len(self.hints) < MAX_WAKE_UPS:
             self.hints.append(hint)
         else:
             self.behind = True

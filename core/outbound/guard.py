@@ -17,13 +17,15 @@ from core.outbound.outbox import Refused
 from core.outbound.outside import Unreachable, trust, within
 
 LOOKUP_SECONDS = 5.0
-LONGEST_URL = 2000
+MAX_URL_LENGTH = 2000
 _UNICAST, _NAT64 = ip_network("2000::/3"), ip_network("64:ff9b::/96")
 
 
 class AddressField(serializers.CharField):
     def __init__(self) -> None:
-        super().__init__(max_length=LONGEST_URL, help_text="An https URL on the public internet.")
+        super().__init__(
+            max_length=MAX_URL_LENGTH, help_text="An https URL on the public internet."
+        )
 
     def to_internal_value(self, data: str) -> str:
         url = super().to_internal_value(data)

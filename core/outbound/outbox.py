@@ -16,16 +16,16 @@ from django.db.models import F, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
-from core.db.fetching import Probe
+from core.db.prepared import Probe
 from core.jobs.registry import Backlog, Job
-from core.jobs.repeating import DATABASE_TROUBLE
+from core.jobs.threads import DATABASE_TROUBLE
 from core.outbound.models import Delivery
 from core.outbound.outside import Unreachable, exiting
 
 logger = logging.getLogger(__name__)
 
 FIRST_RETRY = timedelta(seconds=5)
-LONGEST_WAIT = timedelta(hours=6.5)
+MAX_WAIT = timedelta(hours=6.5)
 FAILURES_KEPT = timedelta(days=30)
 CALLS_AT_ONCE = 64
 """Of one channel, by `guard.post` or mail. Other calls hold one of their job's few connections."""
@@ -44,7 +44,7 @@ class Channel:
     name: str
     send: Callable[[Delivery], object]
     """Runs outside any transaction. Raises Unreachable or Refused, with words for the staff."""
-    most_attempts: int
+    max_attempts: int
     """The wait after a failure starts at five seconds, and doubles up to the longest."""
     claim: timedelta
     """Longer than `send` can take. After it, another worker may try."""
@@ -181,10 +181,10 @@ class Channel:
     def _record_failure(
         self, delivery: Delivery, error: str, *, final: bool, pause: float = 0
     ) -> None:
-        now, given_up = timezone.now(), final or delivery.attempts >= self.most_attempts
-        asked = timedelta(seconds=min(pause, LONGEST_WAIT.total_seconds()))
+        now, given_up = timezone.now(), final or delivery.attempts >= self.max_attempts
+        asked = timedelta(seconds=min(pause, MAX_WAIT.total_seconds()))
         wait = max(FIRST_RETRY * 2 ** (delivery.attempts - 1), asked)
-        if not self._record(delivery, None if given_up else now + min(wait, LONGEST_WAIT), error):
+        if not self._record(delivery, None if given_up else now + min(wait, MAX_WAIT), error):
             return
         self.waiting.filter(pk=delivery.pk).update(pauses_receiver=bool(asked))
         self.failed(delivery)

@@ -23,7 +23,7 @@ from rest_framework.exceptions import APIException
 ModelT = TypeVar("ModelT", bound=Model)
 
 ROWS_COUNTED_AHEAD = 1000
-MOST_ROWS = 1000
+MAX_ROWS = 1000
 """In one bulk action. Their keys must fit into a request's body."""
 SECONDS_BETWEEN_ROWS = 0.003
 """At least. A row is followed by a rest as long as it took, which leaves the database to others."""
@@ -211,8 +211,8 @@ class ListAdmin(admin.ModelAdmin[ModelT]):
         if not (act.bulk and request.user.has_perm(act.permission)):
             raise PermissionDenied
         keys = request.POST.get("rows", "").split()
-        if len(keys) > MOST_ROWS:
-            raise BadRequest(f"An action takes at most {MOST_ROWS:,} rows.")
+        if len(keys) > MAX_ROWS:
+            raise BadRequest(f"An action takes at most {MAX_ROWS:,} rows.")
         try:
             rows = list(self.get_queryset(request).filter(pk__in=keys))
         except (ValidationError, ValueError):
@@ -272,12 +272,12 @@ class ListAdmin(admin.ModelAdmin[ModelT]):
     def _ask_about_ticked(
         self, request: HttpRequest, ticked: QuerySet[ModelT], act: Act
     ) -> HttpResponse:
-        return self._ask(request, act, list(ticked[: MOST_ROWS + 1]), act.form(None, None))
+        return self._ask(request, act, list(ticked[: MAX_ROWS + 1]), act.form(None, None))
 
     def _ask(
         self, request: HttpRequest, act: Act, rows: list[ModelT], form: ReasonForm
     ) -> HttpResponse:
-        judged = [(row, act.why_not(request.user, row)) for row in rows[:MOST_ROWS]]
+        judged = [(row, act.why_not(request.user, row)) for row in rows[:MAX_ROWS]]
         target = reverse(f"admin:{self._url_stem}_bulk", args=[act.name])
         return self._page(
             request,
@@ -288,7 +288,7 @@ class ListAdmin(admin.ModelAdmin[ModelT]):
             keys=" ".join(str(row.pk) for row, _ in judged),
             done=[row for row, why in judged if not why],
             skipped=[(row, why) for row, why in judged if why],
-            cut_at=MOST_ROWS if len(rows) > MOST_ROWS else None,
+            cut_at=MAX_ROWS if len(rows) > MAX_ROWS else None,
         )
 
     def _page(

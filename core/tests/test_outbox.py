@@ -18,7 +18,7 @@ from core.outbound.outside import Unreachable
 
 
 def channel(send):
-    return Channel("test", send, most_attempts=4, claim=timedelta(minutes=1))
+    return Channel("test", send, max_attempts=4, claim=timedelta(minutes=1))
 
 
 def raising(error):

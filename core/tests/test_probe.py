@@ -3,7 +3,7 @@ from datetime import timedelta
 import time_machine
 from django.utils import timezone
 
-from core.db.fetching import Probe
+from core.db.prepared import Probe
 from core.outbound.models import Delivery
 
 

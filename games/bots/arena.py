@@ -11,7 +11,7 @@ from games.bots.interface import Situation, Strategy
 from games.rules import Action, Options
 from games.rules.engine import Match
 from games.rules.interface import AnyGame
-from games.rules.sampling import SeededChance
+from games.rules.samples import SeededChance
 
 
 @dataclass

@@ -6,7 +6,7 @@ from games.bots import search
 from games.bots.interface import Advice, Bots, Situation, at_random
 from games.bots.tables import Recipe, Tables
 from games.rules import Action, registry
-from games.rules.sampling import option_sets
+from games.rules.samples import option_sets
 
 LEVELS = ("easy", "expert")
 NEAR_ENOUGH = 1e-12

@@ -16,7 +16,7 @@ import numpy as np
 from games.rules import Action, Chance, IllegalAction, wire
 from games.rules.engine import Match
 from games.rules.interface import AnyGame
-from games.rules.sampling import SeededChance, samples
+from games.rules.samples import SeededChance, samples
 
 STEPS = 4000
 """Moves imagined for one decision. Being a count, it lets a seeded decision repeat."""

@@ -5,9 +5,9 @@ import json
 from collections.abc import Callable, Sequence
 
 from games.rules import record, wire
-from games.rules.engine import MOST_LISTED, SHARED_EVENTS, Match
+from games.rules.engine import MAX_LISTED, SHARED_EVENTS, Match
 from games.rules.interface import AnyGame, IllegalAction
-from games.rules.sampling import Nonconforming, Sample, SeededChance, play_out, require, samples
+from games.rules.samples import Nonconforming, Sample, SeededChance, play_out, require, samples
 from games.rules.secrecy import (
     changed,
     hidden_things_stay_hidden,
@@ -45,9 +45,7 @@ def listed_actions_apply_and_others_are_refused(sample: Sample) -> None:
             listed = [
                 wire.parse_action(sample.game, wire.dump(a)) for a in match.legal_actions(seat)
             ]
-            require(
-                len(listed) < MOST_LISTED, f"A seat must list fewer than {MOST_LISTED} actions."
-            )
+            require(len(listed) < MAX_LISTED, f"A seat must list fewer than {MAX_LISTED} actions.")
             for action in seen:
                 try:
                     match.play(seat, action, chance)

@@ -17,7 +17,7 @@ Departure = Literal["resigned", "timed_out", "banned", "deleted", "removed"]
 Halt = Literal["abandoned", "voided"]
 EndReason = Literal["completed", "resigned", "timed_out", "ended_early", "abandoned", "voided"]
 
-MOST_LISTED = 10_000
+MAX_LISTED = 10_000
 
 
 class Started(Event, frozen=True):
@@ -127,7 +127,7 @@ class Match:
 
     def legal_actions(self, seat: int) -> list[Action]:
         listed = self.game.legal_actions(self.state, seat) if seat in self.awaited else ()
-        return list(islice(listed, MOST_LISTED))
+        return list(islice(listed, MAX_LISTED))
 
     def view(self, seat: int | None) -> Data:
         if seat not in self._views:

@@ -9,7 +9,7 @@ from typing import Any
 from games.rules import wire
 from games.rules.engine import Match, Progress
 from games.rules.interface import IllegalAction
-from games.rules.sampling import Moment, Sample, SeededChance, require
+from games.rules.samples import Moment, Sample, SeededChance, require
 from games.rules.wire import Json
 
 RIVALS = 8

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from core.jobs.budget import Budget
 from core.jobs.registry import POSTPONEMENT
-from core.jobs.repeating import DATABASE_TROUBLE
+from core.jobs.threads import DATABASE_TROUBLE
 from games import store
 from games.bots import roster
 from games.bots.interface import Situation

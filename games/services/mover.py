@@ -12,13 +12,13 @@ from rest_framework.exceptions import ValidationError
 from accounts import tokens
 from accounts.callers import Caller
 from accounts.models import User
-from core.api import throttling
+from core.api import throttles
 from core.api.refusals import Conflict
-from core.jobs.repeating import DATABASE_TROUBLE
+from core.jobs.threads import DATABASE_TROUBLE
 from games import store
 from games.models import Entry, Game
 from games.rules import Action, wire
-from games.services import mishaps, playing
+from games.services import playing, rule_errors
 from games.services.playing import Played
 from games.services.reading import NoSuchGame
 
@@ -60,7 +60,7 @@ def move_all(commands: Sequence[Command], read: Read | None = None) -> list[Outc
             try:
                 if games is None:
                     raise store.NeedsLock
-                with mishaps.noted(command.game):
+                with rule_errors.noted(command.game):
                     save = partial(writes.__setitem__, index)
                     outcome = _apply(command, games.get(command.game), save)
             except DATABASE_TROUBLE:
@@ -83,7 +83,7 @@ def move_all(commands: Sequence[Command], read: Read | None = None) -> list[Outc
 
 def move_under_lock(command: Command) -> Played:
     """For a move that met a rival, or that ends its game: the results commit with it."""
-    with mishaps.noted(command.game), playing.locked(command.game):
+    with rule_errors.noted(command.game), playing.locked(command.game):
         game = store.read_tables([command.game]).get(command.game)
         return _apply(command._replace(metered=False), game, store.save_step)
 
@@ -109,7 +109,7 @@ def _apply(command: Command, loaded: store.LoadedGame | None, save: playing.Save
         seated = loaded and loaded.players.get(caller.user_id)
         user = caller.admit(seated or tokens.find_user(caller.user_id), command.game, "play")
         if command.metered:
-            throttling.spend("user", caller.user_id)
+            throttles.spend("user", caller.user_id)
     if loaded is None:
         raise NoSuchGame
     game = loaded.game.copy()

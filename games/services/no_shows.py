@@ -10,12 +10,12 @@ from accounts.models import User
 from games.models import Game, Seat
 from games.ranking import Unranked
 
-LONGEST_SHORT_CLOCK = 3600
+MAX_SHORT_CLOCK_SECONDS = 3600
 ONCE_IN = timedelta(hours=24)
 
 
 def is_short(turn_seconds: int | None) -> bool:
-    return turn_seconds is not None and turn_seconds <= LONGEST_SHORT_CLOCK
+    return turn_seconds is not None and turn_seconds <= MAX_SHORT_CLOCK_SECONDS
 
 
 def note(game: Game, late: Sequence[int]) -> bool:

@@ -14,7 +14,7 @@ from rest_framework.exceptions import APIException, PermissionDenied
 
 from accounts.models import User
 from core.api.refusals import Conflict
-from core.db.fetching import made
+from core.db.prepared import made
 from core.live.wakeups import WakeUp
 from games import store
 from games.models import Entry, Game, Seat
@@ -27,7 +27,7 @@ from games.signals import game_finished, leaving_every_game, news_for_webhooks
 Save = Callable[[store.Write], None]
 
 LEFT_AT_ONCE = 20
-MOST_ENTRIES = 100_000
+MAX_ENTRIES = 100_000
 """So high that stalling cannot save a loser. The longest stall is in Pig to 10,000: never holding
 adds 36 entries a turn, and a leader who banks just one roll a turn still wins by about 56,000."""
 # Long enough for a server to record that an open page was shown the news. Each turn starts it
@@ -139,7 +139,7 @@ def make_move(game: Game, seat: int, action: Action, save: Save = store.save_ste
         raise AgainstTheRules(str(refusal)) from None
     progress.match.view(seat)  # If the rules cannot show the move, it is not stored either.
     # The log starts at 0, and needs room for this move and for the ending.
-    too_long = game.seq + 3 >= MOST_ENTRIES and not progress.match.over
+    too_long = game.seq + 3 >= MAX_ENTRIES and not progress.match.over
     if too_long:
         _require_own_transaction(save)
     entry = append(game, progress, seat, action.canonical(), save)

@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts.models import User
 from config.tests.api import Api, expect, start_game
 from games.models import Game
-from server.ops import cleaning
+from server.ops import cleanup
 from tournaments.tests.helpers import organise, play_out, scores
 
 
@@ -24,7 +24,7 @@ def removed_guests():
     for guest in guests:
         guest.sessions.all().delete()
     before = guests.filter(is_active=True).count()
-    list(cleaning.clean({name: timedelta(days) for name, days in cleaning.USUAL_DAYS.items()}))
+    list(cleanup.clean({name: timedelta(days) for name, days in cleanup.USUAL_DAYS.items()}))
     return before - guests.filter(is_active=True).count()
 
 

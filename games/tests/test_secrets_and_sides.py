@@ -8,12 +8,12 @@ from openskill.models import PlackettLuce
 
 from config.tests.api import Api, expect, faulty_fields, refusal, start_game
 from core.live.feeds import Listener
-from games.feeds import Watch
+from games.api.feeds import Watch
+from games.api.openapi import add_rules
 from games.models import Game
-from games.openapi import add_rules
 from games.rules import record, registry
 from games.tests.rules import auction
-from leaderboard import rebuilding
+from leaderboard import replay
 from leaderboard.ratings import Skill
 
 HIDDEN = {"type": "hidden"}
@@ -83,7 +83,7 @@ def test_a_resignation_costs_the_partner_too_and_sides_are_rated_as_teams(player
     )
     due = [Skill(team[0].mu, team[0].sigma).rating for team in teams] * 2
     assert [row["after"] for row in players[0].everything(f"/games/{game}/ratings")] == due
-    assert rebuilding.rebuild("auction") == (0, 0)
+    assert replay.rebuild("auction") == (0, 0)
 
 
 @pytest.mark.parametrize(("amount", "won"), [(0, False), (1, True)])

@@ -15,8 +15,8 @@ from core.jobs.registry import jobs
 from games.models import Game
 from games.rules import registry
 from games.services import clocks, starting
+from invites.matchmaker import keep_quick_tables
 from invites.models import Invite
-from invites.pairing import keep_quick_tables
 from leaderboard.models import Result
 
 

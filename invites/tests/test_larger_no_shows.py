@@ -12,7 +12,7 @@ from games.models import Seat
 from games.rules import registry
 from games.services import playing
 from games.tests.rules import auction
-from leaderboard import rebuilding
+from leaderboard import replay
 from leaderboard.models import Standing
 
 BID = {"type": "bid", "amount": 1}
@@ -65,10 +65,10 @@ def test_the_rest_are_rated_as_a_table_of_their_own(clock, ana, ben, cleo):
     assert ana.resign(game)["ranked"]
     assert ratings(ben, game) == {0: 927, 2: 1138}
     assert ben.fetch("/users/ben/stats")["kinds"]["yahtzee"]["played"] == 0
-    assert rebuilding.rebuild("yahtzee") == (0, 0)
+    assert replay.rebuild("yahtzee") == (0, 0)
     with playing.locked(UUID(game)) as locked:
         playing.halt(locked, "voided")
-    rebuilding.rebuild("yahtzee")
+    replay.rebuild("yahtzee")
     assert (ratings(ben, game), Standing.objects.count()) == ({}, 0)
 
 
@@ -103,7 +103,7 @@ def test_the_partner_of_a_no_show_is_still_rated(clock, four):
     after = ratings(four[1], game)
     assert (set(after), four[1].game(game)["ranked"]) == ({1, 2, 3}, True)
     assert after[2] < after[1] == after[3]
-    assert rebuilding.rebuild("auction") == (0, 0)
+    assert replay.rebuild("auction") == (0, 0)
 
 
 def test_a_whole_side_of_no_shows_unranks_the_game(clock, four):

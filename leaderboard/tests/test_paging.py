@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 
 from config.tests.api import Api, expect, faulty_fields
 from games.services import playing
-from leaderboard import paging, rebuilding
+from leaderboard import paging, replay
 from leaderboard.models import Standing
 from leaderboard.tests.test_boards import beat, board
 
@@ -68,14 +68,14 @@ def test_the_pages_of_a_week_stay_in_that_week(db):
 def test_a_cursor_that_cannot_be_kept_is_refused(players, anyone, monkeypatch, change):
     game = beat(players[0], players[1])
     following = anyone.fetch("/leaderboards/pig", limit=1)["next"]
-    rebuilding.rebuild("pig")
+    replay.rebuild("pig")
     expect(200, anyone.get(following))
     if change == "void":
         with playing.locked(UUID(game)) as locked:
             playing.halt(locked, "voided")
     elif change == "rebuild":
         Standing.objects.filter(user=players[0].user, period="all").update(mu=99)
-        rebuilding.rebuild("pig")
+        replay.rebuild("pig")
     else:
         monkeypatch.setattr(paging, "MAX_LATER_RESULTS", 1)
         beat(players[0], players[1])

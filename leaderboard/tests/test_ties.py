@@ -8,7 +8,7 @@ from config.tests.api import start_game
 from core.jobs.registry import jobs
 from leaderboard.models import Standing
 from leaderboard.ratings import NEWCOMER, Skill, after_game
-from leaderboard.rebuilding import kinds_to_replay
+from leaderboard.replay import kinds_to_replay
 
 
 @pytest.mark.parametrize("seats", range(2, 7))

@@ -29,7 +29,7 @@ from games.models import Game
 from notifications import webhooks
 from notifications.models import Webhook
 from server.ops import checks
-from server.ops.cleaning import USUAL_DAYS, clean
+from server.ops.cleanup import USUAL_DAYS, clean
 
 PATH = "/me/webhooks"
 DAY = 86400
@@ -361,7 +361,7 @@ def test_the_address_is_checked_again_at_each_send(hook, settings):
 
 
 def test_what_waits_and_what_is_remembered_are_bounded(hook, monkeypatch, clock):
-    monkeypatch.setattr(webhooks, "MOST_WAITING", 55)
+    monkeypatch.setattr(webhooks, "MAX_WAITING", 55)
     ids = [hook.test()["id"] for _ in range(58)]
     hook.take()
     assert hook.ids == ids[3:]

@@ -17,7 +17,7 @@ class Config(AppConfig):
     def ready(self) -> None:
         import_module("server.ops.monitoring.metrics")
         import_module("server.ops.moderators")
-        jobs.add(import_module("server.ops.cleaning").job)
+        jobs.add(import_module("server.ops.cleanup").job)
         # Static files are served from the apps, so there is no collected folder to miss.
         warnings.filterwarnings("ignore", "No directory at")
         try:

@@ -14,8 +14,8 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from config import __version__
-from server.ops import restoring
-from server.ops.migrating import unknown_migrations
+from server.ops import recovery
+from server.ops.database import unknown_migrations
 
 IN_USE = "A server or a worker is using the database. Stop it, and try again."
 DAMAGED = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
@@ -124,7 +124,7 @@ def _copy(source: sqlite3.Connection, file: Path, *, made_at: datetime | None) -
         source.backup(copy)
         # Out of WAL mode the copy is one file, and `drop_foreign_wal` can tell it from a live one.
         copy.execute("PRAGMA journal_mode=DELETE")
-        restoring.mark(copy, made_at)
+        recovery.mark(copy, made_at)
 
 
 @contextmanager

@@ -24,8 +24,8 @@ from core.jobs.registry import lags
 from core.outbound import mail
 from core.outbound.models import Delivery
 from games.rules import registry as games
-from games.services import mishaps
-from server.ops.migrating import database_name, newer_database
+from games.services import rule_errors
+from server.ops.database import database_name, newer_database
 from server.ops.monitoring.probes import worker_is_running
 
 SETTINGS, DATABASE = "Settings", "Database"
@@ -87,7 +87,7 @@ def games_are_installed(**kwargs: Any) -> list[CheckMessage]:
 @registry.register(SETTINGS, deploy=True)
 def stored_games_have_rules(**kwargs: Any) -> list[CheckMessage]:
     with suppress(DatabaseError):  # The check of the database says so.
-        return _rules_are_gone(mishaps.missing_rules())
+        return _rules_are_gone(rule_errors.missing_rules())
     return []
 
 

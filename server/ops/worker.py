@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from core.jobs.registry import jobs
-from core.jobs.repeating import repeat, switch_threads_often
+from core.jobs.threads import repeat, switch_threads_often
 from games.services import clocks
 
 PULSE_SECONDS = 3

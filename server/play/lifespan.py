@@ -10,9 +10,9 @@ from types import FrameType
 from django.db import connection
 
 from accounts import programs
-from core.jobs.repeating import DATABASE_TROUBLE, repeat
+from core.jobs.threads import DATABASE_TROUBLE, repeat
 from core.live.hub import hub
-from games.services import clocks, seeing
+from games.services import clocks, read_marks
 from server.play import listener, presence
 from server.play.body import Receive, Send
 from server.play.tuning import tune
@@ -32,7 +32,7 @@ async def lifespan(receive: Receive, send: Send) -> None:
         repeat("listener", partial(listener.listen, stop), every=0, stop=stop),
         repeat("presence", presence.check, every=PRESENCE_SECONDS, stop=stop),
         repeat("tokens", programs.record_use, every=PRESENCE_SECONDS, stop=stop),
-        repeat("seen", seeing.record_pushed, every=SEEN_SECONDS, stop=stop),
+        repeat("seen", read_marks.record_pushed, every=SEEN_SECONDS, stop=stop),
     ]
     for number in (signal.SIGINT, signal.SIGTERM):
         _close_streams_on(number, hub.loop)

@@ -9,11 +9,11 @@ from django.db.models import Max
 from django.dispatch import receiver
 from django.utils import timezone
 
-from core.db.fetching import Lookup
+from core.db.prepared import Lookup
 from core.live import wakeups
 from core.live.hub import hub
 from core.live.wakeups import WakeUp
-from games.feeds import entries_after
+from games.api.feeds import entries_after
 from games.models import Entry, Game
 from invites.models import Invite
 

@@ -47,7 +47,7 @@ class MoveQueue:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "moves")
         self._aside = ThreadPoolExecutor(2, "locked moves")
-        self._kept = store.KeptGames()
+        self._kept = store.GameCache()
         self._waiting: dict[UUID, deque[Waiting]] = {}
         self._held_up: dict[UUID, deque[Waiting]] = {}
         """Games whose first command is being made under a lock, on another thread."""

@@ -3,7 +3,7 @@
 from accounts.models import CHECKED_FIELDS, User
 from core.db.batches import by_key
 from core.live.hub import hub
-from invites.pairing import keep_quick_tables
+from invites.matchmaker import keep_quick_tables
 
 
 def check() -> None:

@@ -16,10 +16,10 @@ from server.play.body import ARRIVED, BODY_SECONDS, Scope
 
 __all__ = ["BoundedProtocol", "BoundedSocket", "ChangeReload", "Multiprocess"]
 
-LARGEST_HEAD = 64 * 1024
-LARGEST_REFUSED_BODY = 1024 * 1024
+MAX_HEAD_BYTES = 64 * 1024
+MAX_REFUSED_BODY_BYTES = 1024 * 1024
 """So much is read and dropped, since a client that is still sending may not hear a refusal."""
-MOST_FRAGMENTS = 1024
+MAX_FRAGMENTS = 1024
 BLANK_LINE = b"\r\n\r\n"
 
 
@@ -57,13 +57,13 @@ class BoundedProtocol(HttpToolsProtocol):
                 return
             end = self._end_of_piece(data, start)
             self._other_bytes += end - start
-            if not self._in_body and self._other_bytes > LARGEST_HEAD:
+            if not self._in_body and self._other_bytes > MAX_HEAD_BYTES:
                 self._refuse("line and headers")
                 return
             super().data_received(data[start:end])
             if self.transport.is_closing() or self.transport.get_protocol() is not self:
                 return
-            if self._other_bytes > LARGEST_HEAD or self._body_bytes > LARGEST_REFUSED_BODY:
+            if self._other_bytes > MAX_HEAD_BYTES or self._body_bytes > MAX_REFUSED_BODY_BYTES:
                 self._refuse("body, like its chunk extensions and trailers,")
                 return
             if not self._other_bytes and self.parser.should_upgrade():
@@ -87,7 +87,7 @@ class BoundedProtocol(HttpToolsProtocol):
         if self._in_body and self.cycle.response_started:
             self.transport.close()
         else:
-            self.send_400_response(f"A request's {part} can be at most {LARGEST_HEAD} bytes.")
+            self.send_400_response(f"A request's {part} can be at most {MAX_HEAD_BYTES} bytes.")
 
     def on_headers_complete(self) -> None:
         self._stop_waiting()
@@ -104,7 +104,7 @@ class BoundedProtocol(HttpToolsProtocol):
         super().on_body(body)
 
     def on_message_complete(self) -> None:
-        if self._other_bytes > LARGEST_HEAD:
+        if self._other_bytes > MAX_HEAD_BYTES:
             return  # It is about to be refused.
         self._stop_waiting()
         self._in_body, self._body_bytes = False, 0
@@ -157,10 +157,10 @@ class BoundedSocket(WebSocketsSansIOProtocol):
 
     def handle_cont(self, event: Frame) -> None:
         # Empty fragments never reach the limit on a message's size.
-        if len(self.frames) < MOST_FRAGMENTS:
+        if len(self.frames) < MAX_FRAGMENTS:
             super().handle_cont(event)
         elif not self.close_sent:
-            self.conn.fail(1009, f"A message can have at most {MOST_FRAGMENTS} fragments.")
+            self.conn.fail(1009, f"A message can have at most {MAX_FRAGMENTS} fragments.")
             self.handle_parser_exception()
 
     def send_receive_event_to_app(self) -> None:
@@ -178,7 +178,7 @@ class BoundedSocket(WebSocketsSansIOProtocol):
 
     def handle_ping(self) -> None:
         # Pongs are written whether or not the client reads, and would pile up here.
-        if self.transport.get_write_buffer_size() > 16 * LARGEST_HEAD:
+        if self.transport.get_write_buffer_size() > 16 * MAX_HEAD_BYTES:
             self.transport.abort()
         elif not self.transport.is_closing():
             super().handle_ping()

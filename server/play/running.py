@@ -13,7 +13,7 @@ from server.play.companion import worker_beside
 from server.play.protocol import BoundedProtocol, BoundedSocket, ChangeReload, Multiprocess
 
 UNREAD_SECONDS = 20
-LARGEST_MESSAGE = 64 * 1024
+MAX_MESSAGE_BYTES = 64 * 1024
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -41,7 +41,7 @@ def run(listener: socket.socket, *, reload: bool, workers: int) -> None:
         server_header=False,
         proxy_headers=False,
         ws=BoundedSocket,
-        ws_max_size=LARGEST_MESSAGE,
+        ws_max_size=MAX_MESSAGE_BYTES,
         ws_ping_interval=15,
         ws_ping_timeout=30,
         # Compression would cost more memory than the rest of a socket, for messages of a kilobyte.
@@ -69,7 +69,7 @@ def _allow_many_connections() -> None:
 
 
 def _serve(config: uvicorn.Config, sockets: list[socket.socket] | None) -> None:
-    # After a clean stop uvicorn raises its signal again, which must not cut the tidying short.
+    # After a clean stop uvicorn raises its signal again, which must not cut the listing_chores short.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), worker_beside():
         if config.workers > 1:

@@ -15,7 +15,7 @@ from rest_framework.exceptions import APIException
 
 from accounts import tokens
 from core.api.requests import client_address
-from core.api.throttling import CROWDED_OUT
+from core.api.throttles import CROWDED_OUT
 from core.jobs.budget import Budget
 from core.jobs.priority import low_priority
 from server.play.body import Scope

@@ -16,8 +16,8 @@ from accounts import tokens
 from core.api.codec import dumps, loads
 from core.api.problems import Problem
 from core.api.unknown_fields import refuse_unknown
-from games.presenters import present_entry, render_game
-from games.serializers import MOVE_FIELDS, plain_move
+from games.api.presenters import present_entry, render_game
+from games.api.serializers import MOVE_FIELDS, plain_move
 from games.services.mover import Command
 from games.services.playing import Played
 from server.ops.monitoring.requests import log, request_id
@@ -29,7 +29,7 @@ from server.site.errors import problem_of
 DECIDE_THE_HEADERS = (b"host", b"origin")
 OF_ONE_ANSWER = (b"content-length", b"content-type", b"x-request-id")
 JSON = (b"application/json", b"application/json; charset=utf-8")
-MOST_REMEMBERED = 100
+MAX_REMEMBERED = 100
 LONGEST_BODY = 4096
 
 
@@ -50,7 +50,7 @@ class Shortcut:
         if headers is None or command is None:
             answer = await self._django.answer(scope, body)
             if answer.status == 200 and plain:
-                if len(self._headers) >= MOST_REMEMBERED:
+                if len(self._headers) >= MAX_REMEMBERED:
                     self._headers.clear()
                 self._headers[source] = [h for h in answer.headers if h[0] not in OF_ONE_ANSWER]
             return answer

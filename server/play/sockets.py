@@ -14,7 +14,7 @@ from accounts import tokens
 from accounts.callers import Caller
 from accounts.models import User
 from accounts.serializers import present_user
-from core.api import throttling
+from core.api import throttles
 from core.api.codec import dumps, loads
 from core.api.fields import OptionalText, Serializer
 from core.api.problems import Problem
@@ -24,11 +24,11 @@ from core.api.unknown_fields import refuse_unknown
 from core.live.feeds import Feed, Listener
 from core.live.hub import hub
 from core.live.wakeups import WakeUp
-from games.feeds import Watch
+from games.api.feeds import Watch
+from games.api.presenters import present_game
+from games.api.serializers import MAX_COUNT, MOVE_FIELDS, MoveSerializer, plain_move
 from games.models import Game
-from games.presenters import present_game
-from games.serializers import LARGEST_COUNT, MOVE_FIELDS, MoveSerializer, plain_move
-from games.services import seeing
+from games.services import read_marks
 from games.services.mover import Command
 from games.services.playing import Played
 from notifications.feed import Notices
@@ -45,8 +45,8 @@ from server.site.errors import problem_of
 Json = dict[str, Any]
 
 HELLO_SECONDS = 10
-MOST_WATCHES = 200
-MOST_UNANSWERED = 64
+MAX_WATCHES = 200
+MAX_UNANSWERED = 64
 TOO_MANY, RESTART = 4429, 1012
 FIELDS = {
     "hello": ("id", "type", "token"),
@@ -68,7 +68,7 @@ class HelloSerializer(Serializer):
 
 class AboutGameSerializer(Serializer):
     game = f.UUIDField()
-    after = f.IntegerField(default=None, allow_null=True, min_value=-1, max_value=LARGEST_COUNT)
+    after = f.IntegerField(default=None, allow_null=True, min_value=-1, max_value=MAX_COUNT)
 
 
 async def serve(
@@ -123,7 +123,7 @@ class Socket:
                 out.owed += 1
                 await self._handle(frame)
                 # Reading no more is what holds back a client that floods.
-                while out.owed >= MOST_UNANSWERED and not out.closed:
+                while out.owed >= MAX_UNANSWERED and not out.closed:
                     await out.room()
         finally:
             self._timer.cancel()
@@ -218,7 +218,7 @@ class Socket:
     async def _watch(self, game: UUID, after: int | None) -> Json:
         def read() -> tuple[Game, Json]:
             user = self._admit(self._listener.caller, game)
-            found = seeing.open_game(game_id=game, user=user)
+            found = read_marks.open_game(game_id=game, user=user)
             return found, present_game(found, user)
 
         found, shown = await on_a_reader(read)
@@ -227,8 +227,8 @@ class Socket:
             for feed in self._out.feeds.values()
             if isinstance(feed, Watch) and feed.topic != str(game)
         ]
-        if len(others) >= MOST_WATCHES:
-            raise LimitReached(f"This socket watches {MOST_WATCHES} games, which is the limit.")
+        if len(others) >= MAX_WATCHES:
+            raise LimitReached(f"This socket watches {MAX_WATCHES} games, which is the limit.")
         self._out.follow(Watch(self._listener, found, found.seq if after is None else after))
         return {"game": shown}
 
@@ -252,9 +252,9 @@ class Socket:
 
     def _spend(self, caller: Caller | None) -> None:
         if caller:
-            throttling.spend("user", caller.user_id)
+            throttles.spend("user", caller.user_id)
         else:
-            throttling.spend("anonymous", self._listener.address)
+            throttles.spend("anonymous", self._listener.address)
 
 
 def _identity(caller: Caller | None) -> object:

@@ -10,7 +10,7 @@ from typing import TypeVar
 from accounts import tokens
 from core.api.refusals import Unauthorized
 from core.jobs.budget import Budget
-from core.jobs.repeating import DATABASE_TROUBLE, RETRY_SECONDS
+from core.jobs.threads import DATABASE_TROUBLE, RETRY_SECONDS
 from core.live.feeds import Feed
 from core.live.hub import FEED, hub
 from core.live.wakeups import WakeUp

@@ -14,7 +14,7 @@ from django.db.models.signals import post_init
 from django.urls import get_resolver
 
 from core.jobs.priority import give_way
-from core.jobs.repeating import switch_threads_often
+from core.jobs.threads import switch_threads_often
 
 _giving_way: set[int] = set()
 

@@ -7,7 +7,7 @@ from django.template.response import SimpleTemplateResponse
 from django.urls import resolve
 
 from core.api.problems import Problem
-from core.jobs.repeating import DATABASE_TROUBLE
+from core.jobs.threads import DATABASE_TROUBLE
 from server.ops.monitoring.probes import PROBES
 from server.play.body import BODY_SECONDS, TOO_SLOW
 from server.site import errors

@@ -27,7 +27,7 @@ from core.outbound.models import Delivery
 from games.models import Commitment
 from invites.models import Invite
 from notifications.models import PushSubscription, Webhook
-from server.ops import migrating, restoring
+from server.ops import database, recovery
 from web.tests.browser.people import rolls_left
 
 only_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="it is about SQLite's files")
@@ -36,8 +36,8 @@ REDO = "Bans, deletions and password changes since the copy was made are lost, a
 
 
 def restore_in_place():
-    restoring.mark(connection.cursor(), timezone.now())
-    return restoring.finish_if_marked()
+    recovery.mark(connection.cursor(), timezone.now())
+    return recovery.finish_if_marked()
 
 
 def live_file(site):
@@ -158,11 +158,11 @@ def test_no_secret_from_the_copy_decides_a_ranked_game(ana, ben):
 
 def test_the_steps_are_done_once_and_a_failure_leaves_them_to_do(ana, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(restoring, "_empty_outbox", lambda: 1 / 0)
+        patch.setattr(recovery, "_empty_outbox", lambda: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             restore_in_place()
-    assert REDO in restoring.finish_if_marked()
-    assert restoring.finish_if_marked() is None
+    assert REDO in recovery.finish_if_marked()
+    assert recovery.finish_if_marked() is None
 
 
 def test_back_up_play_on_and_restore(site):
@@ -259,7 +259,7 @@ def test_a_file_that_cannot_be_restored_changes_nothing(site, backed_up):
 @only_sqlite
 def test_a_backup_with_no_mark_is_restored_and_the_replaced_database_is_kept(site, backed_up):
     with closing(sqlite3.connect(backed_up)) as database:
-        database.executescript(f"DROP TABLE {restoring.MARK}; PRAGMA journal_mode=WAL")
+        database.executescript(f"DROP TABLE {recovery.MARK}; PRAGMA journal_mode=WAL")
     unmarked = backed_up.read_bytes()
     said = restore(site, backed_up)
     kept = re.search(r"is kept as (.*)\.\n", said)[1]
@@ -320,7 +320,7 @@ def test_every_command_that_uses_the_tables_refuses_a_newer_database(site):
 
 def test_an_app_that_only_a_later_release_has_counts_as_newer():
     applied = [("games", "0001_initial"), ("clubs", "0001_initial")]
-    assert migrating.unknown_migrations(applied) == ["clubs.0001_initial"]
+    assert database.unknown_migrations(applied) == ["clubs.0001_initial"]
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

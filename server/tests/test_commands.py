@@ -12,14 +12,14 @@ from accounts.models import User
 from config.tests.api import Api, at_once, expect, start_game
 from config.tests.servers import eventually
 from config.tests.streams import Stream
+from core.jobs.chores import listing_chores
 from core.jobs.registry import jobs
-from core.jobs.tidying import tidying
 from games.admin import void
+from games.api.presenters import present_record
 from games.models import Commitment, Game
-from games.presenters import present_record
 from games.rules import record
 from games.services import clocks
-from leaderboard import rebuilding, tallies
+from leaderboard import replay, tallies
 from leaderboard.models import Result, Standing, Tally
 from leaderboard.tests.test_boards import beat, board
 
@@ -55,7 +55,7 @@ def test_the_demo_really_plays_and_can_be_run_again(transactional_db):
 
 
 def test_a_rebuild_restores_damaged_standings_exactly(ana, ben, cleo, monkeypatch):
-    monkeypatch.setattr(rebuilding, "CHUNK", 3)
+    monkeypatch.setattr(replay, "CHUNK", 3)
     for pair in [(ana, ben), (ben, cleo), (cleo, ana), (ana, ben)]:
         beat(*pair)
 
@@ -80,9 +80,9 @@ def test_a_rebuild_beside_live_play_loses_nothing(transactional_db):
     ana, ben = Api.new_user(), Api.new_user()
     at_once(
         lambda: [beat(ana, ben) for _ in range(8)],
-        lambda: [rebuilding.rebuild("pig") for _ in range(20)],
+        lambda: [replay.rebuild("pig") for _ in range(20)],
     )
-    assert (rebuilding.rebuild("pig"), board(by="wins")[0][2]) == ((0, 0), 8)
+    assert (replay.rebuild("pig"), board(by="wins")[0][2]) == ((0, 0), 8)
 
 
 def test_games_that_end_between_a_rebuilds_turns_are_rated_rightly(ana, ben, cleo, monkeypatch):
@@ -90,10 +90,10 @@ def test_games_that_end_between_a_rebuilds_turns_are_rated_rightly(ana, ben, cle
         beat(winner, loser)
     void(Game.objects.earliest("created_at"))
     later = [(ana, cleo), (ben, ana), (cleo, ben), (ana, ben)]
-    monkeypatch.setattr(rebuilding, "IN_A_TURN", 2)
-    monkeypatch.setattr(rebuilding.time, "sleep", lambda _: later and beat(*later.pop()))
-    assert all(rebuilding.rebuild("pig"))
-    assert (later, tallies.miscounted("pig"), rebuilding.rebuild("pig")) == ([], [], (0, 0))
+    monkeypatch.setattr(replay, "IN_A_TURN", 2)
+    monkeypatch.setattr(replay.time, "sleep", lambda _: later and beat(*later.pop()))
+    assert all(replay.rebuild("pig"))
+    assert (later, tallies.miscounted("pig"), replay.rebuild("pig")) == ([], [], (0, 0))
 
 
 def test_cleanup_ends_what_has_lapsed_and_keeps_ranked_history(ana, ben, anyone):
@@ -141,8 +141,8 @@ def test_the_daily_cleanup_runs_once_a_day_among_many_workers(transactional_db, 
         at_once(*(jobs()["cleanup"].drain for _ in range(4)))
         return len(runs), Commitment.objects.count()
 
-    tidying.connect(note)
-    request.addfinalizer(lambda: tidying.disconnect(note))
+    listing_chores.connect(note)
+    request.addfinalizer(lambda: listing_chores.disconnect(note))
     Api.new_user().send_json("/commitments", 201)
     with time_machine.travel(timezone.now() + timedelta(days=6, hours=12)) as clock:
         assert four_workers() == (0, 1)

@@ -21,13 +21,14 @@ from core.api.lanes import lane_of
 from core.db import batches
 from core.jobs.registry import jobs
 from core.staff.admin import page_of
-from games import admin, presenters
+from games import admin
+from games.api import presenters
 from games.catalog.pig import rules as pig
 from games.models import Game, Seat
 from games.rules import Chance, record
 from games.rules.engine import Match
 from games.services import advice, mover, playing, reading
-from server.ops import cleaning
+from server.ops import cleanup
 from server.ops.personal import export_of
 from server.play.bridge import Bridge
 
@@ -53,9 +54,9 @@ def holds(game, players, times):
 def test_a_game_is_abandoned_at_the_limit(ana, ben, monkeypatch, most):
     game = start_game("pig", ana, ben)
     players = on_turn(game, ana, ben)
-    monkeypatch.setattr(playing, "MOST_ENTRIES", 8)
+    monkeypatch.setattr(playing, "MAX_ENTRIES", 8)
     assert holds(game, players, 5)["game"]["status"] == "active"
-    monkeypatch.setattr(playing, "MOST_ENTRIES", most)
+    monkeypatch.setattr(playing, "MAX_ENTRIES", most)
     last = expect(200, players[1].move(game, "hold", move=2))
     assert (last["game"]["end_reason"], last["entry"]["action"]) == ("abandoned", {"type": "hold"})
     assert expect(200, players[1].move(game, "hold", move=2)) == last
@@ -69,7 +70,7 @@ def test_a_winning_move_at_the_limit_wins(ana, ben, monkeypatch):
     while not ana.game(game)["state"]["round_score"]:
         expect(200, on_turn(game, ana, ben)[0].move(game, "roll"))
     first, _ = on_turn(game, ana, ben)
-    monkeypatch.setattr(playing, "MOST_ENTRIES", ana.game(game)["seq"] + 3)
+    monkeypatch.setattr(playing, "MAX_ENTRIES", ana.game(game)["seq"] + 3)
     assert expect(200, first.move(game, "hold"))["game"]["end_reason"] == "completed"
 
 
@@ -82,7 +83,7 @@ def test_the_slowest_leader_beats_the_longest_stall_before_the_limit():
         state = pig.apply(state, state.turn, pig.Hold() if banks else pig.Roll(), chance).state
         entries += 1
     assert state.winner == 0
-    assert entries < playing.MOST_ENTRIES * 2 / 3
+    assert entries < playing.MAX_ENTRIES * 2 / 3
 
 
 def test_an_old_move_is_found_by_halving(ana, ben, monkeypatch):
@@ -175,9 +176,9 @@ def test_cleanup_reads_its_keys_in_batches(ana, in_small_parts, monkeypatch):
     for _ in range(7):
         ana.send_json("/commitments", 201)
     in_small_parts()
-    monkeypatch.setattr(cleaning, "BATCH", 3)
+    monkeypatch.setattr(cleanup, "BATCH", 3)
     with CaptureQueriesContext(connection) as queries:
-        report = list(cleaning.clean(dict.fromkeys(cleaning.USUAL_DAYS, timedelta())))
+        report = list(cleanup.clean(dict.fromkeys(cleanup.USUAL_DAYS, timedelta())))
     assert ("Unused commitments: 7 removed" in report, ana.user.commitments.count()) == (True, 0)
     reads = [q["sql"] for q in queries if q["sql"].startswith('SELECT "games_commitment"')]
     assert reads
@@ -201,7 +202,7 @@ def test_an_analysis_in_parts_is_the_same(ana, ben, solved, in_small_parts, monk
 
 def test_the_admin_pages_a_log_and_hands_over_a_long_record(ana, ben, staff, monkeypatch):
     monkeypatch.setattr(admin, "LOG_PAGE", 4)
-    monkeypatch.setattr(admin, "LONGEST_CHECKED", 5)
+    monkeypatch.setattr(admin, "MAX_ENTRIES_VERIFIED", 5)
     game = start_game("pig", ana, ben)
     holds(game, on_turn(game, ana, ben), 8)
     page, link = page_of(Game.objects.get()), f"/admin/games/game/{game}/record/"

@@ -9,10 +9,10 @@ from types import SimpleNamespace
 import pytest
 from rest_framework.response import Response
 
-from core.api.throttling import CROWDED_OUT
+from core.api.throttles import CROWDED_OUT
 from core.jobs import budget, priority
 from core.live.feeds import Listener
-from games import feeds
+from games.api import feeds
 from games.models import Game
 from server.play import bridge, sharing, streams
 from server.play.sharing import UserTurns

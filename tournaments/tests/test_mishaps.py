@@ -16,7 +16,7 @@ from games.models import Game
 from games.rules import registry
 from games.services import starting
 from games.tests.rules import auction
-from server.ops import cleaning
+from server.ops import cleanup
 from tournaments import record, rounds, services
 from tournaments.models import Entrant, Pairing, Tournament
 from tournaments.tests.helpers import lose, organise, people, scores, tables, work
@@ -34,7 +34,7 @@ def installed(ana):
 
 
 def clean():
-    return list(cleaning.clean({k: timedelta(days) for k, days in cleaning.USUAL_DAYS.items()}))
+    return list(cleanup.clean({k: timedelta(days) for k, days in cleanup.USUAL_DAYS.items()}))
 
 
 def test_an_installed_games_tournament_waits_while_its_rules_are_missing(ana, installed):

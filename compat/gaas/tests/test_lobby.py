@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.tests.factories import PASSWORD
 from accounts.tests.openid import new_key
-from compat.gaas import ending
+from compat.gaas import end_calls
 from compat.gaas.models import HeldToken, LobbyGame
 from config.tests.api import Api, at_once, expect, refusal
 from config.tests.servers import eventually
@@ -201,7 +201,7 @@ def test_an_outage_is_retried_ever_more_slowly_and_then_shows_in_the_admin(
         waits.append(round((due_at - timezone.now()).total_seconds()))
         clock.move_to(due_at)
         work()
-    assert (waits[:5], len(waits)) == ([10, 5, 10, 20, 40], ending.MOST_ATTEMPTS)
+    assert (waits[:5], len(waits)) == ([10, 5, 10, 20, 40], end_calls.MAX_ATTEMPTS)
     assert "it answered 502" in staff.get("/admin/gaas/lobbygame/?end_call__exact=failed").text
     assert not HeldToken.objects.exists()
 

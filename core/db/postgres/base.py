@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import psycopg
 from django.db.backends.postgresql import base
 
-from core.db.postgres.watching import WatchedConnection
+from core.db.postgres.watchdog import WatchedConnection
 
 # Unlike select, poll works however many streams have pushed the socket's number up.
 Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)

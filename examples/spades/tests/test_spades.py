@@ -2,7 +2,7 @@ import pytest
 from parlour_spades.rules import GAME, Bid, Table, Terms, playable, scored, winning
 
 from games.rules import conformance
-from games.rules.sampling import SeededChance
+from games.rules.samples import SeededChance
 
 
 def test_the_rules_conform():

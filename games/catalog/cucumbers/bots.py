@@ -17,7 +17,7 @@ Ints = NDArray[np.int64]
 
 CARDS_PLAYED_IN_THOUGHT = 60_000
 """Fixes the work for one move, whatever the size of the table."""
-MOST_DEALS = 600
+MAX_DEALS = 600
 STRAY_CHANCE = 0.15
 """How often, in thought, another seat plays any legal card instead of its highest."""
 COST_OF_GOING_OUT = 9
@@ -37,7 +37,7 @@ def expert(situation: Situation, rng: np.random.Generator) -> Action:
     cards = [action.card for action in situation.legal_actions if isinstance(action, Play)]
     if len(cards) == 1:
         return Play(cards[0])
-    deals = min(MOST_DEALS, CARDS_PLAYED_IN_THOUGHT // (len(cards) * sum(view.hand_sizes)))
+    deals = min(MAX_DEALS, CARDS_PLAYED_IN_THOUGHT // (len(cards) * sum(view.hand_sizes)))
     seats = [seat for seat, size in enumerate(view.hand_sizes) if size or _has_laid(view, seat)]
     # Every card is tried on the same deals, so that luck cancels out between them.
     hands = np.tile(_deal(view, seats, deals, rng), (len(cards), 1, 1))

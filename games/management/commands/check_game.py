@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from games.rules import conformance, registry
-from games.rules.sampling import Nonconforming
+from games.rules.samples import Nonconforming
 
 
 class Command(BaseCommand):

@@ -11,7 +11,7 @@ from games.models import Game
 from games.rules import registry
 
 STARTER = Path(__file__).parents[2] / "starter"
-LONGEST_NAME = Game._meta.get_field("kind").max_length or 0
+MAX_NAME_LENGTH = Game._meta.get_field("kind").max_length or 0
 
 
 def names_from(typed: str) -> tuple[str, str]:
@@ -23,8 +23,8 @@ def names_from(typed: str) -> tuple[str, str]:
     kind = slugify(name).replace("-", "_")
     if not kind:
         raise CommandError("A game's name needs a letter from A to Z, or a digit.")
-    if max(len(name), len(kind)) > LONGEST_NAME:
-        raise CommandError(f"A game's name has at most {LONGEST_NAME} characters.")
+    if max(len(name), len(kind)) > MAX_NAME_LENGTH:
+        raise CommandError(f"A game's name has at most {MAX_NAME_LENGTH} characters.")
     if name.islower():
         name = " ".join(word.capitalize() for word in name.replace("-", " ").split())
     for game in registry.current().values():

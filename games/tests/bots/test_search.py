@@ -10,7 +10,7 @@ from benchmarks import four_in_a_row as four
 from games.bots import arena, search
 from games.rules import Data, IllegalAction, Outcome, Step, registry
 from games.rules.engine import Match
-from games.rules.sampling import SeededChance
+from games.rules.samples import SeededChance
 from games.tests.rules import auction
 from games.tests.rules.auction import Bid
 

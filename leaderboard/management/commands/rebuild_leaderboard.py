@@ -6,7 +6,7 @@ from rich.progress import Progress
 
 from games.rules import registry
 from leaderboard.models import Result
-from leaderboard.rebuilding import rebuild
+from leaderboard.replay import rebuild
 
 
 class Command(BaseCommand):

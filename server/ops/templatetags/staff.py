@@ -8,8 +8,8 @@ from django.db.models import Count, F, Max, Prefetch, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts.admin_search import games_link
 from accounts.models import Report, User
-from accounts.searching import games_link
 from compat.gaas.models import LobbyGame
 from core.jobs.registry import lags
 from core.outbound.models import Delivery

@@ -6,7 +6,7 @@ import pytest
 
 from games.rules import conformance, secrecy, wire
 from games.rules.engine import Match
-from games.rules.sampling import Sample
+from games.rules.samples import Sample
 from games.tests.rules.helpers import CHANCE
 
 from .. import rules as yahtzee

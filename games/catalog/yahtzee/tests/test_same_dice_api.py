@@ -9,7 +9,7 @@ from config.tests.test_admin import page
 from config.tests.test_moderation import act
 from core.jobs.registry import jobs
 from core.live.feeds import Listener
-from games.feeds import GameFeed, Watch
+from games.api.feeds import GameFeed, Watch
 from games.models import Game
 from games.rules import record
 from invites.models import Invite

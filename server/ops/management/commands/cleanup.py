@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 from rich.progress import track
 
-from server.ops import cleaning
+from server.ops import cleanup
 
 
 def days(text: str) -> timedelta:
@@ -25,14 +25,14 @@ class Command(BaseCommand):
             ("commitment", "remove commitments that have been unused this long"),
             ("guest", "remove guests who never played and have been away this long"),
         ]:
-            default = str(cleaning.USUAL_DAYS[name])
+            default = str(cleanup.USUAL_DAYS[name])
             described = f"{meaning} (default: {default})"
             parser.add_argument(
                 f"--{name}-days", type=days, default=default, help=described, metavar="N"
             )
 
     def handle(self, *args: Any, dry_run: bool, **options: Any) -> None:
-        ages = {name: options[f"{name}_days"] for name in cleaning.USUAL_DAYS}
+        ages = {name: options[f"{name}_days"] for name in cleanup.USUAL_DAYS}
         progress = partial(track, disable=not options["verbosity"])
-        for line in cleaning.clean(ages, dry_run=dry_run, track=progress):
+        for line in cleanup.clean(ages, dry_run=dry_run, track=progress):
             self.stdout.write(line)

@@ -7,7 +7,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
 from django.utils import timezone
 
-from server.ops import backups, migrating, restoring
+from server.ops import backups, database, recovery
 from server.ops.monitoring.probes import WORKER_SILENCE
 from server.ops.worker import PULSE_SECONDS
 
@@ -25,14 +25,14 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path | None, **options: Any) -> None:
         try:
-            with migrating.exclusively():
+            with database.exclusively():
                 if file:
                     self._put_back(file)
                 else:
                     _mark_in_place()
         except (OSError, sqlite3.Error) as error:
             raise CommandError(f"Cannot restore: {error}.") from None
-        migrating.migrate()
+        database.migrate()
         self.stdout.write("The database is restored. Start the server.")
 
     def _put_back(self, file: Path) -> None:
@@ -55,7 +55,7 @@ class Command(BaseCommand):
 
 def _mark_in_place() -> None:
     nothing = CommandError(
-        f"There is nothing in {migrating.database_name()} yet. Put the backup there first."
+        f"There is nothing in {database.database_name()} yet. Put the backup there first."
     )
     if connection.vendor == "sqlite":
         live = Path(connection.settings_dict["NAME"])
@@ -65,17 +65,17 @@ def _mark_in_place() -> None:
             pass
     if "games_game" not in connection.introspection.table_names():
         raise nothing
-    migrating.refuse_if_newer()
+    database.refuse_if_newer()
     if connection.vendor != "sqlite" and _pulse_goes_on():
         raise CommandError(backups.IN_USE)
     with connection.cursor() as cursor:
-        restoring.mark(cursor, made_at=None)
+        recovery.mark(cursor, made_at=None)
 
 
 def _pulse_goes_on() -> bool:
     """A recent pulse alone proves nothing, since a fresh dump holds one too."""
-    last = restoring.last_sign_of_life()
+    last = recovery.last_sign_of_life()
     if last is None or timezone.now() - last > WORKER_SILENCE:
         return False
     time.sleep(PULSE_SECONDS + 1)
-    return restoring.last_sign_of_life() != last
+    return recovery.last_sign_of_life() != last

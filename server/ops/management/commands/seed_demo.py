@@ -4,7 +4,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from rich.progress import track
 
 from server.ops import demo
-from server.ops.migrating import migrate
+from server.ops.database import migrate
 
 
 class Command(BaseCommand):

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from server.ops import checks
-from server.ops.migrating import database_name, migrate
+from server.ops.database import database_name, migrate
 from server.play import running
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from server.ops import worker
-from server.ops.migrating import migrate
+from server.ops.database import migrate
 
 
 class Command(BaseCommand):

@@ -13,10 +13,10 @@ from accounts.serializers import UserSerializer, present_user
 from core.api.fields import Serializer
 from core.api.operations import operation
 from core.api.requests import parse
+from games.api.openapi import GameSerializer
+from games.api.presenters import present_games
+from games.api.serializers import KindQuery, StatusQuery
 from games.models import Game
-from games.openapi import GameSerializer
-from games.presenters import present_games
-from games.serializers import KindQuery, StatusQuery
 from games.services import finding
 
 

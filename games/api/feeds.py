@@ -10,14 +10,14 @@ from rest_framework.request import Request
 
 from core.api.codec import dumps
 from core.api.refusals import Conflict
-from core.db.fetching import Lookup, made
+from core.db.prepared import Lookup, made
 from core.live.feeds import Feed, Listener, message
 from core.live.wakeups import WakeUp
 from games import store
+from games.api.presenters import present_entry, render_game
 from games.models import Entry, Game
-from games.presenters import present_entry, render_game
 from games.rules.wire import Json
-from games.services import seeing
+from games.services import read_marks
 
 ENTRIES_AT_ONCE = 200
 # Browsers reconnect to a stream that closes. After the end of a game, this asks them to wait a day.
@@ -69,7 +69,7 @@ class GameFeed(Feed):
             return b""
         self.seen = entries[-1].seq
         if self.user_id and self.seat is not None:
-            seeing.pushed[self.user_id, entries[-1].game_id] = self.seen
+            read_marks.pushed[self.user_id, entries[-1].game_id] = self.seen
         self.done = self.done or any(event["type"] == "finished" for event in entries[-1].events)
         return self._encode([entry for entry in entries if entry.seq > self.after])
 

@@ -16,7 +16,7 @@ from core.staff import dates
 from core.staff.admin import ListAdmin, ModelT
 from core.staff.date_filter import during
 
-LONGEST_SEARCH, MOST_NAMES = 200, 8
+MAX_SEARCH_LENGTH, MAX_NAMES = 200, 8
 # No username holds any of these.
 QUOTES, COMMAS = "\"'“”„‘’«»「」", ",;、،"
 PIECES = re.compile(f"[{QUOTES}]([^{QUOTES}]*)[{QUOTES}]|([^{QUOTES}{COMMAS}]+)")
@@ -36,7 +36,7 @@ def read(text: str) -> tuple[list[User], list[str]]:
 
 def _runs(words: list[str], at: int) -> Iterator[tuple[int, str]]:
     """Each name that could begin at this word, with where it ends."""
-    for end in range(at + 1, min(len(words), at + names.LONGEST_USERNAME // 2) + 1):
+    for end in range(at + 1, min(len(words), at + names.MAX_USERNAME_LENGTH // 2) + 1):
         yield end, " ".join(words[at:end])
 
 
@@ -84,8 +84,8 @@ class PeopleSearch(ListAdmin[ModelT]):
     ) -> tuple[QuerySet[Any], bool]:
         if not search_term.strip():
             return queryset, False
-        if len(names.fold(search_term)) > LONGEST_SEARCH:
-            messages.error(request, f"A search has at most {LONGEST_SEARCH} characters.")
+        if len(names.fold(search_term)) > MAX_SEARCH_LENGTH:
+            messages.error(request, f"A search has at most {MAX_SEARCH_LENGTH} characters.")
             return queryset.none(), False
         users, words = read(search_term)
         if users and words and "*" not in search_term:
@@ -99,8 +99,8 @@ class PeopleSearch(ListAdmin[ModelT]):
             else:
                 messages.info(request, understood)
                 queryset, words = queryset.filter(where), []
-        if len(users) + len(words) > MOST_NAMES:
-            messages.error(request, f"A search has at most {MOST_NAMES} names.")
+        if len(users) + len(words) > MAX_NAMES:
+            messages.error(request, f"A search has at most {MAX_NAMES} names.")
             return queryset.none(), False
         return self.matching(request, queryset, users, [w.strip("*") for w in words]), False
 

@@ -22,14 +22,14 @@ from core.api.lanes import slow
 from core.api.streamed import streamed
 from core.staff.admin import Act, ReadOnly, ReasonForm, page_of
 from core.staff.date_filter import date_filter
+from games.admin.search import GameSearch, TableFilter
+from games.api.presenters import lazy_record, present_record
 from games.models import Entry, Game, RulesGone, Seat
-from games.presenters import lazy_record, present_record
 from games.rules import record, registry, telling, wire
-from games.searching import GameSearch, TableFilter
 from games.services import playing
 
 LATE = timedelta(seconds=10)
-LOG_PAGE, LONGEST_CHECKED = 200, 2000
+LOG_PAGE, MAX_ENTRIES_VERIFIED = 200, 2000
 
 
 def overdue(games: QuerySet[Game]) -> QuerySet[Game]:
@@ -97,7 +97,7 @@ def ending_of(game: Game) -> str:
 
 def latest_events(game: Game) -> Iterator[wire.Json]:
     """What a spectator has seen, newest first. Nothing is read until it is asked for."""
-    for entry in game.log.filter(seq__lte=game.seq).order_by("-seq")[:LONGEST_CHECKED]:
+    for entry in game.log.filter(seq__lte=game.seq).order_by("-seq")[:MAX_ENTRIES_VERIFIED]:
         yield from reversed(wire.visible(entry.events, None))
 
 
@@ -295,7 +295,7 @@ class GameAdmin(ReadOnly, GameSearch):
     def dice_check(self, game: Game) -> str:
         if not game.over:
             return "Possible once the game is over."
-        if game.seq >= LONGEST_CHECKED:
+        if game.seq >= MAX_ENTRIES_VERIFIED:
             return format_html(
                 'Too long to check here. Give <a href="{}">its record</a> to verify_game.',
                 reverse("admin:games_game_record", args=[game.pk]),

@@ -13,9 +13,9 @@ from accounts.serializers import present_user
 from core.api.codec import dumps
 from core.api.streamed import PAUSE, Spool, whole
 from core.jobs.priority import unhurried
+from games.api.how_to_play import how_to_play
 from games.bots import roster
 from games.bots.analysis import SeatReport
-from games.lessons import how_to_play
 from games.models import Entry, Game
 from games.ranking import present_ranking
 from games.rules import record, registry, wire

@@ -28,7 +28,7 @@ UNSETTLED = (EndCall.NOT_DUE, EndCall.DUE)
 # The lobby removes the frame as soon as it is told.
 RESULT_ON_SCREEN = timedelta(seconds=10)
 TIME_TO_OPEN = timedelta(seconds=30)
-MOST_ATTEMPTS = 14
+MAX_ATTEMPTS = 14
 CLAIM = timedelta(seconds=outside.SECONDS + 2)
 NOTHING_LEFT_TO_DO = ("G006", "R001")
 
@@ -113,7 +113,7 @@ def _try_each_token(lobby_game: LobbyGame) -> bool:
 CHANNEL = Channel(
     END_CALLS,
     _tell_the_lobby,
-    MOST_ATTEMPTS,
+    MAX_ATTEMPTS,
     CLAIM,
     failed=_note_failure,
     enabled=lambda: not lobby.missing_settings(),

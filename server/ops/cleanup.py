@@ -8,7 +8,7 @@ from itertools import islice
 from django.conf import settings
 from django.utils import timezone
 
-from core.jobs import tidying
+from core.jobs.chores import all_chores
 from core.jobs.registry import Job
 from games.models import Pulse
 from games.services.clocks import last_pulse
@@ -28,7 +28,7 @@ def clean(
     track: Callable[[range, str], Iterable[int]] = lambda starts, things: starts,
 ) -> Iterator[str]:
     """Does the chores, and gives a line of the report for each. A dry run only reads."""
-    chores, counts = tidying.chores(**ages), {}
+    chores, counts = all_chores(**ages), {}
     for chore in sorted(chores, key=lambda chore: -chore.stage):
         # Counted first and then found again, so that the keys are never all in memory.
         count, keys = sum(1 for _ in chore.find()), iter(chore.find())

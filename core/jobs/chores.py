@@ -10,8 +10,8 @@ from django.dispatch import Signal
 
 from core.db.batches import columns
 
-tidying = Signal()
-"""Sent with the ages that `chores` takes. A receiver answers with a list of its own chores."""
+listing_chores = Signal()
+"""Sent with the ages that `all_chores` takes. A receiver answers with a list of its own chores."""
 
 
 class Chore(NamedTuple):
@@ -28,8 +28,8 @@ class Chore(NamedTuple):
     """
 
 
-def chores(*, game: timedelta, commitment: timedelta, guest: timedelta) -> list[Chore]:
-    answers: Any = tidying.send(None, game=game, commitment=commitment, guest=guest)
+def all_chores(*, game: timedelta, commitment: timedelta, guest: timedelta) -> list[Chore]:
+    answers: Any = listing_chores.send(None, game=game, commitment=commitment, guest=guest)
     return sorted((chore for _, own in answers for chore in own), key=attrgetter("stage"))
 
 

@@ -17,12 +17,11 @@ from core.api.operations import operation
 from core.api.requests import parse
 from core.api.streamed import streamed
 from core.live import hub
-from games import openapi as docs
-from games import serializers as s
 from games import store
-from games.feeds import GameFeed
-from games.models import Game
-from games.presenters import (
+from games.api import openapi as docs
+from games.api import serializers as s
+from games.api.feeds import GameFeed
+from games.api.presenters import (
     lazy_analysis,
     lazy_record,
     present_entries,
@@ -31,8 +30,9 @@ from games.presenters import (
     present_played,
     present_rules,
 )
+from games.models import Game
 from games.rules import registry, wire
-from games.services import advice, mover, playing, reading, seeing, starting
+from games.services import advice, mover, playing, read_marks, reading, starting
 
 
 class AboutOneGame:
@@ -146,7 +146,7 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
     def retrieve(self, request: Request, id: UUID) -> Response:
         """The game as the caller may see it."""
         user = user_if_any(request)
-        return Response(present_game(seeing.open_game(game_id=id, user=user), user))
+        return Response(present_game(read_marks.open_game(game_id=id, user=user), user))
 
     @extend_schema(parameters=[s.LogQuery], responses=docs.EntrySerializer(many=True))
     @needs("read")
@@ -154,7 +154,7 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
     def log(self, request: Request, id: UUID) -> Response:
         """Every entry, oldest first, with the events that the caller may see."""
         user = user_if_any(request)
-        game = seeing.open_game(game_id=id, user=user)
+        game = read_marks.open_game(game_id=id, user=user)
         after = parse(s.LogQuery, request.query_params)["after"]
         page = self.paginate_queryset(game.log.filter(seq__gt=after).order_by("seq")) or []
         return self.get_paginated_response(list(present_entries(page, game, user)))
@@ -174,7 +174,7 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
 
         **Execute** waits until then and shows nothing meanwhile. Use `curl -N` instead.
         """
-        game = seeing.open_game(game_id=id, user=user_if_any(request))
+        game = read_marks.open_game(game_id=id, user=user_if_any(request))
         resumed = request.headers.get("Last-Event-ID")
         after = parse(s.LogQuery, {"after": resumed} if resumed else request.query_params)["after"]
         return hub.stream(request, GameFeed(request, game, after))

@@ -13,9 +13,9 @@ from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
 from config import __version__
-from core.db.postgres import pooling
-from games.services import mishaps
-from server.ops import restoring
+from core.db.postgres import poolers
+from games.services import rule_errors
+from server.ops import recovery
 
 ADVISORY_LOCK = 0x7061726C
 
@@ -30,9 +30,9 @@ def migrate() -> list[tuple[str, int]]:
         refuse_if_newer()
         _hide_from_other_users()
         call_command("migrate", interactive=False, verbosity=0)
-        if notice := restoring.finish_if_marked():
+        if notice := recovery.finish_if_marked():
             print(notice, file=sys.stderr, flush=True)
-        return mishaps.stop_or_restart_clocks()
+        return rule_errors.stop_or_restart_clocks()
 
 
 def migrate_if_behind() -> None:
@@ -40,7 +40,7 @@ def migrate_if_behind() -> None:
         refuse_if_newer()
         executor = MigrationExecutor(connection)
         behind = executor.migration_plan(executor.loader.graph.leaf_nodes())
-        if not (behind or restoring.is_marked()):
+        if not (behind or recovery.is_marked()):
             return
     migrate()
 
@@ -117,8 +117,8 @@ def _alone() -> Iterator[None]:
                 yield
         else:
             with connection.wrap_database_errors:
-                if pooling.shares_sessions(connection.get_connection_params()):
-                    raise DatabaseError(pooling.ADVICE)
+                if poolers.shares_sessions(connection.get_connection_params()):
+                    raise DatabaseError(poolers.ADVICE)
             connection.cursor().execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
             yield
     finally:

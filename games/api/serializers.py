@@ -6,15 +6,15 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from core.api.fields import Choice, Ignored, OptionalText, Serializer
-from games import examples
+from games.api import examples
+from games.api.openapi import ActionField, OptionsField
 from games.bots import roster
 from games.models import Game
-from games.openapi import ActionField, OptionsField
 from games.rules import registry, wire
 from games.rules.chance import NONCE_PATTERN
 
-LARGEST_COUNT = 2**31 - 1
-LARGEST_TABLE = 30
+MAX_COUNT = 2**31 - 1
+MAX_SEATS = 30
 
 
 @extend_schema_field({"$ref": "#/components/schemas/Kind"})
@@ -59,7 +59,7 @@ class NewGameSerializer(RulesChoice):
     bots = serializers.ListField(
         child=Choice(roster.LEVELS),
         required=False,
-        max_length=LARGEST_TABLE,
+        max_length=MAX_SEATS,
         help_text="A level for each bot. They take the last seats.",
     )
 
@@ -77,7 +77,7 @@ class MoveSerializer(Serializer):
         required=False,
         allow_null=True,
         min_value=0,
-        max_value=LARGEST_COUNT,
+        max_value=MAX_COUNT,
         help_text="The `you.moves` that you last saw. With it, repeating the request is safe.",
     )
     value = Ignored("a hint")
@@ -90,7 +90,7 @@ def plain_move(given: dict[str, Any]) -> tuple[object, int | None] | None:
     """The action and the move number, if `MoveSerializer` would take them as they are."""
     action, move = given.get("action"), given.get("move")
     sound = type(action) is dict and (
-        move is None or (type(move) is int and 0 <= move <= LARGEST_COUNT)
+        move is None or (type(move) is int and 0 <= move <= MAX_COUNT)
     )
     return (action, move) if sound else None
 
@@ -113,6 +113,6 @@ class LogQuery(Serializer):
     after = serializers.IntegerField(
         default=-1,
         min_value=-1,
-        max_value=LARGEST_COUNT,
+        max_value=MAX_COUNT,
         help_text="Only entries after this `seq`.",
     )

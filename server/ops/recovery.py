@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from accounts.models import PersonalToken, Session, User
 from accounts.signals import tokens_revoked
-from compat.gaas import ending
+from compat.gaas import end_calls
 from compat.gaas.models import LobbyGame
 from core.outbound.models import Delivery
 from games.models import Commitment, Game, Pulse
@@ -103,5 +103,5 @@ def _empty_outbox() -> None:
     """What was waiting has probably been sent."""
     due = LobbyGame.objects.filter(end_call=LobbyGame.EndCall.DUE)
     for game_id in due.values_list("pk", flat=True):
-        ending.settle(game_id, LobbyGame.EndCall.CANCELLED)
+        end_calls.settle(game_id, LobbyGame.EndCall.CANCELLED)
     Delivery.objects.all().delete()

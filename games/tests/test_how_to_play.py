@@ -1,4 +1,4 @@
-from games.lessons import render
+from games.api.how_to_play import render
 
 
 def test_markup_stays_text_and_pictures_come_from_the_games_folder():

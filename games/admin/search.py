@@ -12,8 +12,8 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
+from accounts.admin_search import PeopleSearch
 from accounts.models import User
-from accounts.searching import PeopleSearch
 from games.models import Game, Seat
 
 TABLE_GAMES_SHOWN = 10

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from core.db.postgres.watching import WatchedConnection
+from core.db.postgres.watchdog import WatchedConnection
 
 ADVICE = (
     "it is behind a pooler, such as PgBouncer, in transaction or statement mode. "

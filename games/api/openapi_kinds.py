@@ -21,7 +21,7 @@ from core.api.schemas import (
     tag,
     union,
 )
-from games.openapi import view_type
+from games.api.openapi import view_type
 from games.rules import Data, Event, registry, wire
 from games.rules.engine import SHARED_EVENTS, Hidden
 from games.rules.interface import AnyGame

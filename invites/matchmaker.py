@@ -76,7 +76,7 @@ def _best_table(user: User, tables: list[Invite], kind: str) -> Invite:
 
 def keep_quick_tables(hosts: list[UUID], *, by_connection: bool = False) -> None:
     """These users are still here, so their quick tables and short rematches wait a minute more."""
-    rematch = Q(rematch_of__isnull=False, turn_seconds__lte=no_shows.LONGEST_SHORT_CLOCK)
+    rematch = Q(rematch_of__isnull=False, turn_seconds__lte=no_shows.MAX_SHORT_CLOCK_SECONDS)
     waiting = Invite.objects.waiting().filter(Q(quick=True) | rematch)
     if by_connection:
         doubted_until = timezone.now() + LEAVING_PATIENCE

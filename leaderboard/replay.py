@@ -12,9 +12,9 @@ from django.db.models import F
 
 from accounts.models import User
 from leaderboard import tallies
+from leaderboard.ledger import TOTALS, Sheet, editing, lock_ledger, note_correction
 from leaderboard.models import Ledger, Result, Standing
 from leaderboard.periods import keys_at
-from leaderboard.recording import TOTALS, Sheet, editing, lock_ledger, note_correction
 
 T = TypeVar("T")
 Key = tuple[UUID, str]

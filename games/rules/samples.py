@@ -13,7 +13,7 @@ from games.rules.engine import Match, Progress
 from games.rules.interface import Action, AnyGame, IllegalAction, Options
 from games.rules.wire import Json
 
-LONGEST_GAME = 20_000
+MAX_SAMPLE_MOVES = 20_000
 
 
 class Nonconforming(AssertionError):
@@ -53,7 +53,9 @@ def play_out(progress: Progress, chance: Chance, seed: object) -> list[Moment]:
     number = random.Random(repr(seed)).random
     moments = [Moment(None, None, *progress)]
     while not (match := moments[-1].match).over:
-        require(len(moments) < LONGEST_GAME, f"Random play goes on past {LONGEST_GAME} moves.")
+        require(
+            len(moments) < MAX_SAMPLE_MOVES, f"Random play goes on past {MAX_SAMPLE_MOVES} moves."
+        )
         seat = match.awaited[int(number() * len(match.awaited))]
         actions = match.legal_actions(seat)
         action = actions[int(number() * len(actions))].canonical()
