@@ -11,29 +11,27 @@ from accounts.scopes import scope_of
 
 
 def bearer_token(request: HttpRequest) -> str | None:
-    scheme, _, token = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
+    return token_in(request.META.get("HTTP_AUTHORIZATION", ""))
+
+
+def token_in(authorization: str) -> str | None:
+    scheme, _, token = authorization.strip().partition(" ")
     return (token.strip() or None) if scheme.lower() == "bearer" else None
 
 
 class BearerAuthentication(BaseAuthentication):
-    """A view about one game names it as `game_id`, which lets in that game's lobby tokens.
-
-    A view that reads the caller's row anyway may offer `find_user`, to save a query.
-    """
+    """A view about one game names it as `game_id`, which lets in that game's lobby tokens."""
 
     def authenticate(self, request: Request) -> tuple[User, tokens.AccessToken] | None:
         token = bearer_token(request)
         view = (request.parser_context or {}).get("view")
-        game, find = (
-            getattr(view, "game_id", "") or "",
-            getattr(view, "find_user", tokens.find_user),
-        )
+        game = getattr(view, "game_id", "") or ""
         if not token:
             return None
         # Where the method is not allowed, that is the more useful refusal.
         allowed = hasattr(view, (request.method or "").lower())
         need = scope_of(view) if allowed else "read"
-        return tokens.check(tokens.AccessToken, token, game=str(game), find=find, need=need)
+        return tokens.check(tokens.AccessToken, token, game=str(game), need=need)
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

@@ -1,7 +1,6 @@
 """Issuing, checking and revoking tokens."""
 
 import time
-from collections.abc import Callable
 from datetime import timedelta
 from functools import cached_property, lru_cache
 from hashlib import sha256
@@ -95,16 +94,11 @@ def find_user(user_id: UUID) -> User | None:
 
 
 def check(
-    kind: type[TokenT],
-    encoded: str,
-    *,
-    game: str = "",
-    find: Callable[[UUID], User | None] = find_user,
-    need: Scope | None = None,
+    kind: type[TokenT], encoded: str, *, game: str = "", need: Scope | None = None
 ) -> tuple[User, TokenT]:
     """A token that was issued for one game is refused unless that is the `game` being asked for."""
     token = read(kind, encoded)
-    user = find(token.caller.user_id)
+    user = find_user(token.caller.user_id)
     return token.caller.admit(user, UUID(game) if game else None, need), token
 
 

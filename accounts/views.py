@@ -27,7 +27,6 @@ from accounts.callers import Caller, caller_of, user_of
 from accounts.models import Block, PersonalToken, User
 from accounts.scopes import needs
 from core.api import throttles
-from core.api.lanes import slow
 from core.api.operations import operation
 from core.api.refusals import Unauthorized
 from core.api.requests import parse
@@ -63,7 +62,6 @@ class SignInViewSet(ViewSet):
 class AuthViewSet(SignInViewSet):
     @extend_schema(request=s.RegisterSerializer, responses={201: s.SignedInSerializer})
     @action(["POST"], detail=False, rate="sign_up")
-    @slow("hashing")
     @operation("register")
     def register(self, request: Request) -> Response:
         """Make an account, and sign in."""
@@ -73,7 +71,6 @@ class AuthViewSet(SignInViewSet):
 
     @extend_schema(request=s.LoginSerializer, responses=s.SignedInSerializer)
     @action(["POST"], detail=False, rate="sign_in")
-    @slow("hashing")
     @operation("login", CHECKS_PASSWORD, {401: ["invalid_credentials"]})
     def login(self, request: Request) -> Response:
         """Sign in. Ten wrong passwords lock that name, from that address, for 15 minutes."""
@@ -102,7 +99,6 @@ class AuthViewSet(SignInViewSet):
 
     @extend_schema(request=s.GoogleSerializer, responses=s.SignedInSerializer)
     @action(["POST"], detail=False, rate="sign_in")
-    @slow("calling_out")
     @operation(
         "login_with_google", {401: ["invalid_code", "invalid_credentials"], 503: ["not_configured"]}
     )
@@ -130,7 +126,6 @@ class AuthViewSet(SignInViewSet):
 
     @extend_schema(request=s.ResetSerializer, responses={204: None})
     @action(["POST"], detail=False, url_path="password-reset/confirm", rate="sign_in")
-    @slow("hashing")
     @operation("reset_password", {409: ["password_changed"]})
     def reset(self, request: Request) -> Response:
         """Set a new password from a reset link. Every token dies."""
@@ -168,7 +163,6 @@ class MeViewSet(ViewSet):
         return Response(s.present_me(user_of(request)))
 
     @extend_schema(request=s.ProfileSerializer, responses=s.MeSerializer)
-    @slow("hashing")
     @operation("update_me", CHECKS_PASSWORD)
     def partial_update(self, request: Request) -> Response:
         """Change the display name or the email."""
@@ -179,7 +173,6 @@ class MeViewSet(ViewSet):
         return Response(s.present_me(user))
 
     @extend_schema(request=s.ConfirmSerializer, responses={204: None})
-    @slow("hashing")
     @operation("delete_me", CHECKS_PASSWORD, {409: ["last_superuser", "deleted"]})
     def destroy(self, request: Request) -> Response:
         """Delete the account. Send `password` in the body if it has one. Live games are lost."""
@@ -189,7 +182,6 @@ class MeViewSet(ViewSet):
         return Response(status=204)
 
     @extend_schema(request=s.PasswordChangeSerializer, responses={204: None})
-    @slow("hashing")
     @operation("change_password", CHECKS_PASSWORD, {409: ["is_guest", "password_changed"]})
     def change_password(self, request: Request) -> Response:
         """Change the password. Every token dies but those of this sign-in."""
@@ -201,7 +193,6 @@ class MeViewSet(ViewSet):
         return Response(status=204)
 
     @extend_schema(request=s.ClaimSerializer, responses=s.MeSerializer)
-    @slow("hashing")
     @operation("claim_account", {409: ["not_a_guest"]})
     def claim(self, request: Request) -> Response:
         """Turn a guest into a full user. Its games and tokens stay."""
@@ -210,7 +201,6 @@ class MeViewSet(ViewSet):
         return Response(s.present_me(user))
 
     @extend_schema(request=s.ConfirmSerializer, responses=s.MeSerializer)
-    @slow("hashing")
     @operation("become_bot", CHECKS_PASSWORD, FULL_USERS_ONLY, {409: ["has_ranked_game"]})
     def become_bot(self, request: Request) -> Response:
         """Make this a bot account, for good. It must have no ranked game, and gets none."""

@@ -11,7 +11,6 @@ import tempfile
 import time
 from collections.abc import Iterable
 from contextlib import ExitStack
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -22,7 +21,6 @@ from rich.table import Table
 
 from benchmarks import harness
 from config.tests.postgres import free_port
-from config.tests.servers import eventually, workers_of
 from notifications.tests.stand_ins import PushService
 
 Job = dict[str, Any]
@@ -77,8 +75,8 @@ def start_parlour(stack: ExitStack, database_url: str, source: Path, games: int)
     return {
         "protocol": "socket",
         "url": url,
-        "processes": [server.process.pid, *eventually(partial(workers_of, server))],
         "pairs": [[harness.register(url, f"p{n}-{seat}") for seat in (0, 1)] for n in range(games)],
+        "processes": [server.process.pid, *server.children()],
         "kind": "pig",
     }
 

@@ -20,10 +20,12 @@ from typing import Any
 from benchmarks import harness, soak_faults, soak_tournaments
 from benchmarks.soak_players import Played, Table
 from config.tests.postgres import free_port
-from config.tests.servers import eventually, workers_of
+from config.tests.servers import eventually, has_ended
 from games.rules import record, wire
 
 DATABASES = {"sqlite": "SQLite", "postgresql": "PostgreSQL"}
+VICTIMS = ("play", "site", "serve", "worker")
+"""Each child by itself, or the whole server."""
 TABLES = ("pig", "yahtzee", "cucumbers") * 4
 # Which of a table's two seats use a socket. Each kind of game meets each mix.
 BY_SOCKET = ([False, False], [True, False], [False, True], [True, True])
@@ -42,12 +44,13 @@ def wreck(
         time.sleep(rng.uniform(0.1, 0.5))
         which = rng.randrange(len(servers))
         server, port = servers[which], servers[which].port
-        if number % 3 == 2:
-            os.kill(eventually(partial(workers_of, server))[0], signal.SIGKILL)
-            done["workers killed"] += 1
+        victim = VICTIMS[number % len(VICTIMS)]
+        done[f"kills of {victim}"] += 1
+        if victim != "serve":
+            os.kill(pid := server.child(victim), signal.SIGKILL)
+            eventually(partial(has_ended, pid))
         else:
             server.kill()
-            done["servers killed"] += 1
             servers[which] = site.serve(PORT=port)
             harness.client(servers[which].url).get("/rules").raise_for_status()
         if postgres and number % 10 == 1:

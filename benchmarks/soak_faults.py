@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from config.tests.postgres import OWNER
-from config.tests.servers import eventually, workers_of
+from config.tests.servers import eventually
 
 
 def freeze(site: Any, postgres: Any, seconds: float) -> None:
@@ -45,7 +45,7 @@ def fill_disk(servers: list[Any], postgres: Any, seconds: float) -> None:
         return
 
     def writers() -> list[int]:
-        return [pid for server in servers for pid in (server.process.pid, *workers_of(server))]
+        return [pid for server in servers for pid in (server.process.pid, *server.children())]
 
     _limit_files(writers(), "0")
     time.sleep(seconds)

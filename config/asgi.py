@@ -1,4 +1,4 @@
-"""The one ASGI application. docs/architecture.md says how it serves, and why."""
+"""All of Parlour but the worker, in one process, for any ASGI server."""
 
 import os
 

@@ -1,3 +1,4 @@
+import argparse
 import atexit
 import os
 import shutil
@@ -9,6 +10,7 @@ from importlib import import_module
 
 import django
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line
 from django.db import DatabaseError
 
@@ -38,17 +40,25 @@ def main() -> None:
     # The bots' arrays are small, and a team of threads only takes cores from the players.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.argv[1:2] == ["serve"]:
-        # Where this server's processes pool their metrics. It must be set before any is defined.
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder = tempfile.mkdtemp(
-            prefix="parlour-metrics-"
-        )
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        _prepare_to_serve(sys.argv[2:])
     try:
         settings.INSTALLED_APPS  # noqa: B018 - loads the settings, whose errors we shorten
         _prepare_database(*sys.argv[1:])
         execute_from_command_line(sys.argv)
-    except (SettingError, CommandError) as error:
+    except (SettingError, ImproperlyConfigured, CommandError) as error:
         sys.exit(f"Error: {error}")
+
+
+def _prepare_to_serve(arguments: list[str]) -> None:
+    """Sets the variables that must be in place before the settings and the apps load."""
+    parser = argparse.ArgumentParser("parlour serve", add_help=False)
+    parser.add_argument("--host", dest="HOST")
+    parser.add_argument("--port", dest="PORT")
+    given = vars(parser.parse_known_args(arguments)[0])
+    os.environ.update({name: value for name, value in given.items() if value is not None})
+    # The server's processes pool their metrics in this folder.
+    os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder = tempfile.mkdtemp(prefix="parlour-metrics-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
 
 
 def _prepare_database(command: str = "", *arguments: str) -> None:

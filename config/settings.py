@@ -14,10 +14,11 @@ env.load_env_file()
 
 # Where it runs
 
+BASE_DIR = env.ROOT
 DEBUG = env.switch("DEBUG", False)
 HOST = env.text("HOST", "127.0.0.1").strip("[]")
 PORT = env.number("PORT", 8000, low=0, high=65535)
-THREADS = env.number("PARLOUR_THREADS", 4, low=1, high=256)
+THREADS = env.number("PARLOUR_THREADS", 16, low=1, high=256)
 PUBLIC_URL = env.text("PUBLIC_URL") and env.origin("PUBLIC_URL", env.text("PUBLIC_URL"))
 NUM_PROXIES = env.number("NUM_PROXIES", 0, low=0, high=10) if env.text("NUM_PROXIES") else None
 
@@ -101,7 +102,7 @@ AUTHENTICATION_BACKENDS = [
     # So that signing in can tell a ban from a wrong password. It still refuses, as does the admin.
     "django.contrib.auth.backends.AllowAllUsersModelBackend",
 ]
-PASSWORD_HASHERS = ["accounts.hashers.YieldingArgon2"]
+PASSWORD_HASHERS = ["accounts.hashers.Argon2Hasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -189,7 +190,7 @@ MIDDLEWARE = [
     "server.ops.monitoring.requests.RequestLog",
     "corsheaders.middleware.CorsMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "server.site.middleware.FrontDoor",
+    "server.site.middleware.RequestChecks",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -201,6 +202,7 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
+WSGI_APPLICATION = "config.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",

@@ -5,7 +5,7 @@ from drf_spectacular.views import SpectacularSwaggerSplitView
 from compat.yahtzee.views import login_example
 from notifications.views import unsubscribe
 from server.ops.personal import PersonalViewSet
-from server.play.handshake import SocketViewSet
+from server.play.views import SocketViewSet
 from server.site.schema.views import FullSchemaView, v1_schema
 
 schema = FullSchemaView.as_view()

@@ -14,7 +14,6 @@ from rest_framework.viewsets import GenericViewSet, ViewSet
 from accounts.callers import user_of
 from accounts.programs import require_full
 from accounts.scopes import needs
-from core.api.lanes import slow, streaming
 from core.api.operations import operation
 from core.api.requests import parse
 from core.live.hub import stream
@@ -28,9 +27,8 @@ from notifications.serializers import NewsSerializer
 @extend_schema(tags=["accounts"])
 class UserStreamViewSet(ViewSet):
     @extend_schema(responses={(200, "text/event-stream"): NewsSerializer})
-    @streaming
     @needs("read")
-    @operation("stream_notices")
+    @operation("stream_notices", {429: ["limit_reached"]})
     def retrieve(self, request: Request) -> HttpResponse:
         """Server-Sent Events about the caller's invites and games.
 
@@ -77,7 +75,6 @@ class SubscriptionViewSet(GenericViewSet[PushSubscription]):
         return self.get_paginated_response([s.present_subscription(row) for row in page])
 
     @extend_schema(request=s.SubscribeSerializer, responses={201: s.SubscriptionSerializer})
-    @slow("calling_out")
     @operation("create_push_subscription", {429: ["limit_reached"]})
     def create(self, request: Request) -> Response:
         """Add a browser's `PushSubscription`. It is safe to repeat."""
@@ -104,7 +101,6 @@ class WebhookViewSet(GenericViewSet[Any]):
         return self.get_paginated_response([s.present_webhook(row) for row in page])
 
     @extend_schema(request=s.NewWebhookSerializer, responses={201: s.WebhookWithSecretSerializer})
-    @slow("calling_out")
     @operation("create_webhook", {403: ["full_users_only"], 429: ["limit_reached"]})
     def create(self, request: Request) -> Response:
         """Have the caller's notices posted to an address, signed as Standard Webhooks specifies."""

@@ -16,7 +16,6 @@ from rest_framework.viewsets import GenericViewSet
 from accounts import names
 from accounts.callers import caller_of, user_if_any, user_of
 from accounts.scopes import needs, require
-from core.api.lanes import slow
 from core.api.operations import operation
 from core.api.requests import absolute_url, parse
 from core.api.streamed import streamed
@@ -160,7 +159,6 @@ class TournamentViewSet(GenericViewSet[Any]):
     @extend_schema(responses=s.TournamentRecordSerializer)
     @needs("read")
     @operation("get_tournament_record", {409: ["tournament_not_over"]})
-    @slow("bulk")
     def record(self, request: Request, id: UUID) -> HttpResponseBase:
         """All that `verify_game` needs to check a tournament's dice, once it is over."""
         return streamed(presenters.lazy_record(services.find(id), absolute_url(request, "")))

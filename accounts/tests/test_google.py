@@ -115,14 +115,15 @@ def test_a_provider_that_drips_bytes_is_a_503(db, provider, monkeypatch):
 
 
 def test_a_slow_provider_does_not_hold_up_players(site, provider):
-    url = site.serve(PARLOUR_THREADS="1", **provider.settings).url
+    url = site.serve(**provider.settings).url
     ana = Api.register(url, "ana")
     provider.stalled = True
-    with ThreadPoolExecutor(12) as pool:
-        waiting = [pool.submit(sign_in, "code", url) for _ in range(12)]
+    with ThreadPoolExecutor(20) as pool:
+        waiting = [pool.submit(sign_in, "code", url) for _ in range(20)]
         eventually(lambda: provider.paths)
         ana.send_json("/games", 201, kind="yahtzee")
         assert not any(call.done() for call in waiting)
+        provider.stop()
         assert {call.result().status_code for call in waiting} == {503}
 
 

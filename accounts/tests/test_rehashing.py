@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(autouse=True)
 def _hash_of_eight_lanes(ana, settings):
-    settings.PASSWORD_HASHERS = ["accounts.hashers.YieldingArgon2"]
+    settings.PASSWORD_HASHERS = ["accounts.hashers.Argon2Hasher"]
     User.objects.update(password=make_password(PASSWORD, hasher=Argon2PasswordHasher()))
 
 

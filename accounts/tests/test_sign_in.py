@@ -1,13 +1,9 @@
-import os
-import sys
-import threading
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import jwt
 import pytest
 import time_machine
-from django.contrib.auth.hashers import check_password, make_password
 from django.utils import timezone
 
 from accounts import removal
@@ -157,16 +153,3 @@ def test_a_retry_key_gives_the_same_successor_to_its_holder_only(ana):
     Api().send_json("/auth/refresh", 401, **body | {"retry_key": "x" * 16})
     assert (refresh(again).status_code, refresh(lost).status_code) == (200, 401)
     Api().send_json("/auth/refresh", 401, **body)
-
-
-@pytest.mark.slow
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has priorities for threads")
-def test_only_the_hash_gives_way_and_not_so_far_that_it_starves():
-    before = os.getpriority(os.PRIO_PROCESS, 0)
-    hashed = make_password(PASSWORD, hasher="argon2")
-    assert (check_password(PASSWORD, hashed), check_password("wrong", hashed)) == (True, False)
-    hashers = [t.native_id for t in threading.enumerate() if t.name.startswith("argon2")]
-    assert {os.getpriority(os.PRIO_PROCESS, thread) for thread in hashers} == {
-        min(19, os.nice(0) + 4)
-    }
-    assert os.getpriority(os.PRIO_PROCESS, 0) == before

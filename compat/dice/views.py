@@ -17,7 +17,6 @@ from accounts.views import SignInViewSet
 from compat import tokens
 from compat.dice import serializers as s
 from compat.dice import services
-from core.api.lanes import slow
 from core.api.requests import parse
 from core.api.streamed import streamed
 from core.db.batches import batches
@@ -42,7 +41,6 @@ def named_player(username: str) -> User:
 class AuthViewSet(SignInViewSet):
     @extend_schema(request=s.DiceRegisterSerializer, responses={201: s.DiceSignedInSerializer})
     @action(["POST"], detail=False, rate="sign_up")
-    @slow("hashing")
     def register(self, request: Request) -> Response:
         """Make an account, and sign in."""
         try:
@@ -54,7 +52,6 @@ class AuthViewSet(SignInViewSet):
 
     @extend_schema(request=LoginSerializer, responses=s.DiceSignedInSerializer)
     @action(["POST"], detail=False, rate="sign_in")
-    @slow("hashing")
     def login(self, request: Request) -> Response:
         """Sign in."""
         return signed_in(accounts.sign_in(request=request, **parse(LoginSerializer, request.data)))
@@ -82,7 +79,6 @@ class GameViewSet(ViewSet):
         return Response(s.present_state(table), 201)
 
     @extend_schema(responses=s.DiceStateSerializer(many=True))
-    @slow("bulk")
     def list(self, request: Request) -> HttpResponseBase:
         """The caller's games, newest first."""
         tables = batches(services.tables_of(user_of(request)))

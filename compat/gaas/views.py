@@ -14,7 +14,6 @@ from compat.gaas import lobby, services
 from compat.gaas.models import MAX_ID_LENGTH, LobbyGame
 from core.api.examples import example, examples
 from core.api.fields import Serializer
-from core.api.lanes import slow
 from core.api.refusals import Unavailable
 from core.api.requests import absolute_url, parse
 from games.rules import registry
@@ -65,7 +64,6 @@ class LobbyViewSet(SignInViewSet):
         request=LobbyStartSerializer,
         responses={201: inline_serializer("LobbyStarted", {"url": f.URLField()})},
     )
-    @slow("calling_out")
     def start(self, request: Request) -> Response:
         """Start a room's game, with a player's lobby JWT as the token. Safe to repeat."""
         caller = lobby.identify(bearer_token(request))
@@ -76,7 +74,6 @@ class LobbyViewSet(SignInViewSet):
     @extend_schema(
         request=None, responses=inline_serializer("LobbyToken", {"access": f.CharField()})
     )
-    @slow("calling_out")
     def token(self, request: Request, id: UUID) -> Response:
         """Trade a lobby JWT for a token that opens this one game in /api/v1."""
         caller = lobby.identify(bearer_token(request))

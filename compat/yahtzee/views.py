@@ -22,7 +22,6 @@ from accounts.views import SignInViewSet
 from compat import tokens
 from compat.yahtzee import presenters, services
 from compat.yahtzee import serializers as s
-from core.api.lanes import slow
 from core.api.refusals import Unauthorized
 from core.api.requests import parse
 from games.models import Game
@@ -77,7 +76,6 @@ class PlayerViewSet(ViewSet):
 class PublicViewSet(SignInViewSet):
     @extend_schema(request=s.YahtzeeCodeSerializer, responses=s.YahtzeeTokenSerializer)
     @action(["POST"], detail=False, url_path="auth/user", rate="sign_in")
-    @slow("calling_out")
     def sign_in(self, request: Request) -> Response:
         """Sign in with Google. The token lasts a day."""
         user = google.sign_in(code=parse(s.YahtzeeCodeSerializer, request.data)["auth_code"])

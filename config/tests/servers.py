@@ -25,15 +25,11 @@ def eventually(probe, seconds=20):
     return answer
 
 
-def workers_of(server):
-    """The ids of the live workers that this `serve` started."""
-    found = []
-    for children in Path(f"/proc/{server.process.pid}/task").glob("*/children"):
-        # Threads and processes may end while we look.
-        with suppress(OSError):
-            for pid in children.read_text().split():
-                found += [int(pid)] * (b"--attached" in Path(f"/proc/{pid}/cmdline").read_bytes())
-    return found
+def has_ended(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] == "Z"
+    except OSError:
+        return True
 
 
 class Process:
@@ -60,12 +56,30 @@ class Process:
     def port(self):
         return str(urlsplit(self.url).port)
 
+    def children(self, name=""):
+        """The ids of the live processes that it started, or of those called `parlour NAME`."""
+        found = []
+        for listed in Path(f"/proc/{self.process.pid}/task").glob("*/children"):
+            # Threads and processes may end while we look.
+            with suppress(OSError):
+                for pid in listed.read_text().split():
+                    title = Path(f"/proc/{pid}/cmdline").read_text()
+                    if title and (not name or title.startswith(f"parlour {name}")):
+                        found.append(int(pid))
+        return found
+
+    def child(self, name):
+        return eventually(lambda: self.url and self.children(name))[0]
+
     def kill(self):
         if self.process.returncode is not None:
             return  # Once reaped, its id may belong to another process.
-        with suppress(ProcessLookupError):
-            os.killpg(self.process.pid, signal.SIGKILL)
+        children = self.children()
+        for pid in (self.process.pid, *children):
+            with suppress(ProcessLookupError):
+                os.killpg(pid, signal.SIGKILL)
         self.process.wait()
+        eventually(lambda: all(map(has_ended, children)))
 
 
 class Site:

@@ -142,9 +142,9 @@ def test_a_database_that_cannot_grow_gives_a_503_and_no_damage(site):
     ana = Api.register(server.url, "ana")
     game = ana.send_json("/games", 201, kind="yahtzee")["id"]
     expect(200, ana.move(game, "roll", move=0))
-    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1024, resource.RLIM_INFINITY))
+    resource.prlimit(server.child("play"), resource.RLIMIT_FSIZE, (1024, resource.RLIM_INFINITY))
     assert refusal(ana.move(game, "roll", move=1)) == (503, "unavailable")
-    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    resource.prlimit(server.child("play"), resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     assert ana.game(game)["seq"] == 1
     play_to_the_end(game, ana)
     assert record.verify(ana.fetch(f"/games/{game}/record")).end_reason == "completed"

@@ -1,7 +1,7 @@
 """JSON that is sent as it is made, for answers that grow with a game or with a user's history.
 
 Any iterator in the data becomes an array. One that reads the database must hold no cursor or
-transaction between items, since other answers use the same connection meanwhile.
+transaction between items, since a slow reader would keep it open.
 """
 
 import time
@@ -13,11 +13,10 @@ from typing import Any
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 
 from core.api.codec import dumps
-from core.jobs.priority import unhurried
 
-CHUNK_BYTES, TURN_SECONDS = 64 * 1024, 0.02
-PAUSE = object()
-"""An iterator gives this during long work, so that other answers get a turn."""
+CHUNK_BYTES, HEARTBEAT_SECONDS = 64 * 1024, 5
+STILL_WORKING = object()
+"""An iterator gives this during long work. It adds nothing to the array."""
 
 
 class Spool(SpooledTemporaryFile[bytes]):
@@ -33,7 +32,7 @@ class Spool(SpooledTemporaryFile[bytes]):
 
 
 def streamed(data: object) -> HttpResponseBase:
-    """For a view in the `bulk` lane. A short answer goes whole, with its length."""
+    """A JSON response that is sent in chunks. A short one goes whole, with its length."""
     chunks = _chunks(_pieces(data))
     first, second = next(chunks), next(chunks, None)
     if second is None:
@@ -60,7 +59,7 @@ def _pieces(data: Any) -> Iterator[bytes]:
         yield b"["
         comma = b""
         for item in data:
-            if item is PAUSE:
+            if item is STILL_WORKING:
                 yield b""
             else:
                 yield comma
@@ -77,12 +76,12 @@ def _pieces(data: Any) -> Iterator[bytes]:
 
 
 def _chunks(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    chunk, until = bytearray(), time.monotonic() + TURN_SECONDS
-    for piece in unhurried(pieces):
+    chunk, until = bytearray(), time.monotonic() + HEARTBEAT_SECONDS
+    for piece in pieces:
         chunk += piece
         if len(chunk) >= CHUNK_BYTES or (not piece and time.monotonic() >= until):
             # A space means nothing in JSON, and keeps a proxy from giving up on a long silence.
             yield bytes(chunk) or b" "
-            chunk, until = bytearray(), time.monotonic() + TURN_SECONDS
+            chunk, until = bytearray(), time.monotonic() + HEARTBEAT_SECONDS
     if chunk:
         yield bytes(chunk)

@@ -18,8 +18,6 @@ from core.api.requests import client_address
 logger = logging.getLogger(__name__)
 
 REST_SECONDS = 5
-CROWDED_OUT = "parlour.crowded_out"
-"""Set in the scope of a request whose user has too many waiting already."""
 COUNTED = "parlour.counted"
 """Set in the META of a request, to the counter of its view's own `rate`."""
 WHAT_IS_COUNTED = {
@@ -66,8 +64,6 @@ class RateLimit(BaseThrottle):
         user = request.user
         caller = user.pk if user.is_authenticated else client_address(request)
         spend("user" if user.is_authenticated else "anonymous", caller)
-        if CROWDED_OUT in request.META.get("asgi.scope", ()):
-            raise _refusal("", caller, wait=1)
         if name := getattr(view, "rate", None):
             request.META[COUNTED] = spend(name, caller)
         return True
@@ -83,7 +79,7 @@ def spend(name: str, caller: object) -> str | None:
     if _counters().count(key, seconds) > allowed:
         if name in WHAT_IS_COUNTED:
             _counters().uncount(key)  # Or refusals would fill the room that `refund` makes.
-        raise _refusal(name, caller, wait=seconds - elapsed)
+        raise too_many(name, caller, wait=seconds - elapsed)
     return key
 
 
@@ -93,7 +89,8 @@ def refund(request: Request) -> None:
         _counters().uncount(key)
 
 
-def _refusal(name: str, caller: object, wait: float) -> LimitReached:
+def too_many(name: str, caller: object, wait: float) -> LimitReached:
+    """The refusal of a user, or of an address, that is over the limit of this name."""
     if isinstance(caller, str):
         cause = (
             f"There have been too many {WHAT_IS_COUNTED.get(name, 'requests')} from your network's "

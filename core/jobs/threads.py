@@ -1,7 +1,6 @@
 """Background threads that outlast any failure."""
 
 import logging
-import sys
 import threading
 from collections.abc import Callable
 
@@ -13,11 +12,6 @@ logger = logging.getLogger(__name__)
 # PostgreSQL's "internal" errors include a quota that is used up, and a standby that cannot write.
 DATABASE_TROUBLE = (OperationalError, InternalError, InterfaceError, psycopg.OperationalError)
 RETRY_SECONDS = 1.0
-
-
-def switch_threads_often() -> None:
-    """A move gives up the interpreter at each query, and by default waits 5 ms to get it back."""
-    sys.setswitchinterval(0.001)
 
 
 def repeat(

@@ -13,8 +13,6 @@ from core.api.refusals import LimitReached
 from core.live.feeds import Feed
 from core.live.wakeups import WakeUp, committed
 
-FEED = "parlour.feed"
-
 
 class Hub:
     """`admit`, `deliver` and `feeds` may be called from any thread."""
@@ -71,14 +69,18 @@ class Hub:
 hub = Hub()
 
 
-def stream(request: Request, feed: Feed) -> HttpResponse:
-    """The start of a stream. Django has checked the request; the ASGI side sends the rest."""
+class StreamStart(HttpResponse):
+    """The headers of a stream. The play process sends them, and then all that the feed gives."""
+
+    feed: Feed | None = None
+
+
+def stream(request: Request, feed: Feed) -> StreamStart:
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-    response = HttpResponse(content_type="text/event-stream", headers=headers)
-    if scope := request.META.get("asgi.scope"):
-        if request.method == "GET":
-            hub.admit(feed)
-            scope[FEED] = feed
+    response = StreamStart(content_type="text/event-stream", headers=headers)
+    if hasattr(request, "scope"):
+        hub.admit(feed)
+        response.feed = feed
     else:
         # Under plain WSGI, as in `runserver`, the client gets what there is and has to reconnect.
         response.content = feed.read([], everything=True)

@@ -1,5 +1,6 @@
 """Wake-ups for streams. One only says where to look: the database is the truth."""
 
+import os
 import uuid
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ from django.db import connection, transaction
 from django.dispatch import Signal
 
 CHANNEL = "parlour"
-THIS_PROCESS = uuid.uuid4().hex
+_THIS_START = uuid.uuid4().hex
 
 committed = Signal()
 """Sent with a `hint`, in the process that made the change."""
@@ -43,9 +44,14 @@ def wake_on_commit(hint: WakeUp | None = None, *more: WakeUp) -> None:
 
 
 def for_other_processes(hint: WakeUp) -> str:
-    return orjson.dumps([THIS_PROCESS, hint.about, hint.id, hint.users, hint.seq]).decode()
+    return orjson.dumps([_this_process(), hint.about, hint.id, hint.users, hint.seq]).decode()
 
 
 def from_another_process(payload: str) -> WakeUp | None:
     sender, *fields = orjson.loads(payload)
-    return None if sender == THIS_PROCESS else WakeUp(*fields)
+    return None if sender == _this_process() else WakeUp(*fields)
+
+
+def _this_process() -> str:
+    """Processes that were forked from one start differ only in their ids."""
+    return f"{_THIS_START}/{os.getpid()}"

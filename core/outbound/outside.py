@@ -6,7 +6,6 @@ import ssl
 import threading
 import time
 from collections.abc import Awaitable
-from contextvars import ContextVar
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -22,9 +21,6 @@ exiting = threading.Event()
 # Python waits for thread pools before it runs `atexit`. This hook is the pools' own, and the
 # last to be registered runs first.
 threading._register_atexit(exiting.set)  # type: ignore[attr-defined]
-
-arrived: ContextVar[float] = ContextVar("arrived")
-"""When the request came in. Time spent queueing for a thread counts against its calls."""
 
 
 class Unreachable(Exception):
@@ -47,7 +43,7 @@ class Answer(NamedTuple):
 
 def deadline() -> float:
     """One deadline for all the calls that a piece of work makes."""
-    return arrived.get(time.monotonic()) + SECONDS
+    return time.monotonic() + SECONDS
 
 
 def within(seconds: float, work: Awaitable[T]) -> T:

@@ -18,7 +18,6 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from accounts.models import User
-from core.api.lanes import slow
 from core.api.streamed import streamed
 from core.staff.admin import Act, ReadOnly, ReasonForm, page_of
 from core.staff.date_filter import date_filter
@@ -259,7 +258,7 @@ class GameAdmin(ReadOnly, GameSearch):
         return game
 
     def get_urls(self) -> list[URLPattern]:
-        view = slow("bulk")(self.admin_site.admin_view(self.record_view))
+        view = self.admin_site.admin_view(self.record_view)
         return [path("<uuid:key>/record/", view, name="games_game_record"), *super().get_urls()]
 
     def record_view(self, request: HttpRequest, key: UUID) -> Any:

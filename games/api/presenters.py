@@ -6,13 +6,13 @@ from contextlib import ExitStack
 from typing import Any
 from uuid import UUID
 
+import orjson
 from django.templatetags.static import static
 
 from accounts.models import User
 from accounts.serializers import present_user
 from core.api.codec import dumps
-from core.api.streamed import PAUSE, Spool, whole
-from core.jobs.priority import unhurried
+from core.api.streamed import STILL_WORKING, Spool, whole
 from games.api.how_to_play import how_to_play
 from games.bots import roster
 from games.bots.analysis import SeatReport
@@ -31,19 +31,18 @@ POINTS_KEPT = 500
 
 def present_games(games: Sequence[Game], viewer: User | None) -> list[Json]:
     players = players_in(games, viewer)
-    return [_game(game, game.seat_of(viewer), players) for game in unhurried(games)]
+    return [_game(game, game.seat_of(viewer), players) for game in games]
 
 
 def present_game(game: Game, viewer: User | None) -> Json:
     return present_games([game], viewer)[0]
 
 
-def present_played(played: Played, mover: User, players: Mapping[UUID, User]) -> Json:
+def render_played(played: Played, mover: UUID) -> bytes:
+    """The answer to a move."""
     game, entry = played
-    return {
-        "game": _game(game, game.seat_of(mover), players),
-        "entry": present_entry(entry, entry.seat),
-    }
+    shown = orjson.Fragment(render_game(game, game.seat_of(mover)))
+    return dumps({"game": shown, "entry": present_entry(entry, entry.seat)})
 
 
 def render_game(game: Game, seat: int | None) -> bytes:
@@ -107,7 +106,7 @@ def _reports(steps: Iterator[list[SeatReport]]) -> Iterator[object]:
             for report in reports:
                 if len(report.course) > POINTS_KEPT:
                     spooled(report.split_off())
-            yield PAUSE
+            yield STILL_WORKING
         yield from map(spooled, reports)
 
 

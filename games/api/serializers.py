@@ -6,6 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from core.api.fields import Choice, Ignored, OptionalText, Serializer
+from core.api.requests import parse
 from games.api import examples
 from games.api.openapi import ActionField, OptionsField
 from games.bots import roster
@@ -86,13 +87,14 @@ class MoveSerializer(Serializer):
 MOVE_FIELDS = tuple(MoveSerializer().fields)
 
 
-def plain_move(given: dict[str, Any]) -> tuple[object, int | None] | None:
-    """The action and the move number, if `MoveSerializer` would take them as they are."""
+def parse_move(given: dict[str, Any]) -> tuple[object, int | None]:
+    """The action and the move number. The serializer is slow, so a plain move skips it."""
     action, move = given.get("action"), given.get("move")
-    sound = type(action) is dict and (
-        move is None or (type(move) is int and 0 <= move <= MAX_COUNT)
-    )
-    return (action, move) if sound else None
+    is_number = move is None or (type(move) is int and 0 <= move <= MAX_COUNT)
+    if type(action) is dict and is_number:
+        return action, move
+    parsed = parse(MoveSerializer, given)
+    return parsed["action"], parsed.get("move")
 
 
 class KindQuery(Serializer):

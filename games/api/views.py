@@ -8,16 +8,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet, ViewSet
 
-from accounts import tokens
 from accounts.callers import Caller, caller_of, user_if_any, user_of
-from accounts.models import User
 from accounts.scopes import needs
-from core.api.lanes import in_lane, slow, streaming
 from core.api.operations import operation
 from core.api.requests import parse
 from core.api.streamed import streamed
 from core.live import hub
-from games import store
 from games.api import openapi as docs
 from games.api import serializers as s
 from games.api.feeds import GameFeed
@@ -27,8 +23,8 @@ from games.api.presenters import (
     present_entries,
     present_game,
     present_games,
-    present_played,
     present_rules,
+    render_played,
 )
 from games.models import Game
 from games.rules import registry, wire
@@ -90,7 +86,6 @@ class PlayerViewSet(AboutOneGame, GenericViewSet[Game]):
         return Response(present_game(game, user_of(request)), 201)
 
     @extend_schema(responses=docs.HintSerializer)
-    @slow("thinking")
     @needs("play")
     @operation("get_hint", docs.ON_TURN, {403: ["ranked_game"], 422: ["no_hint"], 503: ["solving"]})
     def hint(self, request: Request, id: UUID) -> Response:
@@ -109,29 +104,23 @@ class PlayerViewSet(AboutOneGame, GenericViewSet[Game]):
 
 @extend_schema(tags=["games"])
 class MoveViewSet(AboutOneGame, ViewSet):
-    loaded: dict[UUID, store.LoadedGame]
+    """Under `serve` the play process makes the moves, with the same parser and answer as here.
 
-    def find_user(self, user_id: UUID) -> User | None:
-        """For authentication. The read that finds the caller also brings the game and its names."""
-        self.loaded = store.read_tables([self.kwargs["id"]])
-        seated = [game.players[user_id] for game in self.loaded.values() if user_id in game.players]
-        return seated[0] if seated else tokens.find_user(user_id)
+    This view gets only those that it cannot read, and says what is wrong with them.
+    """
 
     @extend_schema(request=s.MoveSerializer, responses=docs.PlayedSerializer)
-    @in_lane("move")
     @needs("play")
     @operation("make_move", docs.ON_TURN, {409: ["stale_move"], 422: ["illegal_action"]})
-    def move(self, request: Request, id: UUID) -> Response:
+    def move(self, request: Request, id: UUID) -> HttpResponse:
         """Make a move. It is on disk before the answer leaves.
 
         Repeating a request that has `move` gives the original entry, and changes nothing.
         Refusals: 409 `stale_move`, `game_over` and `not_your_turn`; 422 `illegal_action`.
         """
-        command = mover.Command(
-            id, cast(Caller, caller_of(request)), **parse(s.MoveSerializer, request.data)
-        )
-        played = mover.move_one(command, lambda keys: self.loaded)
-        return Response(present_played(played, user_of(request), played.game.players))
+        caller = cast(Caller, caller_of(request))
+        played = mover.move_one(mover.Command(id, caller, *s.parse_move(request.data)))
+        return HttpResponse(render_played(played, caller.user_id), "application/json")
 
 
 @extend_schema(tags=["games"])
@@ -163,9 +152,8 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
         parameters=[s.LogQuery, OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER)],
         responses={(200, "text/event-stream"): docs.EntrySerializer},
     )
-    @streaming
     @needs("read")
-    @operation("stream_log", {409: ["past_the_end"]})
+    @operation("stream_log", {409: ["past_the_end"], 429: ["limit_reached"]})
     def stream(self, request: Request, id: UUID) -> HttpResponse:
         """The log as Server-Sent Events: one entry in each, with its `seq` as the `id`.
 
@@ -180,7 +168,6 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
         return hub.stream(request, GameFeed(request, game, after))
 
     @extend_schema(responses=docs.AnalysisSerializer)
-    @slow("bulk")
     @needs("read")
     @operation("get_analysis", docs.FINISHED, {422: ["no_analysis"], 503: ["solving"]})
     def analysis(self, request: Request, id: UUID) -> HttpResponseBase:
@@ -189,7 +176,6 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
         return streamed(lazy_analysis(game, advice.analysing(game)))
 
     @extend_schema(responses=docs.RecordSerializer)
-    @slow("bulk")
     @needs("read")
     @operation("get_record", docs.FINISHED)
     def record(self, request: Request, id: UUID) -> HttpResponseBase:

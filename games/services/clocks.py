@@ -27,7 +27,7 @@ def beat(*, starting: bool = False) -> None:
         pulse, _ = Pulse.objects.select_for_update().get_or_create(pk=Pulse.SERVER)
         now = timezone.now()
         gap = now - pulse.at
-        if gap > BEAT * (1.2 if starting else 3):
+        if gap > BEAT * (1.2 if starting else 2):
             Game.objects.filter(status=Game.Status.ACTIVE).update(
                 paused=F("paused") + gap.total_seconds(), deadline=F("deadline") + gap
             )

@@ -88,9 +88,9 @@ def move_under_lock(command: Command) -> Played:
         return _apply(command._replace(metered=False), game, store.save_step)
 
 
-def move_one(command: Command, read: Read | None = None) -> Played:
+def move_one(command: Command) -> Played:
     """One command, on this thread. Raises its refusal."""
-    [outcome] = move_all([command], read)
+    [outcome] = move_all([command])
     if isinstance(outcome, Played):
         return outcome
     if outcome is None or isinstance(outcome, store.NeedsLock):

@@ -3,8 +3,8 @@ from importlib import import_module
 
 from django.apps import AppConfig
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 
-from config.environment import SettingError
 from core.jobs import registry as jobs
 from games.rules import registry
 
@@ -23,9 +23,11 @@ class Config(AppConfig):
         try:
             registry.current()
         except Exception as error:
-            raise SettingError(f"A game cannot be loaded: {error!r}") from None
+            raise ImproperlyConfigured(f"A game cannot be loaded: {error!r}") from None
         for module in settings.PARLOUR_GAMES:
             try:
                 registry.register_module(module)
             except (ImportError, ValueError) as error:
-                raise SettingError(f"PARLOUR_GAMES: cannot load {module}: {error}") from None
+                raise ImproperlyConfigured(
+                    f"PARLOUR_GAMES: cannot load {module}: {error}"
+                ) from None

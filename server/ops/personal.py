@@ -19,7 +19,6 @@ from accounts.models import User
 from accounts.serializers import NamedUserSerializer
 from accounts.signals import exporting
 from core.api.examples import example, examples
-from core.api.lanes import slow
 from core.api.operations import operation
 from core.api.requests import absolute_url, parse
 from core.api.streamed import streamed, whole
@@ -43,7 +42,6 @@ class PersonalViewSet(ViewSet):
     rate: str | None = None
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
-    @slow("bulk")
     @operation("export_me")
     def export(self, request: Request) -> HttpResponseBase:
         """All that is stored about the caller. Games are as the caller may see them."""

@@ -1,72 +1,69 @@
-"""Sends each request to the threads that its view asks for."""
+"""The play process's ASGI application. It passes every request that is not its own to the site."""
 
-import time
-from functools import partial
+import re
+from uuid import UUID
 
-from django.conf import settings
-from django.core.handlers.wsgi import WSGIHandler
-from django.urls import Resolver404, ResolverMatch, resolve
-
-from core.api.lanes import lane_of
-from core.outbound import outside
-from server.play import sockets, streams
-from server.play.body import Receive, Scope, Send, read_body
-from server.play.bridge import Bridge
+from core.api.problems import Problem
+from core.api.refusals import LimitReached
+from server.ops.monitoring.probes import health
+from server.play import answers, http_moves, sockets, streams
+from server.play.asgi import App, Message, Receive, Scope, Send, read_body, tidied
+from server.play.in_flight import InFlight
 from server.play.lifespan import lifespan
 from server.play.move_queue import MoveQueue
 from server.play.proxies import resolve_client
-from server.play.sharing import UserTurns
-from server.play.shortcut import Shortcut
+from server.site import process as site_process
 from server.site.middleware import routed_path
+
+SOCKET = "/api/v1/socket"
+STREAM = re.compile(r"/api/v1/(me|games/[^/]+)/stream")
+MOVE = re.compile(r"/api/v1/games/([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})/moves")
+STALLED = Problem(503, "moves_stalled", "Moves cannot be made just now.", retry_after=2)
 
 
 class Application:
-    def __init__(self) -> None:
-        self._moves = MoveQueue()
-        django, turns = WSGIHandler(), UserTurns(self._moves.in_play)
-        self._usual = Bridge(django, settings.THREADS, turns)
-        self._shortcut = Shortcut(self._moves, self._usual)
-        self._bridges = {
-            "hashing": Bridge(django, 2),
-            "calling_out": Bridge(django, 4),
-            "health": Bridge(django, 1),
-            "thinking": Bridge(django, 1, turns),
-            "bulk": Bridge(django, 1, turns),
-        }
+    def __init__(self, site: App | None = None) -> None:
+        """With no `site` to pass requests to, Django serves them in this process."""
+        self._site = site or site_process.application()
+        self._moves, self._in_flight = MoveQueue(), InFlight()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            await lifespan(receive, send)
+            await lifespan(receive, send, self._moves)
             return
         resolve_client(scope)
+        path = routed_path(scope["path"])
         if scope["type"] == "websocket":
-            route = _route(scope["path"])
-            if route and lane_of(route, "GET") == "socket":
-                await sockets.serve(scope, receive, send, self._usual, self._moves)
+            if path == SOCKET:
+                await sockets.serve(scope, receive, send, self._moves)
             else:
                 await send({"type": "websocket.close"})
-        elif (body := await read_body(scope, receive)) is not None:
-            outside.arrived.set(time.monotonic())
-            route = _route(scope["path"])
-            lane = lane_of(route, scope["method"]) if route else "usual"
-            if route and lane == "move":
-                await (await self._shortcut.answer(route, scope, body)).send_by(send)
-            elif lane == "bulk":
-                await self._bridges[lane].stream(scope, body, receive, send)
-            elif routed_path(scope["path"]) == "/health":
-                # Every other thread may be waiting for the database.
-                await self._bridges["health"](scope, body, send)
-            elif lane == "stream":
-                await streams.serve(scope, receive, send, partial(self._usual, scope, body))
-            else:
-                await self._bridges.get(lane, self._usual)(scope, body, send)
+            return
 
+        body, method = await read_body(scope, receive), scope["method"]
+        if body is None:
+            return
+        if isinstance(body, Problem):
+            await answers.refuse(scope, send, body)
+        elif method == "POST" and (move := MOVE.fullmatch(path)):
+            if not await http_moves.serve(UUID(move[1]), scope, body, send, self._moves):
+                await self._pass_on(scope, body, send)
+        elif method == "GET" and STREAM.fullmatch(path):
+            await streams.serve(scope, receive, send)
+        elif method in ("GET", "HEAD") and path == "/health":
+            # Here, because all of the site's threads may be waiting for the database.
+            await answers.answer(scope, send, health)
+        elif path == "/ready" and self._moves.is_stalled():
+            await answers.refuse(scope, send, STALLED)
+        else:
+            await self._pass_on(scope, body, send)
 
-def _route(path: str) -> ResolverMatch | None:
-    try:
-        route = resolve(routed_path(path))
-    except Resolver404:
-        return None
-    # The patterns that did not match would be a third of an idle socket's memory.
-    route.tried = None
-    return route
+    async def _pass_on(self, scope: Scope, body: bytes, send: Send) -> None:
+        async def receive() -> Message:
+            return {"type": "http.request", "body": body}
+
+        try:
+            async with self._in_flight.turn(scope):
+                await self._site(tidied(scope, body), receive, send)
+        except LimitReached as refusal:
+            await answers.refuse(scope, send, Problem.of(refusal))

@@ -1,4 +1,4 @@
-"""What each server process runs beside its requests."""
+"""The play process's background threads, from its start to its shutdown."""
 
 import asyncio
 import signal
@@ -14,28 +14,33 @@ from core.jobs.threads import DATABASE_TROUBLE, repeat
 from core.live.hub import hub
 from games.services import clocks, read_marks
 from server.play import listener, presence
-from server.play.body import Receive, Send
-from server.play.tuning import tune
+from server.play.asgi import Receive, Send
+from server.play.move_queue import MoveQueue
 
 PRESENCE_SECONDS = 4
 SEEN_SECONDS = 0.5
 
 
-async def lifespan(receive: Receive, send: Send) -> None:
+async def lifespan(receive: Receive, send: Send, moves: MoveQueue) -> None:
     await receive()
-    hub.loop = asyncio.get_running_loop()
+    hub.loop = loop = asyncio.get_running_loop()
     await asyncio.to_thread(_make_up_for_downtime)
-    tune()
     stop = threading.Event()
+
+    def beat() -> None:
+        """Waits while moves are held up, so that the pulse stops and the time is an outage."""
+        asyncio.run_coroutine_threadsafe(moves.ping(), loop).result()
+        clocks.beat()
+
     threads = [
-        repeat("pulse", clocks.beat, every=clocks.BEAT.total_seconds(), stop=stop),
+        repeat("pulse", beat, every=clocks.BEAT.total_seconds(), stop=stop),
         repeat("listener", partial(listener.listen, stop), every=0, stop=stop),
         repeat("presence", presence.check, every=PRESENCE_SECONDS, stop=stop),
         repeat("tokens", programs.record_use, every=PRESENCE_SECONDS, stop=stop),
         repeat("seen", read_marks.record_pushed, every=SEEN_SECONDS, stop=stop),
     ]
     for number in (signal.SIGINT, signal.SIGTERM):
-        _close_streams_on(number, hub.loop)
+        _close_streams_on(number, loop)
     await send({"type": "lifespan.startup.complete"})
 
     await receive()

@@ -1,7 +1,6 @@
 """Gives the mover whatever commands are waiting. On a quiet server, a batch is one move."""
 
 import asyncio
-import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -16,12 +15,11 @@ from django.db import OperationalError, connection
 
 from core.api.problems import Problem
 from core.jobs.budget import Budget
-from core.jobs.priority import nothing_urgent
 from games import store
 from games.services import mover
 from games.services.mover import Command, Outcome
 from games.services.playing import Played
-from server.play.bridge import connected
+from server.play.answers import connected
 from server.site.errors import problem_of
 
 GAMES_IN_A_BATCH = 64
@@ -31,7 +29,7 @@ SLOWEST_PACE, MOVES_AT_ONCE = 50, 8
 COMMANDS_OF_A_GAME = 32
 LOCK_MILLISECONDS = 100
 LOCK_NOT_AVAILABLE = "55P03"
-LULL_SECONDS = 2
+STALLED_SECONDS = 1
 
 Done = Callable[[Played | Problem], object]
 
@@ -51,17 +49,21 @@ class MoveQueue:
         self._waiting: dict[UUID, deque[Waiting]] = {}
         self._held_up: dict[UUID, deque[Waiting]] = {}
         """Games whose first command is being made under a lock, on another thread."""
-        self._last_move = -math.inf
+        self._batch_began: float | None = None
         self._draining: asyncio.Task[None] | None = None
         count, seconds = settings.RATES["user"]
         self._pace = Budget(share=max(SLOWEST_PACE, count / seconds), burst=MOVES_AT_ONCE - 1)
         self._alarm: asyncio.TimerHandle | None = None
 
-    def in_play(self) -> bool:
-        return time.monotonic() - self._last_move < LULL_SECONDS
+    def is_stalled(self) -> bool:
+        began = self._batch_began
+        return began is not None and time.monotonic() - began > STALLED_SECONDS
+
+    async def ping(self) -> None:
+        """Returns once the thread that makes moves has had a free moment."""
+        await asyncio.get_running_loop().run_in_executor(self._thread, lambda: None)
 
     def submit(self, command: Command, done: Done) -> None:
-        self._last_move = time.monotonic()
         if command.game in self._held_up:
             self._held_up[command.game].append(Waiting(command, done))
         else:
@@ -69,7 +71,6 @@ class MoveQueue:
             self._start()
 
     def _start(self) -> None:
-        nothing_urgent.clear()
         self._draining = self._draining or asyncio.create_task(self._drain())
 
     def _wake(self) -> None:
@@ -80,6 +81,7 @@ class MoveQueue:
         loop = asyncio.get_running_loop()
         while lines := list(islice(self._due(), GAMES_IN_A_BATCH)):
             batch = [move.command for line in lines for move in islice(line, COMMANDS_OF_A_GAME)]
+            self._batch_began = time.monotonic()
             try:
                 outcomes = await loop.run_in_executor(
                     self._thread, connected, partial(self._move, batch)
@@ -94,11 +96,9 @@ class MoveQueue:
                 for command, outcome in zip(batch, outcomes, strict=True):
                     if outcome is not None:
                         self._settle(command, outcome)
-        self._draining = None
+        self._draining = self._batch_began = None
         if self._waiting and not self._alarm:
             self._alarm = loop.call_later(1 / SLOWEST_PACE, self._wake)
-        # After the answers, which are already waiting for their turn on the loop.
-        loop.call_soon(self._let_others_on)
 
     def _due(self) -> Iterator[deque[Waiting]]:
         for line in self._waiting.values():
@@ -108,10 +108,6 @@ class MoveQueue:
             elif not self._pace.wait(user):
                 self._pace.spend(user, 1)
                 yield line
-
-    def _let_others_on(self) -> None:
-        if not self._draining:
-            nothing_urgent.set()
 
     def _move(self, batch: Sequence[Command]) -> list[Outcome]:
         outcomes = mover.move_all(batch, self._kept.read)

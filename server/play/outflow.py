@@ -8,7 +8,7 @@ from contextlib import suppress
 from core.api.refusals import Unauthorized
 from core.live.feeds import Feed
 from core.live.hub import hub
-from server.play.body import Send
+from server.play.asgi import Send
 from server.play.streams import news_of
 
 logger = logging.getLogger(__name__)

@@ -9,12 +9,9 @@ from typing import cast
 from uvicorn.protocols.http.flow_control import FlowControl
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from uvicorn.supervisors import ChangeReload, Multiprocess
 from websockets.frames import Frame
 
-from server.play.body import ARRIVED, BODY_SECONDS, Scope
-
-__all__ = ["BoundedProtocol", "BoundedSocket", "ChangeReload", "Multiprocess"]
+from server.play.asgi import ARRIVED, BODY_SECONDS, Scope
 
 MAX_HEAD_BYTES = 64 * 1024
 MAX_REFUSED_BODY_BYTES = 1024 * 1024

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 
-from server.play.body import Scope
+from server.play.asgi import Scope
 
 SECURE = {"http": "https", "ws": "wss"}
 

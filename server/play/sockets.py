@@ -26,7 +26,7 @@ from core.live.hub import hub
 from core.live.wakeups import WakeUp
 from games.api.feeds import Watch
 from games.api.presenters import present_game
-from games.api.serializers import MAX_COUNT, MOVE_FIELDS, MoveSerializer, plain_move
+from games.api.serializers import MAX_COUNT, MOVE_FIELDS, parse_move
 from games.models import Game
 from games.services import read_marks
 from games.services.mover import Command
@@ -34,12 +34,11 @@ from games.services.playing import Played
 from notifications.feed import Notices
 from server.ops.monitoring.metrics import OPEN_STREAMS
 from server.ops.monitoring.requests import log, request_id
-from server.play.body import Message, Receive, Scope, Send
-from server.play.bridge import Bridge
-from server.play.handshake import LISTENER
+from server.play.answers import from_django, on_a_reader, send_response
+from server.play.asgi import Message, Receive, Scope, Send
 from server.play.move_queue import MoveQueue
 from server.play.outflow import BAD_TOKEN, TOO_SLOW, Outflow
-from server.play.streams import on_a_reader
+from server.play.views import Handshake
 from server.site.errors import problem_of
 
 Json = dict[str, Any]
@@ -71,26 +70,27 @@ class AboutGameSerializer(Serializer):
     after = f.IntegerField(default=None, allow_null=True, min_value=-1, max_value=MAX_COUNT)
 
 
-async def serve(
-    scope: Scope, receive: Receive, send: Send, django: Bridge, moves: MoveQueue
-) -> None:
+async def serve(scope: Scope, receive: Receive, send: Send, moves: MoveQueue) -> None:
     await receive()
-    if listener := await _handshake(scope, send, django):
+    if listener := await _handshake(scope, send):
         with OPEN_STREAMS.track_inprogress():
             await Socket(listener, Outflow(send), moves).run(receive)
 
 
-async def _handshake(scope: Scope, send: Send, django: Bridge) -> Listener | None:
-    request: Scope = scope | {"method": "GET", "scheme": scope["scheme"].replace("ws", "http")}
-    status, headers, content = await django.answer(request, b"")
-    scope["headers"].clear()
-    listener = request.get(LISTENER)
-    if listener:
+async def _handshake(scope: Scope, send: Send) -> Listener | None:
+    response = await from_django(
+        scope | {"method": "GET", "scheme": scope["scheme"].replace("ws", "http")}
+    )
+    scope["headers"].clear()  # They would stay in memory for as long as the socket is open.
+    if isinstance(response, Handshake):
         await send({"type": "websocket.accept"})
-    else:
-        await send({"type": "websocket.http.response.start", "status": status, "headers": headers})
-        await send({"type": "websocket.http.response.body", "body": content})
-    return listener
+        return response.listener
+
+    async def send_refusal(message: Message) -> None:
+        await send(message | {"type": f"websocket.{message['type']}"})
+
+    await send_response(send_refusal, response)
+    return None
 
 
 class Presence(Feed):
@@ -239,10 +239,7 @@ class Socket:
             game = UUID(request["game"])
         except (KeyError, ValueError, AttributeError, TypeError):
             game = parse(AboutGameSerializer, request)["game"]
-        if not (move := plain_move(request)):
-            given = parse(MoveSerializer, request)
-            move = given["action"], given.get("move")
-        return Command(game, self._listener.caller, *move, metered=True)
+        return Command(game, self._listener.caller, *parse_move(request), metered=True)
 
     def _admit(self, caller: Caller | None, game: UUID | None) -> User | None:
         """Checks the token against the database, and counts the request."""

@@ -2,54 +2,37 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import TypeVar
 
 from accounts import tokens
 from core.api.refusals import Unauthorized
 from core.jobs.budget import Budget
 from core.jobs.threads import DATABASE_TROUBLE, RETRY_SECONDS
 from core.live.feeds import Feed
-from core.live.hub import FEED, hub
+from core.live.hub import StreamStart, hub
 from core.live.wakeups import WakeUp
 from server.ops.monitoring.metrics import OPEN_STREAMS
-from server.play.body import Message, Receive, Scope, Send
-from server.play.bridge import connected
-
-T = TypeVar("T")
+from server.play.answers import from_django, headers_of, on_a_reader, send_response
+from server.play.asgi import Receive, Scope, Send
 
 COMMENT_SECONDS = 15
 COMMENT = b": still here\n\n"
 
-_readers = ThreadPoolExecutor(2, thread_name_prefix="stream")
 _pages = Budget(share=10, burst=100)
-"""Of long logs, a second. The rate limit counts only the request that began the catching up."""
+"""Pages of old entries a second, for each user. The rate limit counts only the first request."""
 
 
-async def serve(
-    scope: Scope, receive: Receive, send: Send, django: Callable[[Send], Awaitable[None]]
-) -> None:
-    streaming = False
-
-    async def send_only_the_start(message: Message) -> None:
-        nonlocal streaming
-        if message["type"] == "http.response.start" and message["status"] == 200 and FEED in scope:
-            streaming = True
-            headers = [header for header in message["headers"] if header[0] != b"content-length"]
-            await send({**message, "headers": headers})
-        elif not streaming:
-            await send(message)
-
+async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+    response = await from_django(scope)
+    if not (isinstance(response, StreamStart) and (feed := response.feed)):
+        await send_response(send, response)
+        return
     try:
-        await django(send_only_the_start)
-        if streaming:
-            with OPEN_STREAMS.track_inprogress():
-                await _run(scope[FEED], receive, send)
+        await send({"type": "http.response.start", "status": 200, "headers": headers_of(response)})
+        with OPEN_STREAMS.track_inprogress():
+            await _run(feed, receive, send)
     finally:
-        if FEED in scope:
-            hub.dismiss(scope.pop(FEED))
+        hub.dismiss(feed)
 
 
 async def _run(feed: Feed, receive: Receive, send: Send) -> None:
@@ -130,8 +113,3 @@ def _known_to_stand(feed: Feed, hints: list[WakeUp]) -> bool:
             if user and not feed.listener.caller.is_honoured_by(user):
                 return False
     return True
-
-
-async def on_a_reader(read: Callable[[], T]) -> T:
-    """All streams and sockets share two threads for the database."""
-    return await asyncio.get_running_loop().run_in_executor(_readers, connected, read)

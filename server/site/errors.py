@@ -4,6 +4,7 @@ import logging
 from types import ModuleType
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -17,6 +18,8 @@ from core.jobs.threads import DATABASE_TROUBLE
 
 logger = logging.getLogger(__name__)
 
+MAX_BODY_BYTES = settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0
+TOO_LARGE = Problem(413, "too_large", f"A request's body can be at most {MAX_BODY_BYTES:,} bytes.")
 CRASH = Problem(500, "server_error", "The server hit a bug, and has logged it.")
 NO_DATABASE = Problem(
     503, "unavailable", "The database cannot be used just now. Try again shortly.", retry_after=2

@@ -1,15 +1,11 @@
 """Long games and long histories."""
 
-import asyncio
 import json
-import threading
 from datetime import timedelta
-from itertools import count
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.urls import resolve
 
 from accounts import removal
 from accounts.models import User
@@ -17,7 +13,6 @@ from compat.dice import services as dice
 from config.tests.api import expect, on_turn, play_to_the_end, refusal, start_game
 from core.api import streamed
 from core.api.codec import dumps
-from core.api.lanes import lane_of
 from core.db import batches
 from core.jobs.registry import jobs
 from core.staff.admin import page_of
@@ -30,7 +25,6 @@ from games.rules.engine import Match
 from games.services import advice, mover, playing, reading
 from server.ops import cleanup
 from server.ops.personal import export_of
-from server.play.bridge import Bridge
 
 
 @pytest.fixture
@@ -113,7 +107,6 @@ def test_answers_in_parts_are_the_same_and_read_in_batches(ana, ben, in_small_pa
         with CaptureQueriesContext(connection) as queries:
             answer = ana.get(path)
         assert (answer.json(), answer.headers.get("content-length")) == (expected, None)
-        assert lane_of(resolve(answer.url.path), "GET") == "bulk"
         growing = ('FROM "games_', 'FROM "leaderboard_', 'FROM "invites_invite"')
         reads = [q["sql"] for q in queries if any(table in q["sql"] for table in growing)]
         assert reads
@@ -194,10 +187,10 @@ def test_an_analysis_in_parts_is_the_same(ana, ben, solved, in_small_parts, monk
     for seat in expected["seats"]:
         seat["loss"] = pytest.approx(seat["loss"])
     in_small_parts()
-    monkeypatch.setattr(streamed, "TURN_SECONDS", 0)
+    monkeypatch.setattr(streamed, "HEARTBEAT_SECONDS", 0)
     answer = ana.get(f"/games/{game}/analysis")
     assert answer.json() == expected
-    assert answer.text.count(" ") >= row.seq - 1, "It pauses at each entry."
+    assert answer.text.count(" ") >= row.seq - 1, "It can send a space at each entry."
 
 
 def test_the_admin_pages_a_log_and_hands_over_a_long_record(ana, ben, staff, monkeypatch):
@@ -213,44 +206,5 @@ def test_the_admin_pages_a_log_and_hands_over_a_long_record(ana, ben, staff, mon
         assert [seq for seq in range(10) if f"<tr><th>{seq}</th><td>" in text] == list(shown)
     assert ('href="?log=2#log"' in text, link in text, "Verified" in text) == (True, True, False)
     assert json.loads(staff.get(link).getvalue()) == ana.fetch(f"/games/{game}/record")
-    assert lane_of(resolve(link), "GET") == "bulk"
     staff.logout()
     assert staff.get(link).status_code == 302
-
-
-def test_a_stalled_reader_holds_no_thread_and_one_who_leaves_ends_the_work():
-    made, closed = count(), threading.Event()
-
-    def django(environ, start_response):
-        endless = environ["PATH_INFO"] == "/endless"
-        response = streamed.streamed(iter(lambda: f"{next(made):1000}", None) if endless else [1])
-        response.close = closed.set if endless else lambda: None
-        start_response("200 OK", [])
-        return response
-
-    async def story():
-        bridge, sent = Bridge(django, 1), []
-        stalled, gone = asyncio.Event(), asyncio.Event()
-        scope = {"method": "GET", "query_string": b"", "server": ("", 0), "client": None}
-        scope |= {"scheme": "http", "headers": []}
-
-        async def stall(message):
-            if message.get("body"):
-                stalled.set()
-                await gone.wait()
-
-        async def read(message):
-            sent.append(message.get("body"))
-
-        slow = asyncio.create_task(
-            bridge.stream(scope | {"path": "/endless"}, b"", gone.wait, stall)
-        )
-        await stalled.wait()
-        await bridge.stream(scope | {"path": "/"}, b"", gone.wait, read)
-        assert sent == [None, b"[1]"]
-        gone.set()
-        await slow
-
-    asyncio.run(asyncio.wait_for(story(), 30))
-    assert closed.wait(30)
-    assert next(made) < 300

@@ -1,9 +1,7 @@
 """Real processes that start, stop and fail."""
 
-import os
 import shutil
 import signal
-import socket
 import subprocess
 import time
 from datetime import datetime
@@ -16,18 +14,11 @@ import pytest
 
 from config.tests import postgres
 from config.tests.api import Api, at_once, expect, play_to_the_end, refusal, start_game
-from config.tests.servers import eventually, workers_of
+from config.tests.servers import eventually
 from config.tests.sockets import Socket
 from config.tests.streams import Stream
 
 needs_proc = pytest.mark.skipif(not Path("/proc/self").exists(), reason="finds processes in /proc")
-
-
-def has_ended(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().split()[2] == "Z"
-    except OSError:
-        return True
 
 
 def pair(url):
@@ -57,35 +48,6 @@ def test_time_without_a_server_is_given_back_even_if_a_worker_ran(site):
     before, after = (datetime.fromisoformat(g["seats"][0]["deadline"]) for g in (game, later))
     assert later["status"] == "active"
     assert (after - before).seconds >= 6
-
-
-@needs_proc
-def test_the_worker_is_replaced_if_it_dies_and_ends_with_serve(site):
-    server = site.serve()
-    [first] = eventually(lambda: server.url and workers_of(server))
-    os.kill(first, signal.SIGKILL)
-    eventually(lambda: "Starting another" in server.output)
-    [second] = eventually(lambda: workers_of(server))
-    server.process.kill()
-    eventually(lambda: has_ended(second))
-
-
-@pytest.mark.parametrize("workers", ["1", "2"])
-def test_sigterm_finishes_requests_and_closes_streams(site, workers):
-    server = site.serve("--workers", workers)
-    stream = Stream(Api.register(server.url, "ana"), "/me/stream")
-    with socket.create_connection(("127.0.0.1", int(server.port)), 30) as slow:
-        slow.sendall(
-            b"POST /api/v1/auth/guest HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\n"
-            b"Content-Type: application/json\r\nContent-Length: 2\r\n\r\n"
-        )
-        assert b"100" in slow.recv(100)
-        server.process.terminate()
-        assert list(stream) == []
-        slow.sendall(b"{}")
-        assert slow.recv(100).startswith(b"HTTP/1.1 201")
-    assert server.process.wait(30) == 0
-    assert "ERROR" not in server.output
 
 
 @pytest.fixture

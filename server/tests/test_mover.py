@@ -17,12 +17,12 @@ from prometheus_client import REGISTRY
 from accounts.models import User
 from config.tests.api import expect, on_turn, refusal, start_game
 from core.jobs import budget
-from core.jobs.priority import nothing_urgent
 from games import store
 from games.models import Entry, Game
 from games.rules.engine import Match
-from games.services import mover, playing
+from games.services import clocks, mover, playing
 from games.signals import game_finished
+from server.play import move_queue
 from server.play.application import Application
 from server.play.move_queue import GAMES_IN_A_BATCH, MOVES_AT_ONCE, MoveQueue
 
@@ -37,7 +37,7 @@ def application(settings):
     made = Application()
     yield made
     moves = made._moves
-    for pool in (moves._thread, made._usual._pool, moves._aside, moves._aside):
+    for pool in (moves._thread, made._site.executor, moves._aside, moves._aside):
         pool.submit(connections.close_all).result()
 
 
@@ -47,7 +47,7 @@ def client_of(application):
 
 
 @pytest.fixture
-def together(application, cleo):
+def together(application):
     """Sends (player, game, body) moves so that all are waiting before the first is served."""
 
     async def send(moves, on_answer):
@@ -64,8 +64,6 @@ def together(application, cleo):
     def sender(*moves, on_answer=lambda: None):
         return asyncio.run(send(moves, on_answer))
 
-    # The view answers a server's first move, and the short cut learns its headers from that.
-    expect(200, *sender(*rolls(cleo, solo_games(cleo, 1))))
     return sender
 
 
@@ -149,20 +147,28 @@ def test_one_users_flood_of_moves_is_paced_and_keeps_nobody_waiting(
     assert batches == [(0, [*range(8), 11, 11, 12]), (0, [11]), (1, [8, 9])]
 
 
-@pytest.mark.parametrize("error", [None, OperationalError("gone")])
-def test_a_move_is_urgent_until_it_is_answered(together, ana, monkeypatch, error):
-    moves, during = rolls(ana, solo_games(ana, 1)), []
+def test_the_server_is_not_ready_and_has_no_pulse_while_moves_are_held_up(
+    application, ana, monkeypatch
+):
+    [(_, game, body)] = rolls(ana, solo_games(ana, 1))
+    held, released = threading.Event(), threading.Event()
+    around_the_next_commit(monkeypatch, lambda save: (held.set(), released.wait(30), save())[2])
+    monkeypatch.setattr(move_queue, "STALLED_SECONDS", 0)
+    clocks.worker_beat()
 
-    def look(save):
-        during.append(nothing_urgent.is_set())
-        if error:
-            raise error
-        return save()
+    async def story():
+        async with client_of(application) as client:
+            path = f"/api/v1/games/{game}/moves"
+            move = asyncio.ensure_future(client.post(path, json=body, headers=dict(ana.headers)))
+            await asyncio.to_thread(held.wait, 30)
+            pulse = asyncio.ensure_future(application._moves.ping())
+            assert refusal(await client.get("/ready")) == (503, "moves_stalled")
+            assert not pulse.done()
+            released.set()
+            await asyncio.gather(move, pulse)
+            expect(200, await client.get("/ready"))
 
-    around_the_next_commit(monkeypatch, look)
-    [answer] = together(*moves)
-    assert answer.status_code == (503 if error else 200)
-    assert (during, nothing_urgent.is_set()) == ([False], True)
+    asyncio.run(story())
 
 
 def test_refusals_leave_the_rest_of_their_batch_alone(together, ana, ben, anyone, logged):
@@ -354,7 +360,7 @@ def test_a_kept_game_or_player_that_has_changed_elsewhere_is_not_trusted(
 
 
 @pytest.mark.parametrize("origin", [{}, {"Origin": "https://elsewhere.example"}])
-def test_the_short_cut_answers_as_the_view_does(application, ana, ben, monkeypatch, origin):
+def test_the_play_process_answers_a_move_as_the_view_does(application, ana, ben, origin):
     game, over = solo_games(ana, 2)
     ana.resign(over)
     retry = {"action": ROLL, "move": 0}
@@ -367,22 +373,23 @@ def test_the_short_cut_answers_as_the_view_does(application, ana, ben, monkeypat
         (ana, uuid.uuid4(), retry),
         (ben, game, retry),
     ]
-    submitted, submit = [], application._moves.submit
-    monkeypatch.setattr(application._moves, "submit", lambda *a: submitted.append(submit(*a)))
 
-    async def answers(query):
+    def seen(answer):
+        # The view's also names the route's methods.
+        headers = {name: value for name, value in answer.headers.items() if name != "allow"}
+        return answer.status_code, headers, answer.json()
+
+    requests = [
+        (f"http://localhost/api/v1/games/{key}/moves", body, {**player.headers, **origin})
+        for player, key, body in cases
+    ]
+    same_id = {"X-Request-ID": "same"}
+
+    async def by_play():
         async with client_of(application) as client:
-            found = []
-            for player, key, body in cases:
-                headers = {**player.headers, **origin, "X-Request-ID": "same"}
-                path = f"/api/v1/games/{key}/moves{query}"
-                answer = await client.post(path, json=body, headers=headers)
-                found.append((answer.status_code, dict(answer.headers), answer.json()))
-            return found
+            return [await client.post(url, json=b, headers=h | same_id) for url, b, h in requests]
 
-    by_view = asyncio.run(answers("?unusual"))
-    assert not submitted
-    asyncio.run(answers(""))
-    submitted.clear()
-    assert asyncio.run(answers("")) == by_view
-    assert len(submitted) == len(cases)
+    answers = asyncio.run(by_play())
+    assert not any("allow" in answer.headers for answer in answers)
+    by_view = [ana.post(url, json=b, headers=h | same_id) for url, b, h in requests]
+    assert list(map(seen, answers)) == list(map(seen, by_view))

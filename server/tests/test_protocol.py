@@ -11,7 +11,7 @@ import uvicorn
 
 from config.tests.sockets import Socket
 from server.play import protocol
-from server.play.body import read_body
+from server.play.asgi import read_body
 
 CHUNKED = b"POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
 LAST = b"GET /last HTTP/1.1\r\nConnection: close\r\n\r\n"

@@ -19,10 +19,9 @@ from django.test import Client
 from config.environment import ROOT, SettingError
 from config.tests.postgres import free_port
 from config.tests.servers import MANAGE
-from core.api.requests import client_address
 from core.outbound.mail import is_on, send
 from server.ops import checks
-from server.play import running
+from server.play import process
 from server.tests.test_serve import one_line
 
 
@@ -118,12 +117,10 @@ def test_a_form_refused_behind_a_tunnel_names_the_setting(db):
 
 
 @pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="needs IPv6")
-def test_two_colons_take_both_families_and_tell_ipv4_callers_apart(rf):
-    with running.listen("::", 0) as listener:
+def test_two_colons_take_both_families():
+    with process.listen("::", 0) as listener:
         assert not listener.getsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY)
         socket.create_connection(("127.0.0.1", listener.getsockname()[1])).close()
-    callers = [rf.get("/", REMOTE_ADDR=f"::ffff:127.0.0.{number}") for number in (1, 2)]
-    assert len(set(map(client_address, callers))) == 2
 
 
 def test_the_limit_on_open_files_rises_where_the_hard_limit_is_refused(monkeypatch):
@@ -136,7 +133,7 @@ def test_the_limit_on_open_files_rises_where_the_hard_limit_is_refused(monkeypat
 
     monkeypatch.setattr(resource, "getrlimit", lambda _: (256, 2**63 - 1))
     monkeypatch.setattr(resource, "setrlimit", as_macos_does)
-    running._allow_many_connections()
+    process.raise_open_file_limit()
     assert granted == [10_240]
 
 

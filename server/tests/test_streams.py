@@ -137,7 +137,7 @@ def test_a_stream_resumes_exactly_after_a_restart(site):
 def test_200_streams_hold_no_threads_and_no_connections(site):
     server = site.serve(PARLOUR_THREADS="1")
     [ana] = newcomers(server.url, 1)
-    game, process = solo_game(ana), Path(f"/proc/{server.process.pid}")
+    game, process = solo_game(ana), Path(f"/proc/{server.child('play')}")
     streams = []
 
     def open_streams(how_many):

@@ -262,13 +262,14 @@ def test_the_end_call_survives_an_outage_and_our_own_restart(site, lobby):
 
 
 def test_a_slow_lobby_is_a_503_and_does_not_hold_up_players(site, lobby):
-    url = site.serve(PARLOUR_THREADS="1", **lobby.settings).url
+    url = site.serve(PARLOUR_THREADS="4", **lobby.settings).url
     ana, lobby.stalled = Api.register(url, "ana"), True
     with ThreadPoolExecutor(10) as pool:
         starts = [pool.submit(lobby.start, Api(url), "r", PAIR) for _ in range(10)]
         eventually(lambda: lobby.requests)
         ana.send_json("/games", 201, kind="yahtzee")
         assert not any(start.done() for start in starts)
+        lobby.stop()
         assert {refusal(start.result()) for start in starts} == {(503, "unavailable")}
 
 

@@ -9,7 +9,6 @@ from rest_framework.permissions import AllowAny
 
 from accounts.scopes import SCOPES, scope_of
 from core.api.operations import Codes, operation_of
-from core.jobs.priority import give_way
 
 V1 = "/api/v1/"
 
@@ -24,7 +23,6 @@ WITH_A_BODY = {408: ["too_slow"], 413: ["too_large"], 415: ["unsupported_media_t
 
 class Schema(AutoSchema):
     def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
-        give_way()
         found = super().get_operation(*args, **kwargs)
         if not (found and self.path.startswith(V1)):
             return found
@@ -38,7 +36,7 @@ class Schema(AutoSchema):
             rule = f"needs the scope `{scope}`" if scope else "cannot do this"
             found["description"] = f"{found.get('description', '')}\n\nA personal token {rule}."
         codes: dict[int, set[str]] = {}
-        for refusals in (*self._shared_refusals(handler), *own):
+        for refusals in (*self._shared_refusals(), *own):
             for status, names in refusals.items():
                 codes.setdefault(status, set()).update(names)
         for status in sorted(codes):
@@ -63,14 +61,12 @@ class Schema(AutoSchema):
         finally:
             self.method = method
 
-    def _shared_refusals(self, handler: object) -> Iterator[Codes]:
+    def _shared_refusals(self) -> Iterator[Codes]:
         yield ALWAYS
         if self.method != "GET":
             yield WITH_A_BODY
         if "{" in self.path:
             yield {404: ["not_found"]}
-        if getattr(handler, "lane", None) == "stream":
-            yield {429: ["limit_reached"]}
         if self.view.authentication_classes:
             yield {401: ["invalid_token"]}
             if scope_of(self.view) != SCOPES[0]:

@@ -10,7 +10,6 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 
 from core.api.codec import dumps
-from core.api.lanes import slow
 from core.api.schemas import GENERATING, Json
 from games.rules import registry
 from server.site.schema.generators import for_generators
@@ -30,7 +29,6 @@ class FullSchemaView(SpectacularAPIView):
         )
 
 
-@slow("bulk")
 @require_safe
 def v1_schema(request: HttpRequest) -> HttpResponse:
     return HttpResponse(_v1(_installed()), "application/json")

@@ -1,35 +1,64 @@
 import errno
+import os
+import shlex
 import socket
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
+import watchfiles
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connections
 
-from server.ops import checks
+from server.ops import checks, worker
 from server.ops.database import database_name, migrate
-from server.play import running
+from server.ops.supervisor import Child, supervise
+from server.play import process as play
+from server.site import process as site
 
 
 class Command(BaseCommand):
-    help = "Migrates the database, and serves Parlour at HOST:PORT with a worker beside it."
+    help = "Migrates the database, and serves Parlour until it is stopped."
 
     def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--host", help="the address to listen on, in place of HOST; 0.0.0.0 lets others in"
+        )
+        parser.add_argument("--port", help="the port, in place of PORT; 0 picks a free one")
         how = parser.add_mutually_exclusive_group()
         how.add_argument("--reload", action="store_true", help="restart when the code changes")
-        how.add_argument("--workers", type=int, default=1, help="server processes (default: 1)")
+        how.add_argument(
+            "--workers", type=int, default=1, help="how many play and site processes (default: 1)"
+        )
 
     def handle(self, *args: Any, reload: bool, workers: int, **options: Any) -> None:
         if workers < 1:
             raise CommandError("--workers must be 1 or more.")
+        if reload:
+            _serve_again_after_each_change()
+            return
         # The port comes first, so that a second copy fails before it touches the database.
-        with _listen(settings.HOST, settings.PORT) as listener:
-            self._announce(listener, missing_rules=migrate())
-            running.run(listener, reload=reload, workers=workers)
+        with _listen(settings.HOST, settings.PORT) as port, _private_socket() as inner:
+            settings.PORT = port.getsockname()[1]
+            self._announce(missing_rules=migrate())
+            connections.close_all()  # A forked process must not share one.
+            run_play = partial(play.run, port, inner.getsockname())
+            # Play ends first, since its last requests need the site.
+            supervise(
+                [Child("play", run_play, port, play.SHUTDOWN_SECONDS + 2) for _ in range(workers)],
+                [
+                    *(Child("site", partial(site.run, inner), inner) for _ in range(workers)),
+                    Child("worker", worker.run, seconds_to_stop=5),
+                ],
+            )
 
-    def _announce(self, listener: socket.socket, missing_rules: list[tuple[str, int]]) -> None:
+    def _announce(self, missing_rules: list[tuple[str, int]]) -> None:
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.HOST, settings.HOST)
-        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        url = f"http://{f'[{host}]' if ':' in host else host}:{settings.PORT}"
         self.stdout.write(f"Parlour is running at {url}")
         if settings.PUBLIC_URL:
             self.stdout.write(f"  Public    {settings.PUBLIC_URL}")
@@ -43,8 +72,34 @@ class Command(BaseCommand):
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        return running.listen(host, port)
+        return play.listen(host, port)
     except (OSError, TypeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise CommandError(f"Port {port} is already in use. Set PORT to another.") from None
+            raise CommandError(
+                f"Port {port} is already in use. Try another, with --port."
+            ) from None
         raise CommandError(f"Cannot listen on HOST {host!r}, PORT {port}: {error}") from None
+
+
+@contextmanager
+def _private_socket() -> Iterator[socket.socket]:
+    # A socket's path can have only about 100 bytes.
+    parent = None if len(tempfile.gettempdir()) < 70 else "/tmp"
+    with (
+        tempfile.TemporaryDirectory(prefix="parlour-", dir=parent) as folder,
+        socket.create_server(f"{folder}/site", family=socket.AF_UNIX, backlog=2048) as listener,
+    ):
+        yield listener
+
+
+def _serve_again_after_each_change() -> None:
+    # -P keeps a `config.py` in the current folder from passing for our package.
+    path = filter(None, [str(settings.BASE_DIR), os.environ.get("PYTHONPATH")])
+    os.environ["PYTHONPATH"] = os.pathsep.join(path)
+    watchfiles.run_process(
+        settings.BASE_DIR,
+        target=shlex.join([sys.executable, "-P", "-m", "config", "serve"]),
+        target_type="command",
+        watch_filter=watchfiles.PythonFilter(),
+        sigint_timeout=30,
+    )

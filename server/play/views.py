@@ -7,11 +7,18 @@ from rest_framework.exceptions import APIException, PermissionDenied
 from rest_framework.request import Request
 
 from accounts.views import SignInViewSet
-from core.api.lanes import in_lane
 from core.api.operations import operation
 from core.live.feeds import Listener
 
-LISTENER = "parlour.listener"
+
+class Handshake(HttpResponse):
+    """Tells the play process to accept the socket."""
+
+    status_code = 101
+
+    def __init__(self, listener: Listener) -> None:
+        super().__init__()
+        self.listener = listener
 
 
 class NotASocket(APIException):
@@ -23,15 +30,13 @@ class NotASocket(APIException):
 @extend_schema(tags=["games"])
 class SocketViewSet(SignInViewSet):
     @extend_schema(responses={101: None})
-    @in_lane("socket")
     @operation("open_socket", {403: ["forbidden"], 426: ["upgrade_required"]})
     def retrieve(self, request: Request) -> HttpResponse:
         """A WebSocket for moves, live games and notices. The API guide lists its messages.
 
         **Execute** cannot open one, and gets a 426. Use a WebSocket client.
         """
-        scope = request.META.get("asgi.scope", {})
-        if scope.get("type") != "websocket":
+        if getattr(request, "scope", {}).get("type") != "websocket":
             raise NotASocket
         origin = request.headers.get("Origin", "").lower()
         own = (
@@ -44,5 +49,4 @@ class SocketViewSet(SignInViewSet):
             *settings.CORS_ALLOWED_ORIGINS,
         ):
             raise PermissionDenied("CORS_ALLOWED_ORIGINS does not list this origin.")
-        scope[LISTENER] = Listener.of(request)
-        return HttpResponse(status=101)
+        return Handshake(Listener.of(request))
