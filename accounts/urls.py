@@ -13,6 +13,7 @@ urlpatterns = [
         "me", MeViewSet.as_view({"get": "retrieve", "patch": "partial_update", "delete": "destroy"})
     ),
     path("me/password", MeViewSet.as_view({"post": "change_password"}, rate="sign_in")),
+    path("me/export", MeViewSet.as_view({"get": "export"}, rate="sign_in")),
     path("me/bot", MeViewSet.as_view({"post": "become_bot"}, rate="sign_in")),
     path("me/tokens", TokenViewSet.as_view({"get": "list", "post": "create"})),
     path("me/tokens/<uuid:id>", TokenViewSet.as_view({"delete": "destroy"})),

@@ -2,6 +2,7 @@ from typing import Any, cast
 from uuid import UUID
 
 from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.exceptions import NotFound, ValidationError
@@ -24,12 +25,14 @@ from accounts import (
 from accounts import serializers as s
 from accounts.authentication import BearerAuthentication
 from accounts.callers import Caller, caller_of, user_of
+from accounts.export import export_of
 from accounts.models import Block, PersonalToken, User
 from accounts.scopes import needs
 from core.api import throttles
 from core.api.operations import operation
 from core.api.refusals import Unauthorized
-from core.api.requests import parse
+from core.api.requests import absolute_url, parse
+from core.api.streamed import streamed
 
 TOKEN_IS_OPTIONAL: Any = [{"bearer": []}, {}]
 CHECKS_PASSWORD = {429: ["locked_out"]}
@@ -207,6 +210,12 @@ class MeViewSet(ViewSet):
         password = parse(s.ConfirmSerializer, request.data).get("password")
         services.confirm_password(request=request, user=user_of(request), password=password)
         return Response(s.present_me(programs.become_bot(user=user_of(request))))
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @operation("export_me")
+    def export(self, request: Request) -> HttpResponseBase:
+        """All that is stored about the caller. Games are as the caller may see them."""
+        return streamed(export_of(user_of(request), absolute_url(request, "")))
 
 
 @extend_schema(tags=["accounts"])

@@ -6,15 +6,15 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 from corsheaders.defaults import default_headers
 
+from config import __version__, secret_keys
 from config import environment as env
-from config import secret_keys
 
 django_stubs_ext.monkeypatch()
 env.load_env_file()
 
 # Where it runs
 
-BASE_DIR = env.ROOT
+VERSION, BASE_DIR = __version__, env.ROOT
 DEBUG = env.switch("DEBUG", False)
 HOST = env.text("HOST", "127.0.0.1").strip("[]")
 PORT = env.number("PORT", 8000, low=0, high=65535)

@@ -4,7 +4,6 @@ from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from compat.yahtzee.views import login_example
 from notifications.views import unsubscribe
-from server.ops.personal import PersonalViewSet
 from server.play.views import SocketViewSet
 from server.site.schema.views import FullSchemaView, v1_schema
 
@@ -17,9 +16,7 @@ urlpatterns = [
     path("api/v1/", include("accounts.urls")),
     path("api/v1/", include("notifications.urls")),
     path("api/v1/", include("tournaments.urls")),
-    path("api/v1/me/export", PersonalViewSet.as_view({"get": "export"}, rate="sign_in")),
     path("api/v1/socket", SocketViewSet.as_view({"get": "retrieve"})),
-    path("api/v1/reports", PersonalViewSet.as_view({"post": "report"})),
     path("api/v1/schema", v1_schema),
     path("api/schema", schema, name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema")),

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from games.api.list_views import GameListViewSet, OpponentViewSet
+from games.api.report_views import ReportViewSet
 from games.api.views import (
     CommitmentViewSet,
     MoveViewSet,
@@ -23,6 +24,7 @@ urlpatterns = [
     path("users/<str:username>/games", GameListViewSet.as_view({"get": "of_player"})),
     path("users/<str:username>/head-to-head", OpponentViewSet.as_view({"get": "head_to_head"})),
     path("me/opponents", OpponentViewSet.as_view({"get": "recent"})),
+    path("reports", ReportViewSet.as_view({"post": "create"})),
     path("commitments", CommitmentViewSet.as_view({"post": "create"})),
     path("rules", RulesViewSet.as_view({"get": "retrieve"})),
 ]

@@ -10,10 +10,10 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from django.conf import settings
 from django.core.management import CommandError
 from django.utils import timezone
 
-from config import __version__
 from server.ops import recovery
 from server.ops.database import unknown_migrations
 
@@ -112,7 +112,7 @@ def _require_sound(source: sqlite3.Connection, file: Path) -> None:
         raise CommandError(f"{file} is damaged: {' '.join(verdict.split())}. Try another backup.")
     if unknown := unknown_migrations(source.execute("SELECT app, name FROM django_migrations")):
         raise CommandError(
-            f"{file} is newer than Parlour {__version__}: a later release applied {unknown[0]} "
+            f"{file} is newer than Parlour {settings.VERSION}: a later release applied {unknown[0]} "
             "to it. Install that release, or choose a backup from before the upgrade."
         )
 

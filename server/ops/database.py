@@ -12,7 +12,6 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
-from config import __version__
 from core.db.postgres import poolers
 from games.services import rule_errors
 from server.ops import recovery
@@ -56,7 +55,7 @@ def newer_database() -> tuple[str, str] | None:
     if not unknown:
         return None
     return (
-        f"The database is newer than Parlour {__version__}: "
+        f"The database is newer than Parlour {settings.VERSION}: "
         f"a later release applied {unknown[0]} to {database_name()}.",
         "Install that release again, or restore a backup from before the upgrade.",
     )

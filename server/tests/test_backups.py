@@ -46,9 +46,9 @@ def live_file(site):
 
 def execute(site, statement):
     url = site.env["DATABASE_URL"]
-    with closing(psycopg.connect(url) if url else sqlite3.connect(live_file(site))) as database:
-        database.execute(statement)
-        database.commit()
+    with closing(psycopg.connect(url) if url else sqlite3.connect(live_file(site))) as link:
+        link.execute(statement)
+        link.commit()
 
 
 def succeeded(done):
@@ -220,8 +220,8 @@ def test_a_backup_copied_over_a_crashed_database_is_restored_by_the_first_start(
 
 
 def users_in(file):
-    with closing(sqlite3.connect(file)) as database:
-        return [name for (name,) in database.execute("SELECT username FROM accounts_user")]
+    with closing(sqlite3.connect(file)) as link:
+        return [name for (name,) in link.execute("SELECT username FROM accounts_user")]
 
 
 @pytest.fixture
@@ -236,10 +236,10 @@ def backed_up(site):
 @only_sqlite
 def test_a_file_that_cannot_be_restored_changes_nothing(site, backed_up):
     whole, file = backed_up.read_bytes(), site.folder / "odd ?#% name"
-    with closing(sqlite3.connect(backed_up)) as database:
-        database.executescript(FUTURE)
-    with closing(sqlite3.connect(other := site.folder / "other")) as database:
-        database.execute("CREATE TABLE notes (text)")
+    with closing(sqlite3.connect(backed_up)) as link:
+        link.executescript(FUTURE)
+    with closing(sqlite3.connect(other := site.folder / "other")) as link:
+        link.execute("CREATE TABLE notes (text)")
     for content, reason in [
         (b"", "is not a Parlour database"),
         (b"shopping list " * 100, "is not a Parlour database"),
@@ -258,8 +258,8 @@ def test_a_file_that_cannot_be_restored_changes_nothing(site, backed_up):
 
 @only_sqlite
 def test_a_backup_with_no_mark_is_restored_and_the_replaced_database_is_kept(site, backed_up):
-    with closing(sqlite3.connect(backed_up)) as database:
-        database.executescript(f"DROP TABLE {recovery.MARK}; PRAGMA journal_mode=WAL")
+    with closing(sqlite3.connect(backed_up)) as link:
+        link.executescript(f"DROP TABLE {recovery.MARK}; PRAGMA journal_mode=WAL")
     unmarked = backed_up.read_bytes()
     said = restore(site, backed_up)
     kept = re.search(r"is kept as (.*)\.\n", said)[1]

@@ -8,6 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts import removal
+from accounts.export import export_of
 from accounts.models import User
 from compat.dice import services as dice
 from config.tests.api import expect, on_turn, play_to_the_end, refusal, start_game
@@ -24,7 +25,6 @@ from games.rules import Chance, record
 from games.rules.engine import Match
 from games.services import advice, mover, playing, reading
 from server.ops import cleanup
-from server.ops.personal import export_of
 
 
 @pytest.fixture
@@ -100,7 +100,7 @@ def test_answers_in_parts_are_the_same_and_read_in_batches(ana, ben, in_small_pa
     Seat.objects.update(created_at=Game.objects.first().created_at)
     paths = ["/me/export", f"/games/{game}/record", f"{ana.root}/api/games/my-games"]
     whole = [ana.fetch(path) for path in paths]
-    assert whole[0] == json.loads(dumps(export_of(ana.user, ana.root)))
+    assert whole[0] == json.loads(dumps(streamed.whole(export_of(ana.user, ana.root))))
     assert [len(whole[0]["games"]), len(whole[1]["log"]), len(whole[2])] == [10, 5, 5]
     in_small_parts()
     for path, expected in zip(paths, whole, strict=True):

@@ -1,9 +1,5 @@
-"""The two account routes that have to know about games: the export, and reports."""
+"""Reporting a player. The route is here, and not in `accounts`, because it can name a game."""
 
-from typing import Any
-
-from django.http import HttpResponseBase
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers as f
 from rest_framework.exceptions import ValidationError
@@ -15,13 +11,10 @@ from accounts import names
 from accounts import services as accounts
 from accounts.callers import user_of
 from accounts.examples import FINDING, SOMEBODY
-from accounts.models import User
 from accounts.serializers import NamedUserSerializer
-from accounts.signals import exporting
 from core.api.examples import example, examples
 from core.api.operations import operation
-from core.api.requests import absolute_url, parse
-from core.api.streamed import streamed, whole
+from core.api.requests import parse
 from games.services import reading
 
 
@@ -38,21 +31,13 @@ class ReportSerializer(NamedUserSerializer):
 
 
 @extend_schema(tags=["accounts"])
-class PersonalViewSet(ViewSet):
-    rate: str | None = None
-
-    @extend_schema(responses=OpenApiTypes.OBJECT)
-    @operation("export_me")
-    def export(self, request: Request) -> HttpResponseBase:
-        """All that is stored about the caller. Games are as the caller may see them."""
-        return streamed(_lazy_export(user_of(request), absolute_url(request, "")))
-
+class ReportViewSet(ViewSet):
     @extend_schema(
         request=ReportSerializer,
         responses={201: inline_serializer("Reported", {"id": f.UUIDField()})},
     )
     @operation("report_user", {404: ["not_found"], 429: ["limit_reached"]})
-    def report(self, request: Request) -> Response:
+    def create(self, request: Request) -> Response:
         """Tell the staff about a player."""
         body, reporter = parse(ReportSerializer, request.data), user_of(request)
         username = body.pop("username")
@@ -65,12 +50,3 @@ class PersonalViewSet(ViewSet):
         else:
             user = accounts.find(username)
         return Response({"id": accounts.report(reporter=reporter, user=user, **body).pk}, 201)
-
-
-def export_of(user: User, site: str) -> dict[str, Any]:
-    return dict(whole(_lazy_export(user, site)))
-
-
-def _lazy_export(user: User, site: str) -> dict[str, Any]:
-    parts = reversed(exporting.send(User, user=user, site=site))
-    return {key: value for _, part in parts for key, value in part.items()}
