@@ -22,7 +22,7 @@ from accounts.signals import email_changed
 from core.staff.admin import MAX_ROWS, Act, ReadOnly, ReasonForm, Refused, page_of
 from core.staff.date_filter import date_filter
 
-OPPONENT = "You are playing a ranked game against them."
+IS_OPPONENT = "You are playing a ranked game against them."
 
 
 class BanForm(ReasonForm):
@@ -72,18 +72,18 @@ def opposes(actor: Any, user: User) -> bool:
 
 
 def gains_by_banning(actor: User, user: User) -> bool:
-    """A ban would hand the actor a ranked game that the two are playing."""
+    """Whether the ban is the actor's own, or would win them a ranked game."""
     return actor == user or opposes(actor, user)
 
 
 def stake_in_ban(actor: User, user: User) -> str:
     if not gains_by_banning(actor, user):
         return ""
-    return "You cannot ban yourself." if actor == user else OPPONENT
+    return "You cannot ban yourself." if actor == user else IS_OPPONENT
 
 
 def stake_in_user(actor: User, user: User) -> str:
-    return OPPONENT if opposes(actor, user) else ""
+    return IS_OPPONENT if opposes(actor, user) else ""
 
 
 def stake_in_reset(actor: User, user: User) -> str:
@@ -235,7 +235,7 @@ class UserAdmin(UserSearch, DjangoUserAdmin[Any]):
     ) -> HttpResponse:
         if request.POST.get("usable_password") != "false":
             return super().user_change_password(request, id, form_url)
-        # Turning the password off hashes nothing, so it can hold the superusers throughout.
+        # Turning the password off needs no slow hash, so the superusers' rows can stay locked.
         with transaction.atomic():
             response = super().user_change_password(request, id, form_url)
             if response.status_code == 302:
@@ -255,7 +255,7 @@ class UserAdmin(UserSearch, DjangoUserAdmin[Any]):
 
 @admin.register(PersonalToken)
 class PersonalTokenAdmin(ReadOnly, PeopleSearch[PersonalToken]):
-    """The hash is on no page, and no search or filter reads it."""
+    """Lists personal tokens. No page, search or filter reads a token's hash."""
 
     list_display = fields = ("name", "user", "scope", "created_at", "last_used_at", "expires_at")
     list_filter = (date_filter("created_at"),)
@@ -290,7 +290,10 @@ def resolve(report: Report, reason: str, **_: object) -> None:
 
 
 def settle(report: Report, request: HttpRequest, **fields: Any) -> None:
-    """A ban or a new name goes by the rules of the user's own page, and into their history."""
+    """Resolves a report, and bans or renames its user if the form asks.
+
+    Those go through the user page's actions, so that they get its checks and its audit entries.
+    """
     users: Any = admin.site.get_model_admin(User)
     # The ban is first, because a change of name locks the row against games that are ending.
     wanted = {"ban": fields["ban"] and report.user.is_active, "rename": fields["username"]}
@@ -310,7 +313,7 @@ def other_reports(reports: list[Report], others: bool, **_: object) -> list[Repo
 
 @admin.register(Report)
 class ReportAdmin(ReadOnly, PeopleSearch[Report]):
-    """Open reports come first, and the oldest of them at the top."""
+    """The queue of reports. Open ones come first, with the oldest at the top."""
 
     list_display = ("__str__", "reporter", "summary", "status", "created_at")
     list_filter = (date_filter("created_at", status__in=Report.Status.values), "status")

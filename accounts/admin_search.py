@@ -19,32 +19,41 @@ from core.staff.date_filter import during
 MAX_SEARCH_LENGTH, MAX_NAMES = 200, 8
 # No username holds any of these.
 QUOTES, COMMAS = "\"'“”„‘’«»「」", ",;、،"
-PIECES = re.compile(f"[{QUOTES}]([^{QUOTES}]*)[{QUOTES}]|([^{QUOTES}{COMMAS}]+)")
+QUOTED_OR_BARE = re.compile(f"[{QUOTES}]([^{QUOTES}]*)[{QUOTES}]|([^{QUOTES}{COMMAS}]+)")
 
 
 def read(text: str) -> tuple[list[User], list[str]]:
     """The users whose whole names are in the text, and the words that are left."""
     pieces = [
         [quoted.strip()] if quoted.strip() else bare.split()
-        for quoted, bare in PIECES.findall(names.fold(text))
+        for quoted, bare in QUOTED_OR_BARE.findall(names.fold(text))
     ]
-    runs = {run for words in pieces for at in range(len(words)) for _, run in _runs(words, at)}
+    runs = {
+        run
+        for words in pieces
+        for at in range(len(words))
+        for _, run in _candidate_names(words, at)
+    }
     known = {user.username_key: user for user in User.objects.filter(username_key__in=runs)}
     terms = [term for words in pieces for term in _split(words, known)]
     return [known[t] for t in terms if t in known], [t for t in terms if t not in known]
 
 
-def _runs(words: list[str], at: int) -> Iterator[tuple[int, str]]:
+def _candidate_names(words: list[str], at: int) -> Iterator[tuple[int, str]]:
     """Each name that could begin at this word, with where it ends."""
     for end in range(at + 1, min(len(words), at + names.MAX_USERNAME_LENGTH // 2) + 1):
         yield end, " ".join(words[at:end])
 
 
 def _split(words: list[str], known: dict[str, User]) -> list[str]:
-    """The reading that leaves the fewest words over, and then has the fewest names."""
+    """Groups words into known names, with the fewest words left over, then the fewest names."""
     best: dict[int, list[str]] = {len(words): []}
     for at in reversed(range(len(words))):
-        ways = [[run, *best[end]] for end, run in _runs(words, at) if run in known or end == at + 1]
+        ways = [
+            [run, *best[end]]
+            for end, run in _candidate_names(words, at)
+            if run in known or end == at + 1
+        ]
         best[at] = min(ways, key=lambda way: (sum(term not in known for term in way), len(way)))
     return best[0]
 

@@ -20,7 +20,10 @@ def token_in(authorization: str) -> str | None:
 
 
 class BearerAuthentication(BaseAuthentication):
-    """A view about one game names it as `game_id`, which lets in that game's lobby tokens."""
+    """Authenticates a Bearer token.
+
+    A view about one game sets `game_id`, which lets in that game's lobby tokens.
+    """
 
     def authenticate(self, request: Request) -> tuple[User, tokens.AccessToken] | None:
         token = bearer_token(request)
@@ -28,7 +31,7 @@ class BearerAuthentication(BaseAuthentication):
         game = getattr(view, "game_id", "") or ""
         if not token:
             return None
-        # Where the method is not allowed, that is the more useful refusal.
+        # If the method is not allowed, a 405 is more useful than an error about the scope.
         allowed = hasattr(view, (request.method or "").lower())
         need = scope_of(view) if allowed else "read"
         return tokens.check(tokens.AccessToken, token, game=str(game), need=need)

@@ -1,4 +1,4 @@
-"""Who asks, and what they may do. Authentication works it out once; nothing else reads a token."""
+"""Who makes a request, and what their token allows."""
 
 import math
 import time
@@ -12,27 +12,27 @@ from accounts.scopes import Scope, require
 from core.api.refusals import Unauthorized
 
 used_digests: set[str] = set()
-"""Of the personal tokens that this process has honoured and not yet recorded as used."""
+"""The digests of personal tokens that this process has accepted and not yet recorded as used."""
 
 
 class Caller(NamedTuple):
     user_id: UUID
     epoch: int
     session: str
-    """For a personal token, its digest."""
+    """The session's id, or a personal token's digest."""
     expires: float
     only_game: UUID | None = None
     """A lobby token opens this game and nothing else."""
     scope: Scope | None = None
-    """The widest that a personal token has. Any other token may do all."""
+    """A personal token's widest scope. None for other tokens, which may do everything."""
 
     @classmethod
     def of(cls, user: User) -> "Caller":
-        """For a user whose token has just been checked. It stands until all theirs are revoked."""
+        """A caller for an authenticated user. It is valid until all their tokens are revoked."""
         return cls(user.pk, user.token_epoch, "", math.inf)
 
     def is_honoured_by(self, user: User | None) -> bool:
-        """Whether the token still stands. `user` must be fresh from the database."""
+        """Whether the token is still valid. `user` must be fresh from the database."""
         if not (user and time.time() < self.expires and user.honours(self.epoch, self.session)):
             return False
         if self.scope:
@@ -42,9 +42,10 @@ class Caller(NamedTuple):
         return True
 
     def admit(self, user: User | None, game: UUID | None = None, need: Scope | None = None) -> User:
-        """The user, if the token still stands, and opens `game` or with none, the whole account.
+        """Returns the user if the token is valid and allows the request, and raises otherwise.
 
-        With no `need`, a personal token is refused.
+        `game` is the game that the request is about, if any. `need` is the scope that a personal
+        token must have; with None, personal tokens are refused.
         """
         if user is None or not self.is_honoured_by(user):
             raise Unauthorized
@@ -61,7 +62,7 @@ def caller_of(request: Request) -> Caller | None:
 
 
 def user_of(request: Request) -> User:
-    """For views that require a token."""
+    """The signed-in user, in a view that requires a token."""
     return cast(User, request.user)
 
 

@@ -7,6 +7,9 @@ from accounts.signals import exporting
 
 
 def export_of(user: User, site: str) -> dict[str, Any]:
-    """Its long lists are iterators, for `core.api.streamed`. Links start with `site`."""
+    """The user's export, with links that start with `site`.
+
+    Long lists are iterators, for `core.api.streamed`.
+    """
     parts = reversed(exporting.send(User, user=user, site=site))
     return {key: value for _, part in parts for key, value in part.items()}

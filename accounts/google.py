@@ -24,7 +24,7 @@ _discovered: dict[str, tuple[float, outside.Answer]] = {}
 
 
 def client_id() -> str:
-    """Empty unless sign-in with Google is set up."""
+    """Google's client id, or an empty string if sign-in with Google is not set up."""
     return settings.GOOGLE_CLIENT_ID if settings.GOOGLE_CLIENT_SECRET else ""
 
 
@@ -87,7 +87,7 @@ def _discover(until: float) -> outside.Answer:
 
 
 def _user_for(claims: dict[str, Any]) -> User:
-    """Found by subject alone. An email can change hands, so it never leads to an account."""
+    """Finds or creates the user by the `sub` claim, never by email, which can change hands."""
     email = str(claims.get("email") or "")
     kept_email = email if claims.get("email_verified") is True and len(email) <= 254 else ""
     known = User.objects.filter(identities__provider=PROVIDER, identities__subject=claims["sub"])

@@ -13,12 +13,12 @@ from accounts import names
 
 NAME_TAKEN = "That username is taken."
 SHOWN_FIELDS = ("username", "display_name", "has_namesake", "is_bot", "deleted_at")
-"""Enough to show a user to others."""
+"""The fields needed to show a user to others."""
 CHECKED_FIELDS = ("is_active", "token_epoch", "kept_session", "token_digests")
-"""Enough to say whether a token stands."""
+"""The fields needed to check a token."""
 TOLD_FIELDS = ("notified_since", "has_webhooks")
-"""Enough to say how a user is told of their turn."""
-_KEYS = {"username": ["username_key"], "display_name": ["display_key", "has_namesake"]}
+"""The fields needed to notify a user of their turn."""
+_DERIVED_FIELDS = {"username": ["username_key"], "display_name": ["display_key", "has_namesake"]}
 
 
 @models.TextField.register_lookup
@@ -104,14 +104,17 @@ class User(AbstractBaseUser, PermissionsMixin):
         permissions = [("moderate_user", "Can ban, unban, rename and sign out users")]
 
     def __str__(self) -> str:
-        """For the admin, mail and push. The mark is first, so that no cut can take it off."""
+        """The name for the admin, mail and push. `[Bot]` is first, so that truncation keeps it."""
         return f"[Bot] {self.username}" if self.is_bot else self.username
 
     def save(self, **options: Any) -> None:
         if (only := options.get("update_fields")) is not None:
             if not {"username", "display_name"} & set(only):
                 return super().save(**options)
-            options["update_fields"] = {*only, *(key for f in only for key in _KEYS.get(f, ()))}
+            options["update_fields"] = {
+                *only,
+                *(key for f in only for key in _DERIVED_FIELDS.get(f, ())),
+            }
         former = self.username_key
         self.username = self.username.strip()
         self.username_key = names.fold(self.username)
@@ -119,7 +122,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         others = User.objects.exclude(pk=self.pk)
         self.has_namesake = others.filter(username_key=self.display_key).exists()
         super().save(**options)
-        # After the commit, so that of two who take one name at once, the later sees the earlier.
+        # After the commit, so that if two users take one name at once, the later sees the earlier.
         keys = {former, self.username_key, self.display_key} - {""}
         return transaction.on_commit(lambda: _mark_namesakes(keys), robust=True)
 
@@ -141,12 +144,12 @@ class User(AbstractBaseUser, PermissionsMixin):
         return f"{super().get_session_auth_hash()}.{self.token_epoch}"
 
     def honours(self, epoch: int, session: str) -> bool:
-        """Whether a token from that epoch and session still stands."""
+        """Whether a token from that epoch and session is still valid."""
         return self.is_active and (epoch == self.token_epoch or session == self.kept_session != "")
 
     @property
     def shown_name(self) -> str:
-        """What others see. It never passes for another user's username."""
+        """The name that others see. It cannot be mistaken for another user's username."""
         if self.has_namesake:
             return f"{self.display_name} ({self.username})"
         return self.display_name or self.username
@@ -160,7 +163,7 @@ def _mark_namesakes(keys: set[str]) -> None:
     for key in keys:
         taken = models.Exists(User.objects.filter(username_key=key))
         bearers = User.objects.filter(display_key=key).exclude(username_key=key)
-        # Nearly always there is none, and then nothing waits to write.
+        # Checked first, because there is rarely a row to fix and an update takes the write lock.
         if (wrong := bearers.exclude(has_namesake=taken)).exists():
             wrong.update(has_namesake=taken)
 

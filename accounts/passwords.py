@@ -18,7 +18,10 @@ from core.outbound.outbox import Channel
 
 MAX_ATTEMPTS = 10
 MAX_LINKS = 50
-"""In one letter. The oldest accounts come first, so a stranger's cannot crowd out the owner's."""
+"""The limit on links in one email.
+
+The oldest accounts come first, so that a stranger's cannot crowd out the owner's.
+"""
 LETTER = """\
 Somebody asked to reset a password on Parlour. A link works once, for 24 hours.
 
@@ -31,11 +34,11 @@ If that was not you, do nothing. Your password stays as it is.
 def change(
     *, request: Request, user: User, session: str, new_password: str, password: str = ""
 ) -> None:
-    """Every token dies but those of the session that asks."""
+    """Changes the password, and revokes every token but those of this session."""
     if user.is_guest:
         raise Conflict("A guest has no password. Claim the account instead.", "is_guest")
     services.confirm_password(request=request, user=user, password=password)
-    _replace(user, make_password(new_password), keep=session)
+    _set_password(user, make_password(new_password), keep=session)
 
 
 def ask_for_reset(*, email: str) -> None:
@@ -57,35 +60,39 @@ def reset(*, token: str, new_password: str) -> None:
         user = None
     if user is None or not default_token_generator.check_token(user, proof):
         raise ValidationError({"token": "This link has expired or was already used. Ask again."})
-    _replace(user, make_password(new_password))
-    # Forgetting a password is how people get locked out.
+    _set_password(user, make_password(new_password))
+    # Whoever forgot their password has probably locked themselves out by guessing.
     AccessAttempt.objects.filter(username=user.username_key).delete()
 
 
 def _accounts_at(email: str) -> list[User]:
     found = User.objects.filter(email__iexact=email, is_active=True, kind=User.Kind.FULL)
     # PostgreSQL also matches lookalikes such as a dotless i, which are other people's addresses.
-    same = [user for user in found.order_by("joined_at") if _folded(user.email) == _folded(email)]
+    same = [
+        user
+        for user in found.order_by("joined_at")
+        if _ascii_lower(user.email) == _ascii_lower(email)
+    ]
     return same[:MAX_LINKS]
 
 
-def _folded(email: str) -> str:
-    """With its ASCII letters, and no others, in lower case."""
+def _ascii_lower(email: str) -> str:
+    """The address with only its ASCII letters in lower case."""
     return email.encode().lower().decode()
 
 
 def _send_reset_mail(delivery: Delivery) -> None:
-    """One letter has a link for each account at the address.
+    """Sends one email with a reset link for each account at the address.
 
-    So whoever uses up the day's letters has sent the owner a link that lasts as long. For that
-    reason too, ana+1@ is not counted with ana@: its letters hold no link for her.
+    A stranger who uses up the day's emails has thus sent the owner a link that lasts a day. That is
+    also why ana+1@ is counted apart from ana@: its emails hold no link for her.
     """
     asker = User.objects.filter(pk=delivery.key).exclude(email="").first()
     if not (asker and (owners := _accounts_at(asker.email))):
         return
     if delivery.attempts == 1:
         try:
-            mail.count_letter("reset", _folded(asker.email))
+            mail.count_letter("reset", _ascii_lower(asker.email))
         except LimitReached:
             return
     links = "\n\n".join(f"For {user.username}:\n{mail.link(reset_path(user))}" for user in owners)
@@ -96,7 +103,7 @@ RESET_MAIL = Channel("mail", _send_reset_mail, MAX_ATTEMPTS, mail.CLAIM)
 
 
 @transaction.atomic
-def _replace(user: User, hashed: str, keep: str = "") -> None:
+def _set_password(user: User, hashed: str, keep: str = "") -> None:
     # Only over the password that was checked, so that a link used twice at once works once.
     if not User.objects.filter(pk=user.pk, password=user.password, is_active=True).update(
         password=hashed

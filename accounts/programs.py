@@ -15,7 +15,7 @@ from accounts.scopes import SCOPES, Scope
 from accounts.signals import becoming_bot
 from core.api.refusals import Unauthorized, require_room
 
-DIGESTS_AT_ONCE = 500
+BATCH_SIZE = 500
 
 
 def require_full(user: User) -> None:
@@ -44,7 +44,7 @@ def make_token(
     row = user.personal_tokens.create(
         name=name, scopes=scopes, expires_at=expires_at, digest=tokens.digest_of(token)
     )
-    _list_digests(user)
+    _store_digests(user)
     return row, token
 
 
@@ -52,17 +52,20 @@ def make_token(
 def revoke_token(*, user: User, id: UUID) -> bool:
     services.lock([user.pk])
     found, _ = user.personal_tokens.filter(pk=id).delete()
-    _list_digests(user)
+    _store_digests(user)
     return bool(found)
 
 
 def record_use() -> None:
-    """Each server does this every few seconds, so that no request waits for it."""
+    """Saves when personal tokens were last used.
+
+    Each process does this every few seconds, so that no request waits for the write.
+    """
     hour = timezone.now().replace(minute=0, second=0, microsecond=0)
     used = list(used_digests)
     used_digests.difference_update(used)
-    for start in range(0, len(used), DIGESTS_AT_ONCE):
-        rows = PersonalToken.objects.filter(digest__in=used[start : start + DIGESTS_AT_ONCE])
+    for start in range(0, len(used), BATCH_SIZE):
+        rows = PersonalToken.objects.filter(digest__in=used[start : start + BATCH_SIZE])
         for key in list(rows.exclude(last_used_at=hour).values_list("pk", flat=True)):
             PersonalToken.objects.filter(pk=key).update(last_used_at=hour)
 
@@ -78,6 +81,6 @@ def become_bot(*, user: User) -> User:
     return user
 
 
-def _list_digests(user: User) -> None:
+def _store_digests(user: User) -> None:
     digests = " ".join(user.personal_tokens.values_list("digest", flat=True))
     User.objects.filter(pk=user.pk).update(token_digests=digests)

@@ -33,7 +33,10 @@ registry.add(
 
 @receiver(post_save, sender=User)
 def revoke_on_new_password(instance: User, created: bool, **_: object) -> None:
-    """For Django's own forms and `changepassword`. Upgrading a hash does not set `_password`."""
+    """Revokes tokens when Django's own forms or `changepassword` set a password.
+
+    Upgrading a hash does not set `_password`, so it revokes nothing.
+    """
     if not created and vars(instance).get("_password") is not None:
         tokens.revoke_all(instance)
 
@@ -46,7 +49,7 @@ def remember_address(request: HttpRequest, user: User, **_: object) -> None:
 @receiver(listing_chores)
 def chores(guest: timedelta = timedelta(0), **_: object) -> list[Chore]:
     now = timezone.now()
-    # Even a dead token is the only record of when a guest last came.
+    # A guest's expired session is kept, as the only record of their last visit.
     dead = Session.objects.filter(expires_at__lte=now).exclude(
         user__kind=User.Kind.GUEST, expires_at__gt=now - guest + tokens.RefreshToken.lifetime
     )

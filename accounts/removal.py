@@ -23,7 +23,7 @@ def ban(*, user: User, until: datetime | None = None) -> None:
     keep_a_superuser(without=user)
     user = _lock_undeleted(user)
     user.banned_until = until
-    _shut_out(user, "banned")
+    _deactivate(user, "banned")
 
 
 @transaction.atomic
@@ -45,18 +45,18 @@ def lift_served_ban(user_id: UUID) -> None:
     [user] = services.lock([user_id])
     if user.banned_until and user.banned_until <= timezone.now():
         unban(user=user)
-        # An entry must name a user, and no member of staff did this.
+        # An audit entry needs an author, and no member of staff did this, so it names the user.
         LogEntry.objects.log_actions(user.pk, [user], CHANGE, "The ban lapsed by itself.")
 
 
 @transaction.atomic
 def erase(*, user: User) -> None:
-    """The row stays, with nothing personal in it, because opponents' games refer to it."""
+    """Deletes an account. Its row stays, anonymised, because opponents' games refer to it."""
     keep_a_superuser(without=user)
     user = _lock_undeleted(user)
     user.deleted_at = timezone.now()
     # First, because a change of name locks the row against games that are ending.
-    _shut_out(user, "deleted")
+    _deactivate(user, "deleted")
     AccessAttempt.objects.filter(username=user.username_key).delete()
     Block.objects.filter(Q(user=user) | Q(blocked=user)).delete()
     user.identities.all().delete()
@@ -70,9 +70,9 @@ def erase(*, user: User) -> None:
 
 
 def keep_a_superuser(*, without: User) -> None:
-    """Refuses to lose the last superuser who can sign in to the admin.
+    """Raises Conflict if `without` is the last superuser who can sign in to the admin.
 
-    It holds them all until the transaction ends, so that two cannot each count on the other.
+    It locks all superusers until the transaction ends, so that two cannot be removed at once.
     """
     able = User.objects.filter(is_superuser=True, is_staff=True, is_active=True).exclude(
         password__startswith=UNUSABLE_PASSWORD_PREFIX
@@ -90,7 +90,7 @@ def _lock_undeleted(user: User) -> User:
     return user
 
 
-def _shut_out(user: User, reason: str) -> None:
+def _deactivate(user: User, reason: str) -> None:
     user.is_active = False
     user.save()
     tokens.revoke_all(user)

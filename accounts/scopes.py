@@ -18,7 +18,7 @@ class InsufficientScope(APIException):
 
 
 def needs(scope: Scope) -> Callable[[ViewT], ViewT]:
-    """Marks one method of a viewset."""
+    """Opens one method of a viewset to personal tokens that have this scope."""
 
     def mark(view: ViewT) -> ViewT:
         cast(Any, view).scope = scope
@@ -28,7 +28,7 @@ def needs(scope: Scope) -> Callable[[ViewT], ViewT]:
 
 
 def scope_of(view: object) -> Scope | None:
-    """For a viewset that is serving a request."""
+    """The scope that the viewset's current action needs, if it takes personal tokens."""
     return getattr(getattr(view, getattr(view, "action", None) or "", None), "scope", None)
 
 

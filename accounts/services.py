@@ -23,7 +23,7 @@ class UsernameTaken(ValidationError):
 def register(*, username: str, password: str, email: str = "", display_name: str = "") -> User:
     user = User(username=username, email=email, display_name=display_name)
     user.set_password(password)
-    _save_under_its_name(user)
+    _save_unless_name_taken(user)
     return user
 
 
@@ -44,7 +44,7 @@ def claim(*, user: User, username: str, password: str, email: str = "") -> User:
             user.display_name = ""
         user.username, user.password, user.kind = username, hashed, User.Kind.FULL
         former, user.email = user.email, email or user.email
-        _save_under_its_name(user)
+        _save_unless_name_taken(user)
         if user.email != former:
             email_changed.send(User, user=user)
     return user
@@ -60,14 +60,14 @@ def sign_in(*, request: Request, username: str, password: str) -> User:
 
 
 def refuse_if_banned(user: User) -> None:
-    """Only for a caller who has just proved to be this user."""
+    """Raises if the user is banned. Call it only once the caller has proved who they are."""
     if not user.is_active:
         term = f" until {user.banned_until:%Y-%m-%d %H:%M} UTC" if user.banned_until else ""
         raise Unauthorized(f"This account is banned{term}.", "invalid_credentials")
 
 
 def confirm_password(*, request: Request, user: User, password: str | None) -> None:
-    """For changes that a stolen token alone must not be enough for."""
+    """Requires the user's password, for changes that a stolen token alone must not allow."""
     if not user.has_usable_password():
         return
     if not password:
@@ -104,7 +104,7 @@ def update_profile(
 def rename(*, user: User, username: str) -> None:
     [user] = lock([user.pk])
     user.username, user.display_name = username, ""
-    _save_under_its_name(user)
+    _save_unless_name_taken(user)
 
 
 def report(*, reporter: User, user: User, reason: str, game: UUID | None = None) -> Report:
@@ -121,10 +121,10 @@ def report(*, reporter: User, user: User, reason: str, game: UUID | None = None)
 
 
 def lock(ids: Iterable[UUID]) -> list[User]:
-    """Holds these users until the transaction ends, so that none is removed in the meantime.
+    """Locks these users' rows until the transaction ends, so that none is removed meanwhile.
 
-    Locks are always taken in the order users, tournament, queue, invite, game, ledger;
-    each by its key.
+    To avoid deadlock, locks are always taken in the order users, tournament, queue, invite, game,
+    ledger, and rows of one table in the order of their keys.
     """
     return list(User.objects.filter(pk__in=ids).order_by("pk").select_for_update(no_key=True))
 
@@ -166,7 +166,7 @@ def _check_password(request: Request, username: str, password: str) -> User | No
     return user
 
 
-def _save_under_its_name(user: User) -> None:
+def _save_unless_name_taken(user: User) -> None:
     # The database decides, because a check beforehand can lose a race.
     try:
         with transaction.atomic():

@@ -24,12 +24,12 @@ from core.db.prepared import Lookup
 from core.outbound.jwks import CLOCK_SKEW_SECONDS
 
 PERSONAL = "parlour_"
-"""Starts every personal token, so that secret scanners can know one."""
+"""The prefix of every personal token, so that secret scanners can recognise one."""
 
 
 class OwnToken(Token):
     leeway = timedelta(seconds=CLOCK_SKEW_SECONDS)
-    """How far in the future it may have been issued. `read` allows none on its expiry."""
+    """The clock skew allowed on its time of issue. `read` allows none on its expiry."""
 
     @property
     def token_backend(self) -> TokenBackend:
@@ -47,7 +47,11 @@ class AccessToken(OwnToken):
 
 
 class PersonalAccess(AccessToken):
-    """Signed, so that its claims can be read with no query. Its user's row must list it too."""
+    """A personal token.
+
+    It is valid only while its user's row lists its digest. It is signed too, so that its claims can
+    be read with no query.
+    """
 
     token_type = "personal"
     lifetime = timedelta(days=365_000)
@@ -79,7 +83,7 @@ class Pair(NamedTuple):
 
 def issue(kind: type[TokenT], user: User, **claims: object) -> TokenT:
     token = kind()
-    # A token that belongs to no session is one by itself.
+    # A token that belongs to no session gets a session id of its own.
     own = {"user_id": str(user.pk), "epoch": user.token_epoch, "session": str(uuid4())}
     token.payload.update(own | claims)
     return token
@@ -96,16 +100,19 @@ def find_user(user_id: UUID) -> User | None:
 def check(
     kind: type[TokenT], encoded: str, *, game: str = "", need: Scope | None = None
 ) -> tuple[User, TokenT]:
-    """A token that was issued for one game is refused unless that is the `game` being asked for."""
+    """Validates a token fully, and returns it with its user.
+
+    A token that was issued for one game is refused unless that is `game`.
+    """
     token = read(kind, encoded)
     user = find_user(token.caller.user_id)
     return token.caller.admit(user, UUID(game) if game else None, need), token
 
 
 def read(kind: type[TokenT], encoded: str) -> TokenT:
-    """A token that we signed. Whether it still stands is for `Caller.admit` to say."""
+    """Checks a token's signature and expiry. `Caller.admit` checks whether it was revoked."""
     try:
-        token: TokenT = _signed(cast(Any, kind), encoded)
+        token: TokenT = _decode(cast(Any, kind), encoded)
         if time.time() < token.caller.expires:
             return token
     except (TokenError, KeyError, ValueError):
@@ -114,8 +121,8 @@ def read(kind: type[TokenT], encoded: str) -> TokenT:
 
 
 @lru_cache(maxsize=10_000)
-def _signed(kind: Any, encoded: str) -> Any:
-    """A signature that held once always will. Expiry and revocation are checked every time."""
+def _decode(kind: Any, encoded: str) -> Any:
+    """Verifies and decodes a token. Caching is safe, since expiry is checked on every use."""
     if kind is AccessToken and encoded.startswith(PERSONAL):
         kind, encoded = PersonalAccess, encoded.removeprefix(PERSONAL)
     return kind(encoded)
@@ -156,7 +163,7 @@ def holder_of(refresh: str) -> User:
 
 @transaction.atomic
 def revoke_all(user: User, *, keep: str = "") -> None:
-    """Kills every token, but those of the session named by `keep`."""
+    """Revokes every token, except those of the session named by `keep`."""
     User.objects.filter(pk=user.pk).update(
         token_epoch=F("token_epoch") + 1, kept_session=keep, token_digests=""
     )

@@ -2,7 +2,7 @@ from uuid import UUID
 
 
 def as_uuid(key: str) -> UUID:
-    """These formats' ids are opaque strings, so one that is no UUID simply names nothing."""
+    """Parses an id. One that is malformed becomes the nil UUID, which matches no row."""
     try:
         return UUID(key)
     except ValueError:

@@ -21,24 +21,24 @@ from invites.models import Invite, QuickQueue
 from leaderboard.services import ratings_of
 
 QUICK_TURN_SECONDS = 60
-QUICK_PATIENCE = timedelta(minutes=1)
+QUICK_LIFETIME = timedelta(minutes=1)
 # Time for the next page to load, and then for a round of server.play.presence to find it.
-LEAVING_PATIENCE = timedelta(seconds=10)
-CLOSING = timedelta(seconds=3)
-"""A page says that it is leaving while its socket is still open, for up to this long."""
+LEAVING_GRACE = timedelta(seconds=10)
+SOCKET_CLOSE_DELAY = timedelta(seconds=3)
+"""How long a page's socket may stay open after the page has said that it is leaving."""
 
 
 @transaction.atomic
 def quick_match(*, user: User, rules: AnyGame, options: Options, nonce: str = "") -> Invite:
     user = accounts.lock_caller(user)
-    # Callers take turns; else two who came together would each open a table, and both wait.
+    # The lock orders callers. Without it, two who came together would each open a table and wait.
     QuickQueue.objects.select_for_update().get_or_create(kind=rules.kind)
     tables = Invite.objects.filter(
         quick=True, kind=rules.kind, options__in=wire.stored_forms(options)
     )
 
     waiting = list(tables.waiting().order_by("created_at").select_for_update(no_key=True))
-    # The host of a table learns that it has filled by asking again, as does one who lost an answer.
+    # A host learns that their table has filled by asking again, as does one whose answer was lost.
     for own in tables.filter(game__seats__user=user, game__seats__live=True).with_seats():
         if own.game and own.game.moves_by(playing.own_seat(own.game, user)) == 0:
             return own
@@ -57,12 +57,12 @@ def quick_match(*, user: User, rules: AnyGame, options: Options, nonce: str = ""
         turn_seconds=QUICK_TURN_SECONDS,
         nonce=nonce,
         quick=True,
-        lifetime=QUICK_PATIENCE,
+        lifetime=QUICK_LIFETIME,
     )
 
 
 def _best_table(user: User, tables: list[Invite], kind: str) -> Invite:
-    """The host nearest in rating. One whose game with the user would be a repeat comes last."""
+    """The table whose host is nearest in rating. Hosts at the limit of repeated games come last."""
     people = [user.pk, *(table.host_id for table in tables)]
     ratings, at_limit = ratings_of(people, kind), repeats.pairs_at_limit(people)
     return min(
@@ -75,27 +75,33 @@ def _best_table(user: User, tables: list[Invite], kind: str) -> Invite:
 
 
 def keep_quick_tables(hosts: list[UUID], *, by_connection: bool = False) -> None:
-    """These users are still here, so their quick tables and short rematches wait a minute more."""
+    """Extends these hosts' quick tables and short-clock rematches by a minute.
+
+    With `by_connection`, it skips tables whose host has just said that they are leaving.
+    """
     rematch = Q(rematch_of__isnull=False, turn_seconds__lte=no_shows.MAX_SHORT_CLOCK_SECONDS)
     waiting = Invite.objects.waiting().filter(Q(quick=True) | rematch)
     if by_connection:
-        doubted_until = timezone.now() + LEAVING_PATIENCE
+        leaving_expiry = timezone.now() + LEAVING_GRACE
         waiting = waiting.exclude(
-            expires_at__range=(doubted_until - CLOSING, doubted_until + CLOSING)
+            expires_at__range=(
+                leaving_expiry - SOCKET_CLOSE_DELAY,
+                leaving_expiry + SOCKET_CLOSE_DELAY,
+            )
         )
     present = set(hosts)
     if kept := [pk for pk, host in waiting.values_list("pk", "host") if host in present]:
-        # Others lock invites in several orders, so this waits for none. The next round will do.
+        # Other code locks invites in several orders, so this skips locked ones until its next run.
         free = waiting.filter(pk__in=kept).select_for_update(no_key=True, skip_locked=True)
         with transaction.atomic():
             locked = Invite.objects.filter(pk__in=list(free.values_list("pk", flat=True)))
-            locked.update(expires_at=timezone.now() + QUICK_PATIENCE)
+            locked.update(expires_at=timezone.now() + QUICK_LIFETIME)
 
 
 def doubt_presence(host: User) -> None:
-    """Cuts short the wait of this host's tables that are within a minute of lapsing."""
+    """Makes a leaving host's quick tables and short-clock rematches expire in a few seconds."""
     now = timezone.now()
-    soon = (now + LEAVING_PATIENCE, now + QUICK_PATIENCE + CLOSING)
+    soon = (now + LEAVING_GRACE, now + QUICK_LIFETIME + SOCKET_CLOSE_DELAY)
     Invite.objects.waiting().filter(host=host, expires_at__range=soon).update(expires_at=soon[0])
 
 
@@ -108,7 +114,7 @@ def rematch(
     nonce: str = "",
     ranked: bool | None = None,
 ) -> Invite:
-    """The same game with the same people. Whoever asks after the first is accepting."""
+    """Offers the same game to the same people, or accepts the offer if there is one."""
     game = reading.finished_game(game_id=rematch_of, user=user)
     playing.own_seat(game, user)
     players = {player.pk: player for player in accounts.lock(p.user for p in game.places if p.user)}
@@ -142,5 +148,5 @@ def rematch(
         nonce=nonce,
         rematch_of=game,
         ranked=ranked,
-        lifetime=QUICK_PATIENCE if no_shows.is_short(game.turn_seconds) else services.LIFETIME,
+        lifetime=QUICK_LIFETIME if no_shows.is_short(game.turn_seconds) else services.LIFETIME,
     )

@@ -14,7 +14,7 @@ from games.rules.interface import AnyGame
 from games.services import repeats
 from games.services.starting import Sitter, why_unranked
 
-ATTENTION_SPAN = timedelta(minutes=1)
+MAY_BE_AWAY_AFTER = timedelta(minutes=1)
 
 
 class Batch:
@@ -85,7 +85,7 @@ class Invite(models.Model):
 
     @property
     def current_status(self) -> str:
-        """An invite is expired from its time on, whether or not its row says so yet."""
+        """The status, which is `expired` once the time has passed, even before the row says so."""
         lapsed = self.status == self.Status.PENDING and self.expires_at <= timezone.now()
         return self.Status.EXPIRED if lapsed else self.status
 
@@ -112,7 +112,7 @@ class Invite(models.Model):
 
     def _may_be_away(self, seat: "InviteSeat") -> bool:
         waited = timezone.now() - (seat.seated_at or self.created_at)
-        return seat.user_id is not None and (self.quick or waited > ATTENTION_SPAN)
+        return seat.user_id is not None and (self.quick or waited > MAY_BE_AWAY_AFTER)
 
     @cached_property
     def batch(self) -> Batch:

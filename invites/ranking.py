@@ -1,4 +1,4 @@
-"""Whether a table will be ranked, and holding it to its host's wish."""
+"""Works out whether a table will be ranked, and enforces its host's wish for a ranked game."""
 
 from collections.abc import Sequence
 
@@ -23,7 +23,7 @@ def foresee(
     ranked: bool | None = None,
     **_: object,
 ) -> Unranked | None:
-    """For a table that is not yet made. A host who has not signed in would be a guest."""
+    """Why a table that is not yet made would be unranked, if so. No host counts as a guest."""
     people = [host or User(kind=User.Kind.GUEST), *to, *[None] * open_seats]
     sitters = [*map(Sitter, people), *(Sitter(bot=level) for level in bots)]
     return why_unranked(rules, options, sitters, friendly=ranked is False)

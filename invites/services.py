@@ -48,12 +48,15 @@ def create(
     lifetime: timedelta = LIFETIME,
     ranked: bool | None = None,
 ) -> Invite:
-    """If the one guest has already asked the host to this very game, this accepts that instead."""
+    """Makes an invite.
+
+    If its only invitee has already offered the host the same game, accepts that instead.
+    """
     if not (to or open_seats or bots or rematch_of):
         raise ValidationError({"to": "Name somebody to invite, or set `open_seats`."})
     starting.require_open(rules)
-    _require_sound_table(host, rules, to, open_seats, bots)
-    # Locking the guests too makes two people who invite each other at once take turns.
+    _require_valid_table(host, rules, to, open_seats, bots)
+    # The invitees are locked too, so that two people who invite each other at once take turns.
     host = accounts.lock_caller(host, *to)
     blocks.require_none_between([host, *to])
     terms = {
@@ -70,11 +73,11 @@ def create(
         *(InviteSeat(bot=level, status=SeatStatus.ACCEPTED) for level in bots),
     ]
     if commitment and nonce:
-        # The same commitment, nonce and terms are a request whose answer was lost.
+        # The same commitment, nonce and terms mean a retry of a request whose answer was lost.
         standing = Invite.objects.waiting() | Invite.objects.filter(status=Status.STARTED)
         same = standing.filter(commitment=commitment.lower(), ranked_only=bool(ranked), **alike)
         made = same.with_seats().first()
-        if made and _as_asked(list(made.seats.all())) == _as_asked(seats):
+        if made and _requested_seats(list(made.seats.all())) == _requested_seats(seats):
             return made
     if ranked:
         ranking.require_rankable(
@@ -125,7 +128,7 @@ def accept(
     if user == invite.host and invite.current_status == Status.PENDING:
         raise Conflict("This is your own invite. The others have to accept it.", "own_invite")
     if side is not None and invite.current_status == Status.PENDING:
-        seat = _seat_on(invite, side, seat)
+        seat = _seat_on_side(invite, side, seat)
     seated = seat is not None and seat.status == SeatStatus.ACCEPTED
     if seated and invite.current_status in (Status.PENDING, Status.STARTED):
         return invite
@@ -133,7 +136,7 @@ def accept(
     if seat is None and invite.current_status in (Status.PENDING, Status.STARTED):
         raise Conflict("Somebody else took the last open seat.", "table_full")
     if seat is None or invite.current_status != Status.PENDING:
-        raise _settled(invite)
+        raise _closed_error(invite)
     blocks.require_none_between([user, *(other.user for other in invite.seats.all())])
     if not registry.has(invite.kind):
         raise RulesGone(invite.kind)
@@ -147,7 +150,7 @@ def accept(
 
 @transaction.atomic
 def leave(*, invite_id: UUID, user: User) -> Invite:
-    """The host cancels, a named guest declines, and anybody else frees their open seat."""
+    """Leaves a table: the host cancels it, an invitee declines, and others free their seat."""
     invite = _lock(invite_id, user)
     seat = invite.seat_of(user)
     if seat is None:
@@ -156,13 +159,13 @@ def leave(*, invite_id: UUID, user: User) -> Invite:
     if cancelled_already or seat.status == SeatStatus.DECLINED:
         return invite
     if invite.current_status != Status.PENDING:
-        raise _settled(invite)
+        raise _closed_error(invite)
     _vacate(invite, seat)
     return invite
 
 
 def leave_all(*, user: User, shared_with: User | None = None, only_ranked: bool = False) -> None:
-    """Holds all the user's pending invites, so that none starts before the transaction ends."""
+    """Leaves the user's pending invites. They are locked, so none starts before the commit."""
     seated = InviteSeat.objects.filter(user=user).values("invite")
     pending = Invite.objects.filter(pk__in=seated, status=Status.PENDING)
     if shared_with:
@@ -172,7 +175,7 @@ def leave_all(*, user: User, shared_with: User | None = None, only_ranked: bool 
     for invite in pending.order_by("pk").select_for_update(no_key=True).prefetch_related("seats"):
         seat, other = invite.seat_of(user), invite.seat_of(shared_with)
         if seat and other:
-            _part(invite, seat, other)
+            _separate(invite, seat, other)
         elif seat and not shared_with and (invite.ranked_only or not only_ranked):
             _vacate(invite, seat)
 
@@ -187,11 +190,14 @@ def expire(invite_id: UUID) -> None:
     pending = Invite.objects.filter(pk=invite_id, status=Status.PENDING)
     invite = pending.select_for_update(no_key=True, skip_locked=True).first()
     if invite and invite.current_status == Status.EXPIRED:
-        _settle(invite, Status.EXPIRED)
+        _close(invite, Status.EXPIRED)
 
 
 def visible_invite(*, invite_id: UUID, user: User | None) -> Invite:
-    """The id is unguessable, so having it is what lets a stranger see an open table."""
+    """The invite, if the user has a seat or it has open ones.
+
+    The id is unguessable, so knowing it is what lets a stranger see an open table.
+    """
     invite = Invite.objects.with_seats().filter(pk=invite_id).first()
     if invite and (invite.seat_of(user) or any(seat.for_anyone for seat in invite.seats.all())):
         return invite
@@ -201,7 +207,7 @@ def visible_invite(*, invite_id: UUID, user: User | None) -> Invite:
 def invites_for(
     *, user: User | None, box: str | None = None, status: str | None = None, kind: str | None = None
 ) -> InviteQuerySet:
-    """Newest first."""
+    """The user's invites, or the open public tables, newest first."""
     invites = Invite.objects.filter(pk__in=InviteSeat.objects.filter(user=user).values("invite"))
     if box == "sent":
         invites = Invite.objects.filter(host=user)
@@ -233,7 +239,7 @@ def between(*, host: User, guest: User) -> InviteQuerySet:
     return two_seaters_for(guest).filter(host=host).order_by("created_at")
 
 
-def _require_sound_table(
+def _require_valid_table(
     host: User, rules: AnyGame, to: Sequence[User], open_seats: int, bots: Sequence[str]
 ) -> None:
     if host in to:
@@ -244,13 +250,13 @@ def _require_sound_table(
     starting.require_seat_count(rules, 1 + len(to) + open_seats + len(bots), field=field)
 
 
-def _as_asked(seats: Sequence[InviteSeat]) -> list[object]:
+def _requested_seats(seats: Sequence[InviteSeat]) -> list[object]:
     """What the host chose of these seats, whoever has sat down since."""
     return [seats[0].nonce, *(None if s.for_anyone else (s.user_id, s.bot) for s in seats)]
 
 
-def _seat_on(invite: Invite, side: int, own: InviteSeat | None) -> InviteSeat:
-    """Somebody who has a seat on another side changes places with an open one."""
+def _seat_on_side(invite: Invite, side: int, own: InviteSeat | None) -> InviteSeat:
+    """A seat on that side. Somebody who is seated on another side swaps with an open seat."""
     if side not in invite.sides:
         choices = ", ".join(map(str, sorted(set(invite.sides))))
         raise ValidationError({"side": f"Choose from: {choices}."})
@@ -267,7 +273,7 @@ def _seat_on(invite: Invite, side: int, own: InviteSeat | None) -> InviteSeat:
             setattr(free, field, theirs)
         own.save()
         free.save()
-        _changed(invite)
+        _save_and_announce(invite)
     return free
 
 
@@ -290,14 +296,14 @@ def _start_if_full(invite: Invite, origin: Origin = Origin.INVITE) -> Invite:
             friendly=invite.friendly,
             origin=Origin.QUICK if invite.quick else origin,
         )
-        _settle(invite, Status.STARTED)
+        _close(invite, Status.STARTED)
     else:
-        _changed(invite)
+        _save_and_announce(invite)
     return invite
 
 
-def _part(invite: Invite, blocker: InviteSeat, blocked: InviteSeat) -> None:
-    """Opens one of the two seats. Only the host can put somebody else out; a guest leaves."""
+def _separate(invite: Invite, blocker: InviteSeat, blocked: InviteSeat) -> None:
+    """Frees one of two seats after a block. A host removes the other; anybody else leaves."""
     leaving = blocked if blocker.user_id == invite.host_id else blocker
     if leaving.for_anyone or sum(not seat.bot for seat in invite.seats.all()) > 2:
         leaving.for_anyone = True
@@ -309,30 +315,30 @@ def _part(invite: Invite, blocker: InviteSeat, blocked: InviteSeat) -> None:
 
 def _vacate(invite: Invite, seat: InviteSeat) -> None:
     if seat.user_id == invite.host_id:
-        _settle(invite, Status.CANCELLED)
+        _close(invite, Status.CANCELLED)
     elif seat.for_anyone:
         seat.user, seat.status, seat.nonce = None, SeatStatus.OPEN, ""
         seat.save()
-        _changed(invite)
+        _save_and_announce(invite)
     else:
         seat.status = SeatStatus.DECLINED
         seat.save()
-        _settle(invite, Status.DECLINED)
+        _close(invite, Status.DECLINED)
 
 
-def _settle(invite: Invite, status: str) -> None:
-    """Ends a locked invite. Its secret now lives in its game, or nowhere."""
+def _close(invite: Invite, status: str) -> None:
+    """Ends a locked invite, and erases its secret, of which a started game has its own copy."""
     invite.status, invite.secret = status, ""
-    _changed(invite)
+    _save_and_announce(invite)
 
 
-def _changed(invite: Invite) -> None:
+def _save_and_announce(invite: Invite) -> None:
     invite.save()
     announce(invite.hint)
     invite_changed.send(Invite, invite=invite)
 
 
-def _settled(invite: Invite) -> Conflict:
+def _closed_error(invite: Invite) -> Conflict:
     what = {
         Status.STARTED.value: "The game has already started.",
         Status.EXPIRED.value: "The invite has expired.",

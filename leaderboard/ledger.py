@@ -14,7 +14,7 @@ from games.rules import registry
 from leaderboard import periods, ratings, tallies
 from leaderboard.models import Ledger, Result, Standing
 
-A_MONTH = timedelta(days=31)
+LONGEST_MONTH = timedelta(days=31)
 TOTALS = ["played", "wins", "high_score", "rating", "mu", "sigma", "listed"]
 
 
@@ -51,7 +51,7 @@ class Sheet(dict[tuple[UUID, str], Standing]):
 
 
 def lock_ledger(kind: str) -> Ledger:
-    """Games of a kind are rated one at a time, so their order is fixed and none can deadlock."""
+    """Locks a kind's ledger, so that its games are rated one at a time, in a fixed order."""
     return Ledger.objects.select_for_update().get_or_create(kind=kind)[0]
 
 
@@ -75,7 +75,10 @@ def save_standings(rows: Iterable[Standing]) -> None:
 
 
 def record(game: Game) -> None:
-    """A no-show who was spared gets no result, and the rest are rated as if it had not sat down."""
+    """Saves a finished game's results, and rates them.
+
+    A no-show who was spared gets no result, and the others are rated without them.
+    """
     spared = set(game.seats.filter(spared=True).values_list("index", flat=True))
     results = [
         Result(
@@ -122,12 +125,13 @@ def note_correction(kind: str) -> None:
 def _best_score_without(struck: Result, key: str) -> int | None:
     others = Result.objects.filter(kind=struck.kind, user=struck.user_id, is_high_score=True)
     if key != periods.ALL_TIME:
-        others = others.filter(at__range=(struck.at - A_MONTH, struck.at + A_MONTH))
+        others = others.filter(at__range=(struck.at - LONGEST_MONTH, struck.at + LONGEST_MONTH))
     best_first = others.order_by("-score").values_list("score", "at").iterator(100)
     return next((score for score, at in best_first if key in periods.keys_at(at).values()), None)
 
 
 def relist(user: User) -> None:
+    """Shows or hides the user on every board, according to whether they are active."""
     for kind in registry.current():
         with editing(kind, [user.pk]):
             pass
@@ -135,7 +139,10 @@ def relist(user: User) -> None:
 
 @contextmanager
 def editing(kind: str, users: Sequence[UUID], **where: object) -> Iterator[Sheet]:
-    """These users' standings. Afterwards they are saved, listed as their users are, and tallied."""
+    """Yields these users' standings to edit, then saves them and updates the tallies.
+
+    The standings of inactive users are unlisted.
+    """
     lock_ledger(kind)
     sheet = Sheet(kind, Standing.objects.filter(kind=kind, user__in=users, **where))
     before = tallies.marks(sheet.values())

@@ -88,7 +88,7 @@ class Tally(models.Model):
 
 
 class Ledger(models.Model):
-    """One row for each kind. Whoever changes that kind's results or standings locks it first."""
+    """The lock on one kind's results and standings. Whoever changes those takes it first."""
 
     kind = models.CharField(max_length=40, primary_key=True)
     voided = models.PositiveIntegerField(default=0, help_text="Games voided, ever.")

@@ -19,7 +19,7 @@ MAX_LATER_RESULTS = 5000
 
 
 class Position(NamedTuple):
-    """What stood when the first page was read, and the last row that has been shown."""
+    """A cursor: the board's state when the first page was read, and the last row shown."""
 
     period_key: str
     last_result: int
@@ -39,7 +39,7 @@ def read(board: Board, limit: int, at: Position | None) -> tuple[list[Row], Posi
     board = replace(board, period_key=at.period_key)
     found = (_by_rating if board.by == "rating" else _by_total)(board, limit + 1, at)
     if at.shown and _corrections(board.kind) != at.corrections:
-        raise _lapsed("has been worked out again")
+        raise _cursor_expired("has been worked out again")
     rows = []
     for value, standing in found[:limit]:
         rank = at.rank if value == at.value else at.shown + 1
@@ -57,7 +57,7 @@ def _by_rating(board: Board, limit: int, at: Position) -> list[tuple[int, Standi
     results = Result.objects.filter(kind=board.kind)
     later = results.filter(id__gt=at.last_result)
     if later.order_by("id")[MAX_LATER_RESULTS:].exists():
-        raise _lapsed("has changed too much")
+        raise _cursor_expired("has changed too much")
     earlier = results.filter(user=OuterRef("user"), id__lte=at.last_result).order_by("-id")
     rerated = later.values("user")
     unchanged = board.standings.exclude(user__in=rerated).filter(_after("rating", at))
@@ -85,6 +85,6 @@ def _corrections(kind: str) -> int:
     return Ledger.objects.filter(kind=kind).values_list("corrections", flat=True).first() or 0
 
 
-def _lapsed(how: str) -> ValidationError:
+def _cursor_expired(how: str) -> ValidationError:
     advice = f"This board {how} since its first page was read. Load it again from the top."
     return ValidationError({"cursor": advice})

@@ -27,7 +27,7 @@ NEWCOMER = Skill(_model.mu, _model.sigma)
 def after_game(
     skills: Sequence[Skill], ranks: Sequence[int], sides: Sequence[int] | None = None
 ) -> list[Skill]:
-    """The mean over each rotation of the tied sides, rated as if untied.
+    """The skills after a game. With ties, the mean over each rotation of the tied sides.
 
     OpenSkill's own way with ties can leave a tied second place below an untied fourth.
     """

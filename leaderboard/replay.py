@@ -20,10 +20,10 @@ T = TypeVar("T")
 Key = tuple[UUID, str]
 
 CHUNK = 5000
-IN_A_TURN = 200
+ROWS_PER_TRANSACTION = 200
 # Longer than a writer on SQLite sleeps between its tries for the lock.
-BETWEEN_TURNS = 0.12
-_NOTHING = Standing()
+PAUSE_SECONDS = 0.12
+_EMPTY_STANDING = Standing()
 
 
 class Corrections(NamedTuple):
@@ -35,7 +35,7 @@ class Replay:
     def __init__(self, kind: str, report: Callable[[int], object]) -> None:
         self.sheet, self.report, self.last_id = Sheet(kind), report, 0
         self.rerated: list[Result] = []
-        self.doubtful: list[Key] = []
+        self.to_check: list[Key] = []
         self.saving = False
 
     def catch_up(self) -> None:
@@ -51,7 +51,7 @@ class Replay:
                 self.rerated += [r for r, was in pairs if (r.rating_before, r.rating_after) != was]
                 if self.saving:
                     keys = keys_at(results[0].at).values()
-                    self.doubtful += product((result.user_id for result in results), keys)
+                    self.to_check += product((result.user_id for result in results), keys)
                 self.last_id = results[-1].pk
                 self.report(len(results))
 
@@ -63,22 +63,25 @@ def kinds_to_replay(limit: int) -> list[str]:
 
 
 def rebuild(kind: str, report: Callable[[int], object] = lambda results: None) -> Corrections:
-    """The long part runs with no lock. The saving holds the ledger in short turns."""
+    """Recomputes a kind's ratings and standings, and saves what differs.
+
+    The replay takes no lock, and the saving locks the ledger in short transactions.
+    """
     while True:
         voided = Ledger.objects.get_or_create(kind=kind)[0].voided
-        if corrections := _save_in_turns(Replay(kind, report), voided):
+        if corrections := _save_in_batches(Replay(kind, report), voided):
             return corrections
 
 
-def _save_in_turns(replay: Replay, voided: int) -> Corrections | None:
-    """Gives None if another game was voided meanwhile.
+def _save_in_batches(replay: Replay, voided: int) -> Corrections | None:
+    """Saves the replay's corrections, or returns None if another game was voided meanwhile.
 
-    A game that ends between two turns may be rated from a standing that is still wrong. Catching up
-    rates it again, and puts its players back in line.
+    A game that ends between two batches may be rated from a standing that is still wrong. Catching
+    up rates it again, and queues its players' standings to be checked.
     """
     kind, standings, results = replay.sheet.kind, 0, 0
     replay.catch_up()
-    replay.doubtful, replay.saving = _differences(replay.sheet), True
+    replay.to_check, replay.saving = _differences(replay.sheet), True
     miscounted = tallies.miscounted(kind)
     while True:
         with transaction.atomic():
@@ -87,20 +90,20 @@ def _save_in_turns(replay: Replay, voided: int) -> Corrections | None:
             replay.catch_up()
             before = (standings, results)
             results += _save_results(_take(replay.rerated))
-            standings += _save_standings(replay.sheet, _take(replay.doubtful))
+            standings += _save_standings(replay.sheet, _take(replay.to_check))
             if (standings, results) != before:
                 note_correction(kind)
-            if not replay.doubtful:
+            if not replay.to_check:
                 tallies.recount(kind, _take(miscounted))
-            if not (replay.rerated or replay.doubtful or miscounted):
+            if not (replay.rerated or replay.to_check or miscounted):
                 Ledger.objects.filter(kind=kind).update(replayed=voided)
                 return Corrections(standings, results)
-        time.sleep(BETWEEN_TURNS)
+        time.sleep(PAUSE_SECONDS)
 
 
-def _take(line: list[T]) -> list[T]:
-    taken = line[-IN_A_TURN:]
-    del line[-IN_A_TURN:]
+def _take(queue: list[T]) -> list[T]:
+    taken = queue[-ROWS_PER_TRANSACTION:]
+    del queue[-ROWS_PER_TRANSACTION:]
     return taken
 
 
@@ -133,5 +136,5 @@ def _save_standings(right: Sheet, keys: list[Key]) -> int:
         before = {key: _totals(sheet[key]) for key in keys}
         for key in keys:
             for field in TOTALS:
-                setattr(sheet[key], field, getattr(right.get(key, _NOTHING), field))
+                setattr(sheet[key], field, getattr(right.get(key, _EMPTY_STANDING), field))
     return sum(_totals(sheet[key]) != was for key, was in before.items())

@@ -59,5 +59,5 @@ def overall_standings(user: User) -> dict[str, Standing]:
 
 
 def latest_results(user: User, kind: str) -> list[Result]:
-    """Oldest first."""
+    """The user's latest results, oldest first."""
     return list(user.results.filter(kind=kind).order_by("-id")[:HISTORY_LENGTH])[::-1]

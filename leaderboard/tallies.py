@@ -40,7 +40,10 @@ def adjust(kind: str, before: Marks, after: Marks) -> None:
 
 
 def miscounted(kind: str) -> list[Mark]:
-    """Needs no lock. A game that ends meanwhile only adds a few that are right after all."""
+    """The tallies that disagree with the standings.
+
+    It needs no lock: a game that ends meanwhile only adds a few that turn out to be right.
+    """
     counted = stored(kind)
     for measure in MEASURES:
         rows = _listed(kind).exclude(**{measure: None}).values_list("period", measure)

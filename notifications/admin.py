@@ -13,7 +13,7 @@ from notifications.models import Webhook
 
 @admin.register(Webhook)
 class WebhookAdmin(ReadOnly, PeopleSearch[Webhook]):
-    """The rest of a URL may hold a secret, so staff see only the host."""
+    """Lists webhooks by host only, since the rest of a URL may hold a secret."""
 
     list_display = ("host", "user", "created_at", "failing_since", "disabled_reason")
     fields = ("host", "user", "events_sent", "created_at", "failing_since", "disabled_reason")

@@ -20,14 +20,14 @@ ENDINGS = {
 }
 
 
-class Matter(NamedTuple):
+class AlertText(NamedTuple):
     title: str
     body: str
     path: str
 
 
-def matter_of(alert: Alert) -> Matter | None:
-    """None once the user has dealt with it."""
+def matter_of(alert: Alert) -> AlertText | None:
+    """What the alert says, or None once the user has dealt with it."""
     about = alert.game or alert.invite
     if not (alert.user.is_active and about and registry.has(about.kind)):
         return None
@@ -40,16 +40,16 @@ def was_seen(alert: Alert) -> bool:
     return Seat.objects.filter(game=alert.game_id, user=alert.user, seen__gte=alert.seq).exists()
 
 
-def _of_invite(user: User, invite: Invite) -> Matter | None:
+def _of_invite(user: User, invite: Invite) -> AlertText | None:
     seat = invite.seat_of(user)
     if invite.current_status != Invite.Status.PENDING or not seat:
         return None
     body = f"{invite.host} invites you to {invite.rules.name}."
     asked = seat.status == InviteSeat.Status.INVITED
-    return Matter("You are invited", body, f"/invites/{invite.pk}") if asked else None
+    return AlertText("You are invited", body, f"/invites/{invite.pk}") if asked else None
 
 
-def _of_game(alert: Alert, game: Game) -> Matter | None:
+def _of_game(alert: Alert, game: Game) -> AlertText | None:
     seat, path = game.seats_of(alert.user)[0], f"/games/{game.pk}"
     others = [str(game.players[p.user]) if p.user else "a bot" for p in game.places]
     del others[seat]
@@ -65,7 +65,7 @@ def _of_game(alert: Alert, game: Game) -> Matter | None:
             said += " You won together." if game.match.has_won(seat) else " You lost together."
         elif placings := game.match.placings:
             said += f" You ranked {placings[seat].rank} of {len(placings)}."
-        return None if was_seen(alert) else Matter(f"A {noun} has ended", said, path)
+        return None if was_seen(alert) else AlertText(f"A {noun} has ended", said, path)
 
     awaited, deadline = game.places[seat].since is not None, game.deadline_of(seat)
     if game.over or game.moves_by(seat) != alert.moves:
@@ -75,6 +75,6 @@ def _of_game(alert: Alert, game: Game) -> Matter | None:
         left = f" The clock allows {game.turn_seconds} seconds for each move."
     if alert.type == Type.GAME_STARTED and (awaited or not was_seen(alert)):
         turn = f" It is your turn.{left}" if awaited else ""
-        return Matter(f"Your {noun} has started", f"{name} has started.{turn}", path)
+        return AlertText(f"Your {noun} has started", f"{name} has started.{turn}", path)
     title = "Your time is running out" if alert.type == Type.DEADLINE_NEAR else "It is your turn"
-    return Matter(title, f"It is your turn in {name}.{left}", path) if awaited else None
+    return AlertText(title, f"It is your turn in {name}.{left}", path) if awaited else None

@@ -19,8 +19,8 @@ from notifications.models import Alert, MailChoice
 
 Type = Alert.Type
 
-SHORTEST_CLOCK_TO_WARN_OF = 3600
-BETWEEN_INVITES = timedelta(minutes=10)
+MIN_TURN_SECONDS_FOR_WARNING = 3600
+INVITE_ALERT_INTERVAL = timedelta(minutes=10)
 
 
 def due(limit: int) -> list[UUID]:
@@ -40,9 +40,9 @@ def review_game(game_id: UUID) -> None:
     for user in notified if agreed else ():
         seat, told = game.seats_of(user)[0], game.alerts.filter(user=user)
         now = {"turns": game.places[seat].turns, "moves": game.moves_by(seat), "seq": game.seq}
-        if news := _news(game, seat, user, told.first()):
+        if news := _alert_type_due(game, seat, user, told.first()):
             told.delete()
-            _raise(Alert(user=user, type=news, game=game, **now))
+            _save_and_queue(Alert(user=user, type=news, game=game, **now))
         # After a warning, a move may restart the clock. Its next warning falls after this deadline.
         again += [_warning_time(game, seat), _warning_time(game, seat) and game.deadline_of(seat)]
     later = [time for time in again if time and time > began]
@@ -57,14 +57,14 @@ def review_invite(invite: Invite) -> None:
     for seat in invite.seats.all():
         if seat.status == InviteSeat.Status.INVITED and seat.user and seat.user.notified_since:
             from_host = seat.user.alerts.filter(invite__host=invite.host_id)
-            lately = from_host.filter(created_at__gt=timezone.now() - BETWEEN_INVITES)
+            lately = from_host.filter(created_at__gt=timezone.now() - INVITE_ALERT_INTERVAL)
             pending = invite.status == Invite.Status.PENDING
             if pending and not (lately | from_host.filter(invite=invite)).exists():
-                _raise(Alert(user=seat.user, type=Type.INVITE, invite=invite))
+                _save_and_queue(Alert(user=seat.user, type=Type.INVITE, invite=invite))
 
 
-def _news(game: Game, seat: int, user: User, last: Alert | None) -> str | None:
-    place, moves, listening = game.places[seat], game.moves_by(seat), user.notified_since
+def _alert_type_due(game: Game, seat: int, user: User, last: Alert | None) -> str | None:
+    place, moves, notified_since = game.places[seat], game.moves_by(seat), user.notified_since
     if game.over:
         entry = game.log.get(seq=game.seq)
         own = entry.seat == seat and (entry.action or game.end_reason == "resigned")
@@ -74,21 +74,21 @@ def _news(game: Game, seat: int, user: User, last: Alert | None) -> str | None:
         told = last and (last.type, last.moves) == (Type.DEADLINE_NEAR, moves)
         return None if told else Type.DEADLINE_NEAR
     arranged = game.invite_key or game.tournament_key
-    if listening is None or (game.seq == 0 and not arranged):
+    if notified_since is None or (game.seq == 0 and not arranged):
         return None  # They have started it themselves.
-    if last is None and moves == 0 and arranged and game.created_at >= listening:
+    if last is None and moves == 0 and arranged and game.created_at >= notified_since:
         return Type.GAME_STARTED
-    new_turn = place.since and place.since >= game.clock(listening)
+    new_turn = place.since and place.since >= game.clock(notified_since)
     return Type.YOUR_TURN if new_turn and (not last or last.turns != place.turns) else None
 
 
 def _warning_time(game: Game, seat: int) -> datetime | None:
     deadline, seconds = game.deadline_of(seat), game.turn_seconds or 0
-    long = seconds >= SHORTEST_CLOCK_TO_WARN_OF
+    long = seconds >= MIN_TURN_SECONDS_FOR_WARNING
     return deadline - timedelta(seconds=seconds / 4) if deadline and long else None
 
 
-def _raise(alert: Alert) -> None:
+def _save_and_queue(alert: Alert) -> None:
     choice = MailChoice.objects.filter(user=alert.user).first()
     if choice and choice.in_force:
         alert.mail_due = alert.created_at + timedelta(seconds=settings.MAIL_AFTER)

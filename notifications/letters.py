@@ -20,7 +20,7 @@ from notifications.alert_texts import matter_of
 from notifications.models import Alert, MailChoice
 
 CONFIRM_WITHIN = timedelta(days=3)
-BETWEEN_DIGESTS = timedelta(hours=1)
+DIGEST_INTERVAL = timedelta(hours=1)
 
 CONFIRMATION = """\
 {username} asked Parlour to mail this address about invites, turns and results.
@@ -49,7 +49,7 @@ def choose(*, user: User, email: bool) -> None:
 def confirm(*, user: User, token: str) -> None:
     user = accounts.lock_caller(user)
     try:
-        signing.loads(token, salt=_confirming(user), max_age=CONFIRM_WITHIN)
+        signing.loads(token, salt=_confirmation_salt(user), max_age=CONFIRM_WITHIN)
     except signing.BadSignature:
         advice = "This link has expired, or is for another account or address. Ask for a new one."
         raise ValidationError({"token": advice}) from None
@@ -68,9 +68,9 @@ def forget_address(user: User) -> None:
 
 
 def reader_of(token: str) -> User | None:
-    """Whose letter an unsubscribe link came in."""
+    """The user whom an unsubscribe link was sent to."""
     with suppress(signing.BadSignature):
-        return User.objects.filter(pk=_unsubscribing().unsign(token), deleted_at=None).first()
+        return User.objects.filter(pk=_unsubscribe_signer().unsign(token), deleted_at=None).first()
     return None
 
 
@@ -81,12 +81,12 @@ def digests_due(limit: int) -> list[UUID]:
 
 @transaction.atomic
 def gather(user_id: UUID) -> None:
-    """Puts all that waits into one letter, if any of it has waited its time."""
+    """Queues one digest of all the user's waiting alerts, if any of them is due."""
     choice = MailChoice.objects.select_for_update().filter(user=user_id).first()
     waiting, now = Alert.objects.filter(user=user_id).exclude(mail_due=None), timezone.now()
     due = waiting.filter(mail_due__lte=now)
-    if choice and choice.last_digest_at and now < choice.last_digest_at + BETWEEN_DIGESTS:
-        due.update(mail_due=choice.last_digest_at + BETWEEN_DIGESTS)
+    if choice and choice.last_digest_at and now < choice.last_digest_at + DIGEST_INTERVAL:
+        due.update(mail_due=choice.last_digest_at + DIGEST_INTERVAL)
     elif choice and choice.in_force and any(map(matter_of, due)):
         alerts = list(waiting.values_list("pk", flat=True))
         DIGEST.put(uuid4(), receiver=user_id, owner=user_id, alerts=alerts)
@@ -104,17 +104,17 @@ def _ask_to_confirm(user: User) -> None:
     CONFIRMING.put(uuid4(), receiver=user.pk, owner=user.pk, to=user.email)
 
 
-def _confirming(user: User) -> str:
+def _confirmation_salt(user: User) -> str:
     return f"confirm/{user.pk}/{user.email}"
 
 
-def _unsubscribing() -> signing.Signer:
+def _unsubscribe_signer() -> signing.Signer:
     return signing.Signer(salt="unsubscribe", sep=".")
 
 
 def _send_confirmation(delivery: Delivery) -> None:
     if user := User.objects.filter(pk=delivery.receiver, email=delivery.payload["to"]).first():
-        link = mail.link(f"/account#confirm={signing.dumps(0, salt=_confirming(user))}")
+        link = mail.link(f"/account#confirm={signing.dumps(0, salt=_confirmation_salt(user))}")
         letter = CONFIRMATION.format(username=user.username, link=link)
         mail.send(user.email, "Confirm your address for Parlour", letter)
 
@@ -125,7 +125,7 @@ def _send_digest(delivery: Delivery) -> None:
     if not (choice and choice.in_force and (matters := list(filter(None, map(matter_of, alerts))))):
         return
     # In the query, the token stays out of the request log.
-    stop = mail.link(f"/unsubscribe?token={_unsubscribing().sign(delivery.receiver)}")
+    stop = mail.link(f"/unsubscribe?token={_unsubscribe_signer().sign(delivery.receiver)}")
     parts = [f"{matter.body}\n{mail.link(matter.path)}" for matter in matters]
     mail.send(
         choice.user.email,

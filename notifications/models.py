@@ -11,7 +11,7 @@ from notifications import notices
 
 
 class Alert(models.Model):
-    """The latest thing that a user was to be told of one game or invite."""
+    """A user's latest alert about one game or invite."""
 
     class Type(models.TextChoices):
         INVITE = "invite"

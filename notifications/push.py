@@ -29,15 +29,15 @@ from notifications import reachability
 from notifications.alert_texts import matter_of, was_seen
 from notifications.models import Alert, PushKey, PushSubscription
 
-KEPT_BY_THE_SERVICE = 3 * 86400
-ANSWER_SECONDS = 5
+MAX_TTL_SECONDS = 3 * 86400
+TIMEOUT_SECONDS = 5
 TOKEN_SECONDS = 6 * 3600
 """How long one VAPID token is used. Apple asks for an hour or more, and RFC 8292 allows a day."""
 
 
 @transaction.atomic
 def subscribe(*, user: User, endpoint: str, p256dh: bytes, auth: bytes) -> PushSubscription:
-    """A browser has one subscription, which passes to whoever signed in there last."""
+    """Saves a browser's subscription, and takes it from whoever signed in there before."""
     others = PushSubscription.objects.filter(endpoint=endpoint, auth=auth).exclude(user=user)
     former = list(User.objects.filter(pk__in=others.values("user")))
     user = accounts.lock_caller(user, *former)
@@ -100,10 +100,10 @@ def _send(delivery: Delivery) -> None:
     endpoint, headers = subscription.endpoint, _headers(subscription.endpoint, alert)
     # The service can read the topic, so it is not the game's id.
     topic = hmac.new(bytes(subscription.auth), str(about).encode(), "sha256").hexdigest()[:32]
-    reply = guard.post(endpoint, content, headers | {"Topic": topic}, seconds=ANSWER_SECONDS)
+    reply = guard.post(endpoint, content, headers | {"Topic": topic}, seconds=TIMEOUT_SECONDS)
     if reply.status == 400:
         # Apple's service is reported to refuse topics that RFC 8030 allows.
-        reply = guard.post(endpoint, content, headers, seconds=ANSWER_SECONDS)
+        reply = guard.post(endpoint, content, headers, seconds=TIMEOUT_SECONDS)
     if reply.status in (404, 410):
         unsubscribe(user=subscription.user, id=subscription.pk)
     elif reply.status >= 500 or reply.status == 429:
@@ -128,18 +128,18 @@ def _headers(endpoint: str, alert: Alert) -> dict[str, str]:
 
 @lru_cache(maxsize=256)
 def _token(service: str, contact: str, expires: int, key: str) -> str:
-    """The public `key` is an argument so that no cached token outlasts it."""
+    """Signs a VAPID token. `key` is an argument only so that a new key misses the cache."""
     return jwt.encode({"aud": service, "exp": expires, "sub": contact}, _key(), "ES256")
 
 
 def _seconds_to_live(alert: Alert) -> int:
-    """A message is of no use after the turn's deadline, or the invite's."""
+    """The message's TTL. It is of no use after the turn's deadline, or the invite's."""
     if game := alert.game:
         deadline = None if game.over else game.deadline_of(game.seats_of(alert.user)[0])
     else:
         deadline = alert.invite.expires_at if alert.invite else None
     left = math.ceil((deadline - timezone.now()).total_seconds()) if deadline else math.inf
-    return int(max(1, min(left, KEPT_BY_THE_SERVICE)))
+    return int(max(1, min(left, MAX_TTL_SECONDS)))
 
 
-PUSH = Channel("push", _send, max_attempts=10, claim=timedelta(seconds=3 * ANSWER_SECONDS))
+PUSH = Channel("push", _send, max_attempts=10, claim=timedelta(seconds=3 * TIMEOUT_SECONDS))

@@ -1,4 +1,4 @@
-"""Keeps `User.notified_since` true, which is all that a move asks."""
+"""Keeps `User.notified_since` up to date. A move reads only that field to know whom to alert."""
 
 from django.utils import timezone
 
@@ -8,7 +8,7 @@ from notifications.models import MailChoice
 
 
 def update(user: User) -> None:
-    """After a change to their mail or push, in the transaction that holds their row."""
+    """Sets or clears the field. Call it after mail or push changes, with the user's row locked."""
     choice = MailChoice.objects.filter(user=user).first()
     listens = bool(choice and choice.in_force) or user.push_subscriptions.exists()
     row, now = User.objects.filter(pk=user.pk), timezone.now()

@@ -62,14 +62,14 @@ def confirm_again(user: User, **_: object) -> None:
 
 @receiver(tokens_revoked)
 def stop_pushing(user: User, **_: object) -> None:
-    """A browser that has been signed out should hear no more. The others subscribe again."""
+    """Drops push subscriptions, since their browsers are signed out. Others subscribe again."""
     if user.push_subscriptions.all().delete()[0]:
         reachability.update(user)
 
 
 @receiver(tokens_revoked)
 def switch_webhooks_off(user: User, **_: object) -> None:
-    """Somebody may have added one with a stolen token. A ban only pauses them."""
+    """Switches webhooks off, since a stolen token may have added one. A ban only pauses them."""
     if user.is_active:
         reason = "Your password was changed, or you were signed out everywhere."
         webhooks.switch_off_all(user, reason)
@@ -80,7 +80,7 @@ def pause_resume_or_forget(user: User, **_: object) -> None:
     reachability.update(user)
     webhooks.pause_resume_or_forget(user)
     if user.deleted_at:
-        # Their games are locked by now. The worker too takes a game or a choice before its alerts.
+        # Their games are locked by now. Like the worker, lock a game or a choice before its alerts.
         MailChoice.objects.filter(user=user).delete()
         user.alerts.all().delete()
 

@@ -38,7 +38,7 @@ def stake_in_tournament(actor: User, tournament: Tournament) -> str:
 
 @admin.register(Tournament)
 class TournamentAdmin(ReadOnly, PeopleSearch[Tournament]):
-    """Staff see the secret when everybody does, since the dice of every game follow from it."""
+    """Tournaments. Staff see the secret only when everybody does, since it fixes all the dice."""
 
     list_display = ("name", "organiser", "kind", "format", "status", "progress", "created_at")
     list_filter = (date_filter("created_at"), "status", KindFilter, "format", "public", "ranked")

@@ -10,7 +10,7 @@ ROUND_ROBIN, SWISS = "round_robin", "swiss"
 SIZES = {ROUND_ROBIN: range(2, 21), SWISS: range(4, 513)}
 BYE_POINTS = {ROUND_ROBIN: 0.0, SWISS: 1.0}
 NOBODY = -1
-NEAR = 16
+NEIGHBOURS = 16
 
 Table = tuple[int, ...]
 """Two players in seat order, or one who has a bye."""
@@ -20,7 +20,7 @@ class Result(NamedTuple):
     players: Table
     points: Sequence[float]
     played: bool
-    """A game was played, as it is not for a bye or a forfeit."""
+    """Whether a game was played. False for a bye or a forfeit."""
 
 
 class Standing(NamedTuple):
@@ -38,7 +38,10 @@ def round_count(format: str, players: int, wanted: int | None) -> int:
 
 
 def in_order(tables: Iterable[Iterable[int]]) -> list[Table]:
-    """By the order of joining, with a bye last, so that the server cannot choose their dice."""
+    """Sorts seats and tables by order of joining, with a bye last.
+
+    The order is fixed so that the server cannot choose anybody's dice.
+    """
     seated = [tuple(sorted(set(table) - {NOBODY})) for table in tables]
     return sorted(seated, key=lambda table: (-len(table), table))
 
@@ -67,9 +70,9 @@ def swiss(players: Sequence[int], results: Sequence[Result]) -> list[Table] | No
     def cost(pairs: Iterable[tuple[int, int]]) -> int:
         return sum((halves[one] - halves[other]) ** 2 for one, other in pairs)
 
-    # Matching holds the interpreter, so it is first tried among near neighbours. If that does as
-    # well as pairing straight down the row, repeats and all, then nothing can do better.
-    pairs = _match(row, halves, met, NEAR)
+    # Matching is slow and holds the GIL, so it is first tried among near neighbours. If that costs
+    # no more than pairing straight down the row with repeats allowed, it is optimal.
+    pairs = _match(row, halves, met, NEIGHBOURS)
     if not pairs or cost(pairs) > cost(zip(row[::2], row[1::2], strict=True)):
         pairs = _match(row, halves, met, len(row))
     return in_order(pairs) if pairs else None

@@ -67,7 +67,10 @@ class Tournament(models.Model):
 
     @property
     def keeps_its_time(self) -> bool:
-        """Its players could lose rating by missing the start, so they must know when that is."""
+        """Whether it must have a starting time, and cannot start early.
+
+        Its players could lose rating by missing the start, so they must know when that is.
+        """
         return self.ranked and no_shows.is_short(self.turn_seconds)
 
     def results(self) -> list[formats.Result]:
@@ -84,7 +87,7 @@ UNFINISHED = (Tournament.Status.OPEN, Tournament.Status.RUNNING)
 
 
 class Entrant(models.Model):
-    """Joining takes the tournament's lock, so ids rise in the order of joining."""
+    """A player in a tournament. Joining takes its lock, so ids rise in the order of joining."""
 
     class Withdrawal(models.TextChoices):
         LEFT = "left"

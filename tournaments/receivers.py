@@ -23,14 +23,14 @@ from tournaments import rounds, services
 from tournaments.models import Tournament
 from tournaments.presenters import present_tournaments
 
-MAX_WAIT = timedelta(days=90)
-UNPLAYED_KEPT = timedelta(days=400)
-"""From its making. A start may be a year off, and its players should see what became of it."""
+CANCEL_UNSTARTED_AFTER = timedelta(days=90)
+DELETE_UNPLAYED_AFTER = timedelta(days=400)
+"""Counted from creation. A start may be a year off, and players should see what became of it."""
 
 _open = Tournament.objects.filter(status=Tournament.Status.OPEN)
-_timed = Backlog(_open, "starts_at")
-_any = [Probe(*_timed), Probe(Tournament.objects.filter(status="running"), "created_at")]
-jobs.add(Job("tournaments", rounds.due, rounds.advance, None, 0.5, _timed, only_if=_any))
+_scheduled = Backlog(_open, "starts_at")
+_probes = [Probe(*_scheduled), Probe(Tournament.objects.filter(status="running"), "created_at")]
+jobs.add(Job("tournaments", rounds.due, rounds.advance, None, 0.5, _scheduled, only_if=_probes))
 
 
 @receiver(game_finished)
@@ -57,7 +57,7 @@ def export(user: User, site: str, **_: object) -> dict[str, Any]:
 
 @receiver(keeping_guests)
 def keep_entrants(guest: OuterRef, **_: object) -> list[QuerySet[Any]]:
-    """A tournament is still to come or has a result, unless it was cancelled before it began."""
+    """Keeps guests who entered a tournament, unless it was cancelled before it began."""
     entered = Tournament.objects.filter(entrants__user=guest)
     return [entered.exclude(status=Tournament.Status.CANCELLED, round=0)]
 
@@ -65,9 +65,9 @@ def keep_entrants(guest: OuterRef, **_: object) -> list[QuerySet[Any]]:
 @receiver(listing_chores)
 def chores(**_: object) -> list[Chore]:
     now = timezone.now()
-    forgotten = _open.filter(starts_at=None, created_at__lte=now - MAX_WAIT)
+    forgotten = _open.filter(starts_at=None, created_at__lte=now - CANCEL_UNSTARTED_AFTER)
     unplayed = Tournament.objects.filter(
-        status=Tournament.Status.CANCELLED, round=0, created_at__lte=now - UNPLAYED_KEPT
+        status=Tournament.Status.CANCELLED, round=0, created_at__lte=now - DELETE_UNPLAYED_AFTER
     )
     call_off = each(lambda key: _call_off(forgotten, key))
     return [

@@ -46,7 +46,7 @@ def advance(tournament_id: UUID) -> bool:
 
 
 def lock(tournament_id: UUID) -> Tournament | None:
-    """It is taken after any user's lock, and before any game's."""
+    """Locks the tournament. Take this lock after any user's, and before any game's."""
     return Tournament.objects.filter(pk=tournament_id).select_for_update(no_key=True).first()
 
 
@@ -66,7 +66,7 @@ def end(locked: Tournament, reason: Tournament.Ending) -> None:
 
 
 def start_games(tournament: Tournament) -> None:
-    """The next few. They wait while the rules are missing."""
+    """Starts the round's next few games, unless the rules are missing."""
     if not registry.has(tournament.kind):
         return
     waiting = tournament.pairings.filter(decided=False, game=None).order_by("table")
@@ -77,7 +77,7 @@ def start_games(tournament: Tournament) -> None:
 
 
 def record_result(game: Game) -> None:
-    """A void comes here too, and takes the points back."""
+    """Saves a finished game's points. For a voided game, that takes them back."""
     events = game.log.get(seq=game.seq).events
     late = [e["seat"] for e in events if e["type"] == "withdrew" and e["reason"] == "timed_out"]
     Pairing.objects.filter(game=game).update(decided=True, points=points_of(game.match), late=late)
@@ -100,10 +100,10 @@ def _round_is_over(tournament: Tournament) -> bool:
 
 
 def _pair_next_round(seen: Tournament) -> None:
-    """A Swiss pairing can be slow, so it is worked out before the lock is taken."""
+    """Opens the next round. A Swiss pairing can be slow, so it is made before taking the lock."""
     entrants, last = list(seen.entrants.all()), seen.round == seen.rounds
     still_in = [entrant.pk for entrant in entrants if not entrant.withdrawn]
-    late = set() if last else _late_twice(seen) & set(still_in)
+    late = set() if last else _timed_out_twice(seen) & set(still_in)
     for entrant in entrants:
         if entrant.pk in late:
             entrant.withdrawn = Entrant.Withdrawal.TIMED_OUT
@@ -118,7 +118,7 @@ def _pair_next_round(seen: Tournament) -> None:
             _open_round(locked, tables)
 
 
-def _late_twice(tournament: Tournament) -> set[int]:
+def _timed_out_twice(tournament: Tournament) -> set[int]:
     """Those who timed out in each of their last two games."""
     running: dict[int, int] = {}
     games = tournament.pairings.exclude(game=None).order_by("round")
@@ -156,7 +156,7 @@ def _open_round(locked: Tournament, tables: Sequence[formats.Table] | None) -> N
 
 @transaction.atomic
 def _start_a_game(tournament: Tournament, pairing: Pairing) -> None:
-    """Or awards a forfeit, where a player has withdrawn. Only what can change is read again."""
+    """Starts a pairing's game, or awards a forfeit if a player has withdrawn."""
     lock(tournament.pk)
     row = Pairing.objects.filter(pk=pairing.pk, decided=False, game=None)
     withdrawn = row.values_list("first__withdrawn", "second__withdrawn").first()

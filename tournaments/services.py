@@ -39,7 +39,7 @@ def find(tournament_id: UUID) -> Tournament:
 
 
 def listed(*, user: User | None, box: str) -> QuerySet[Tournament]:
-    """Newest first."""
+    """The user's own tournaments, or the public ones of a status, newest first."""
     if box == "mine" and user:
         which = Q(organiser=user) | Q(pk__in=user.tournament_entries.values("tournament"))
     else:
@@ -100,7 +100,7 @@ def join(*, tournament_id: UUID, user: User, nonce: str = "") -> Tournament:
     if tournament.entrants.filter(user=user, withdrawn="").exists():
         return tournament
     if tournament.status != Status.OPEN:
-        raise _closed(tournament)
+        raise _closed_error(tournament)
     blocks.require_none_between([user, tournament.organiser])
     if tournament.ranked and (user.is_guest or user.is_bot):
         advice = "Sign up to join." if user.is_guest else "A bot account cannot join."
@@ -138,12 +138,12 @@ def leave(*, tournament_id: UUID, user: User) -> Tournament:
 
 
 def start(*, tournament_id: UUID, user: User) -> Tournament:
-    """Starts the first few games too. The worker starts the rest."""
+    """Starts the tournament and its first few games. The worker starts the rest."""
     with transaction.atomic():
         tournament = _lock(tournament_id)
         _require_organiser(tournament, user)
         if tournament.over:
-            raise _closed(tournament)
+            raise _closed_error(tournament)
         if tournament.status == Status.OPEN:
             _require_ready(tournament)
             rounds.begin(tournament)
@@ -153,23 +153,26 @@ def start(*, tournament_id: UUID, user: User) -> Tournament:
 
 @transaction.atomic
 def cancel(*, tournament_id: UUID, user: User | None = None) -> None:
-    """With no user, it is the staff or the server who asks."""
+    """Calls the tournament off. With no user, it is the staff or the server that asks."""
     tournament = _lock(tournament_id)
     if user:
         _require_organiser(tournament, user)
     if tournament.status == Status.FINISHED:
-        raise _closed(tournament)
+        raise _closed_error(tournament)
     if not tournament.over:
         rounds.end(tournament, Tournament.Ending.CALLED_OFF)
 
 
 def rename(*, tournament_id: UUID, name: str) -> None:
-    """For the staff."""
+    """Renames a tournament. It checks no permission, so it is only for the staff."""
     Tournament.objects.filter(pk=tournament_id).update(name=name)
 
 
 def leave_all(*, user: User, only_ranked: bool = False) -> None:
-    """Their games are left alone. A tournament that they organise goes on if it has started."""
+    """Withdraws the user from unfinished tournaments, and cancels their own unstarted ones.
+
+    Their games are left alone. A tournament that they organise goes on if it has started.
+    """
     which = Q(pk__in=user.tournament_entries.values("tournament"))
     which = which & Q(ranked=True) if only_ranked else which | Q(organiser=user)
     unfinished = Tournament.objects.filter(which, status__in=UNFINISHED).order_by("pk")
@@ -187,7 +190,10 @@ def standings(tournament: Tournament) -> list[formats.Standing]:
 
 
 def with_entrants(rows: Sequence[formats.Standing]) -> list[tuple[formats.Standing, Entrant]]:
-    """Apart from `standings`, so that a page loads only its own users. One may just have left."""
+    """Pairs each standing with its entrant, and skips any who has just left.
+
+    It is apart from `standings`, so that a page loads only its own users.
+    """
     entrants = Entrant.objects.select_related("user").in_bulk([row.player for row in rows])
     return [(row, entrants[row.player]) for row in rows if row.player in entrants]
 
@@ -205,7 +211,7 @@ def _withdraw(locked: Tournament, entrants: QuerySet[Entrant], reason: str) -> N
     elif not locked.over:
         still_in.update(withdrawn=reason)
     elif still_in.exists():
-        raise _closed(locked)
+        raise _closed_error(locked)
 
 
 def _require_organiser(tournament: Tournament, user: User) -> None:
@@ -226,6 +232,6 @@ def _require_ready(tournament: Tournament) -> None:
         raise RulesGone(tournament.kind)
 
 
-def _closed(tournament: Tournament) -> Conflict:
+def _closed_error(tournament: Tournament) -> Conflict:
     said = {"running": "has already started", "finished": "is over", "cancelled": "was cancelled"}
     return Conflict(f"This tournament {said[tournament.status]}.", "tournament_closed")

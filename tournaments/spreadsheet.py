@@ -17,7 +17,7 @@ NUMBER_OR_DATE = re.compile(rf"(?i)(?=.*\d)(?:[\d\s.,:/%()e$€£¥+-]|[ap]m|{MO
 
 
 def as_text(name: str) -> str:
-    """An apostrophe keeps a name from being run as a formula, or read as a number or a date."""
+    """Adds an apostrophe where a spreadsheet would take a name for a formula, number or date."""
     return f"'{name}" if NUMBER_OR_DATE.fullmatch(name) else FORMULA.sub(r"\1'", name)
 
 

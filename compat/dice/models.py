@@ -9,7 +9,7 @@ class Table(models.Model):
     id = models.UUIDField(primary_key=True)
     game = models.OneToOneField(Game, models.CASCADE, related_name="dice_table")
     created_at = models.DateTimeField()
-    # No column: a table has the id, the age and the players of the first game on it.
+    # A join with no column of its own: a table has the id, age and players of its first game.
     first_game = models.ForeignObject(Game, models.DO_NOTHING, ["id"], ["id"], related_name="+")
 
     def __str__(self) -> str:

@@ -25,11 +25,16 @@ def create(*, user: User, players: Sequence[User], winning_score: int) -> Table:
 
 
 def table_of(*, key: str, user: User) -> Table:
-    return _own(Table.objects.select_related("game").filter(pk=as_uuid(key)).first(), user)
+    return _require_player(
+        Table.objects.select_related("game").filter(pk=as_uuid(key)).first(), user
+    )
 
 
 def tables_of(user: User) -> QuerySet[Table]:
-    """Newest first, along the index of the user's seats, so that each batch costs the same."""
+    """The user's tables, newest first.
+
+    They are read along the index of the user's seats, so that each batch costs the same.
+    """
     tables = Table.objects.filter(first_game__seats__user=user).annotate(
         indexed_created_at=F("first_game__seats__created_at"),
         own_seat=F("first_game__seats__index"),
@@ -50,7 +55,7 @@ def play(*, key: str, user: User, action: Action) -> tuple[Table, Entry]:
 
 
 def end(*, key: str, user: User) -> Table:
-    """Either player may ask. The rules know it as a move of the seat on turn."""
+    """Ends the game early. Either player may ask; it is played as a move of the seat on turn."""
     with _locked(key, user) as table:
         seat = next(iter(table.game.match.awaited), 0)
         command = mover.Command(table.game_id, seat, wire.dump(pig.End()))
@@ -72,7 +77,7 @@ def restart(*, key: str, user: User, winning_score: int | None) -> Table:
 
 
 def delete(*, key: str, user: User) -> None:
-    """The game underneath stays, for staff and for /api/v1."""
+    """Deletes the table. Its game stays, for the staff and for /api/v1."""
     with _locked(key, user) as table:
         _abandon(table.game)
         table.delete()
@@ -82,12 +87,14 @@ def delete(*, key: str, user: User) -> None:
 def _locked(key: str, user: User) -> Iterator[Table]:
     # The table first, so that `new-game` and a deletion take turns.
     with transaction.atomic():
-        table = _own(Table.objects.select_for_update().filter(pk=as_uuid(key)).first(), user)
+        table = _require_player(
+            Table.objects.select_for_update().filter(pk=as_uuid(key)).first(), user
+        )
         with playing.locked(table.game_id) as table.game:
             yield table
 
 
-def _own(table: Table | None, user: User) -> Table:
+def _require_player(table: Table | None, user: User) -> Table:
     if table is None:
         raise NotFound("Game not found")
     if not table.game.seats_of(user):

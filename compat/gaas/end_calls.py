@@ -30,7 +30,7 @@ RESULT_ON_SCREEN = timedelta(seconds=10)
 TIME_TO_OPEN = timedelta(seconds=30)
 MAX_ATTEMPTS = 14
 CLAIM = timedelta(seconds=outside.SECONDS + 2)
-NOTHING_LEFT_TO_DO = ("G006", "R001")
+ALREADY_ENDED_CODES = ("G006", "R001")
 
 
 @receiver(game_finished)
@@ -40,7 +40,7 @@ def schedule(game: Game, **_: object) -> None:
 
 
 def hold_calls(room: Room) -> None:
-    """A game is starting there. If it is real, a player will open it before long."""
+    """Delays the room's end calls, to give players time to open the game that is starting."""
     until = timezone.now() + TIME_TO_OPEN
     for key in room.games.filter(end_call=EndCall.DUE).values_list("pk", flat=True):
         CHANNEL.about(key).filter(due_at__lt=until).update(due_at=until)
@@ -49,7 +49,7 @@ def hold_calls(room: Room) -> None:
 def cancel_earlier_calls(opened: LobbyGame, player: User) -> None:
     if opened.game.over:
         return
-    for earlier in _rivals(opened).filter(game__created_at__lt=opened.game.created_at):
+    for earlier in _other_games_in_room(opened).filter(game__created_at__lt=opened.game.created_at):
         # Anybody can name any room, so a stranger must not take a live game's call away.
         if earlier.game.over or earlier.game.seats_of(player):
             settle(earlier.pk, EndCall.CANCELLED)
@@ -65,7 +65,7 @@ def settle(game_id: UUID, outcome: str, error: str = "") -> None:
 
 def _tell_the_lobby(call: Delivery) -> None:
     lobby_game = LobbyGame.objects.get(pk=UUID(call.key))
-    in_play = list(_rivals(lobby_game).filter(end_call=EndCall.NOT_DUE))
+    in_play = list(_other_games_in_room(lobby_game).filter(end_call=EndCall.NOT_DUE))
     if in_play and not _was_opened(lobby_game):
         return settle(lobby_game.pk, EndCall.CANCELLED)
     lobby_game.attempts = call.attempts
@@ -82,7 +82,7 @@ def _tell_the_lobby(call: Delivery) -> None:
     return settle(lobby_game.pk, EndCall.MADE)
 
 
-def _rivals(of: LobbyGame) -> QuerySet[LobbyGame]:
+def _other_games_in_room(of: LobbyGame) -> QuerySet[LobbyGame]:
     others = LobbyGame.objects.filter(room=of.room_id, end_call__in=UNSETTLED).exclude(pk=of.pk)
     return others.select_related("game")
 
@@ -103,7 +103,7 @@ def _try_each_token(lobby_game: LobbyGame) -> bool:
     for held in lobby_game.tokens.order_by("pk"):
         answer = lobby.call("POST", path, held.jwt, until=until, content=b"")
         code = answer.field("errorCode")
-        if answer.status in (200, 204) or code in NOTHING_LEFT_TO_DO:
+        if answer.status in (200, 204) or code in ALREADY_ENDED_CODES:
             return True
         if answer.status != 401 and code != "P005":
             raise outside.Unreachable(f"it answered {answer.status}")

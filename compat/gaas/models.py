@@ -8,7 +8,7 @@ from games.models import Game
 
 MAX_ID_LENGTH = 200
 END_CALLS = "lobby"
-"""Their channel in the outbox."""
+"""The name of the outbox channel for end calls."""
 
 
 class Binding(models.Model):
@@ -22,7 +22,7 @@ class Binding(models.Model):
 
 
 class Room(models.Model):
-    """A start locks this row, so that two copies of it make one game."""
+    """A room of the lobby. A start locks its row, so that a repeated request makes one game."""
 
     id = models.CharField(max_length=MAX_ID_LENGTH, primary_key=True)
 

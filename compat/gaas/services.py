@@ -19,33 +19,36 @@ from games.services import read_marks, starting
 
 KIND = "cucumbers"
 TURN_SECONDS = 120
-BOTS_FOR_ONE = ("easy",) * 3
+SOLO_OPPONENTS = ("easy",) * 3
 TOKEN_LIFETIME = timedelta(hours=6)
-PLAYER_IDS = UUID("3f0d6c1e-5b7a-4c39-9e52-8a41d7b2c6f4")
+USER_ID_NAMESPACE = UUID("3f0d6c1e-5b7a-4c39-9e52-8a41d7b2c6f4")
 
 
 def user_id(player_id: str) -> UUID:
-    """Derived, so that two starts that race agree on it with no table to look in."""
-    return uuid5(PLAYER_IDS, player_id)
+    """Our user id for a lobby player. It is derived, so that racing starts agree on it."""
+    return uuid5(USER_ID_NAMESPACE, player_id)
 
 
 @transaction.atomic
 def start(*, caller: LobbyCaller, room_id: str, nicknames: Mapping[str, str]) -> Game:
-    """`nicknames` is by player id, in seat order. Repeating a start gives the same game."""
+    """Starts the room's game.
+
+    Repeating a start gives the same game. `nicknames` is by player id, in seat order.
+    """
     if caller.player_id not in nicknames:
         raise PermissionDenied("You are not one of this room's players.")
-    users = _enrol(nicknames)
+    users = _lock_users(nicknames)
     host, ids = next(u for u in users if u.pk == user_id(caller.player_id)), {u.pk for u in users}
     room, _ = Room.objects.select_for_update().get_or_create(pk=room_id)
 
     end_calls.hold_calls(room)
     for earlier in room.games.filter(end_call=LobbyGame.EndCall.NOT_DUE).select_related("game"):
         if {place.user for place in earlier.game.places if place.user} == ids:
-            _hold(earlier.pk, host, caller)
+            _keep_token(earlier.pk, host, caller)
             return earlier.game
 
     starting.require_room_for_a_game(host)
-    rules, bots = registry.get(KIND), BOTS_FOR_ONE if len(users) == 1 else ()
+    rules, bots = registry.get(KIND), SOLO_OPPONENTS if len(users) == 1 else ()
     sitters = [starting.Sitter(user, chose=user == host) for user in users]
     game = starting.start(
         rules=rules,
@@ -55,7 +58,7 @@ def start(*, caller: LobbyCaller, room_id: str, nicknames: Mapping[str, str]) ->
         origin=Origin.LOBBY,
     )
     LobbyGame.objects.create(game=game, room=room)
-    _hold(game.pk, host, caller)
+    _keep_token(game.pk, host, caller)
     return game
 
 
@@ -72,13 +75,13 @@ def token_for(*, caller: LobbyCaller, game_id: UUID) -> str:
     Room.objects.select_for_update().get(pk=lobby_game.room_id)
     read_marks.open_game(game_id=game_id, user=user)
     end_calls.cancel_earlier_calls(lobby_game, user)
-    _hold(game_id, user, caller)
+    _keep_token(game_id, user, caller)
     token = tokens.issue(tokens.AccessToken, user, game=str(game_id))
     token.set_exp(lifetime=TOKEN_LIFETIME)
     return str(token)
 
 
-def _hold(game_id: UUID, user: User, caller: LobbyCaller) -> None:
+def _keep_token(game_id: UUID, user: User, caller: LobbyCaller) -> None:
     unsettled = LobbyGame.objects.filter(pk=game_id, end_call__in=end_calls.UNSETTLED)
     if lobby_game := unsettled.select_for_update().first():
         HeldToken.objects.update_or_create(
@@ -86,9 +89,14 @@ def _hold(game_id: UUID, user: User, caller: LobbyCaller) -> None:
         )
 
 
-def _enrol(nicknames: Mapping[str, str]) -> list[User]:
-    """The players as locked users of ours, renamed to their nicknames unless in mid-game."""
-    shown = {user_id(player_id): _tidy(nickname) for player_id, nickname in nicknames.items()}
+def _lock_users(nicknames: Mapping[str, str]) -> list[User]:
+    """Finds or creates the players' users, and locks them.
+
+    Each takes their nickname, unless they are in a live game.
+    """
+    shown = {
+        user_id(player_id): _display_name(nickname) for player_id, nickname in nicknames.items()
+    }
     for pk in sorted(shown):
         fresh = {"username": f"lobby-{secrets.token_hex(6)}", "kind": User.Kind.LOBBY}
         User.objects.get_or_create(pk=pk, defaults={**fresh, "password": make_password(None)})
@@ -102,8 +110,8 @@ def _enrol(nicknames: Mapping[str, str]) -> list[User]:
     return [users[pk] for pk in shown]
 
 
-def _tidy(nickname: str) -> str:
-    """A name that the lobby allowed must not keep a room from starting."""
+def _display_name(nickname: str) -> str:
+    """Makes a valid display name of any nickname, so that none keeps a room from starting."""
     one_line = "".join(filter(names.is_display_character, " ".join(nickname.split())))
     short = one_line[: names.MAX_DISPLAY_NAME_LENGTH]
     return "Player" if names.is_blank(short) else short

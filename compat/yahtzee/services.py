@@ -29,7 +29,10 @@ def user_by_key(key: str) -> User:
 
 
 def invites_for(user: User) -> InviteQuerySet:
-    """These clients can show no clock, no other joker rule, and no friendly game."""
+    """The user's invites that these clients can show.
+
+    They cannot show a short clock, another joker rule or a friendly game.
+    """
     unhurried = Q(turn_seconds=None) | Q(turn_seconds__gte=invites.DEFAULT_TURN_SECONDS)
     shown = invites.two_seaters_for(user).filter(unhurried, kind=KIND, options__joker="any_box")
     return (
@@ -38,12 +41,12 @@ def invites_for(user: User) -> InviteQuerySet:
 
 
 def games_of(user: User, status: str) -> QuerySet[Game]:
-    return _for_two_people(reading.games_of(user=user, status=status))
+    return _two_player_games(reading.games_of(user=user, status=status))
 
 
 @transaction.atomic
 def invite(*, user: User, other: User) -> Game | None:
-    """The new game, if the other had already asked."""
+    """Invites `other`. If they had already invited the user, starts and returns the game."""
     if other == user:
         raise ValidationError("You cannot invite yourself.")
     accounts.lock_caller(user, other)
@@ -71,7 +74,7 @@ def cancel(*, user: User, other: User) -> None:
 
 
 def game_by_key(key: str, user: User) -> Game:
-    game = _for_two_people(Game.objects.filter(pk=as_uuid(key))).first()
+    game = _two_player_games(Game.objects.filter(pk=as_uuid(key))).first()
     if game is None:
         raise NotFound("There is no such game.")
     if not game.seats_of(user):
@@ -102,7 +105,7 @@ def reroll(*, game_key: str, user: User, key: str, faces: Sequence[int] | None) 
         dice = card_of(game, seat).dice
         if not dice or key != turn_key(game, seat):
             raise ValidationError("This turn_key names no open turn. Start one with /turn/new.")
-        return yahtzee.Roll(() if faces is None else _kept(dice, faces))
+        return yahtzee.Roll(() if faces is None else _positions_to_keep(dice, faces))
 
     return _play(game_key, user, later_roll)
 
@@ -111,7 +114,7 @@ def complete(*, game_key: str, user: User, box: yahtzee.Box) -> None:
     _play(game_key, user, lambda game, seat: yahtzee.Score(box))
 
 
-def _for_two_people(games: QuerySet[Game]) -> QuerySet[Game]:
+def _two_player_games(games: QuerySet[Game]) -> QuerySet[Game]:
     return games.filter(OWN_DICE, kind=KIND, seats__index=1, seats__bot="").exclude(seats__index=2)
 
 
@@ -126,7 +129,7 @@ def _play(game_key: str, user: User, choose: Callable[[Game, int], Action]) -> t
     return game, playing.own_seat(game, user)
 
 
-def _kept(dice: yahtzee.Dice, faces: Sequence[int]) -> tuple[int, ...]:
+def _positions_to_keep(dice: yahtzee.Dice, faces: Sequence[int]) -> tuple[int, ...]:
     kept = list(range(len(dice)))
     for face in faces:
         position = next((i for i in kept if dice[i] == face), None)

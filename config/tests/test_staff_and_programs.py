@@ -71,7 +71,7 @@ def test_revoking_many_spares_staff_and_a_ranked_opponent(mod, ana, ben, cleo):
 
 def test_an_upgrade_lets_the_existing_moderators_see_tokens(db, monkeypatch):
     Permission.objects.filter(codename="view_personaltoken").delete()
-    monkeypatch.setattr(moderators, "_known", set())
+    monkeypatch.setattr(moderators, "_existing_permissions", set())
     emit_pre_migrate_signal(0, False, "default")
     emit_post_migrate_signal(0, False, "default")
     held = Group.objects.get(name="Moderators").permissions.filter(codename__endswith="token")

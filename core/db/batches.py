@@ -7,11 +7,14 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 BATCH = 200
-KEYS_AT_ONCE = 500
+MAX_KEYS_PER_QUERY = 500
 
 
 def batches(rows: QuerySet[Any]) -> Iterator[list[Any]]:
-    """The ordering must end in a unique field. Rows of `values()` must include its fields."""
+    """Yields the rows in batches, with one query for each.
+
+    The ordering must end in a unique field. Rows of `values()` must include its fields.
+    """
     ordering = [str(field) for field in rows.query.order_by]
     batch = list(rows[:BATCH])
     while len(batch) == BATCH:
@@ -28,10 +31,13 @@ def one_by_one(rows: QuerySet[Any]) -> Iterator[Any]:
 
 
 def by_key(rows: QuerySet[Any], keys: Iterable[Any]) -> dict[Any, Any]:
-    """`in_bulk` splits its keys only for SQLite, but PostgreSQL binds at most 65,535 too."""
+    """Like `in_bulk`, for any number of keys.
+
+    Django splits the keys only for SQLite, but PostgreSQL too binds at most 65,535.
+    """
     wanted, found = list(keys), dict[Any, Any]()
-    for start in range(0, len(wanted), KEYS_AT_ONCE):
-        found |= rows.in_bulk(wanted[start : start + KEYS_AT_ONCE])
+    for start in range(0, len(wanted), MAX_KEYS_PER_QUERY):
+        found |= rows.in_bulk(wanted[start : start + MAX_KEYS_PER_QUERY])
     return found
 
 

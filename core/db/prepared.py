@@ -1,4 +1,4 @@
-"""Queries that run all the time. Building a query costs the ORM more than running it does.
+"""Frequent queries, compiled once, since the ORM takes longer to build one than to run it.
 
 This is the one file that uses Django's private APIs, which is why Django's minor version is pinned.
 """
@@ -20,7 +20,7 @@ ModelT = TypeVar("ModelT", bound=Model)
 Key = UUID | int | datetime
 Row = Sequence[Any]
 
-_STAND_IN = datetime(1999, 9, 9, tzinfo=UTC)
+_PLACEHOLDER_TIME = datetime(1999, 9, 9, tzinfo=UTC)
 
 
 class Column(NamedTuple):
@@ -51,7 +51,7 @@ class Lookup:
         return self.instance(model, rows[0]) if rows else None
 
     def instance(self, model: type[ModelT], row: Row) -> ModelT:
-        """From that model's columns."""
+        """Builds an instance from the row's columns of that model."""
         fields = {}
         for position, name, converters in self._columns[model]:
             value = row[position]
@@ -67,15 +67,15 @@ class Lookup:
         for position, (selected, _, _) in enumerate(compiler.select):
             column = Column(position, selected.target.attname, _converters(selected, compiler))
             columns.setdefault(selected.target.model, []).append(column)
-        # The SQL last, since another thread takes it to mean that all is ready.
+        # The SQL is stored last, since other threads take it as the sign that both are ready.
         self._columns, self._sql[len(keys)] = columns, sql
 
 
 class Probe:
-    """Whether any row's time has come. The ORM writes its SQL once."""
+    """A query for whether any row's `field` is in the past. The ORM writes its SQL once."""
 
     def __init__(self, rows: QuerySet[Any], field: str) -> None:
-        self._rows = rows.filter(**{f"{field}__lte": _STAND_IN}).order_by().values("pk")[:1]
+        self._rows = rows.filter(**{f"{field}__lte": _PLACEHOLDER_TIME}).order_by().values("pk")[:1]
 
     @cached_property
     def _statement(self) -> tuple[str, Sequence[Any]]:
@@ -83,9 +83,9 @@ class Probe:
 
     def __call__(self) -> bool:
         database, (sql, given) = connections[DEFAULT_DB_ALIAS], self._statement
-        stand_in, now = stored(_STAND_IN, database), stored(timezone.now(), database)
+        placeholder, now = stored(_PLACEHOLDER_TIME, database), stored(timezone.now(), database)
         with database.cursor() as cursor:
-            cursor.execute(sql, [now if value == stand_in else value for value in given])
+            cursor.execute(sql, [now if value == placeholder else value for value in given])
             return bool(cursor.fetchall())
 
 

@@ -19,12 +19,12 @@ class Chore(NamedTuple):
     verb: str
     find: Callable[[], Iterable[Any]]
     finish: Callable[[list[Any]], object]
-    """Checks each row again, since play goes on between finding and finishing."""
+    """Handles a batch. It must check each row again, since play goes on after `find`."""
     stage: int = 0
     """Higher stages run first and are reported last.
 
-    No chore may change what a later one finds, or a dry run would give other counts. So a guest's
-    lapsed rows go before the guest, who would take them along.
+    No chore may change what a later one finds, or a dry run would give other counts. For example, a
+    guest's expired rows are deleted before the guest, whose deletion would cascade to them.
     """
 
 

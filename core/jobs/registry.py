@@ -22,13 +22,13 @@ logger = logging.getLogger(__name__)
 BATCH = 100
 POSTPONEMENT = timedelta(seconds=30)
 CONNECTIONS = 8
-"""To the database, for all the rows that one job handles side by side."""
+"""The limit on database connections for the rows that one job handles concurrently."""
 
-_sharing: ContextVar[Semaphore | None] = ContextVar("sharing", default=None)
+_connection_slots: ContextVar[Semaphore | None] = ContextVar("sharing", default=None)
 
 
 class Backlog(NamedTuple):
-    """The rows that a job will see to, and the field that says when."""
+    """The rows that a job will handle, and the field that says when each is due."""
 
     rows: QuerySet[Any]
     due_at: str
@@ -52,11 +52,11 @@ class Job:
     every: float = 1
     backlog: Backlog | None = None
     at_once: int = 1
-    """How many rows the worker may handle side by side."""
+    """How many rows the worker may handle concurrently."""
     only_if: Sequence[Probe] = ()
-    """Nothing is due unless one of these says so. They spare an idle worker the cost of `due`."""
-    _set_aside: dict[Any, datetime | None] = field(default_factory=dict, init=False)
-    """Rows that failed, until when; and with None, those that are being handled."""
+    """Cheap checks, of which one must pass before the costlier `due` is called."""
+    _skipped: dict[Any, datetime | None] = field(default_factory=dict, init=False)
+    """Rows to skip: those that failed, until the given time, and with None those in hand."""
     _connections: Semaphore = field(default_factory=lambda: Semaphore(CONNECTIONS), init=False)
 
     def drain(self, pool: Executor | None = None) -> bool:
@@ -64,18 +64,18 @@ class Job:
         if self.only_if and not any(probe() for probe in self.only_if):
             return False
         now = timezone.now()
-        for row, until in self._set_aside.copy().items():
+        for row, until in self._skipped.copy().items():
             if until and until <= now:
-                del self._set_aside[row]
-        aside = set(self._set_aside.copy())
-        if pool and len(aside) >= BATCH:
+                del self._skipped[row]
+        skipped = set(self._skipped.copy())
+        if pool and len(skipped) >= BATCH:
             return False
-        rows = [row for row in self.due(BATCH + len(aside)) if row not in aside]
+        rows = [row for row in self.due(BATCH + len(skipped)) if row not in skipped]
         more = len(rows) >= BATCH
         for row in rows:
             if pool:
-                self._set_aside[row] = None
-                pool.submit(self._handle_on_the_side, row)
+                self._skipped[row] = None
+                pool.submit(self._handle_in_pool, row)
             else:
                 more |= self._handle(row)
         return more
@@ -87,26 +87,29 @@ class Job:
             raise
         except Exception:
             logger.exception("%s: %s failed, and is postponed.", self.name, row)
-            self._set_aside[row] = until = timezone.now() + POSTPONEMENT
+            self._skipped[row] = until = timezone.now() + POSTPONEMENT
             if self.postpone:
                 self.postpone(row, until)
             return False
 
-    def _handle_on_the_side(self, row: object) -> None:
-        _sharing.set(self._connections)
+    def _handle_in_pool(self, row: object) -> None:
+        _connection_slots.set(self._connections)
         with self._connections:
-            # The next look for due rows meets the same trouble, and logs it.
+            # The next call of `due` meets the same error, and logs it.
             with suppress(*DATABASE_TROUBLE):
                 self._handle(row)
-            if self._set_aside.get(row) is None:
-                self._set_aside.pop(row, None)
+            if self._skipped.get(row) is None:
+                self._skipped.pop(row, None)
             connection.close()
 
 
 @contextmanager
 def off_the_database() -> Iterator[None]:
-    """For a wait outside any transaction. Meanwhile another row of the job has the connection."""
-    if connections := _sharing.get():
+    """Gives up this thread's database connection during a wait, for another row of the job.
+
+    Use it only outside a transaction.
+    """
+    if connections := _connection_slots.get():
         connection.close()
         connections.release()
     try:
@@ -124,7 +127,7 @@ def add(*new: Job) -> None:
 
 
 def jobs() -> dict[str, Job]:
-    """By name. Each call's copies keep their own memory of failed rows."""
+    """Fresh copies of the jobs, by name. Each copy tracks its own failed rows."""
     return {name: replace(job) for name, job in _jobs.items()}
 
 

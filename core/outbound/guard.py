@@ -43,7 +43,7 @@ class Reply(NamedTuple):
 
 
 def post(url: str, content: bytes, headers: dict[str, str], *, seconds: float) -> Reply:
-    """It follows no redirect, and reads no body."""
+    """Posts to a URL whose address passes the guard. It follows no redirect, and reads no body."""
     with off_the_database():
         return within(seconds, _post(_parse(url), content, headers))
 
@@ -71,7 +71,7 @@ async def _post(url: httpx.URL, content: bytes, headers: dict[str, str]) -> Repl
 
 
 def _seconds_in(retry_after: str) -> float:
-    """The header holds a number of seconds, or a date."""
+    """The seconds to wait, from a Retry-After header, which holds seconds or a date."""
     if retry_after.isdecimal():
         return float(retry_after)
     return max((parse_http_date_safe(retry_after) or 0) - time.time(), 0)

@@ -12,7 +12,7 @@ import jwt
 from core.outbound import outside
 
 KEEP_SECONDS = 3600
-FETCHES_A_MINUTE = 6
+MAX_FETCHES_PER_MINUTE = 6
 CLOCK_SKEW_SECONDS = 10
 
 
@@ -26,12 +26,12 @@ class KeySet:
         self._url = url
         self._keys: list[jwt.PyJWK] = []
         self._fresh_until = 0.0
-        self._fetches: deque[float] = deque(maxlen=FETCHES_A_MINUTE)
+        self._fetches: deque[float] = deque(maxlen=MAX_FETCHES_PER_MINUTE)
 
     def verify(
         self, token: str, *, audience: str, issuers: Sequence[str], until: float
     ) -> dict[str, Any]:
-        """The claims. Raises jwt.PyJWTError, or outside.Unreachable."""
+        """Returns the token's claims. Raises jwt.PyJWTError, or outside.Unreachable."""
         if time.monotonic() < self._fresh_until:
             with suppress(jwt.InvalidSignatureError):
                 return self._decode(token, audience, issuers)
@@ -56,7 +56,7 @@ class KeySet:
 
     def _refresh(self, until: float) -> None:
         now = time.monotonic()
-        if len(self._fetches) == FETCHES_A_MINUTE and now - self._fetches[0] < 60:
+        if len(self._fetches) == MAX_FETCHES_PER_MINUTE and now - self._fetches[0] < 60:
             if now < self._fresh_until:
                 return
             raise outside.Unreachable("its keys could not be fetched")

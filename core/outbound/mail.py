@@ -1,4 +1,4 @@
-"""Sends one letter, for a channel of the outbox, and limits what strangers can have sent."""
+"""Sends email for the outbox's channels, and limits what a stranger can have sent to an address."""
 
 import re
 import time
@@ -20,12 +20,12 @@ from core.outbound.outside import Unreachable
 from core.outbound.smtp import LETTER_SECONDS
 
 CLAIM = timedelta(seconds=LETTER_SECONDS + 60)
-"""For a channel that sends letters."""
-LETTERS_A_DAY, DAY = 3, 86400
-LONGEST_REPLY = 500
+"""The `claim` of a channel that sends email."""
+MAX_EMAILS_PER_DAY, DAY = 3, 86400
+MAX_REPLY_LENGTH = 500
 
 
-class _Letter(EmailMessage):
+class _Email(EmailMessage):
     def message(self, **options: Any) -> Any:
         # Folded at 78 columns, List-Unsubscribe would have its link on a line of its own.
         message = super().message(**options)
@@ -34,7 +34,7 @@ class _Letter(EmailMessage):
 
 
 def is_on() -> bool:
-    """Without `EMAIL_URL`, the backend is the one that discards every letter."""
+    """Whether mail is set up. Without `EMAIL_URL`, the backend discards every email."""
     return settings.EMAIL_BACKEND != "django.core.mail.backends.dummy.EmailBackend"
 
 
@@ -44,12 +44,12 @@ def link(path: str) -> str:
 
 @transaction.atomic
 def count_letter(kind: str, address: str) -> None:
-    """Counts a letter that anybody can ask for, or raises LimitReached. Kinds count apart."""
+    """Counts an email that anybody can ask for, or raises LimitReached. Each kind has its count."""
     digest = salted_hmac(f"mailbox/{kind}", address, algorithm="sha256").hexdigest()
     mailbox, _ = Mailbox.objects.select_for_update().get_or_create(digest=digest)
     recent = [at for at in mailbox.letters if at > time.time() - DAY]
-    if len(recent) >= LETTERS_A_DAY:
-        advice = f"This address has had {LETTERS_A_DAY} such letters in a day, the limit."
+    if len(recent) >= MAX_EMAILS_PER_DAY:
+        advice = f"This address has had {MAX_EMAILS_PER_DAY} such letters in a day, the limit."
         raise LimitReached(advice, wait=recent[0] + DAY - time.time())
     mailbox.letters = [*recent, time.time()]
     mailbox.save()
@@ -63,12 +63,12 @@ def send(
     *,
     seconds: float = LETTER_SECONDS,
 ) -> None:
-    """Raises Refused or Unreachable, with one line that is fit for the log."""
+    """Sends one email. Raises Refused or Unreachable, with one line that is safe to log."""
     usual = {
         "Auto-Submitted": "auto-generated",
         "Message-ID": make_msgid(domain=site.mail_domain()),
     }
-    letter = _Letter(subject, body, to=[to], headers=usual | (headers or {}))
+    letter = _Email(subject, body, to=[to], headers=usual | (headers or {}))
     try:
         get_connection(seconds=seconds).send_messages([letter])
     except SMTPRecipientsRefused as error:
@@ -90,10 +90,10 @@ def _refusal(code: int, words: bytes | str, to: str) -> Exception:
 
 
 def _redacted(text: str, to: str) -> str:
-    """Servers quote the recipient, an address that it forwards to, or a link in the letter."""
+    """Hides the addresses and links that a mail server may quote in its reply."""
     sender = f"<{parseaddr(settings.DEFAULT_FROM_EMAIL)[1]}>"
     private = re.compile(rf"@|[#?]\w+=|^\W*{re.escape(to.rpartition('@')[0])}\W*$", re.IGNORECASE)
-    words = text[:LONGEST_REPLY].split()
+    words = text[:MAX_REPLY_LENGTH].split()
     return " ".join(
         "[hidden]" if private.search(word) and sender not in word else word for word in words
     )

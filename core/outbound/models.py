@@ -3,7 +3,7 @@ from django.utils import timezone
 
 
 class Delivery(models.Model):
-    """A call that is to leave the server. The row goes when it succeeds, unless it is `own`."""
+    """A call in the outbox. The row is deleted when it succeeds, unless it is `own`."""
 
     channel = models.CharField(max_length=20)
     key = models.CharField("about", max_length=100)
@@ -45,7 +45,7 @@ class Delivery(models.Model):
 
 
 class Mailbox(models.Model):
-    """When letters of one kind went to an address, whichever accounts asked."""
+    """When emails of one kind were sent to an address, whichever accounts asked for them."""
 
     digest = models.CharField(max_length=64, primary_key=True, help_text="Of the address.")
     letters = models.JSONField(default=list, help_text="Their times, in seconds.")

@@ -27,35 +27,39 @@ logger = logging.getLogger(__name__)
 FIRST_RETRY = timedelta(seconds=5)
 MAX_WAIT = timedelta(hours=6.5)
 FAILURES_KEPT = timedelta(days=30)
-CALLS_AT_ONCE = 64
-"""Of one channel, by `guard.post` or mail. Other calls hold one of their job's few connections."""
-FAILING_AT_ONCE = CALLS_AT_ONCE // 2
-TURN_SECONDS = 2
+MAX_CONCURRENT_CALLS = 64
+"""The limit for one channel.
+
+Only `guard.post` and mail can reach it: other calls keep one of their job's few database
+connections.
+"""
+MAX_CONCURRENT_FAILING = MAX_CONCURRENT_CALLS // 2
+SECONDS_PER_RECEIVER = 2
 
 
 class Refused(Exception):
-    """Trying again would not help."""
+    """A permanent failure, which is not retried."""
 
 
 @dataclass(frozen=True)
 class Channel:
-    """One way out. Its `job` belongs in the registry."""
+    """One kind of outgoing call, such as mail or push. Add its `job` to the registry."""
 
     name: str
     send: Callable[[Delivery], object]
-    """Runs outside any transaction. Raises Unreachable or Refused, with words for the staff."""
+    """Makes the call, outside any transaction. Raises Unreachable or Refused, saying why."""
     max_attempts: int
-    """The wait after a failure starts at five seconds, and doubles up to the longest."""
+    """The wait after a failure starts at FIRST_RETRY, and doubles up to MAX_WAIT."""
     claim: timedelta
-    """Longer than `send` can take. After it, another worker may try."""
+    """How long a worker has a call before another may try. It must outlast `send`."""
     failed: Callable[[Delivery], object] = lambda delivery: None
-    """Hears of each failure, in its transaction. After the last, `due_at` is None."""
+    """Called in the transaction that records each failure. After the last, `due_at` is None."""
     enabled: Callable[[], bool] = lambda: True
     own: bool = False
-    """Users run its receivers, so a failure is theirs to see and not the staff's.
+    """Whether users run the receivers, so that failures are shown to them and not the staff.
 
-    A row stays when it succeeds too, until the channel's app removes it. It loses only the `body`
-    of its payload.
+    A row then stays after a success too, without its payload's `body`, until the channel's app
+    removes it.
     """
 
     @property
@@ -67,10 +71,20 @@ class Channel:
         paused = self.waiting.filter(pauses_receiver=True).values("receiver")
         late = self.waiting.exclude(receiver__in=paused)
         if self.own:
-            # What queues behind a user's slow or dead receiver says nothing of the worker.
+            # Calls that queue behind a user's slow or dead receiver do not count as the worker's
+            # lag.
             late = late.exclude(receiver__in=late.filter(attempts__gt=0).values("receiver"))
         backlog, probes = Backlog(late, "due_at"), [Probe(self.waiting, "due_at")]
-        return Job(self.name, self.due, self._serve, None, 0.5, backlog, CALLS_AT_ONCE, probes)
+        return Job(
+            self.name,
+            self.due,
+            self._send_to_receiver,
+            None,
+            0.5,
+            backlog,
+            MAX_CONCURRENT_CALLS,
+            probes,
+        )
 
     def put(
         self,
@@ -81,7 +95,7 @@ class Channel:
         owner: UUID | None = None,
         **payload: object,
     ) -> None:
-        """Does nothing while a call with the same key is waiting."""
+        """Queues a call, unless one with the same key is waiting."""
         row = Delivery(
             channel=self.name,
             key=str(key),
@@ -97,7 +111,7 @@ class Channel:
         return self.waiting.filter(key=str(key))
 
     def give_up(self, receiver: object, error: str) -> None:
-        """On all that waits for a receiver, but for a call that is under way."""
+        """Gives up on every call that waits for this receiver, except one that is being sent."""
         for delivery in self.waiting.filter(receiver=str(receiver), sending=False):
             self._record(delivery, None, error)
 
@@ -113,12 +127,15 @@ class Channel:
         place = Window(RowNumber(), partition_by="receiver", order_by=["due_at", "id"])
         oldest = self._ready(now).annotate(place=place).filter(place=1)
         keys = oldest.values_list("key", flat=True)
-        sound = list(keys.exclude(receiver__in=failing)[:limit])
-        room = FAILING_AT_ONCE - self._under_way(now).filter(receiver__in=failing).count()
-        return [*sound, *keys.filter(receiver__in=failing)[: max(min(room, limit - len(sound)), 0)]]
+        healthy = list(keys.exclude(receiver__in=failing)[:limit])
+        room = MAX_CONCURRENT_FAILING - self._in_flight(now).filter(receiver__in=failing).count()
+        return [
+            *healthy,
+            *keys.filter(receiver__in=failing)[: max(min(room, limit - len(healthy)), 0)],
+        ]
 
     def attempt(self, key: object) -> Delivery | None:
-        """Gives the call if it succeeded."""
+        """Claims and makes one call. Returns its row if it succeeded."""
         now = timezone.now()
         claimed = (
             self._ready(now)
@@ -146,9 +163,9 @@ class Channel:
             return delivery
         return None
 
-    def _serve(self, key: str | None) -> None:
-        """Goes on to the receiver's next calls, until one fails or its turn is over."""
-        until = time.monotonic() + TURN_SECONDS
+    def _send_to_receiver(self, key: str | None) -> None:
+        """Makes this call and the receiver's next ones, until one fails or the time is up."""
+        until = time.monotonic() + SECONDS_PER_RECEIVER
         while (
             key
             and not exiting.is_set()
@@ -158,7 +175,7 @@ class Channel:
             further = self._ready(timezone.now()).filter(receiver=sent.receiver)
             key = further.values_list("key", flat=True).first()
 
-    def _under_way(self, now: datetime) -> QuerySet[Delivery]:
+    def _in_flight(self, now: datetime) -> QuerySet[Delivery]:
         return self.waiting.filter(sending=True, due_at__gt=now)
 
     def _ready(self, now: datetime) -> QuerySet[Delivery]:
@@ -168,7 +185,7 @@ class Channel:
         return due.order_by("due_at", "id")
 
     def _record(self, delivery: Delivery, retry: datetime | None, error: str) -> bool:
-        """Says whether it was still waiting."""
+        """Saves the outcome of an attempt, and returns whether the call was still waiting."""
         delivery.due_at, delivery.last_error = retry, error
         if self.own and not retry:
             delivery.payload.pop("body", None)

@@ -24,12 +24,12 @@ threading._register_atexit(exiting.set)  # type: ignore[attr-defined]
 
 
 class Unreachable(Exception):
-    """The service is down, slow, or talking nonsense."""
+    """The service is down or slow, or its answer cannot be used."""
 
     def __init__(self, why: str, *, retry_after: float = 0) -> None:
         super().__init__(why)
         self.retry_after = retry_after
-        """For how many seconds it asked to be left alone."""
+        """The seconds that the service asked us to wait."""
 
 
 class Answer(NamedTuple):
@@ -47,7 +47,10 @@ def deadline() -> float:
 
 
 def within(seconds: float, work: Awaitable[T]) -> T:
-    """httpx's timeouts are for each read, so a service that drips bytes would never hit them."""
+    """Runs `work` to one overall deadline, or raises Unreachable.
+
+    httpx's timeouts are for each read, so a service that drips bytes would never hit them.
+    """
     loop = asyncio.new_event_loop()
     task = loop.create_task(asyncio.wait_for(work, seconds))
     try:

@@ -9,13 +9,13 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 
-EVERY_ADDRESS = ("0.0.0.0", "::")
+WILDCARD_ADDRESSES = ("0.0.0.0", "::")
 PRIVATE_SUFFIXES = (
     *(".arpa", ".example", ".home", ".internal", ".invalid"),
     *(".lan", ".local", ".localdomain", ".localhost", ".test"),
 )
 NO_CONTACT = "mailto:parlour@example.com"
-"""At a domain that exists, and is reserved so that mail to it reaches nobody."""
+"""The fallback contact. Its domain exists, but is reserved, so mail to it reaches nobody."""
 
 
 def url() -> str:
@@ -25,7 +25,7 @@ def url() -> str:
     # A pattern names no host. The bare domain of `.tunnel.example` may well be somebody else's.
     exact = (name.strip("[]") for name in settings.NAMED_HOSTS if name[0] not in "*.")
     named = next((name for name in exact if not _is_local(name)), None)
-    host = named or ("127.0.0.1" if settings.HOST in EVERY_ADDRESS else settings.HOST)
+    host = named or ("127.0.0.1" if settings.HOST in WILDCARD_ADDRESSES else settings.HOST)
     host = f"[{host}]" if ":" in host else host
     # Others can reach a server that listens on loopback only through a proxy.
     if named and (settings.NUM_PROXIES or _is_loopback(settings.HOST)):
@@ -34,7 +34,7 @@ def url() -> str:
 
 
 def mail_domain() -> str:
-    """For EHLO and Message-ID, which take a full domain or else an address in brackets."""
+    """Our name in EHLO and Message-ID: a full domain, or else an address in brackets."""
     host = urlsplit(url()).hostname or ""
     if address := _as_address(host):
         return f"[IPv6:{address}]" if address.version == 6 else f"[{address}]"
@@ -62,7 +62,7 @@ def _is_loopback(host: str) -> bool:
 
 
 def _is_local(host: str) -> bool:
-    return host in EVERY_ADDRESS or _is_loopback(host)
+    return host in WILDCARD_ADDRESSES or _is_loopback(host)
 
 
 def _is_public_domain(host: str) -> bool:

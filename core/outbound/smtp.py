@@ -19,10 +19,10 @@ from core.outbound.outside import within
 
 REPLY_SECONDS = 5 * 60
 DATA_SECONDS = 10 * 60
-"""By then the server may have the letter, so giving up sooner would send it twice."""
+"""The wait after DATA. The server may have the email, so giving up sooner would send it twice."""
 QUIT_SECONDS = 1
 LETTER_SECONDS = REPLY_SECONDS + DATA_SECONDS
-"""For the whole conversation."""
+"""The limit on the whole SMTP conversation."""
 
 
 class _Connection(smtplib.SMTP):
@@ -38,11 +38,11 @@ class _Connection(smtplib.SMTP):
         try:
             return super().data(msg)
         finally:
-            # The letter's fate is known, and only the goodbye is left.
+            # The outcome is known, and only QUIT is left.
             self.reply_seconds = QUIT_SECONDS
 
     def login(self, user: str, password: str, **options: Any) -> tuple[int, bytes]:
-        """smtplib's own takes only ASCII."""
+        """Logs in with a UTF-8 name and password. smtplib's own method takes only ASCII."""
         if f"{user}{password}".isascii():
             return super().login(user, password, **options)
         self.ehlo_or_helo_if_needed()
@@ -63,12 +63,15 @@ class _TLSConnection(_Connection, smtplib.SMTP_SSL):
 
 
 class EmailBackend(smtp.EmailBackend):
-    """`EMAIL_TIMEOUT` is only for connecting. A wait holds no connection to the database."""
+    """Sends within `seconds`, and holds no database connection while it waits.
+
+    `EMAIL_TIMEOUT` is only for connecting.
+    """
 
     def __init__(self, *, seconds: float = LETTER_SECONDS, **options: Any) -> None:
         super().__init__(**options)
         self._seconds = seconds
-        self._line: _Connection | None = None
+        self._smtp: _Connection | None = None
         self._abandoned = False
 
     @property
@@ -80,7 +83,7 @@ class EmailBackend(smtp.EmailBackend):
             return within(self._seconds, self._send_on_a_thread(email_messages))
 
     async def _send_on_a_thread(self, letters: Sequence[EmailMessage]) -> int:
-        """smtplib blocks. On a daemon thread, it cannot keep the worker from stopping."""
+        """Runs smtplib, which blocks, on a daemon thread, so that the worker can still stop."""
         sent: Future[int] = Future()
         sent.set_running_or_notify_cancel()
         send = super().send_messages
@@ -105,14 +108,14 @@ class EmailBackend(smtp.EmailBackend):
     def _connect(self, host: str, port: int, **options: Any) -> _Connection:
         kind = _TLSConnection if self.use_ssl else _Connection
         options["local_hostname"] = site.mail_domain()
-        self._line = kind(host, port, **options)
+        self._smtp = kind(host, port, **options)
         if self._abandoned:
             self._hang_up()
-        return self._line
+        return self._smtp
 
     def _hang_up(self) -> None:
-        """A letter that was given up must not arrive after all, beside its retry."""
+        """Cuts the connection, so that an abandoned email cannot arrive as well as its retry."""
         self._abandoned = True
-        if self._line and (line := self._line.sock):
+        if self._smtp and (sock := self._smtp.sock):
             with suppress(OSError):
-                line.shutdown(socket.SHUT_RDWR)
+                sock.shutdown(socket.SHUT_RDWR)

@@ -24,13 +24,13 @@ ModelT = TypeVar("ModelT", bound=Model)
 
 ROWS_COUNTED_AHEAD = 1000
 MAX_ROWS = 1000
-"""In one bulk action. Their keys must fit into a request's body."""
+"""The limit on one bulk action, whose rows' keys must fit into a request's body."""
 SECONDS_BETWEEN_ROWS = 0.003
-"""At least. A row is followed by a rest as long as it took, which leaves the database to others."""
+"""The shortest pause after a row. A pause lasts as long as its row took, so others can write."""
 
 
 class ReadOnly:
-    """For rows that only the services may change."""
+    """Makes an admin read-only, for rows that only the services may change."""
 
     def has_add_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return False
@@ -46,7 +46,7 @@ class ReasonForm(forms.Form):
     reason = forms.CharField(max_length=500, widget=forms.Textarea({"rows": 3}))
 
     def __init__(self, row: Any, data: Any) -> None:
-        """The row is None when the form is for many rows."""
+        """`row` is None in a bulk action."""
         super().__init__(data, label_suffix="")
 
     def details(self) -> str:
@@ -77,22 +77,22 @@ class Act:
     run: Callable[..., object]
     """Gets the row, the `request` and the form's fields. A response that it returns is shown."""
     concerns: Callable[[Any], Iterable[Any]]
-    """Whom it affects. Only a superuser may act on staff."""
+    """The users whom it affects. Only a superuser may act on staff."""
     applies: Callable[[Any], bool] = lambda row: True
     form: type[ReasonForm] = ReasonForm
     conflict: Callable[[Any, Any], bool | str] = lambda actor, row: False
-    """The actor's stake in the row, if any, best in words. It bars even a superuser."""
+    """The actor's conflict of interest, if any, preferably as a message. It bars superusers too."""
     moot: str = "It no longer applies."
-    """What to say of a row to which it does not apply."""
+    """The message for a row to which it does not apply."""
     bulk: bool = False
     """Whether the list offers it too, for the ticked rows."""
     removes: bool = False
     """Whether it deletes the row, which then has no page to return to."""
     also: Callable[..., Iterable[Any]] = lambda rows, **fields: ()
-    """Gets the rows that were done and the form's fields. Gives more, to do for the same reason."""
+    """Given the finished rows and the form's fields, returns further rows to act on."""
 
     def forbidden(self, actor: Any, row: Model) -> str:
-        """Why this actor may not, whatever state the row is in."""
+        """Why this actor may not act on the row, whatever its state, or an empty string."""
         if not actor.has_perm(self.permission):
             return "You do not have the permission."
         if stake := self.conflict(actor, row):
@@ -103,7 +103,7 @@ class Act:
         return ""
 
     def why_not(self, actor: Any, row: Model) -> str:
-        """Empty if the act may go ahead."""
+        """Why the act cannot go ahead, or an empty string."""
         return self.forbidden(actor, row) or ("" if self.applies(row) else self.moot)
 
     def allowed(self, actor: Any, row: Model) -> bool:
@@ -139,13 +139,13 @@ class ListAdmin(admin.ModelAdmin[ModelT]):
         return paginator
 
     def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest | None = None) -> bool:
-        # Django lets a URL filter on any column, which would spell out a secret letter by letter.
+        # Django lets a URL filter on any column, which would reveal a secret one letter at a time.
         field, _, how = lookup.partition("__")
         offered = [getattr(item, "parameter_name", item) for item in self.list_filter]
         return field in offered and how in ("", "exact", "isnull", "gte", "lt")
 
     def get_urls(self) -> list[URLPattern]:
-        guard, stem = self.admin_site.admin_view, self._url_stem
+        guard, stem = self.admin_site.admin_view, self._url_prefix
         return [
             path("act/<str:name>/", guard(self.bulk_view), name=f"{stem}_bulk"),
             path("<str:object_id>/act/<str:name>/", guard(self.act_view), name=f"{stem}_act"),
@@ -154,7 +154,7 @@ class ListAdmin(admin.ModelAdmin[ModelT]):
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:
         offered = {
-            act.name: (partial(ListAdmin._ask_about_ticked, act=act), act.name, act.label)
+            act.name: (partial(ListAdmin._confirm_selected, act=act), act.name, act.label)
             for act in self.acts
             if act.bulk and request.user.has_perm(act.permission)
         }
@@ -222,15 +222,15 @@ class ListAdmin(admin.ModelAdmin[ModelT]):
             return redirect(self._list_url(request))
         form = act.form(None, request.POST)
         if not form.is_valid():
-            return self._ask(request, act, rows, form)
-        done, skipped = self._each(request, act, rows, form.cleaned_data)
+            return self._confirmation_page(request, act, rows, form)
+        done, skipped = self._run_on_each(request, act, rows, form.cleaned_data)
         more, more_skipped = self._follow_up(request, act, done, form.cleaned_data)
         skipped = list(dict(skipped + more_skipped).items())
         return self._page(request, act, done=done + more, skipped=skipped, finished=True)
 
     @transaction.atomic
     def carry_out(self, request: HttpRequest, act: Act, row: Any, data: dict[str, Any]) -> object:
-        """Judges, runs and records one act on one row, or raises `Refused`."""
+        """Checks, runs and audits one act on one row, or raises `Refused`."""
         # Users come first in the order of locks. Holding them makes a second click wait for the
         # first, and then see what it did.
         users = get_user_model().objects.filter(pk__in=[u.pk for u in act.concerns(row) if u])
@@ -249,10 +249,10 @@ class ListAdmin(admin.ModelAdmin[ModelT]):
         self.log_change(request, row, f"{act.label}{form.details()}. Reason: {fields['reason']}")
         return result
 
-    def _each(
+    def _run_on_each(
         self, request: HttpRequest, act: Act, rows: Iterable[Any], data: dict[str, Any]
     ) -> tuple[list[Any], list[tuple[Any, str]]]:
-        """What was done, and what was skipped with why. Moves get in between the rows."""
+        """Acts on each row, and returns those done and those skipped, with the reasons."""
         done, skipped = [], []
         for row in rows:
             began = time.monotonic()
@@ -267,18 +267,22 @@ class ListAdmin(admin.ModelAdmin[ModelT]):
     def _follow_up(
         self, request: HttpRequest, act: Act, done: list[Any], fields: dict[str, Any]
     ) -> tuple[list[Any], list[tuple[Any, str]]]:
-        return self._each(request, act, act.also(done, **fields), {"reason": fields["reason"]})
+        return self._run_on_each(
+            request, act, act.also(done, **fields), {"reason": fields["reason"]}
+        )
 
-    def _ask_about_ticked(
+    def _confirm_selected(
         self, request: HttpRequest, ticked: QuerySet[ModelT], act: Act
     ) -> HttpResponse:
-        return self._ask(request, act, list(ticked[: MAX_ROWS + 1]), act.form(None, None))
+        return self._confirmation_page(
+            request, act, list(ticked[: MAX_ROWS + 1]), act.form(None, None)
+        )
 
-    def _ask(
+    def _confirmation_page(
         self, request: HttpRequest, act: Act, rows: list[ModelT], form: ReasonForm
     ) -> HttpResponse:
         judged = [(row, act.why_not(request.user, row)) for row in rows[:MAX_ROWS]]
-        target = reverse(f"admin:{self._url_stem}_bulk", args=[act.name])
+        target = reverse(f"admin:{self._url_prefix}_bulk", args=[act.name])
         return self._page(
             request,
             act,
@@ -299,11 +303,11 @@ class ListAdmin(admin.ModelAdmin[ModelT]):
         return TemplateResponse(request, "admin/act.html", context, status=status)
 
     def _list_url(self, request: HttpRequest) -> str:
-        """With the search and the filters that the rows were ticked under."""
-        return f"{reverse(f'admin:{self._url_stem}_changelist')}?{request.GET.urlencode()}"
+        """The list's URL, with the search and the filters under which the rows were ticked."""
+        return f"{reverse(f'admin:{self._url_prefix}_changelist')}?{request.GET.urlencode()}"
 
     @property
-    def _url_stem(self) -> str:
+    def _url_prefix(self) -> str:
         return f"{self.opts.app_label}_{self.opts.model_name}"
 
 

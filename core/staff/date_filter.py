@@ -11,13 +11,13 @@ from django.utils import timezone
 
 from core.staff import dates
 
-LONGEST = 80
+MAX_TEXT_LENGTH = 80
 
 
 def during(field: str, text: str) -> tuple[Q, str]:
-    """The condition, and how the text was understood."""
-    if len(text) > LONGEST:
-        raise dates.NoDate(f"A range of dates has at most {LONGEST} characters.")
+    """Parses a range of days into a condition on `field`, and a sentence that describes it."""
+    if len(text) > MAX_TEXT_LENGTH:
+        raise dates.NoDate(f"A range of dates has at most {MAX_TEXT_LENGTH} characters.")
     first, last = dates.days(unicodedata.normalize("NFKC", text), timezone.localdate())
     where, told, zone = Q(), [], timezone.get_current_timezone()
     if first:
@@ -30,7 +30,10 @@ def during(field: str, text: str) -> tuple[Q, str]:
 
 
 def date_filter(field: str, **also: object) -> type[admin.SimpleListFilter]:
-    """`also` is a condition that every row meets, for an index that begins with another column."""
+    """Makes a list filter for a range of days in `field`.
+
+    `also` is a condition that every row meets, for an index that begins with another column.
+    """
 
     class DateFilter(admin.SimpleListFilter):
         title, parameter_name, template = "date", field, "admin/date_filter.html"

@@ -19,7 +19,7 @@ class BadDate(ValueError):
 
 
 class NoDate(BadDate):
-    """The text does not even look like one."""
+    """The text does not look like a date at all."""
 
 
 def days(text: str, today: date) -> tuple[date | None, date | None]:
@@ -67,11 +67,11 @@ def _span(text: str, today: date, latest: date | None = None) -> Span:
     if not dated and len(parts) == 3 and sum(map(str.isdecimal, parts)) > 1:
         raise BadDate(f"“{text}” does not show which number is the year. Give it four digits.")
     if dated:
-        found = _readings(parts)
+        found = _interpretations(parts)
     else:
         # Five years back reaches a 29 February.
         years = range(latest.year, latest.year - 5, -1)
-        by_year = ({s for s in _readings([*parts, str(y)]) if s[0] <= latest} for y in years)
+        by_year = ({s for s in _interpretations([*parts, str(y)]) if s[0] <= latest} for y in years)
         months = {span[0].month: span for spans in reversed(list(by_year)) for span in spans}
         found = set(months.values()) if parts else set()
     if len(found) > 1:
@@ -82,7 +82,7 @@ def _span(text: str, today: date, latest: date | None = None) -> Span:
     return found.pop()
 
 
-def _readings(parts: list[str]) -> set[Span]:
+def _interpretations(parts: list[str]) -> set[Span]:
     forms = ["%Y %m %d", "%d %m %Y", "%m %d %Y", "%Y %m", "%m %Y", "%Y"]
     found = set()
     for form in {form.replace("%m", month) for form in forms for month in ("%m", "%b", "%B")}:

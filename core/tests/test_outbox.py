@@ -130,16 +130,16 @@ def test_a_receiver_gets_its_calls_one_after_another_until_one_fails(db):
     for number in range(6):
         way.put(number, receiver="bot")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(outbox, "TURN_SECONDS", 0)
+        patch.setattr(outbox, "SECONDS_PER_RECEIVER", 0)
         way.job.drain()
         assert sent == [0]
-        patch.setattr(outbox, "TURN_SECONDS", 600)
+        patch.setattr(outbox, "SECONDS_PER_RECEIVER", 600)
         way.job.drain()
     assert sent == [0, 1, 2, 3]
 
 
 def test_failing_receivers_come_last_and_have_only_their_share(clock, monkeypatch):
-    monkeypatch.setattr(outbox, "FAILING_AT_ONCE", 2)
+    monkeypatch.setattr(outbox, "MAX_CONCURRENT_FAILING", 2)
     way = channel(raising(Unreachable("It is down.")))
     for key in "abc":
         way.put(key)

@@ -1,1 +1,1 @@
-"""What spans apps: the worker, cleanup, seeding, backup, monitoring and the export."""
+"""Running an installation: `serve`, the worker, backups, checks, cleanup and monitoring."""

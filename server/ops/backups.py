@@ -18,7 +18,7 @@ from server.ops import recovery
 from server.ops.database import unknown_migrations
 
 IN_USE = "A server or a worker is using the database. Stop it, and try again."
-DAMAGED = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
+DAMAGED_CODES = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
 
 
 def save(live: Path, file: Path) -> int:
@@ -42,7 +42,7 @@ def put_back(file: Path, live: Path) -> Path | None:
     try:
         draft = _checked_copy(file, folder / "restored")
         if live.exists() and live.stat().st_size:
-            kept = _name_to_keep(live)
+            kept = _path_for_replaced(live)
             _replace(live, draft, kept)
             return kept
         _move_in(draft, live)
@@ -73,7 +73,7 @@ def _replace(live: Path, draft: Path, kept: Path) -> None:
             # Through SQLite, so that it is one transaction, which no other process can come into.
             source.backup(database)
     except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode & 0xFF not in DAMAGED:
+        if error.sqlite_errorcode & 0xFF not in DAMAGED_CODES:
             raise
         # SQLite cannot read the live database, so its files are kept as they are.
         for end in ("", "-wal"):
@@ -93,18 +93,18 @@ def _checked_copy(file: Path, draft: Path) -> Path:
     how = "mode=ro" if os.path.exists(f"{file}-wal") else "immutable=1"
     try:
         with closing(sqlite3.connect(f"{file.resolve().as_uri()}?{how}", uri=True)) as source:
-            _require_sound(source, file)
+            _require_valid_backup(source, file)
             _copy(source, draft, made_at=None)
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
             raise CommandError(f"{file} is not a Parlour database.") from None
-        if error.sqlite_errorcode & 0xFF in DAMAGED:
+        if error.sqlite_errorcode & 0xFF in DAMAGED_CODES:
             raise CommandError(f"{file} is damaged: {error}. Try another backup.") from None
         raise
     return draft
 
 
-def _require_sound(source: sqlite3.Connection, file: Path) -> None:
+def _require_valid_backup(source: sqlite3.Connection, file: Path) -> None:
     tables = {name for (name,) in source.execute("SELECT name FROM sqlite_master")}
     if not {"django_migrations", "games_game", "accounts_user"} <= tables:
         raise CommandError(f"{file} is not a Parlour database.")
@@ -112,15 +112,15 @@ def _require_sound(source: sqlite3.Connection, file: Path) -> None:
         raise CommandError(f"{file} is damaged: {' '.join(verdict.split())}. Try another backup.")
     if unknown := unknown_migrations(source.execute("SELECT app, name FROM django_migrations")):
         raise CommandError(
-            f"{file} is newer than Parlour {settings.VERSION}: a later release applied {unknown[0]} "
-            "to it. Install that release, or choose a backup from before the upgrade."
+            f"{file} is newer than Parlour {settings.VERSION}: a later release applied "
+            f"{unknown[0]} to it. Install that release, or choose a backup from before the upgrade."
         )
 
 
 def _copy(source: sqlite3.Connection, file: Path, *, made_at: datetime | None) -> None:
     file.touch(0o600)
     with closing(sqlite3.connect(file, isolation_level=None)) as copy:
-        # In one step: a copy made in parts starts over whenever somebody moves.
+        # In one step, because a copy made in parts starts over at every write.
         source.backup(copy)
         # Out of WAL mode the copy is one file, and `drop_foreign_wal` can tell it from a live one.
         copy.execute("PRAGMA journal_mode=DELETE")
@@ -129,12 +129,12 @@ def _copy(source: sqlite3.Connection, file: Path, *, made_at: datetime | None) -
 
 @contextmanager
 def _draft_of(file: Path) -> Iterator[Path]:
-    """A private path that takes the file's place at the end, so no failure leaves half a file."""
+    """Yields a temporary path that then replaces the file, so no failure leaves half a file."""
     with tempfile.TemporaryDirectory(dir=file.parent) as folder:
         yield (draft := Path(folder, "draft"))
         draft.replace(file)
 
 
-def _name_to_keep(live: Path) -> Path:
+def _path_for_replaced(live: Path) -> Path:
     names = (Path(f"{live}.replaced-{number}") for number in count(1))
     return next(name for name in names if not name.exists())

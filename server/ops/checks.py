@@ -31,8 +31,8 @@ from server.ops.monitoring.probes import worker_is_running
 SETTINGS, DATABASE = "Settings", "Database"
 NEED_THE_DATABASE = ("Worker", "Outbox")
 TAGS = (SETTINGS, "Proxy", "Data folder", DATABASE, "Redis", "Mail", *NEED_THE_DATABASE)
-LITTLE_SPACE = 200 * 2**20
-LATE_SECONDS = 60
+MIN_FREE_BYTES = 200 * 2**20
+MAX_LAG_SECONDS = 60
 
 registry = CheckRegistry()
 
@@ -43,7 +43,10 @@ def run(tag: str) -> list[CheckMessage]:
 
 
 def at_start(missing_rules: list[tuple[str, int]]) -> list[CheckMessage]:
-    """Leaves out the `deploy` check, since migrating has just read every game for its answer."""
+    """The warnings that `serve` prints.
+
+    Leaves out the `deploy` check, since migrating has just read every game for its answer.
+    """
     found = [*registry.run_checks(tags=[SETTINGS]), *_rules_are_gone(missing_rules)]
     return sorted(found, key=lambda message: message.msg)
 
@@ -133,7 +136,7 @@ def data_folder_is_usable(**kwargs: Any) -> list[CheckMessage]:
     except OSError as error:
         hint = "Give it to the user that runs Parlour, free some space, or set PARLOUR_DATA_DIR."
         return [Error(f"Cannot write in {folder}: {error.strerror}.", hint)]
-    if (free := shutil.disk_usage(folder).free) < LITTLE_SPACE:
+    if (free := shutil.disk_usage(folder).free) < MIN_FREE_BYTES:
         found.append(Warning(f"{folder} has {free // 2**20} MiB free.", "Free some space."))
     if os.name == "posix" and folder.stat().st_mode & 0o007:
         problem = f"Other users can look into {folder}, which holds secrets."
@@ -189,7 +192,7 @@ def worker_keeps_up(**kwargs: Any) -> list[CheckMessage]:
     return [
         Warning(f"The job '{name}' is {lag:.0f} seconds behind.", hint)
         for name, lag in lags().items()
-        if lag > LATE_SECONDS
+        if lag > MAX_LAG_SECONDS
     ]
 
 

@@ -47,7 +47,10 @@ def _due(limit: int) -> list[str]:
 
 
 def _clean_unless_taken(_: object) -> None:
-    """One worker's update wins the day. What a crash leaves undone is found the next day."""
+    """Runs the day's cleanup, unless another worker has claimed it.
+
+    What a crash leaves undone is found the next day.
+    """
     now = timezone.now()
     Pulse.objects.get_or_create(pk=Pulse.CLEANUP, defaults={"at": NEVER})
     if Pulse.objects.filter(pk=Pulse.CLEANUP, at__lte=now - DAY).update(at=now):

@@ -73,7 +73,7 @@ def exclusively() -> Iterator[None]:
     """Keeps other processes from starting, and turns trouble with the database into one line."""
     _require_writable()
     try:
-        with _alone():
+        with _migration_lock():
             yield
     except DatabaseError as error:
         problem = " ".join(str(error).split())
@@ -109,7 +109,7 @@ def database_name() -> str:
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
+def _migration_lock() -> Iterator[None]:
     try:
         if connection.vendor == "sqlite":
             with FileLock(f"{connection.settings_dict['NAME']}.migrate-lock"):

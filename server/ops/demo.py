@@ -88,7 +88,7 @@ def _play_out(
 
 
 def leave_invites(players: Sequence[User]) -> None:
-    """A few that wait: by name, and open tables that a visitor can join."""
+    """Makes a few pending invites: some by name, and open tables that a visitor can join."""
     kinds = list(registry.current().values())
     for number, (host, guest) in enumerate(pairwise(players[: INVITES + 1])):
         if not Invite.objects.waiting().filter(host=host).exists():
@@ -106,7 +106,7 @@ def leave_invites(players: Sequence[User]) -> None:
 
 @transaction.atomic
 def hold_tournaments(players: Sequence[User], seed: int) -> None:
-    """One that is played to its end, and one that a visitor can join."""
+    """Makes one tournament that is played to its end, and one that a visitor can join."""
     held = Tournament.objects.filter(organiser__identities__provider=PROVIDER)
     if not held.filter(status=Tournament.Status.FINISHED).exists():
         cup = _organise("Demo cup", formats.ROUND_ROBIN, players[:ENTRANTS])

@@ -1,4 +1,4 @@
-"""The ready-made group. It may look and act, but has no right to edit a user or a group."""
+"""The Moderators group. It may view and moderate, but not edit a user or a group."""
 
 from django.apps import AppConfig
 from django.contrib.auth.models import Group, Permission
@@ -6,7 +6,7 @@ from django.db import connection
 from django.db.models.signals import post_migrate, pre_migrate
 from django.dispatch import receiver
 
-VIEWS = (
+VIEWABLE_MODELS = (
     "user",
     "personaltoken",
     "report",
@@ -22,7 +22,7 @@ VIEWS = (
     "webhook",
     "logentry",
 )
-ACTS = (
+ACTION_PERMISSIONS = (
     "moderate_user",
     "resolve_report",
     "moderate_game",
@@ -32,11 +32,11 @@ ACTS = (
 )
 
 
-_known: set[str] = set()
+_existing_permissions: set[str] = set()
 """The permissions that existed before this run of `migrate`."""
 
 
-def _is_time(app_config: AppConfig) -> bool:
+def _permissions_are_ready(app_config: AppConfig) -> bool:
     # By auth's turn, every app above it has its permissions.
     tables = connection.introspection.table_names
     return app_config.label == "auth" and Group._meta.db_table in tables()
@@ -44,15 +44,17 @@ def _is_time(app_config: AppConfig) -> bool:
 
 @receiver(pre_migrate)
 def note_permissions(app_config: AppConfig, **_: object) -> None:
-    if _is_time(app_config):
-        _known.update(Permission.objects.values_list("codename", flat=True))
+    if _permissions_are_ready(app_config):
+        _existing_permissions.update(Permission.objects.values_list("codename", flat=True))
 
 
 @receiver(post_migrate)
 def make_group(app_config: AppConfig, **_: object) -> None:
-    """An upgrade adds only permissions that are new, so that an operator's own changes last."""
-    if _is_time(app_config):
+    """Creates the group. An upgrade adds only new permissions, so an operator's changes last."""
+    if _permissions_are_ready(app_config):
         group, made = Group.objects.get_or_create(name="Moderators")
-        names = {*(f"view_{model}" for model in VIEWS), *ACTS} - (set() if made else _known)
+        names = {*(f"view_{model}" for model in VIEWABLE_MODELS), *ACTION_PERMISSIONS} - (
+            set() if made else _existing_permissions
+        )
         group.permissions.add(*Permission.objects.filter(codename__in=names))
-        _known.update(names)
+        _existing_permissions.update(names)

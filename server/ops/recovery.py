@@ -51,7 +51,7 @@ def finish_if_marked() -> str | None:
         cursor.execute(f"SELECT made_at FROM {MARK}")
         notice = NOTICE.format(copy=_describe_copy(cursor.fetchone()[0]))
         cursor.execute(f"DROP TABLE {MARK}")
-        _end_access()
+        _revoke_access()
         _retire_secrets()
         _empty_outbox()
     return notice
@@ -72,8 +72,8 @@ def _describe_copy(made_at: str) -> str:
     return "a copy of unknown age"
 
 
-def _end_access() -> None:
-    """Any token or link may have been revoked since the copy was made."""
+def _revoke_access() -> None:
+    """Ends sign-ins, tokens and reset links, any of which may have been revoked since the copy."""
     full = User.objects.filter(kind=User.Kind.FULL)
     # Tokens were issued in the next few epochs too, and again after any earlier restore of this
     # copy. A random epoch matches none of them, and leaves room to count up in 31 bits.
@@ -90,7 +90,7 @@ def _end_access() -> None:
 
 
 def _retire_secrets() -> None:
-    """Any secret in the copy may since have been revealed, at the end of its game."""
+    """Unranks or cancels whatever relies on a secret, which may have been revealed since."""
     live = Game.objects.filter(status=Game.Status.ACTIVE, ranked=True)
     live.update(ranked=False, unranked_reason=Unranked.RESTORED)
     Tournament.objects.filter(status__in=UNFINISHED).update(ranked=False)
@@ -100,7 +100,7 @@ def _retire_secrets() -> None:
 
 
 def _empty_outbox() -> None:
-    """What was waiting has probably been sent."""
+    """Drops the waiting calls, which have probably been sent since the copy was made."""
     due = LobbyGame.objects.filter(end_call=LobbyGame.EndCall.DUE)
     for game_id in due.values_list("pk", flat=True):
         end_calls.settle(game_id, LobbyGame.EndCall.CANCELLED)

@@ -90,7 +90,7 @@ def test_games_that_end_between_a_rebuilds_turns_are_rated_rightly(ana, ben, cle
         beat(winner, loser)
     void(Game.objects.earliest("created_at"))
     later = [(ana, cleo), (ben, ana), (cleo, ben), (ana, ben)]
-    monkeypatch.setattr(replay, "IN_A_TURN", 2)
+    monkeypatch.setattr(replay, "ROWS_PER_TRANSACTION", 2)
     monkeypatch.setattr(replay.time, "sleep", lambda _: later and beat(*later.pop()))
     assert all(replay.rebuild("pig"))
     assert (later, tallies.miscounted("pig"), replay.rebuild("pig")) == ([], [], (0, 0))

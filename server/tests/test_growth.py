@@ -141,7 +141,7 @@ def test_a_dice_game_that_starts_over_keeps_its_place_in_the_list(ana, ben, in_s
 
 
 def test_rows_are_found_by_a_few_keys_at_a_time(ana, ben, cleo, monkeypatch):
-    monkeypatch.setattr(batches, "KEYS_AT_ONCE", 2)
+    monkeypatch.setattr(batches, "MAX_KEYS_PER_QUERY", 2)
     users = {player.user.pk: player.user for player in (ana, ben, cleo)}
     with CaptureQueriesContext(connection) as queries:
         assert batches.by_key(User.objects.all(), users) == users

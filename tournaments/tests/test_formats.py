@@ -56,7 +56,7 @@ def gaps(tables, points):
 
 @pytest.mark.parametrize("seed", range(60))
 def test_a_swiss_pairing_is_the_closest_that_repeats_no_pair_and_no_bye(seed, monkeypatch):
-    monkeypatch.setattr(formats, "NEAR", 1 + seed % 8)
+    monkeypatch.setattr(formats, "NEIGHBOURS", 1 + seed % 8)
     rng = random.Random(seed)
     players, results = list(range(rng.randint(4, 9))), []
     while len(players) > 1:

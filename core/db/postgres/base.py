@@ -1,4 +1,4 @@
-"""Django's PostgreSQL backend, with watched connections and a health check that is free."""
+"""Django's PostgreSQL backend, with a watchdog and a health check that needs no query."""
 
 import selectors
 from types import SimpleNamespace
@@ -8,7 +8,7 @@ from django.db.backends.postgresql import base
 
 from core.db.postgres.watchdog import WatchedConnection
 
-# Unlike select, poll works however many streams have pushed the socket's number up.
+# Unlike select, poll works with file descriptors above 1023, which a busy server has.
 Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
@@ -16,7 +16,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     Database = SimpleNamespace(**vars(psycopg) | {"connect": WatchedConnection.open})
 
     def is_usable(self) -> bool:
-        """An idle connection has something to read only if the server has hung up on it."""
+        """Whether the connection is open. An idle one is readable only if the server hung up."""
         if self.connection is None or self.connection.closed:
             return False
         with Selector() as selector:

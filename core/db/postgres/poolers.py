@@ -1,4 +1,7 @@
-"""`LISTEN`, prepared statements and the migrations' lock each need a session of their own."""
+"""Detects a connection pooler that shares sessions between clients.
+
+`LISTEN`, prepared statements and the migrations' lock each need a session of their own.
+"""
 
 from typing import Any
 

@@ -16,8 +16,8 @@ from psycopg.errors import ConnectionTimeout
 
 T = TypeVar("T")
 
-PATIENCE_SECONDS = 2
-PROBE_SECONDS = 3
+PROBE_AFTER_SECONDS = 2
+PROBE_TIMEOUT_SECONDS = 3
 
 
 class Frozen(psycopg.OperationalError):
@@ -26,42 +26,45 @@ class Frozen(psycopg.OperationalError):
 
 
 class Watch:
-    """What this process knows of one server."""
+    """Tracks whether one PostgreSQL server is frozen."""
 
     def __init__(self, params: dict[str, Any]) -> None:
         self._params: dict[str, Any] = params | {"autocommit": True}
-        self._asking = threading.Lock()
+        self._probing = threading.Lock()
         self._answered_at = 0.0
         self.frozen = False
 
     def check(self, waited: float) -> None:
-        if waited < PATIENCE_SECONDS:
+        if waited < PROBE_AFTER_SECONDS:
             return
-        # One thread asks for all. The others go on waiting for their own answers.
-        due = time.monotonic() - self._answered_at > PATIENCE_SECONDS
-        if due and not self.frozen and self._asking.acquire(blocking=False):
+        # One thread probes for all. The others go on waiting for their own queries.
+        due = time.monotonic() - self._answered_at > PROBE_AFTER_SECONDS
+        if due and not self.frozen and self._probing.acquire(blocking=False):
             try:
-                if not self._answers():
+                if not self._probe():
                     self.note_frozen()
             finally:
-                self._asking.release()
+                self._probing.release()
         if self.frozen:
             raise Frozen
 
     def note_frozen(self) -> None:
         if not self.frozen:
             self.frozen = True
-            threading.Thread(target=self._await_thaw, name="thaw", daemon=True).start()
+            threading.Thread(target=self._wait_for_recovery, name="thaw", daemon=True).start()
 
-    def _await_thaw(self) -> None:
+    def _wait_for_recovery(self) -> None:
         try:
-            while not self._answers():
+            while not self._probe():
                 pass
         finally:
             self.frozen = False
 
-    def _answers(self) -> bool:
-        """A refusal is an answer too. The query is for a pooler, which lets anybody connect."""
+    def _probe(self) -> bool:
+        """Whether the server responds, even with an error.
+
+        It runs a query, because a pooler accepts connections while its server is frozen.
+        """
         with suppress(psycopg.Error):
             try:
                 with WatchedConnection.connect(**self._params) as link:
@@ -73,7 +76,7 @@ class Watch:
 
 
 def _give_up_on_probe(waited: float) -> None:
-    if waited > PROBE_SECONDS:
+    if waited > PROBE_TIMEOUT_SECONDS:
         raise Frozen
 
 
@@ -102,7 +105,10 @@ class WatchedConnection(psycopg.Connection[Any]):
             raise
 
     def _checked(self, steps: PQGen[T]) -> PQGen[T]:
-        """psycopg resumes this ten times a second, even if the socket is not ready."""
+        """Wraps a wait of psycopg's, and calls `check` while nothing arrives.
+
+        psycopg resumes this ten times a second, even if the socket is not ready.
+        """
         began = time.monotonic()
         try:
             wanted = next(steps)

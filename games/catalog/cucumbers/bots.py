@@ -15,11 +15,11 @@ from .rules import CUCUMBERS_ON, DECK, MOST_CUCUMBERS, Play, View
 
 Ints = NDArray[np.int64]
 
-CARDS_PLAYED_IN_THOUGHT = 60_000
-"""Fixes the work for one move, whatever the size of the table."""
+SIMULATED_CARDS = 60_000
+"""How many card plays the expert simulates for one move, whatever the size of the table."""
 MAX_DEALS = 600
-STRAY_CHANCE = 0.15
-"""How often, in thought, another seat plays any legal card instead of its highest."""
+RANDOM_PLAY_CHANCE = 0.15
+"""How often a simulated opponent plays any legal card instead of its highest."""
 COST_OF_GOING_OUT = 9
 PENALTIES = np.array([0, *CUCUMBERS_ON.values()])
 
@@ -37,7 +37,7 @@ def expert(situation: Situation, rng: np.random.Generator) -> Action:
     cards = [action.card for action in situation.legal_actions if isinstance(action, Play)]
     if len(cards) == 1:
         return Play(cards[0])
-    deals = min(MAX_DEALS, CARDS_PLAYED_IN_THOUGHT // (len(cards) * sum(view.hand_sizes)))
+    deals = min(MAX_DEALS, SIMULATED_CARDS // (len(cards) * sum(view.hand_sizes)))
     seats = [seat for seat, size in enumerate(view.hand_sizes) if size or _has_laid(view, seat)]
     # Every card is tried on the same deals, so that luck cancels out between them.
     hands = np.tile(_deal(view, seats, deals, rng), (len(cards), 1, 1))
@@ -82,7 +82,9 @@ def _play_out(
             if trick == 0 and position == first:
                 place = (hand == tried[:, None]).argmax(axis=1)
             else:
-                place = _choose(hand, top, rng, strays=seat != me, withdrawn=withdrawn[seat])
+                place = _choose(
+                    hand, top, rng, may_play_randomly=seat != me, withdrawn=withdrawn[seat]
+                )
             laid.append(hand[rows, place])
             hands[rows, seat, place] = 0
             top = np.maximum(top, laid[-1])
@@ -96,19 +98,22 @@ def _choose(
     top: Ints,
     rng: np.random.Generator,
     *,
-    strays: NDArray[np.bool_],
+    may_play_randomly: NDArray[np.bool_],
     withdrawn: NDArray[np.bool_],
 ) -> Ints:
     """The place of each row's card: the one it wants if that reaches the top, else its lowest."""
     count, places = hand.shape
-    wandering = strays & (rng.random(count) < STRAY_CHANCE)
-    wanted = np.where(wandering, rng.integers(places, size=count), hand.argmax(axis=1))
+    plays_randomly = may_play_randomly & (rng.random(count) < RANDOM_PLAY_CHANCE)
+    wanted = np.where(plays_randomly, rng.integers(places, size=count), hand.argmax(axis=1))
     allowed = hand[np.arange(count), wanted] >= np.maximum(top, 1)
     return np.where(allowed & ~withdrawn, wanted, (hand > 0).argmax(axis=1))
 
 
 def _gain(view: View, taker: Ints, cucumbers: Ints) -> Floats:
-    """Harm to the expert counts in full, and harm to a rival is shared among the rivals."""
+    """The value of each outcome to the expert.
+
+    Its own penalty counts in full, and a rival's is divided by the number of rivals.
+    """
     had = np.array(view.cucumbers)[taker]
     harm = np.where(had + cucumbers > MOST_CUCUMBERS, COST_OF_GOING_OUT - had, cucumbers)
     weights = np.where(view.out, 0, 1 / (view.out.count(False) - 1))

@@ -35,7 +35,7 @@ def odds(rule: Bust) -> Odds:
 
 
 class Solved:
-    """The table is the chance to win at the start of a turn, by own bank and the other's bank."""
+    """Pig's solution: the chance to win at the start of a turn, by own and opponent's bank."""
 
     def table_name(self, options: PigOptions) -> str | None:
         solved = options.winning_score <= LARGEST_SOLVED_TARGET

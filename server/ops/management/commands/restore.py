@@ -66,14 +66,14 @@ def _mark_in_place() -> None:
     if "games_game" not in connection.introspection.table_names():
         raise nothing
     database.refuse_if_newer()
-    if connection.vendor != "sqlite" and _pulse_goes_on():
+    if connection.vendor != "sqlite" and _server_is_running():
         raise CommandError(backups.IN_USE)
     with connection.cursor() as cursor:
         recovery.mark(cursor, made_at=None)
 
 
-def _pulse_goes_on() -> bool:
-    """A recent pulse alone proves nothing, since a fresh dump holds one too."""
+def _server_is_running() -> bool:
+    """Whether the pulse advances. A recent one proves nothing, since a fresh dump has one too."""
     last = recovery.last_sign_of_life()
     if last is None or timezone.now() - last > WORKER_SILENCE:
         return False
