@@ -132,7 +132,7 @@ def idle(server: Any, what: str) -> None:
             (frame(type="hello", token=token), b'"type":"ok"'),
             (frame(type="watch", game=game), b'"legal_actions"'),
         ]
-    process = Path(f"/proc/{server.process.pid}")
+    process = Path(f"/proc/{server.child('play')}")
 
     def after_opening(stack: ExitStack, streams: int) -> tuple[int, int, int]:
         for _ in range(streams // 50):
@@ -184,7 +184,7 @@ def filled(stack: ExitStack, database_url: str, share: int) -> httpx.Client:
 
 
 def long_reads(site: Any) -> None:
-    """Memory is how far the server's peak rose above what it held just before."""
+    """Memory is how far the peaks of play and site rose above what they held just before."""
     names = [f"{who}_{size}" for who in ("long", "export", "many") for size in ("small", "large")]
     server = site.serve()
     tokens = {name: harness.register(server.url, name) for name in names}
@@ -195,13 +195,15 @@ def long_reads(site: Any) -> None:
         raise RuntimeError(fill.output)
     server = site.serve()
     clients = {name: harness.client(server.url, token) for name, token in tokens.items()}
-    process = Path(f"/proc/{server.process.pid}")
+    processes = [Path(f"/proc/{server.child(name)}") for name in ("play", "site")]
 
     def peak() -> float:
-        return int((process / "status").read_text().split("VmHWM:")[1].split()[0]) / 1000
+        statuses = [(process / "status").read_text() for process in processes]
+        return sum(int(status.split("VmHWM:")[1].split()[0]) for status in statuses) / 1000
 
     def memory_for(call: Callable[[], httpx.Response]) -> str:
-        (process / "clear_refs").write_text("5")  # Resets the peak.
+        for process in processes:
+            (process / "clear_refs").write_text("5")  # Resets the peak.
         before, size = peak(), len(call().raise_for_status().content)
         return f"{peak() - before:.1f} MB more memory for {size / 1e6:.2f} MB sent"
 

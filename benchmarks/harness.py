@@ -1,5 +1,7 @@
 """What the benchmarks and the soak share. Every server is their own, and on loopback."""
 
+import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,6 +13,7 @@ import httpx
 from config.tests.postgres import Cluster
 from config.tests.servers import Site
 
+ROOT = Path(__file__).parents[1]
 PASSWORD = "a long benchmark phrase"
 # Rate limiting stays on, but is set too high to refuse.
 LIMITS = {
@@ -29,11 +32,18 @@ def own_postgres() -> Iterator[Any]:
 
 
 @contextmanager
-def installation(database_url: str = "", **env: str) -> Iterator[Any]:
-    """On SQLite unless given a database."""
+def installation(database_url: str = "", revision: str = "", **env: str) -> Iterator[Any]:
+    """On SQLite unless given a database, and of this checkout unless given a git revision."""
     with ExitStack() as stack:
         site = Site(Path(stack.enter_context(tempfile.TemporaryDirectory())), database_url)
         site.env |= {"PARLOUR_ENV_FILE": "", "PARLOUR_THROTTLE": "on", **LIMITS, **env}
+        # Where Python may keep no bytecode, each start would compile everything again.
+        site.env["PYTHONDONTWRITEBYTECODE"] = ""
+        if revision:
+            (source := site.folder / "source").mkdir()
+            archive = subprocess.check_output(["git", "archive", revision], cwd=ROOT)
+            subprocess.run(["tar", "-xC", source], input=archive, check=True)
+            site.manage = [sys.executable, str(source / "manage.py")]
         stack.callback(site.close)
         yield site
 

@@ -6,13 +6,10 @@ import os
 import re
 import signal
 import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Iterable
 from contextlib import ExitStack
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,15 +22,15 @@ from notifications.tests.stand_ins import PushService
 
 Job = dict[str, Any]
 
-ROOT = Path(__file__).parents[1]
-PEER = ROOT / "benchmarks/peer"
+PEER = harness.ROOT / "benchmarks/peer"
 HTTP = {"protocol": "streams"}
 GAMES, MOVES = 32, 50
+AT = ", at "
 BASELINE = "boardgame.io, PostgreSQL"
 
 
-def start_all(stack: ExitStack, against: str | None) -> dict[str, Job]:
-    """The job for each row of the report."""
+def start_all(stack: ExitStack, against: str) -> dict[str, Job]:
+    """The job for each row of the report. A row of the other revision follows its own."""
     postgres = stack.enter_context(harness.own_postgres())
     jobs: dict[str, Job] = {}
     others = stack.enter_context(harness.installation())
@@ -42,8 +39,19 @@ def start_all(stack: ExitStack, against: str | None) -> dict[str, Job]:
             ["node", PEER / "server.js", str(free_port()), *store], NODE_ENV="production"
         )
         jobs[name] = {"protocol": "peer", "url": server.url, "processes": [server.process.pid]}
-    for name, url in [("PostgreSQL", postgres.url), ("SQLite", "")]:
-        job = start_parlour(stack, url, ROOT, GAMES)
+    ours = parlour_jobs(stack, postgres.url, "")
+    theirs = parlour_jobs(stack, postgres.url, against) if against else {}
+    for name, job in ours.items():
+        jobs[name] = job
+        if theirs:
+            jobs[f"{name}{AT}{against}"] = theirs[name]
+    return jobs
+
+
+def parlour_jobs(stack: ExitStack, postgres_url: str, revision: str) -> dict[str, Job]:
+    jobs: dict[str, Job] = {}
+    for name, url in [("PostgreSQL", postgres_url), ("SQLite", "")]:
+        job = start_parlour(stack, url, revision)
         alone = job | {"pairs": job["pairs"][:1], "moves": 300}
         jobs |= {
             f"Socket, {name}": job,
@@ -51,9 +59,6 @@ def start_all(stack: ExitStack, against: str | None) -> dict[str, Job]:
             f"One game, socket, {name}": alone,
             f"One game, HTTP, {name}": alone | HTTP,
         }
-        if against:
-            old = start_parlour(stack, url, checkout(stack, against), 1)
-            jobs[f"One game, {against}, {name}"] = old | HTTP | {"moves": 300}
     return jobs | {
         "Socket, SQLite, Yahtzee": job | {"kind": "yahtzee"},
         "Socket, SQLite, Five Cucumbers": job | {"kind": "cucumbers"},
@@ -66,16 +71,15 @@ def start_all(stack: ExitStack, against: str | None) -> dict[str, Job]:
     }
 
 
-def start_parlour(stack: ExitStack, database_url: str, source: Path, games: int) -> Job:
-    site = stack.enter_context(
-        harness.installation(database_url, PARLOUR_OUTBOUND_HOSTS="127.0.0.1")
-    )
-    server = site.start([sys.executable, source / "manage.py", "serve"])
+def start_parlour(stack: ExitStack, database_url: str, revision: str) -> Job:
+    server = stack.enter_context(
+        harness.installation(database_url, revision, PARLOUR_OUTBOUND_HOSTS="127.0.0.1")
+    ).serve()
     url = server.url
     return {
         "protocol": "socket",
         "url": url,
-        "pairs": [[harness.register(url, f"p{n}-{seat}") for seat in (0, 1)] for n in range(games)],
+        "pairs": [[harness.register(url, f"p{n}-{seat}") for seat in (0, 1)] for n in range(GAMES)],
         "processes": [server.process.pid, *server.children()],
         "kind": "pig",
     }
@@ -89,13 +93,6 @@ def subscribed(stack: ExitStack, url: str) -> list[list[str]]:
         given = service.subscription(f"/{number}")
         harness.client(url, token).post("/me/push-subscriptions", json=given).raise_for_status()
     return pairs
-
-
-def checkout(stack: ExitStack, revision: str) -> Path:
-    folder = stack.enter_context(tempfile.TemporaryDirectory())
-    archive = subprocess.check_output(["git", "archive", revision], cwd=ROOT)
-    subprocess.run(["tar", "-xC", folder], input=archive, check=True)
-    return Path(folder)
 
 
 def run_alone(job: Job, jobs: Iterable[Job], core: int) -> list[float]:
@@ -131,7 +128,11 @@ def run_round(job: Job, core: int) -> list[float]:
     ]
 
 
-def main(rounds: int, against: str | None, only: str) -> None:
+def summary(values: Any, digits: int) -> str:
+    return f"{np.median(values):.{digits}f} ({values.min():.{digits}f}–{values.max():.{digits}f})"
+
+
+def main(rounds: int, against: str, only: str) -> None:
     server_core, load_core, *_ = sorted(os.sched_getaffinity(0))
     with ExitStack() as stack:
         os.sched_setaffinity(0, {server_core})
@@ -152,6 +153,7 @@ def main(rounds: int, against: str | None, only: str) -> None:
         "",
         "Moves/s",
         "× peer",
+        "× the next row",
         "p50 ms",
         "p99 ms",
         "CPU ms/move",
@@ -159,16 +161,18 @@ def main(rounds: int, against: str | None, only: str) -> None:
     )
     for row, name in enumerate(jobs):
         rate, p50, p99, cpu = runs[:, row].T
-        figures = [(rate, 0), (rate / runs[:, 0, 0], 2), (p50, 1), (p99, 0), (cpu, 2)]
+        # Each ratio is taken within its round, since the machine's speed changes between them.
+        beside = rate / runs[:, row + 1, 0] if f"{name}{AT}{against}" in jobs else None
+        figures = [(rate, 0), (rate / runs[:, 0, 0], 2), (beside, 2), (p50, 1), (p99, 0), (cpu, 2)]
         report.add_row(
-            name, *(f"{np.median(v):.{d}f} ({v.min():.{d}f}–{v.max():.{d}f})" for v, d in figures)
+            name, *(summary(v, digits) if v is not None else "" for v, digits in figures)
         )
-    Console(width=160).print(report)
+    Console(width=200).print(report)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rounds", nargs="?", type=int, default=7)
-    parser.add_argument("--against", help="a git revision, to compare one game's latency with")
+    parser.add_argument("--against", default="", help="a git revision to measure beside this one")
     parser.add_argument("--only", default="", help="a pattern for the rows to measure")
     main(**vars(parser.parse_args()))

@@ -206,7 +206,7 @@ def compare(name: str, url: str, seconds: int, strain: Callable[[], Callable[[],
 
 
 def beside_a_greedy_user(site: Any, seconds: int, habit: str) -> None:
-    usual = {"USER": 3000, "ANONYMOUS": 600, "SIGN_IN": 30}
+    usual = {"USER": 3000, "ANONYMOUS": 12000, "SIGN_IN": 200}
     url = site.serve(**{f"PARLOUR_RATE_{name}": f"{n}/minute" for name, n in usual.items()}).url
 
     def strain() -> Callable[[], object]:
@@ -310,12 +310,18 @@ def main() -> None:
     parser.add_argument("--postgresql", action="store_true")
     parser.add_argument("--seconds", type=int, default=45)
     parser.add_argument("--only", nargs="+", choices=[*scenes, "greedy"], default=scenes)
+    parser.add_argument("--against", help="a git revision to measure too, in all but `void`")
     options = parser.parse_args()
     with ExitStack() as stack:
         url = stack.enter_context(harness.own_postgres()).url if options.postgresql else ""
         for name in (s for n in options.only for s in (HABITS if n == "greedy" else [n])):
-            with harness.installation(url) as site:
-                scenes[name](site, options.seconds)
+            for revision in [
+                "",
+                *([options.against] if options.against and name != "void" else []),
+            ]:
+                print(f"== {name}, {revision or 'this checkout'}", flush=True)
+                with harness.installation(url, revision) as site:
+                    scenes[name](site, options.seconds)
 
 
 if __name__ == "__main__":

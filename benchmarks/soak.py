@@ -83,8 +83,6 @@ def check(table: Table, played: Played) -> None:
 
 def soak(postgres: Any, kills: int, seed: int) -> Counter[str]:
     with harness.installation(postgres.url if postgres else "", PARLOUR_THROTTLE="off") as site:
-        # Where Python may keep no bytecode, each restart would compile everything again.
-        site.env |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(site.folder / "pyc")}
         servers = [site.serve(PORT=str(free_port())) for _ in range(2)]
         urls = [server.url for server in servers]
         tokens = [harness.register(urls[0], f"player{number}") for number in range(len(TABLES))]

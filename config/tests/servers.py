@@ -86,7 +86,7 @@ class Site:
     """One installation: a data folder, a database, and any number of processes on them."""
 
     def __init__(self, folder, postgres=None):
-        self.folder, self.processes = folder, []
+        self.folder, self.processes, self.manage = folder, [], MANAGE
         self.env = {
             **os.environ,
             "PARLOUR_DATA_DIR": str(folder / "data"),
@@ -100,7 +100,7 @@ class Site:
             self.env["DATABASE_URL"] = urlsplit(self.postgres)._replace(path=self.database).geturl()
 
     def spawn(self, *arguments, **env):
-        return self.start([*MANAGE, *arguments], **env)
+        return self.start([*self.manage, *arguments], **env)
 
     def start(self, command, **env):
         log = self.folder / f"process-{len(self.processes)}.log"
@@ -112,7 +112,11 @@ class Site:
 
     def run(self, *arguments, **env):
         return subprocess.run(
-            [*MANAGE, *arguments], env=self.env | env, capture_output=True, text=True, timeout=120
+            [*self.manage, *arguments],
+            env=self.env | env,
+            capture_output=True,
+            text=True,
+            timeout=120,
         )
 
     def close(self):
