@@ -25,7 +25,12 @@ class GuestToken(tokens.OwnToken):
 
 def update(request: Request, response: HttpResponseBase, user: User | None) -> None:
     """Makes the cookie stand for this user if they are a guest, and removes it otherwise."""
-    if request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin":
+    origin = request.headers.get("Origin", "")
+    if (
+        origin
+        and origin != settings.PUBLIC_URL
+        and origin.partition("://")[2] != request.get_host()
+    ):
         return  # Another site's page must not replace or remove a guest's only way back.
     if user and user.is_guest:
         response.set_cookie(

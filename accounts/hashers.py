@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib.auth.hashers import Argon2PasswordHasher
 
 # A hash takes 100 MB, and more hashes than cores would finish no sooner.
-_cores = threading.BoundedSemaphore(os.cpu_count() or 1)
+_cores = threading.BoundedSemaphore(min(os.cpu_count() or 1, 4))
 
 
 class Argon2Hasher(Argon2PasswordHasher):

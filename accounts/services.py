@@ -21,6 +21,8 @@ class UsernameTaken(ValidationError):
 
 
 def register(*, username: str, password: str, email: str = "", display_name: str = "") -> User:
+    if User.objects.named(username).exists():
+        raise UsernameTaken  # Before the costly hash, since this refusal uses up no allowance.
     user = User(username=username, email=email, display_name=display_name)
     user.set_password(password)
     _save_unless_name_taken(user)

@@ -23,6 +23,8 @@ from core.api.refusals import Unauthorized
 from core.db.prepared import Lookup
 from core.outbound.jwks import CLOCK_SKEW_SECONDS
 
+MAX_SESSIONS = 100
+"""Of one user. A further sign-in ends the one that was refreshed longest ago."""
 PERSONAL = "parlour_"
 """The prefix of every personal token, so that secret scanners can recognise one."""
 
@@ -130,6 +132,9 @@ def _decode(kind: Any, encoded: str) -> Any:
 
 def open_session(user: User) -> Pair:
     session = Session.objects.create(user=user, expires_at=timezone.now() + RefreshToken.lifetime)
+    latest_first = user.sessions.order_by("-expires_at").values_list("pk", flat=True)
+    if surplus := list(latest_first[MAX_SESSIONS:]):
+        Session.objects.filter(pk__in=surplus).delete()
     return _pair(user, str(session.pk), session.generation)
 
 

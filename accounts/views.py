@@ -56,7 +56,7 @@ class SignInViewSet(ViewSet):
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
         """Only a new account or a failed sign-in counts against an address that many may share."""
         succeeded = response.status_code < 400
-        if self.rate == ("sign_in" if succeeded else "sign_up"):
+        if (self.rate == "sign_up" and not succeeded) or (self.rate == "sign_in" and succeeded):
             throttles.refund(request)
         return super().finalize_response(request, response, *args, **kwargs)
 
@@ -115,6 +115,8 @@ class AuthViewSet(SignInViewSet):
     def refresh(self, request: Request) -> Response:
         """Trade a refresh token for a new pair. The old one dies."""
         user, pair = tokens.rotate(**parse(s.RefreshSerializer, request.data))
+        if not user.is_guest:
+            lockouts.remember_address(request, user)
         response = Response(pair._asdict())
         guest_cookie.update(request, response, user)
         return response

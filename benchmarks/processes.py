@@ -67,9 +67,8 @@ def main(against: str) -> None:
         rounds = [[start_and_rest(site) for site in sites] for _ in range(STARTS + 1)][1:]
     for revision, runs in zip(revisions, zip(*rounds, strict=True), strict=True):
         seconds, megabytes = map(statistics.median, zip(*runs, strict=True))
-        print(
-            f"{revision or 'This checkout'} starts in {seconds:.2f} s, and holds {megabytes:.0f} MB."
-        )
+        name = revision or "This checkout"
+        print(f"{name} starts in {seconds:.2f} s, and holds {megabytes:.0f} MB.")
     with harness.installation() as site:
         passing_on(site)
 

@@ -14,6 +14,7 @@ from config.tests.api import Api, expect, refusal
 def phone(db):
     """A browser that has become a guest."""
     client = Api()
+    client.headers["Origin"] = "http://localhost"
     client.guest = client.send_json("/auth/guest", 201)
     return client
 
@@ -58,5 +59,5 @@ def test_what_ends_a_guests_sign_in_ends_the_cookie(phone, end):
 
 
 def test_another_site_cannot_replace_the_guest(phone):
-    expect(201, phone.post("/auth/guest", headers={"Sec-Fetch-Site": "cross-site"}))
+    expect(201, phone.post("/auth/guest", headers={"Origin": "http://other.test"}))
     assert phone.send_json("/auth/resume")["user"] == phone.guest["user"]

@@ -6,7 +6,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from accounts import removal
+from accounts import removal, tokens
 from accounts.tests.factories import PASSWORD, UserFactory
 from config.tests.api import Api, at_once, expect, faulty_fields, refusal
 
@@ -79,6 +79,12 @@ def test_racing_refreshes_have_one_successor_and_then_none(transactional_db):
     assert Api(token=successor["access"]).get("/me").status_code == 401
 
 
+def test_one_sign_in_too_many_ends_the_oldest(ana, monkeypatch):
+    monkeypatch.setattr(tokens, "MAX_SESSIONS", 2)
+    sessions = [login().json()["refresh"] for _ in range(3)]
+    assert [refresh(session).status_code for session in sessions] == [401, 200, 200]
+
+
 def test_logging_out_ends_only_that_session(ana):
     phone, laptop = login().json()["refresh"], login().json()["refresh"]
     for _ in range(2):
@@ -138,6 +144,13 @@ class TestLockout:
         expect(200, login("ben", client=new_place))
         with later(minutes=16):
             expect(200, login(client=new_place))
+
+    def test_an_address_that_only_stays_signed_in_is_spared_too(self, ana):
+        home = Api(address="198.51.100.1")
+        home.send_json("/auth/refresh", refresh=tokens.open_session(ana.user).refresh)
+        for number in range(50):
+            login("ana", "wrong", Api(address=f"192.0.2.{number}"))
+        assert [login(client=c).status_code for c in (Api(), home)] == [429, 200]
 
     def test_the_address_that_signed_up_is_spared_too(self):
         home = Api(address="198.51.100.1")

@@ -63,14 +63,16 @@ def _keep_running(child: Child, everyone: Sequence[Child]) -> None:
         _kill_group(child.process)
         child.process = None
     if not child.process and time.monotonic() - child.started_at >= MIN_SECONDS_BETWEEN_STARTS:
-        child.process = multiprocessing.get_context("fork").Process(
-            target=_become, args=[child, everyone], name=child.name
-        )
-        child.started_at = time.monotonic()
-        child.process.start()
+        context, child.started_at = multiprocessing.get_context("fork"), time.monotonic()
+        process = context.Process(target=_run_child, args=[child, everyone], name=child.name)
+        try:
+            process.start()
+            child.process = process
+        except OSError as error:
+            logger.error("The %s process cannot be started: %s", child.name, error)
 
 
-def _become(child: Child, everyone: Sequence[Child]) -> None:
+def _run_child(child: Child, everyone: Sequence[Child]) -> None:
     # In a process group of its own, Ctrl-C reaches only the supervisor, which keeps the order.
     os.setpgid(0, 0)
     for number in STOP_SIGNALS:

@@ -17,7 +17,7 @@ from django.middleware.security import SecurityMiddleware
 
 from core.api.problems import Problem
 from server.ops.monitoring.requests import RequestLog
-from server.play.asgi import Headers, Scope, Send, send_answer, tidied
+from server.play.asgi import Headers, Scope, Send, for_django, send_answer
 from server.site import errors
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ _readers = ThreadPoolExecutor(2, thread_name_prefix="reader")
 _django = cache(WSGIHandler)
 
 
-def connected(work: Callable[[], T]) -> T:
+def with_connection(work: Callable[[], T]) -> T:
     """Does the work on this thread, with its database connection renewed if that is broken."""
     close_old_connections()
     return work()
@@ -35,11 +35,11 @@ def connected(work: Callable[[], T]) -> T:
 
 async def on_a_reader(read: Callable[[], T]) -> T:
     """Runs a short read of the database, on one of the two threads that all connections share."""
-    return await asyncio.get_running_loop().run_in_executor(_readers, connected, read)
+    return await asyncio.get_running_loop().run_in_executor(_readers, with_connection, read)
 
 
 def request_of(scope: Scope) -> HttpRequest:
-    return ASGIRequest(tidied(scope), BytesIO())
+    return ASGIRequest(for_django(scope), BytesIO())
 
 
 async def from_django(scope: Scope) -> Any:

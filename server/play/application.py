@@ -1,13 +1,14 @@
 """The play process's ASGI application. It passes every request that is not its own to the site."""
 
 import re
+from functools import partial
 from uuid import UUID
 
 from core.api.problems import Problem
 from core.api.refusals import LimitReached
 from server.ops.monitoring.probes import health
 from server.play import answers, http_moves, sockets, streams
-from server.play.asgi import App, Message, Receive, Scope, Send, read_body, tidied
+from server.play.asgi import App, Message, Receive, Scope, Send, for_django, read_body
 from server.play.in_flight import InFlight
 from server.play.lifespan import lifespan
 from server.play.move_queue import MoveQueue
@@ -47,7 +48,7 @@ class Application:
             await answers.refuse(scope, send, body)
         elif method == "POST" and (move := MOVE.fullmatch(path)):
             if not await http_moves.serve(UUID(move[1]), scope, body, send, self._moves):
-                await self._pass_on(scope, body, send)
+                await self._pass_on(scope, body, receive, send)
         elif method == "GET" and STREAM.fullmatch(path):
             await streams.serve(scope, receive, send)
         elif method in ("GET", "HEAD") and path == "/health":
@@ -56,14 +57,14 @@ class Application:
         elif path == "/ready" and self._moves.is_stalled():
             await answers.refuse(scope, send, STALLED)
         else:
-            await self._pass_on(scope, body, send)
+            await self._pass_on(scope, body, receive, send)
 
-    async def _pass_on(self, scope: Scope, body: bytes, send: Send) -> None:
-        async def receive() -> Message:
+    async def _pass_on(self, scope: Scope, body: bytes, receive: Receive, send: Send) -> None:
+        async def give_body() -> Message:
             return {"type": "http.request", "body": body}
 
         try:
-            async with self._in_flight.turn(scope):
-                await self._site(tidied(scope, body), receive, send)
+            work = partial(self._site, for_django(scope, body), give_body, send)
+            await self._in_flight.run(scope, receive, work)
         except LimitReached as refusal:
             await answers.refuse(scope, send, Problem.of(refusal))

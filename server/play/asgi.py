@@ -42,7 +42,7 @@ async def read_body(scope: Scope, receive: Receive) -> bytes | Problem | None:
     return None
 
 
-def tidied(scope: Scope, body: bytes = b"") -> Scope:
+def for_django(scope: Scope, body: bytes = b"") -> Scope:
     """The scope of a request whose body has been read, in a form that Django can take."""
     headers = [
         (name, _without_charset(value) if name == b"content-type" else value)

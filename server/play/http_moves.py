@@ -36,7 +36,8 @@ JSON = "application/json"
 async def serve(game: UUID, scope: Scope, body: bytes, send: Send, queue: MoveQueue) -> bool:
     """Makes the move and answers. False means that the request is no move, and nothing was done."""
     began, given = time.perf_counter(), dict(scope["headers"])
-    if scope["query_string"] or given.get(b"content-type", b"").partition(b";")[0] != JSON.encode():
+    media_type = given.get(b"content-type", b"").partition(b";")[0].strip().lower()
+    if scope["query_string"].strip(b"&") or media_type != JSON.encode():
         return False
     try:
         headers = _common_headers(scope["scheme"], given.get(b"host", b""), given.get(b"origin"))

@@ -1,8 +1,8 @@
 """Caps how many of the site's threads one caller can hold. Further requests wait their turn."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from uuid import UUID
 from weakref import WeakValueDictionary
 
@@ -12,36 +12,54 @@ from rest_framework.exceptions import APIException
 from accounts import tokens
 from accounts.authentication import token_in
 from core.api import throttles
-from server.play.asgi import Scope
+from server.play.asgi import Receive, Scope
 
-MAX_IN_LINE = 2000
-"""A room of 200 that opens a page at once makes six requests each, from one address."""
+SHARE_OF_A_CALLER, SHARE_OF_AN_ADDRESS = 1 / 4, 3 / 4
+MAX_PENDING = 2000
+"""Of one address. A room of 200 that opens a page at once makes six requests each."""
 
 
-class Line(asyncio.Semaphore):
-    length = 0
+class Slots(asyncio.Semaphore):
+    pending = 0
+    """Requests that hold a slot or wait for one."""
 
 
 class InFlight:
     def __init__(self) -> None:
-        self._lines: WeakValueDictionary[object, Line] = WeakValueDictionary()
+        self._slots: WeakValueDictionary[object, Slots] = WeakValueDictionary()
 
-    @asynccontextmanager
-    async def turn(self, scope: Scope) -> AsyncIterator[None]:
-        """Waits for the caller's turn, or raises LimitReached if their line is full."""
-        user = _user_of(scope)
+    async def run(
+        self, scope: Scope, receive: Receive, work: Callable[[], Awaitable[None]]
+    ) -> None:
+        """Does the work in the caller's turn, unless they hang up first. Raises LimitReached."""
         address = scope["client"] and scope["client"][0]
-        # An address has two lines, so that a room's pages do not wait for its password hashes.
-        key = user or (address, scope["method"] in ("GET", "HEAD"))
-        line = self._lines.setdefault(key, Line(max(1, settings.THREADS // 4)))
-        if settings.THROTTLE and line.length >= MAX_IN_LINE:
-            raise throttles.too_many("in_flight", user or address, wait=1)
-        line.length += 1
+        # With no token, reads are apart from writes, so that pages never wait for password hashes.
+        caller = _user_of(scope) or scope["method"] in ("GET", "HEAD")
+        own = self._slots_of((address, caller), SHARE_OF_A_CALLER)
+        shared = self._slots_of(address, SHARE_OF_AN_ADDRESS)
+        if settings.THROTTLE and shared.pending >= MAX_PENDING:
+            raise throttles.too_many("in_flight", address, wait=1)
+        started = False
+
+        async def work_in_turn() -> None:
+            nonlocal started
+            async with own, shared:
+                started = True
+                await work()
+
+        shared.pending += 1
+        turn, hang_up = asyncio.ensure_future(work_in_turn()), asyncio.ensure_future(receive())
         try:
-            async with line:
-                yield
+            await asyncio.wait([turn, hang_up], return_when=asyncio.FIRST_COMPLETED)
+            if started:
+                await turn  # The site cannot be stopped, so the slot is held until it is done.
         finally:
-            line.length -= 1
+            shared.pending -= 1
+            turn.cancel()
+            hang_up.cancel()
+
+    def _slots_of(self, key: object, share: float) -> Slots:
+        return self._slots.setdefault(key, Slots(max(1, int(settings.THREADS * share))))
 
 
 def _user_of(scope: Scope) -> UUID | None:

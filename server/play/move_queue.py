@@ -19,12 +19,12 @@ from games import store
 from games.services import mover
 from games.services.mover import Command, Outcome
 from games.services.playing import Played
-from server.play.answers import connected
+from server.play.answers import with_connection
 from server.site.errors import problem_of
 
 GAMES_IN_A_BATCH = 64
-SLOWEST_PACE, MOVES_AT_ONCE = 50, 8
-"""A user's rate is spread evenly, at no fewer moves a second. In one go it would slow everybody."""
+MIN_MOVES_A_SECOND, MOVES_AT_ONCE = 50, 8
+"""A user's rate limit is spread evenly over its window, since a burst would slow everybody."""
 # Only one is played, but refusals should not each make the game wait for a batch.
 COMMANDS_OF_A_GAME = 32
 LOCK_MILLISECONDS = 100
@@ -44,15 +44,15 @@ class MoveQueue:
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "moves")
-        self._aside = ThreadPoolExecutor(2, "locked moves")
-        self._kept = store.GameCache()
+        self._locking_threads = ThreadPoolExecutor(2, "locked moves")
+        self._cache = store.GameCache()
         self._waiting: dict[UUID, deque[Waiting]] = {}
-        self._held_up: dict[UUID, deque[Waiting]] = {}
+        self._awaiting_lock: dict[UUID, deque[Waiting]] = {}
         """Games whose first command is being made under a lock, on another thread."""
         self._batch_began: float | None = None
         self._draining: asyncio.Task[None] | None = None
         count, seconds = settings.RATES["user"]
-        self._pace = Budget(share=max(SLOWEST_PACE, count / seconds), burst=MOVES_AT_ONCE - 1)
+        self._pace = Budget(share=max(MIN_MOVES_A_SECOND, count / seconds), burst=MOVES_AT_ONCE - 1)
         self._alarm: asyncio.TimerHandle | None = None
 
     def is_stalled(self) -> bool:
@@ -64,8 +64,8 @@ class MoveQueue:
         await asyncio.get_running_loop().run_in_executor(self._thread, lambda: None)
 
     def submit(self, command: Command, done: Done) -> None:
-        if command.game in self._held_up:
-            self._held_up[command.game].append(Waiting(command, done))
+        if command.game in self._awaiting_lock:
+            self._awaiting_lock[command.game].append(Waiting(command, done))
         else:
             self._waiting.setdefault(command.game, deque()).append(Waiting(command, done))
             self._start()
@@ -84,7 +84,7 @@ class MoveQueue:
             self._batch_began = time.monotonic()
             try:
                 outcomes = await loop.run_in_executor(
-                    self._thread, connected, partial(self._move, batch)
+                    self._thread, with_connection, partial(self._move, batch)
                 )
             except Exception as error:
                 # The commit may have gone through, so trying again could play a move twice.
@@ -98,45 +98,49 @@ class MoveQueue:
                         self._settle(command, outcome)
         self._draining = self._batch_began = None
         if self._waiting and not self._alarm:
-            self._alarm = loop.call_later(1 / SLOWEST_PACE, self._wake)
+            self._alarm = loop.call_later(1 / MIN_MOVES_A_SECOND, self._wake)
 
     def _due(self) -> Iterator[deque[Waiting]]:
         for line in self._waiting.values():
             user, *others = {getattr(move.command.caller, "user_id", None) for move in line}
-            if others:  # One player's haste must not cost another their time.
+            if others:  # Never slowed, since another player's clock is running too.
                 yield line
             elif not self._pace.wait(user):
                 self._pace.spend(user, 1)
                 yield line
 
     def _move(self, batch: Sequence[Command]) -> list[Outcome]:
-        outcomes = mover.move_all(batch, self._kept.read)
+        outcomes = mover.move_all(batch, self._cache.read)
         for outcome in outcomes:
             if isinstance(outcome, Played):
-                self._kept.keep(outcome.game)
+                self._cache.keep(outcome.game)
         return outcomes
 
     def _settle(self, command: Command, outcome: Played | Exception) -> None:
         # Taken out and put back last, so that games take turns.
         line = self._waiting.pop(command.game)
         if isinstance(outcome, store.NeedsLock):
-            self._held_up[command.game] = line
-            self._set_aside(command)
+            self._awaiting_lock[command.game] = line
+            self._move_under_lock(command)
         else:
             self._answer_first(line, outcome)
 
-    def _set_aside(self, command: Command) -> None:
+    def _move_under_lock(self, command: Command) -> None:
         work = partial(_move_unless_locked, command)
-        made = asyncio.get_running_loop().run_in_executor(self._aside, connected, work)
+        made = asyncio.get_running_loop().run_in_executor(
+            self._locking_threads, with_connection, work
+        )
         made.add_done_callback(partial(self._resume, command))
 
     def _resume(self, command: Command, made: "asyncio.Future[Played | None]") -> None:
         error = made.exception()
         outcome = error if isinstance(error, Exception) else made.result()
         if outcome is None:
-            self._set_aside(command)  # Behind the others, so that it keeps no thread from them.
+            self._move_under_lock(
+                command
+            )  # Behind the others, so that it keeps no thread from them.
         else:
-            self._answer_first(self._held_up.pop(command.game), outcome)
+            self._answer_first(self._awaiting_lock.pop(command.game), outcome)
             self._start()
 
     def _answer_first(self, line: deque[Waiting], outcome: Played | Exception) -> None:

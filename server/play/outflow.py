@@ -24,7 +24,7 @@ class Outflow:
         "_replies",
         "_room",
         "_send",
-        "_send_by",
+        "_send_deadline",
         "_timer",
         "_writing",
         "feeds",
@@ -40,7 +40,7 @@ class Outflow:
         self._closing: tuple[int, str] | None = None
         self._writing: asyncio.Task[None] | None = None
         self._room: asyncio.Future[None] | None = None
-        self._send_by: float | None = None
+        self._send_deadline: float | None = None
         self._timer: asyncio.TimerHandle | None = None
 
     @property
@@ -133,7 +133,7 @@ class Outflow:
             self._make_room()
 
     async def _send_all(self, messages: list[bytes]) -> None:
-        self._send_by = time.monotonic() + BLOCKED_SECONDS
+        self._send_deadline = time.monotonic() + BLOCKED_SECONDS
         if not self._timer:
             self._check_reader()
         try:
@@ -143,12 +143,12 @@ class Outflow:
             # uvicorn's way to say that it has closed the socket itself, as after a bad frame.
             raise ConnectionError from error
         finally:
-            self._send_by = None
+            self._send_deadline = None
 
     def _check_reader(self) -> None:
         """One timer serves many sends, since one for each would slow every move."""
         self._timer = None
-        if self._send_by and (left := self._send_by - time.monotonic()) > 0:
+        if self._send_deadline and (left := self._send_deadline - time.monotonic()) > 0:
             self._timer = asyncio.get_running_loop().call_later(left, self._check_reader)
-        elif self._send_by:
+        elif self._send_deadline:
             self.close(TOO_SLOW, "You are not reading what is sent.")

@@ -15,7 +15,7 @@ from server.play.asgi import ARRIVED, BODY_SECONDS, Scope
 
 MAX_HEAD_BYTES = 64 * 1024
 MAX_REFUSED_BODY_BYTES = 1024 * 1024
-"""So much is read and dropped, since a client that is still sending may not hear a refusal."""
+"""How much of a refused body is read and dropped. A client that is sending may not yet read."""
 MAX_FRAGMENTS = 1024
 BLANK_LINE = b"\r\n\r\n"
 

@@ -26,6 +26,9 @@ def resolve_client(scope: Scope) -> None:
             address = _parse(forwarded[0]) or peer
         if _values(scope, b"x-forwarded-proto")[-proxies:][:1] == ["https"]:
             scope["scheme"] = SECURE.get(scope["scheme"], scope["scheme"])
+    if isinstance(address, IPv6Address) and not address.is_loopback:
+        # One home or school has a whole /64, so limits would mean nothing for a single address.
+        address = IPv6Address(int(address) >> 64 << 64)
     scope["client"] = address and (str(address), 0)
 
 

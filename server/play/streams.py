@@ -84,7 +84,7 @@ async def news_of(feed: Feed) -> bytes:
         await asyncio.sleep(_pages.wait(feed.owner))
     hints, behind = feed.hints, feed.behind
     feed.hints, feed.behind = [], False
-    if not behind and _known_to_stand(feed, hints) and (news := feed.recall(hints)) is not None:
+    if not behind and _token_is_checked(feed, hints) and (news := feed.recall(hints)) is not None:
         return news
 
     def read() -> bytes:
@@ -101,7 +101,7 @@ async def news_of(feed: Feed) -> bytes:
         return b""
 
 
-def _known_to_stand(feed: Feed, hints: list[WakeUp]) -> bool:
+def _token_is_checked(feed: Feed, hints: list[WakeUp]) -> bool:
     """Each move has just read its players, so checking their tokens takes no query."""
     for hint in hints:
         if hint.entry and feed.user_id:

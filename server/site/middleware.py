@@ -22,20 +22,27 @@ class RequestChecks:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         request.path_info = routed_path(request.path_info)
-        if probe := PROBES.get(request.path_info):
-            # Before the host check, because load balancers and monitors call by address.
-            if request.method not in ("GET", "HEAD"):
-                return errors.respond(request, Problem(405, "method_not_allowed", "Use GET."))
-            try:
-                return probe(request)
-            except DATABASE_TROUBLE:
-                return errors.respond(request, errors.NO_DATABASE)
-        if problem := _problem_with(request):
-            return errors.respond(request, problem)
+        if response := _own_answer(request):
+            # CommonMiddleware adds it to the rest. A client of HTTP/1.0 cannot do without.
+            response["Content-Length"] = len(response.content)
+            return response
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return errors.database_trouble(request, error)
+
+
+def _own_answer(request: HttpRequest) -> HttpResponse | None:
+    # Probes come before the host check, because load balancers and monitors call by address.
+    if probe := PROBES.get(request.path_info):
+        if request.method not in ("GET", "HEAD"):
+            return errors.respond(request, Problem(405, "method_not_allowed", "Use GET."))
+        try:
+            return probe(request)
+        except DATABASE_TROUBLE:
+            return errors.respond(request, errors.NO_DATABASE)
+    problem = _problem_with(request)
+    return problem and errors.respond(request, problem)
 
 
 def _problem_with(request: HttpRequest) -> Problem | None:

@@ -33,8 +33,8 @@ def test_num_proxies_says_how_many_hops_are_believed(settings, proxies, address)
     ("written", "address"),
     [
         (f"{CLIENT}:50123", CLIENT),
-        ("[2001:DB8::1]:50123", "2001:db8::1"),
-        ("2001:db8:0::1%eth0", "2001:db8::1"),
+        ("[2001:DB8::1]:50123", "2001:db8::"),
+        ("2001:db8:0:7:a:b:c:d%eth0", "2001:db8:0:7::"),
         ("unknown", "127.0.0.1"),
         ("[", "127.0.0.1"),
         ("", "127.0.0.1"),

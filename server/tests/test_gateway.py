@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from config.tests.api import refusal
-from server.play import in_flight
+from server.play import gateway, in_flight
 from server.play.application import Application
 from server.play.gateway import Gateway
 
@@ -30,7 +30,8 @@ async def gateway_to(answer):
 
 
 def client_of(site, address="203.0.113.7"):
-    transport = httpx.ASGITransport(Application(site), client=(address, 1))
+    app = site if isinstance(site, Application) else Application(site)
+    transport = httpx.ASGITransport(app, client=(address, 1))
     return httpx.AsyncClient(transport=transport, base_url="http://localhost")
 
 
@@ -77,8 +78,34 @@ def test_a_site_that_dies_before_it_answers_is_a_503_in_the_callers_format():
     assert (dice.status_code, list(dice.json())) == (503, ["error"])
 
 
+def test_a_site_that_says_nothing_is_not_ready(monkeypatch):
+    monkeypatch.setattr(gateway, "SECONDS_TO_BE_READY", 0.05)
+
+    async def story():
+        async with gateway_to(lambda head, writer: asyncio.sleep(0.5)) as site:
+            return await client_of(site).get("/ready")
+
+    assert refusal(run(story)) == (503, "unavailable")
+
+
+def test_a_head_request_keeps_its_slot_until_the_site_has_finished():
+    events = []
+
+    async def work_on_after_the_headers(head, writer):
+        writer.write(CHUNKED)
+        await asyncio.sleep(0.05)
+        events.append("finished")
+
+    async def story():
+        async with gateway_to(work_on_after_the_headers) as site:
+            events.append((await client_of(site).head("/api/v1/me/export")).status_code)
+
+    run(story)
+    assert events == ["finished", 200]
+
+
 def relayed(site, send):
-    scope = {"method": "GET", "raw_path": b"/", "query_string": b"", "headers": []}
+    scope = {"method": "GET", "path": "/", "raw_path": b"/", "query_string": b"", "headers": []}
 
     async def receive():
         return {"body": b""}
@@ -146,11 +173,11 @@ async def settle():
         await asyncio.sleep(0)
 
 
-def test_one_callers_requests_take_turns_and_hold_up_nobody_else(ana, ben, settings):
+def test_a_caller_gets_a_quarter_of_the_threads_and_an_address_three_quarters(ana, ben, settings):
     settings.THREADS = 8
 
     async def story():
-        client = client_of(site := HeldSite())
+        client = client_of(app := Application(site := HeldSite()))
         callers = {
             "/ana": ("GET", ana.headers),
             "/ben": ("GET", ben.headers),
@@ -165,16 +192,19 @@ def test_one_callers_requests_take_turns_and_hold_up_nobody_else(ana, ben, setti
             )
         )
         await settle()
-        assert sorted(site.serving) == sorted([*callers] * 2)
+        assert sorted(site.serving) == sorted(["/ana", "/ben", "/sign-in"] * 2)
+        elsewhere = asyncio.ensure_future(client_of(app, "192.0.2.1").get("/elsewhere"))
+        await settle()
+        assert site.serving[6:] == ["/elsewhere"]
         site.released.set()
-        assert [answer.status_code for answer in await answers] == [204] * 20
+        assert {answer.status_code for answer in [*await answers, await elsewhere]} == {204}
 
     run(story)
 
 
 @pytest.mark.usefixtures("limits")
 def test_a_request_that_finds_its_line_full_is_refused_at_once(ana, monkeypatch):
-    monkeypatch.setattr(in_flight, "MAX_IN_LINE", 1)
+    monkeypatch.setattr(in_flight, "MAX_PENDING", 1)
 
     async def story():
         client = client_of(site := HeldSite())
@@ -185,3 +215,24 @@ def test_a_request_that_finds_its_line_full_is_refused_at_once(ana, monkeypatch)
         return (await first).status_code, refusal(refused), refused.headers["retry-after"]
 
     assert run(story) == (204, (429, "rate_limited"), "1")
+
+
+def test_a_request_whose_client_has_gone_while_it_waited_is_dropped(settings):
+    settings.THREADS = 4
+
+    async def story():
+        client = client_of(app := Application(site := HeldSite()))
+        first = asyncio.ensure_future(client.get("/first"))
+        await settle()
+        heard = iter([{"type": "http.request"}, {"type": "http.disconnect"}])
+
+        async def receive():
+            return next(heard)
+
+        scope = {"type": "http", "method": "GET", "path": "/gone", "headers": []}
+        await app(scope | {"client": ("203.0.113.7", 1)}, receive, None)
+        site.released.set()
+        await asyncio.gather(first, client.get("/last"))
+        return site.serving
+
+    assert run(story) == ["/first", "/last"]

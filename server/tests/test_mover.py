@@ -37,7 +37,12 @@ def application(settings):
     made = Application()
     yield made
     moves = made._moves
-    for pool in (moves._thread, made._site.executor, moves._aside, moves._aside):
+    for pool in (
+        moves._thread,
+        made._site.executor,
+        moves._locking_threads,
+        moves._locking_threads,
+    ):
         pool.submit(connections.close_all).result()
 
 

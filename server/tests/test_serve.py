@@ -1,5 +1,6 @@
 """Real server processes."""
 
+import json
 import re
 import socket
 import stat
@@ -60,6 +61,14 @@ def test_the_live_pragmas_read_back_as_set(db):
     pragmas = ("journal_mode", "synchronous", "busy_timeout", "foreign_keys")
     values = [connection.cursor().execute(f"PRAGMA {name}").fetchone()[0] for name in pragmas]
     assert values == ["wal", 2, 15_000, 1]
+
+
+@pytest.mark.parametrize("path", ["/health", "/metrics", "/api/v1/rules"])
+def test_a_client_of_http_1_0_gets_no_chunks(server, path):
+    with socket.create_connection(("127.0.0.1", int(server.port)), 30) as line:
+        line.sendall(f"GET {path} HTTP/1.0\r\n\r\n".encode())
+        body = line.makefile("rb").read().partition(b"\r\n\r\n")[2]
+    assert json.loads(body).get("code") == ("not_found" if path == "/metrics" else None)
 
 
 def test_a_chunked_body_is_read_and_limited(server):
