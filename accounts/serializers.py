@@ -1,36 +1,21 @@
+"""What the account routes accept and answer."""
+
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Annotated, Any
+from uuid import UUID
 
 from django.contrib.auth.password_validation import validate_password
 from django.utils import timezone
+from msgspec import UNSET, UnsetType
 from rest_framework import serializers
 
 from accounts import examples, names
 from accounts.models import User
 from accounts.scopes import SCOPES
 from core.api.fields import Choice, Ignored, OptionalText, Serializer
+from core.api.shapes import Shape
 
 MAX_TOKEN_LIFETIME = timedelta(days=36_525)
-
-
-def present_user(user: User) -> dict[str, Any]:
-    shown = {
-        "id": user.pk,
-        "username": user.username,
-        "display_name": user.shown_name,
-        "is_bot": user.is_bot,
-    }
-    return shown | {"deleted": True} if user.deleted_at else shown
-
-
-def present_me(user: User) -> dict[str, Any]:
-    return present_user(user) | {
-        # As it was typed, since this is what the user edits.
-        "display_name": user.display_name or user.username,
-        "email": user.email,
-        "guest": user.is_guest,
-        "has_password": user.has_usable_password(),
-    }
 
 
 def new_username(**options: Any) -> serializers.CharField:
@@ -57,29 +42,6 @@ def display_name() -> OptionalText:
     return OptionalText(
         max_length=names.MAX_DISPLAY_NAME_LENGTH, validators=[names.validate_display_name]
     )
-
-
-class UserSerializer(Serializer):
-    id = serializers.UUIDField()
-    username = serializers.CharField()
-    display_name = serializers.CharField()
-    is_bot = serializers.BooleanField(help_text="A program plays on this account.")
-    deleted = serializers.BooleanField(required=False, help_text="Only on a deleted account.")
-
-
-class MeSerializer(UserSerializer):
-    email = serializers.CharField(allow_blank=True)
-    guest = serializers.BooleanField()
-    has_password = serializers.BooleanField()
-
-
-class TokensSerializer(Serializer):
-    access = serializers.CharField(help_text="Lasts 15 minutes.")
-    refresh = serializers.CharField(help_text="Lasts 30 days, and works once.")
-
-
-class SignedInSerializer(TokensSerializer):
-    user = UserSerializer()
 
 
 @examples.CLAIM
@@ -194,6 +156,47 @@ class NewTokenSerializer(Serializer):
         if moment and not timezone.now() < moment < timezone.now() + MAX_TOKEN_LIFETIME:
             raise serializers.ValidationError("Give a time in the next 100 years, or none.")
         return moment
+
+
+class UserShape(Shape, kw_only=True):
+    id: UUID
+    username: str
+    display_name: str
+    is_bot: Annotated[bool, "A program plays on this account."]
+    deleted: Annotated[bool | UnsetType, "Only on a deleted account."] = UNSET
+
+
+def present_user(user: User) -> UserShape:
+    return UserShape(
+        id=user.pk,
+        username=user.username,
+        display_name=user.shown_name,
+        is_bot=user.is_bot,
+        deleted=True if user.deleted_at else UNSET,
+    )
+
+
+class MeShape(UserShape, kw_only=True):
+    email: str
+    guest: bool
+    has_password: bool
+
+
+def present_me(user: User) -> MeShape:
+    # The name as it was typed, since this is what the user edits.
+    shown = present_user(user) | {"display_name": user.display_name or user.username}
+    return MeShape(
+        **shown, email=user.email, guest=user.is_guest, has_password=user.has_usable_password()
+    )
+
+
+class TokensShape(Shape):
+    access: Annotated[str, "Lasts 15 minutes."]
+    refresh: Annotated[str, "Lasts 30 days, and works once."]
+
+
+class SignedInShape(TokensShape):
+    user: UserShape
 
 
 class PersonalTokenSerializer(Serializer):

@@ -40,7 +40,8 @@ FULL_USERS_ONLY = {403: ["full_users_only"]}
 
 
 def signed_in(request: Request, user: User, status: int = 200) -> Response:
-    body = {**tokens.open_session(user)._asdict(), "user": s.present_user(user)}
+    pair = tokens.open_session(user)
+    body = s.SignedInShape(pair.access, pair.refresh, s.present_user(user))
     response = Response(body, status)
     guest_cookie.update(request, response, user)
     return response
@@ -63,7 +64,7 @@ class SignInViewSet(ViewSet):
 
 @extend_schema(tags=["accounts"])
 class AuthViewSet(SignInViewSet):
-    @extend_schema(request=s.RegisterSerializer, responses={201: s.SignedInSerializer})
+    @extend_schema(request=s.RegisterSerializer, responses={201: s.SignedInShape})
     @action(["POST"], detail=False, rate="sign_up")
     @operation("register")
     def register(self, request: Request) -> Response:
@@ -72,7 +73,7 @@ class AuthViewSet(SignInViewSet):
         lockouts.remember_address(request, user)
         return signed_in(request, user, 201)
 
-    @extend_schema(request=s.LoginSerializer, responses=s.SignedInSerializer)
+    @extend_schema(request=s.LoginSerializer, responses=s.SignedInShape)
     @action(["POST"], detail=False, rate="sign_in")
     @operation("login", CHECKS_PASSWORD, {401: ["invalid_credentials"]})
     def login(self, request: Request) -> Response:
@@ -80,7 +81,7 @@ class AuthViewSet(SignInViewSet):
         user = services.sign_in(request=request, **parse(s.LoginSerializer, request.data))
         return signed_in(request, user)
 
-    @extend_schema(request=s.GuestSerializer, responses={201: s.SignedInSerializer})
+    @extend_schema(request=s.GuestSerializer, responses={201: s.SignedInShape})
     @action(["POST"], detail=False, rate="sign_up")
     @operation("create_guest")
     def guest(self, request: Request) -> Response:
@@ -88,7 +89,7 @@ class AuthViewSet(SignInViewSet):
         guest = services.create_guest(**parse(s.GuestSerializer, request.data))
         return signed_in(request, guest, 201)
 
-    @extend_schema(request=None, responses=s.SignedInSerializer)
+    @extend_schema(request=None, responses=s.SignedInShape)
     @action(["POST"], detail=False)
     @operation("resume_guest", {401: ["invalid_token"]})
     def resume(self, request: Request) -> HttpResponseBase:
@@ -100,7 +101,7 @@ class AuthViewSet(SignInViewSet):
             guest_cookie.update(request, response, None)
             return response
 
-    @extend_schema(request=s.GoogleSerializer, responses=s.SignedInSerializer)
+    @extend_schema(request=s.GoogleSerializer, responses=s.SignedInShape)
     @action(["POST"], detail=False, rate="sign_in")
     @operation(
         "login_with_google", {401: ["invalid_code", "invalid_credentials"], 503: ["not_configured"]}
@@ -109,7 +110,7 @@ class AuthViewSet(SignInViewSet):
         """Sign in with Google. The first time makes an account. 503 if it is not set up."""
         return signed_in(request, google.sign_in(**parse(s.GoogleSerializer, request.data)))
 
-    @extend_schema(request=s.RefreshSerializer, responses=s.TokensSerializer)
+    @extend_schema(request=s.RefreshSerializer, responses=s.TokensShape)
     @action(["POST"], detail=False)
     @operation("refresh", {401: ["invalid_token"]})
     def refresh(self, request: Request) -> Response:
@@ -117,7 +118,7 @@ class AuthViewSet(SignInViewSet):
         user, pair = tokens.rotate(**parse(s.RefreshSerializer, request.data))
         if not user.is_guest:
             lockouts.remember_address(request, user)
-        response = Response(pair._asdict())
+        response = Response(s.TokensShape(pair.access, pair.refresh))
         guest_cookie.update(request, response, user)
         return response
 
@@ -160,14 +161,14 @@ class AuthViewSet(SignInViewSet):
 class MeViewSet(ViewSet):
     rate: str | None = None
 
-    @extend_schema(responses=s.MeSerializer)
+    @extend_schema(responses=s.MeShape)
     @needs("read")
     @operation("get_me")
     def retrieve(self, request: Request) -> Response:
         """The caller."""
         return Response(s.present_me(user_of(request)))
 
-    @extend_schema(request=s.ProfileSerializer, responses=s.MeSerializer)
+    @extend_schema(request=s.ProfileSerializer, responses=s.MeShape)
     @operation("update_me", CHECKS_PASSWORD)
     def partial_update(self, request: Request) -> Response:
         """Change the display name or the email."""
@@ -197,7 +198,7 @@ class MeViewSet(ViewSet):
         passwords.change(request=request, user=user_of(request), session=session, **body)
         return Response(status=204)
 
-    @extend_schema(request=s.ClaimSerializer, responses=s.MeSerializer)
+    @extend_schema(request=s.ClaimSerializer, responses=s.MeShape)
     @operation("claim_account", {409: ["not_a_guest"]})
     def claim(self, request: Request) -> Response:
         """Turn a guest into a full user. Its games and tokens stay."""
@@ -205,7 +206,7 @@ class MeViewSet(ViewSet):
         lockouts.remember_address(request, user)
         return Response(s.present_me(user))
 
-    @extend_schema(request=s.ConfirmSerializer, responses=s.MeSerializer)
+    @extend_schema(request=s.ConfirmSerializer, responses=s.MeShape)
     @operation("become_bot", CHECKS_PASSWORD, FULL_USERS_ONLY, {409: ["has_ranked_game"]})
     def become_bot(self, request: Request) -> Response:
         """Make this a bot account, for good. It must have no ranked game, and gets none."""
@@ -248,10 +249,8 @@ class TokenViewSet(GenericViewSet[PersonalToken]):
         return Response(status=204)
 
 
-@extend_schema(tags=["accounts"])
+@extend_schema(tags=["accounts"], responses=s.UserShape)
 class UserViewSet(GenericViewSet[User]):
-    serializer_class = s.UserSerializer
-
     @extend_schema(parameters=[s.UserQuery])
     @needs("read")
     @operation("search_users")
@@ -268,10 +267,8 @@ class UserViewSet(GenericViewSet[User]):
         return Response(s.present_user(services.find(username)))
 
 
-@extend_schema(tags=["accounts"])
+@extend_schema(tags=["accounts"], responses=s.UserShape)
 class BlockViewSet(GenericViewSet[Block]):
-    serializer_class = s.UserSerializer
-
     @operation("list_blocks")
     def list(self, request: Request) -> Response:
         """The people whom the caller has blocked."""
@@ -279,7 +276,7 @@ class BlockViewSet(GenericViewSet[Block]):
         page = self.paginate_queryset(own) or []
         return self.get_paginated_response([s.present_user(block.blocked) for block in page])
 
-    @extend_schema(request=s.NamedUserSerializer, responses={201: s.UserSerializer})
+    @extend_schema(request=s.NamedUserSerializer, responses={201: s.UserShape})
     @operation("block_user", {404: ["not_found"], 429: ["limit_reached"]})
     def create(self, request: Request) -> Response:
         """Block somebody. One of you leaves each table that is filling; started games go on."""

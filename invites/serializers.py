@@ -1,14 +1,19 @@
-from typing import Any
+"""What the invite routes accept and answer."""
+
+from datetime import datetime
+from typing import Annotated, Any
+from uuid import UUID
 
 from rest_framework import serializers as f
 from rest_framework.exceptions import NotFound
 
 from accounts import services as accounts
 from accounts.models import User
-from accounts.serializers import UserSerializer, present_user
+from accounts.serializers import UserShape, present_user
 from core.api.fields import Choice, OptionalText, Serializer
-from games.api.openapi import OptionsField, RankingSerializer
+from core.api.shapes import Shape, Url, one_of
 from games.api.serializers import MAX_SEATS, KindField, NewGameSerializer, NonceField
+from games.api.shapes import Options, RankingShape
 from games.ranking import present_ranking
 from games.rules import registry
 from invites import examples
@@ -84,61 +89,61 @@ class InviteQuery(Serializer):
     kind = KindField(required=False)
 
 
-class InviteSeatSerializer(Serializer):
-    seat = f.IntegerField()
-    side = f.IntegerField()
-    user = UserSerializer(allow_null=True)
-    bot = f.CharField(allow_null=True)
-    status = f.ChoiceField(InviteSeat.Status.values)
+class InviteSeatShape(Shape):
+    seat: int
+    side: int
+    user: UserShape | None
+    bot: str | None
+    status: Annotated[str, one_of(InviteSeat.Status.values)]
 
 
-class InviteSerializer(RankingSerializer):
-    id = f.UUIDField()
-    status = f.ChoiceField(Invite.Status.values)
-    host = UserSerializer()
-    kind = f.CharField()
-    options = OptionsField()
-    turn_seconds = f.IntegerField(allow_null=True)
-    ranked = f.BooleanField(help_text="As the table stands: a guest in an open seat unranks it.")
-    ranked_only = f.BooleanField(help_text="No guest may take an open seat.")
-    public = f.BooleanField()
-    quick = f.BooleanField()
-    rematch_of = f.UUIDField(allow_null=True)
-    seats = InviteSeatSerializer(many=True)
-    commitment = f.CharField()
-    url = f.URLField()
-    created_at = f.DateTimeField()
-    expires_at = f.DateTimeField()
-    game = f.UUIDField(allow_null=True)
+class InviteShape(RankingShape):
+    id: UUID
+    status: Annotated[str, one_of(Invite.Status.values)]
+    host: UserShape
+    kind: str
+    options: Options
+    turn_seconds: int | None
+    ranked: Annotated[bool, "As the table stands: a guest in an open seat unranks it."]
+    ranked_only: Annotated[bool, "No guest may take an open seat."]
+    public: bool
+    quick: bool
+    rematch_of: UUID | None
+    seats: list[InviteSeatShape]
+    commitment: str
+    url: Url
+    created_at: datetime
+    expires_at: datetime
+    game: UUID | None
 
 
-def present_invite(invite: Invite, site: str) -> dict[str, Any]:
-    """Nonces stay out: they are hidden until the game starts."""
-    return {
-        "id": invite.pk,
-        "status": invite.current_status,
-        "host": present_user(invite.host),
-        "kind": invite.kind,
-        "options": registry.with_defaults(invite.kind, invite.options),
-        "turn_seconds": invite.turn_seconds,
+def present_invite(invite: Invite, site: str) -> InviteShape:
+    """An invite without its nonces, which are hidden until the game starts."""
+    return InviteShape(
+        id=invite.pk,
+        status=invite.current_status,
+        host=present_user(invite.host),
+        kind=invite.kind,
+        options=registry.with_defaults(invite.kind, invite.options),
+        turn_seconds=invite.turn_seconds,
         **present_ranking(invite.unranked_reason),
-        "ranked_only": invite.ranked_only,
-        "public": invite.public,
-        "quick": invite.quick,
-        "rematch_of": invite.rematch_of_id,
-        "seats": [
-            {
-                "seat": seat.index,
-                "side": side,
-                "user": present_user(seat.user) if seat.user else None,
-                "bot": seat.bot or None,
-                "status": seat.status,
-            }
+        ranked_only=invite.ranked_only,
+        public=invite.public,
+        quick=invite.quick,
+        rematch_of=invite.rematch_of_id,
+        seats=[
+            InviteSeatShape(
+                seat=seat.index,
+                side=side,
+                user=present_user(seat.user) if seat.user else None,
+                bot=seat.bot or None,
+                status=seat.status,
+            )
             for seat, side in zip(invite.seats.all(), invite.sides, strict=True)
         ],
-        "commitment": invite.commitment,
-        "url": f"{site}/invites/{invite.pk}",
-        "created_at": invite.created_at,
-        "expires_at": invite.expires_at,
-        "game": invite.game_id,
-    }
+        commitment=invite.commitment,
+        url=f"{site}/invites/{invite.pk}",
+        created_at=invite.created_at,
+        expires_at=invite.expires_at,
+        game=invite.game_id,
+    )

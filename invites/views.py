@@ -13,8 +13,9 @@ from accounts.scopes import needs
 from core.api.operations import operation
 from core.api.requests import absolute_url, parse
 from core.api.unknown_fields import refuse_unknown
-from games.api.openapi import FINISHED, SEATED, RankingSerializer
+from games.api.refusals import FINISHED, SEATED
 from games.api.serializers import RulesChoice
+from games.api.shapes import RankingShape
 from games.ranking import present_ranking
 from invites import examples, matchmaker, ranking, services
 from invites import serializers as s
@@ -34,14 +35,12 @@ SITTING = {
 LEAVING = {409: ["not_seated", "invite_closed"]}
 
 
-def present(invite: Invite, request: Request) -> dict[str, Any]:
+def present(invite: Invite, request: Request) -> s.InviteShape:
     return s.present_invite(invite, absolute_url(request, ""))
 
 
-@extend_schema(tags=["invites"])
+@extend_schema(tags=["invites"], responses=s.InviteShape)
 class InviteViewSet(GenericViewSet[Invite]):
-    serializer_class = s.InviteSerializer
-
     def get_permissions(self) -> Sequence[Any]:
         if self.action == "preview":
             return [AllowAny()]
@@ -61,7 +60,7 @@ class InviteViewSet(GenericViewSet[Invite]):
         )
         return self.get_paginated_response([present(invite, request) for invite in page])
 
-    @extend_schema(request=NEW_INVITE, responses={201: s.InviteSerializer})
+    @extend_schema(request=NEW_INVITE, responses={201: s.InviteShape})
     @needs("play")
     @operation(
         "create_invite", SITTING, SEATED, FINISHED, {409: ["kind_closed", "already_invited"]}
@@ -84,14 +83,14 @@ class InviteViewSet(GenericViewSet[Invite]):
         )
         return Response(present(invite, request), 201)
 
-    @extend_schema(request=s.NewInviteSerializer, responses=RankingSerializer)
+    @extend_schema(request=s.NewInviteSerializer, responses=RankingShape)
     @needs("read")
     @operation("preview_invite")
     def preview(self, request: Request) -> Response:
         """Whether this table would be ranked, and why not. It makes nothing, and needs no token."""
         table = parse(s.PreviewSerializer, request.data)
         reason = ranking.foresee(host=user_if_any(request), **table)
-        return Response(present_ranking(reason.value if reason else None))
+        return Response(RankingShape(**present_ranking(reason.value if reason else None)))
 
     @extend_schema(request=RulesChoice)
     @needs("play")

@@ -1,10 +1,15 @@
-from typing import Any
+"""What the leaderboard routes accept and answer."""
+
+from datetime import datetime
+from typing import Annotated, Any
+from uuid import UUID
 
 from rest_framework import serializers as f
 
 from accounts.models import User
-from accounts.serializers import UserSerializer, present_user
+from accounts.serializers import UserShape, present_user
 from core.api.fields import Choice, Serializer
+from core.api.shapes import Shape, Url
 from games.rules import registry
 from leaderboard import periods, services
 from leaderboard.models import MEASURES, Standing
@@ -20,75 +25,75 @@ class BoardQuery(Serializer):
         return attrs
 
 
-class RowSerializer(Serializer):
-    rank = f.IntegerField()
-    user = UserSerializer()
-    value = f.IntegerField()
+class RowShape(Shape):
+    rank: int
+    user: UserShape
+    value: int
 
 
-class BoardSerializer(Serializer):
-    results = RowSerializer(many=True)
-    next = f.URLField(allow_null=True)
-    me = RowSerializer(allow_null=True, help_text="The caller's own place, wherever it is.")
+class BoardShape(Shape):
+    results: list[RowShape]
+    next: Url | None
+    me: Annotated[RowShape | None, "The caller's own place, wherever it is."]
 
 
-class RatingPointSerializer(Serializer):
-    game = f.UUIDField()
-    at = f.DateTimeField()
-    rank = f.IntegerField()
-    rating = f.IntegerField()
-    change = f.IntegerField()
+class RatingPointShape(Shape):
+    game: UUID
+    at: datetime
+    rank: int
+    rating: int
+    change: int
 
 
-class KindStatsSerializer(Serializer):
-    played = f.IntegerField()
-    wins = f.IntegerField()
-    best_score = f.IntegerField(allow_null=True)
-    rating = f.IntegerField(allow_null=True)
-    history = RatingPointSerializer(many=True, help_text="The last 100 games, oldest first.")
+class KindStatsShape(Shape):
+    played: int
+    wins: int
+    best_score: int | None
+    rating: int | None
+    history: Annotated[list[RatingPointShape], "The last 100 games, oldest first."]
 
 
-class StatsSerializer(Serializer):
-    user = UserSerializer()
-    kinds = f.DictField(child=KindStatsSerializer())
+class StatsShape(Shape):
+    user: UserShape
+    kinds: dict[str, KindStatsShape]
 
 
-class RatingChangeSerializer(Serializer):
-    seat = f.IntegerField()
-    before = f.IntegerField(source="rating_before")
-    after = f.IntegerField(source="rating_after")
+class RatingChangeShape(Shape):
+    seat: int
+    before: int
+    after: int
 
 
-class RatingChangesSerializer(Serializer):
-    results = RatingChangeSerializer(many=True)
-    next = f.URLField(allow_null=True)
+class RatingChangesShape(Shape):
+    results: list[RatingChangeShape]
+    next: Url | None = None
 
 
-def present_row(row: services.Row) -> dict[str, Any]:
-    return {"rank": row.rank, "user": present_user(row.user), "value": row.value}
+def present_row(row: services.Row) -> RowShape:
+    return RowShape(row.rank, present_user(row.user), row.value)
 
 
-def present_stats(user: User) -> dict[str, Any]:
+def present_stats(user: User) -> StatsShape:
     standings = services.overall_standings(user)
     kinds = {kind: _stats(user, standings.get(kind) or Standing()) for kind in registry.current()}
-    return {"user": present_user(user), "kinds": kinds}
+    return StatsShape(present_user(user), kinds)
 
 
-def _stats(user: User, standing: Standing) -> dict[str, Any]:
+def _stats(user: User, standing: Standing) -> KindStatsShape:
     results = services.latest_results(user, standing.kind) if standing.played else []
-    return {
-        "played": standing.played,
-        "wins": standing.wins,
-        "best_score": standing.high_score,
-        "rating": standing.rating,
-        "history": [
-            {
-                "game": result.game_id,
-                "at": result.at,
-                "rank": result.rank,
-                "rating": result.rating_after,
-                "change": result.rating_after - result.rating_before,
-            }
+    return KindStatsShape(
+        played=standing.played,
+        wins=standing.wins,
+        best_score=standing.high_score,
+        rating=standing.rating,
+        history=[
+            RatingPointShape(
+                game=result.game_id,
+                at=result.at,
+                rank=result.rank,
+                rating=result.rating_after,
+                change=result.rating_after - result.rating_before,
+            )
             for result in results
         ],
-    }
+    )

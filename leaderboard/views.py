@@ -27,7 +27,7 @@ PAGING = [OpenApiParameter("limit", int), OpenApiParameter("cursor", str)]
 class LeaderboardViewSet(GenericViewSet[Standing]):
     permission_classes = (AllowAny,)
 
-    @extend_schema(parameters=[s.BoardQuery, *PAGING], responses=s.BoardSerializer)
+    @extend_schema(parameters=[s.BoardQuery, *PAGING], responses=s.BoardShape)
     @needs("read")
     @operation("get_leaderboard")
     def board(self, request: Request, kind: str) -> Response:
@@ -46,11 +46,10 @@ class LeaderboardViewSet(GenericViewSet[Standing]):
             pages.link(request, name, following)
         user = user_if_any(request)
         own = board.row_of(user) if user else None
-        response = pages.get_paginated_response([s.present_row(row) for row in rows])
-        response.data["me"] = s.present_row(own) if own else None
-        return response
+        results = [s.present_row(row) for row in rows]
+        return Response(s.BoardShape(results, pages.next, s.present_row(own) if own else None))
 
-    @extend_schema(responses=s.RatingChangesSerializer)
+    @extend_schema(responses=s.RatingChangesShape)
     @needs("read")
     @operation("get_ratings")
     def ratings(self, request: Request, id: UUID) -> Response:
@@ -59,10 +58,13 @@ class LeaderboardViewSet(GenericViewSet[Standing]):
         A no-show who was left out of the rating has no row.
         """
         game = reading.visible_game(game_id=id, user=user_if_any(request))
-        changes = s.RatingChangeSerializer(game.results.order_by("seat"), many=True)
-        return Response({"results": changes.data, "next": None})
+        changes = [
+            s.RatingChangeShape(result.seat, result.rating_before, result.rating_after)
+            for result in game.results.order_by("seat")
+        ]
+        return Response(s.RatingChangesShape(changes))
 
-    @extend_schema(responses=s.StatsSerializer)
+    @extend_schema(responses=s.StatsShape)
     @needs("read")
     @operation("get_stats")
     def stats(self, request: Request, username: str) -> Response:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
-from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
@@ -14,21 +13,22 @@ from core.live.feeds import Feed, Listener, message
 from core.live.wakeups import WakeUp
 from games.models import Game, Seat
 from invites.models import Invite, InviteSeat
+from invites.serializers import InviteShape
 from notifications import notices
+from notifications.notices import NewsShape, NoticeMessage
 
-Json = dict[str, Any]
 OVER = -1
 MEMORY = timedelta(hours=1)
 
 
 class UserFeed(Feed):
-    """Tells the difference between how things stand and what it has told before."""
+    """A user's notices, as Server-Sent Events. It remembers what it sent, and sends changes."""
 
     def __init__(self, request: Request | Listener) -> None:
         listener = request if isinstance(request, Listener) else Listener.of(request)
         super().__init__(listener, listener.caller.user_id)
         self.since = timezone.now()
-        """When it opened, or later, once it has forgotten what ended before."""
+        """What ended before this is no news. It starts as the time that the feed opened."""
         self.turns_told: dict[UUID, int] = {}
         self.invites_told: dict[UUID, int] = {}
         self.ended: dict[UUID, datetime] = {}
@@ -58,7 +58,7 @@ class UserFeed(Feed):
         return self._encode(news)
 
     def _forget(self) -> None:
-        """Only when up to date. From then on it is as if it had opened an hour ago."""
+        """Drops what ended over an hour ago. Call it only when the feed is up to date."""
         now = timezone.now()
         if now - self.since > 2 * MEMORY:
             self.since = now - MEMORY
@@ -67,19 +67,20 @@ class UserFeed(Feed):
                 self.invites_told.pop(key, None)
                 del self.ended[key]
 
-    def _encode(self, news: Sequence[Json]) -> bytes:
+    def _encode(self, news: Sequence[NewsShape]) -> bytes:
         return b"".join(map(message, news))
 
-    def _invite_news(self, invite: Invite) -> Iterator[Json]:
+    def _invite_news(self, invite: Invite) -> Iterator[NewsShape]:
         notice = notices.of_invite(invite, self.listener.site)
-        digest = hash(repr((notice["invite"]["status"], notice["invite"]["seats"])))
+        assert isinstance(notice.invite, InviteShape)
+        digest = hash(dumps((notice.invite.status, notice.invite.seats)))
         if invite.status != Invite.Status.PENDING:
             self.ended[invite.pk] = invite.updated_at
         if self.invites_told.get(invite.pk) != digest:
             self.invites_told[invite.pk] = digest
             yield notice
 
-    def _game_news(self, game: Game) -> Iterator[Json]:
+    def _game_news(self, game: Game) -> Iterator[NewsShape]:
         told = self.turns_told.get(game.pk)
         own = [place for place in game.places if place.user == self.user_id]
         turns = OVER if game.over else sum(place.turns for place in own)
@@ -97,9 +98,9 @@ class UserFeed(Feed):
 
 
 class Notices(UserFeed):
-    """As a socket's messages, one on each line."""
+    """A user's notices, as a socket's messages, one on each line."""
 
     is_connection = False
 
-    def _encode(self, news: Sequence[Json]) -> bytes:
-        return b"\n".join(dumps({"type": "notice", "notice": notice}) for notice in news)
+    def _encode(self, news: Sequence[NewsShape]) -> bytes:
+        return b"\n".join(dumps(NoticeMessage(notice)) for notice in news)

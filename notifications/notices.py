@@ -1,20 +1,33 @@
 """What a user's programs are told: the same by stream, socket and webhook."""
 
-from typing import Any
+from typing import Annotated
+from uuid import UUID
 
+from msgspec import UNSET, UnsetType
+
+from core.api.shapes import Shape, one_of
 from games.models import Game
 from invites.models import Invite
-from invites.serializers import present_invite
-
-Notice = dict[str, Any]
+from invites.serializers import InviteShape, present_invite
 
 TYPES = ("invite", "game_started", "your_turn", "game_over")
 
 
-def of_invite(invite: Invite, site: str) -> Notice:
-    return {"type": "invite", "invite": present_invite(invite, site)}
+class NewsShape(Shape):
+    type: Annotated[str, one_of(TYPES)]
+    invite: InviteShape | UnsetType = UNSET
+    game: UUID | UnsetType = UNSET
+    kind: str | UnsetType = UNSET
+    tournament: Annotated[UUID | UnsetType, "If the game is part of one."] = UNSET
 
 
-def of_game(type: str, game: Game) -> Notice:
-    notice = {"type": type, "game": game.pk, "kind": game.kind}
-    return notice | {"tournament": game.tournament_key} if game.tournament_key else notice
+class NoticeMessage(Shape, tag="notice"):
+    notice: NewsShape
+
+
+def of_invite(invite: Invite, site: str) -> NewsShape:
+    return NewsShape("invite", invite=present_invite(invite, site))
+
+
+def of_game(type: str, game: Game) -> NewsShape:
+    return NewsShape(type, game=game.pk, kind=game.kind, tournament=game.tournament_key or UNSET)

@@ -1,31 +1,30 @@
+"""What the notification routes accept and answer."""
+
 from base64 import b64decode
-from typing import Any
+from datetime import datetime
+from typing import Annotated, Any
+from uuid import UUID
 
 from cryptography.hazmat.primitives.asymmetric import ec
 from rest_framework import serializers as f
 
 from accounts.models import User
 from core.api.fields import Choice, Ignored, Serializer
+from core.api.shapes import Shape, one_of
 from core.outbound.guard import AddressField
 from core.outbound.models import Delivery
-from invites.serializers import InviteSerializer
 from notifications import examples, notices, push
 from notifications.models import MailChoice, PushSubscription, Webhook
 
 
-class NewsSerializer(Serializer):
-    type = f.ChoiceField(notices.TYPES)
-    invite = InviteSerializer(required=False)
-    game = f.UUIDField(required=False)
-    kind = f.CharField(required=False)
-    tournament = f.UUIDField(required=False, help_text="If the game is part of one.")
-
-
 @examples.CHOICES
 class ChoicesSerializer(Serializer):
-    email = f.BooleanField(required=False, help_text="Whether to be told by mail.")
-    email_confirmed = f.BooleanField(read_only=True)
-    push_key = f.CharField(read_only=True, help_text="The `applicationServerKey` for push.")
+    email = f.BooleanField(source="wanted", required=False, help_text="Whether to be told by mail.")
+    email_confirmed = f.BooleanField(source="is_confirmed", read_only=True)
+    push_key = f.SerializerMethodField(help_text="The `applicationServerKey` for push.")
+
+    def get_push_key(self, choice: MailChoice) -> str:
+        return push.public_key()
 
 
 @examples.CONFIRM_MAIL
@@ -48,12 +47,6 @@ class KeysSerializer(Serializer):
         return _decode(text, 16)
 
 
-class SubscriptionSerializer(Serializer):
-    id = f.UUIDField()
-    endpoint = f.CharField()
-    created_at = f.DateTimeField()
-
-
 @examples.SUBSCRIBE
 class SubscribeSerializer(Serializer):
     endpoint = AddressField()
@@ -74,63 +67,65 @@ class NewWebhookSerializer(Serializer):
     )
 
 
-class WebhookSerializer(Serializer):
-    id = f.UUIDField()
-    url = f.CharField()
-    events = f.ListField(child=Choice(notices.TYPES))
-    created_at = f.DateTimeField()
-    enabled = f.BooleanField(help_text="A test that succeeds switches it on again.")
-    disabled_reason = f.CharField(allow_null=True)
+class SubscriptionShape(Shape):
+    id: UUID
+    endpoint: str
+    created_at: datetime
 
 
-class WebhookWithSecretSerializer(WebhookSerializer):
-    secret = f.CharField(help_text="For checking signatures. It is shown only this once.")
+class WebhookShape(Shape):
+    id: UUID
+    url: str
+    events: list[Annotated[str, one_of(notices.TYPES)]]
+    created_at: datetime
+    enabled: Annotated[bool, "A test that succeeds switches it on again."]
+    disabled_reason: str | None
 
 
-class DeliverySerializer(Serializer):
-    id = f.CharField(help_text="Its `webhook-id`.")
-    type = f.CharField(help_text="A notice's type, or `test`.")
-    created_at = f.DateTimeField()
-    status = f.ChoiceField(["pending", "delivered", "failed"])
-    attempts = f.IntegerField()
-    last_error = f.CharField(allow_null=True)
-    next_attempt_at = f.DateTimeField(allow_null=True)
+class WebhookWithSecretShape(WebhookShape):
+    secret: Annotated[str, "For checking signatures. It is shown only this once."]
 
 
-def present_webhook(row: Webhook) -> dict[str, Any]:
-    return {
-        "id": row.pk,
-        "url": row.url,
-        "events": row.types,
-        "created_at": row.created_at,
-        "enabled": row.enabled,
-        "disabled_reason": row.disabled_reason or None,
-    }
+class DeliveryShape(Shape):
+    id: Annotated[str, "Its `webhook-id`."]
+    type: Annotated[str, "A notice's type, or `test`."]
+    created_at: datetime
+    status: Annotated[str, one_of(["pending", "delivered", "failed"])]
+    attempts: int
+    last_error: str | None
+    next_attempt_at: datetime | None
 
 
-def present_delivery(row: Delivery) -> dict[str, Any]:
-    return {
-        "id": row.key,
-        "type": row.payload["type"],
-        "created_at": row.created_at,
-        "status": "pending" if row.due_at else "failed" if row.last_error else "delivered",
-        "attempts": row.attempts,
-        "last_error": row.last_error or None,
-        "next_attempt_at": row.due_at,
-    }
+def present_webhook(row: Webhook) -> WebhookShape:
+    return WebhookShape(
+        id=row.pk,
+        url=row.url,
+        events=row.types,
+        created_at=row.created_at,
+        enabled=row.enabled,
+        disabled_reason=row.disabled_reason or None,
+    )
+
+
+def present_delivery(row: Delivery) -> DeliveryShape:
+    return DeliveryShape(
+        id=row.key,
+        type=row.payload["type"],
+        created_at=row.created_at,
+        status="pending" if row.due_at else "failed" if row.last_error else "delivered",
+        attempts=row.attempts,
+        last_error=row.last_error or None,
+        next_attempt_at=row.due_at,
+    )
 
 
 def present_choices(user: User) -> dict[str, Any]:
     choice = MailChoice.objects.filter(user=user).first() or MailChoice(user=user)
-    return {
-        "email": choice.wanted,
-        "email_confirmed": choice.is_confirmed,
-        "push_key": push.public_key(),
-    }
+    return ChoicesSerializer(choice).data
 
 
-def present_subscription(row: PushSubscription) -> dict[str, Any]:
-    return {"id": row.pk, "endpoint": row.endpoint, "created_at": row.created_at}
+def present_subscription(row: PushSubscription) -> SubscriptionShape:
+    return SubscriptionShape(row.pk, row.endpoint, row.created_at)
 
 
 def _decode(text: str, length: int) -> bytes:

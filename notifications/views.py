@@ -16,17 +16,18 @@ from accounts.programs import require_full
 from accounts.scopes import needs
 from core.api.operations import operation
 from core.api.requests import parse
+from core.api.shapes import page_of
 from core.live.hub import stream
 from notifications import letters, push, webhooks
 from notifications import serializers as s
 from notifications.feed import UserFeed
 from notifications.models import PushSubscription
-from notifications.serializers import NewsSerializer
+from notifications.notices import NewsShape
 
 
 @extend_schema(tags=["accounts"])
 class UserStreamViewSet(ViewSet):
-    @extend_schema(responses={(200, "text/event-stream"): NewsSerializer})
+    @extend_schema(responses={(200, "text/event-stream"): NewsShape})
     @needs("read")
     @operation("stream_notices", {429: ["limit_reached"]})
     def retrieve(self, request: Request) -> HttpResponse:
@@ -52,7 +53,7 @@ class ChoicesViewSet(ViewSet):
     def partial_update(self, request: Request) -> Response:
         """Turn mail on or off. Turning it on mails a link, until the address is confirmed."""
         if changes := parse(s.ChoicesSerializer, request.data):
-            letters.choose(user=user_of(request), **changes)
+            letters.choose(user=user_of(request), email=changes["wanted"])
         return self.retrieve(request)
 
     @extend_schema(request=s.ConfirmMailSerializer)
@@ -63,10 +64,8 @@ class ChoicesViewSet(ViewSet):
         return self.retrieve(request)
 
 
-@extend_schema(tags=["accounts"])
+@extend_schema(tags=["accounts"], responses=s.SubscriptionShape)
 class SubscriptionViewSet(GenericViewSet[PushSubscription]):
-    serializer_class = s.SubscriptionSerializer
-
     @operation("list_push_subscriptions")
     def list(self, request: Request) -> Response:
         """The browsers that get the caller's notifications."""
@@ -74,7 +73,7 @@ class SubscriptionViewSet(GenericViewSet[PushSubscription]):
         page = self.paginate_queryset(rows) or []
         return self.get_paginated_response([s.present_subscription(row) for row in page])
 
-    @extend_schema(request=s.SubscribeSerializer, responses={201: s.SubscriptionSerializer})
+    @extend_schema(request=s.SubscribeSerializer, responses={201: s.SubscriptionShape})
     @operation("create_push_subscription", {429: ["limit_reached"]})
     def create(self, request: Request) -> Response:
         """Add a browser's `PushSubscription`. It is safe to repeat."""
@@ -90,23 +89,22 @@ class SubscriptionViewSet(GenericViewSet[PushSubscription]):
         return Response(status=204)
 
 
-@extend_schema(tags=["accounts"])
+@extend_schema(tags=["accounts"], responses=s.WebhookShape)
 class WebhookViewSet(GenericViewSet[Any]):
-    serializer_class = s.WebhookSerializer
-
     @operation("list_webhooks")
     def list(self, request: Request) -> Response:
         """The addresses that get the caller's notices."""
         page = self.paginate_queryset(user_of(request).webhooks.order_by("created_at", "id")) or []
         return self.get_paginated_response([s.present_webhook(row) for row in page])
 
-    @extend_schema(request=s.NewWebhookSerializer, responses={201: s.WebhookWithSecretSerializer})
+    @extend_schema(request=s.NewWebhookSerializer, responses={201: s.WebhookWithSecretShape})
     @operation("create_webhook", {403: ["full_users_only"], 429: ["limit_reached"]})
     def create(self, request: Request) -> Response:
         """Have the caller's notices posted to an address, signed as Standard Webhooks specifies."""
         require_full(user_of(request))  # Before the address is looked up.
         row = webhooks.add(user=user_of(request), **parse(s.NewWebhookSerializer, request.data))
-        return Response(s.present_webhook(row) | {"secret": row.secret}, 201)
+        shown = s.present_webhook(row) | {"secret": row.secret}
+        return Response(s.WebhookWithSecretShape(**shown), 201)
 
     @operation("delete_webhook")
     def destroy(self, request: Request, id: UUID) -> Response:
@@ -114,7 +112,7 @@ class WebhookViewSet(GenericViewSet[Any]):
         webhooks.remove(user=user_of(request), id=id)
         return Response(status=204)
 
-    @extend_schema(responses=s.DeliverySerializer(many=True))
+    @extend_schema(responses=page_of(s.DeliveryShape))
     @operation("list_webhook_deliveries")
     def deliveries(self, request: Request, id: UUID) -> Response:
         """A webhook's last 50 messages, newest first."""
@@ -122,7 +120,7 @@ class WebhookViewSet(GenericViewSet[Any]):
         page = self.paginate_queryset(rows) or []
         return self.get_paginated_response([s.present_delivery(row) for row in page])
 
-    @extend_schema(request=None, responses={202: s.DeliverySerializer})
+    @extend_schema(request=None, responses={202: s.DeliveryShape})
     @operation("test_webhook", {429: ["limit_reached"]})
     def test(self, request: Request, id: UUID) -> Response:
         """Send a message of type `test`. If it arrives, a webhook that was off is on again."""

@@ -30,14 +30,14 @@ from games.models import Game
 from invites.models import Invite
 from notifications import notices
 from notifications.models import Webhook
-from notifications.notices import Notice
+from notifications.notices import NewsShape
 
 TEST = "test"
 ANSWER_SECONDS = 15
 MAX_WAITING = 1000
 MAX_LISTED = 50
 TESTS_A_MINUTE = 10
-PATIENCE = timedelta(days=3)
+SWITCH_OFF_AFTER = timedelta(days=3)
 
 
 @transaction.atomic
@@ -50,7 +50,7 @@ def add(*, user: User, url: str, events: Sequence[str] | None = None) -> Webhook
         events=events and [type for type in notices.TYPES if type in events],
         secret=f"whsec_{b64encode(secrets.token_bytes(32)).decode()}",
     )
-    _mark(user)
+    _update_has_webhooks(user)
     return webhook
 
 
@@ -65,7 +65,7 @@ def remove(*, user: User, id: UUID) -> None:
     [user] = accounts.lock([user.pk])
     find(user=user, id=id).delete()
     _deliveries(id).delete()
-    _mark(user)
+    _update_has_webhooks(user)
 
 
 @transaction.atomic
@@ -76,7 +76,7 @@ def send_test(*, user: User, id: UUID) -> Delivery:
         raise LimitReached(f"A webhook takes {TESTS_A_MINUTE} tests a minute.", wait=60)
     # The owner's wish outranks a Retry-After.
     _deliveries(id).filter(pauses_receiver=True).update(pauses_receiver=False)
-    return _deliveries(id).get(key=_queue(webhook, {"type": TEST}))
+    return _deliveries(id).get(key=_queue(webhook, NewsShape(TEST)))
 
 
 def recent_deliveries(webhook: Webhook) -> QuerySet[Delivery]:
@@ -85,12 +85,12 @@ def recent_deliveries(webhook: Webhook) -> QuerySet[Delivery]:
 
 
 def pause_resume_or_forget(user: User) -> None:
-    """After a ban, its end or a deletion, in the transaction that holds their row."""
+    """Updates a user's webhooks after a ban, its end or a deletion. Their row must be locked."""
     if not user.is_active:
         CHANNEL.waiting.filter(owner=user.pk).delete()
     if user.deleted_at:
         user.webhooks.all().delete()
-    _mark(user)
+    _update_has_webhooks(user)
 
 
 @transaction.atomic
@@ -106,16 +106,16 @@ def switch_off_all(user: User, reason: str) -> None:
     CHANNEL.waiting.filter(owner=user.pk, payload__type=TEST).delete()
 
 
-def tell(users: Iterable[UUID], *news: Notice) -> None:
-    """Belongs in the transaction that makes the news. It waits for no lock."""
+def tell(users: Iterable[UUID], *news: NewsShape) -> None:
+    """Queues notices, without waiting for a lock. Call it in the transaction that causes them."""
     for webhook in Webhook.objects.filter(user__in=users, user__is_active=True, disabled_reason=""):
         for notice in news:
-            if notice["type"] in webhook.types:
+            if notice.type in webhook.types:
                 _queue(webhook, notice)
 
 
 def tell_of_game(game: Game, users: Iterable[UUID]) -> None:
-    """For users whose game has just started or ended, or whose turn has just come."""
+    """Queues notices for users whose game has just started or ended, or whose turn has come."""
     for user in users:
         happened = {
             "game_started": game.seq == 0,
@@ -127,13 +127,10 @@ def tell_of_game(game: Game, users: Iterable[UUID]) -> None:
 
 def tell_of_invite(invite: Invite) -> None:
     if users := [s.user.pk for s in invite.seats.all() if s.user and s.user.has_webhooks]:
-        notice = notices.of_invite(invite, mail.link(""))
-        _replace_users(notice["invite"], itemgetter("id"))
-        tell(users, notice)
+        tell(users, notices.of_invite(invite, mail.link("")))
 
 
-def _replace_users(invite: Notice, replacement: Callable[[Any], object]) -> None:
-    """A message waits with only their ids, so that no name outlasts its account."""
+def _replace_users(invite: dict[str, Any], replacement: Callable[[Any], object]) -> None:
     invite["host"] = replacement(invite["host"])
     for seat in invite["seats"]:
         seat["user"] = seat["user"] and replacement(seat["user"])
@@ -146,8 +143,11 @@ def _body_of(delivery: Delivery) -> str:
     return dumps(message).decode()
 
 
-def _queue(webhook: Webhook, notice: Notice) -> str:
-    key, data = f"msg_{secrets.token_hex(16)}", dict(notice)
+def _queue(webhook: Webhook, notice: NewsShape) -> str:
+    key, data = f"msg_{secrets.token_hex(16)}", orjson.loads(dumps(notice))
+    if "invite" in data:
+        # A message waits with only the users' ids, so that no name outlasts its account.
+        _replace_users(data["invite"], itemgetter("id"))
     type = data.pop("type")
     body = dumps({"type": type, "timestamp": timezone.now(), "data": data}).decode()
     CHANNEL.put(key, receiver=webhook.pk, owner=webhook.user_id, type=type, body=body)
@@ -191,7 +191,7 @@ def _post(webhook: Webhook, delivery: Delivery) -> None:
 def _note_failure(webhook: Webhook, error: str) -> None:
     if webhook.failing_since is None:
         Webhook.objects.filter(pk=webhook.pk).update(failing_since=timezone.now())
-    elif timezone.now() - webhook.failing_since >= PATIENCE:
+    elif timezone.now() - webhook.failing_since >= SWITCH_OFF_AFTER:
         _switch_off(webhook, f"Every call failed for three days. The last time, {error}.")
 
 
@@ -202,7 +202,7 @@ def _note_success(webhook: Webhook, delivery: Delivery) -> None:
     row.update(failing_since=None)
     if delivery.payload["type"] == TEST and CHANNEL.about(delivery.key).exists():
         row.update(disabled_reason="")
-        _mark(user)
+        _update_has_webhooks(user)
         # Its owner has mended it, and should not wait hours for the next retries.
         resting = CHANNEL.waiting.filter(receiver=webhook.pk, sending=False)
         resting.filter(due_at__gt=timezone.now()).update(due_at=timezone.now())
@@ -212,13 +212,13 @@ def _note_success(webhook: Webhook, delivery: Delivery) -> None:
 def _switch_off(webhook: Webhook, reason: str) -> None:
     [user] = accounts.lock([webhook.user_id])
     if user.webhooks.filter(pk=webhook.pk, disabled_reason="").update(disabled_reason=reason):
-        _mark(user)
+        _update_has_webhooks(user)
         _keep_newest(_deliveries(webhook.pk), MAX_LISTED)
         CHANNEL.give_up(webhook.pk, "the webhook was switched off")
 
 
-def _mark(user: User) -> None:
-    """Keeps `User.has_webhooks` true, which is all that a move asks. Their row must be held."""
+def _update_has_webhooks(user: User) -> None:
+    """Updates `User.has_webhooks`, which saves a move a query. The user's row must be locked."""
     user.has_webhooks = user.is_active and user.webhooks.filter(disabled_reason="").exists()
     User.objects.filter(pk=user.pk).update(has_webhooks=user.has_webhooks)
 
@@ -228,7 +228,7 @@ def _deliveries(webhook_id: UUID) -> QuerySet[Delivery]:
 
 
 def _keep_newest(rows: QuerySet[Delivery], most: int) -> None:
-    """A row that somebody holds is left for the next time, so that no move waits for it."""
+    """Deletes all but the newest rows. It skips locked ones, so that no move waits for them."""
     if older := list(rows.order_by("-id").values_list("pk", flat=True)[most:]):
         with transaction.atomic():
             free = Delivery.objects.filter(pk__in=older).select_for_update(skip_locked=True)

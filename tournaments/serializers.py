@@ -1,17 +1,28 @@
-"""What the tournament routes accept, and the shapes of what `presenters` answers."""
+"""What the tournament routes accept and answer."""
 
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
+from typing import Annotated
+from uuid import UUID
 
+from django.db.models import Count
 from django.utils import timezone
 from rest_framework import serializers as f
 
-from accounts.serializers import UserSerializer
+from accounts.models import User
+from accounts.serializers import UserShape, present_user
 from core.api.fields import Choice, Serializer
-from games.api.openapi import FairnessSerializer, OptionsField
+from core.api.refusals import Conflict
+from core.api.shapes import Shape, Url, one_of
+from core.db.batches import one_by_one
+from games.api.presenters import present_fairness
 from games.api.serializers import NonceField, RulesChoice
+from games.api.shapes import FairnessShape, Options
+from games.models import Seat
+from games.rules import registry
 from invites.serializers import MAX_TURN_SECONDS
-from tournaments import examples, formats
-from tournaments.models import MAX_NAME_LENGTH, Entrant, Tournament, validate_name
+from tournaments import examples, formats, record
+from tournaments.models import MAX_NAME_LENGTH, Entrant, Pairing, Tournament, validate_name
 
 FURTHEST_START = timedelta(days=366)
 MAX_ROUNDS = 1000
@@ -80,72 +91,165 @@ class RoundQuery(PlayerQuery):
     )
 
 
-class TournamentFairnessSerializer(Serializer):
-    commitment = f.CharField()
-    secret = f.CharField(allow_null=True, help_text="Null until it and all its games are over.")
+Withdrawal = Annotated[str, one_of(Entrant.Withdrawal.values)]
 
 
-class EntrantSerializer(Serializer):
-    nonce = f.CharField(allow_blank=True)
-    joined_at = f.DateTimeField()
-    withdrawn = f.ChoiceField(Entrant.Withdrawal.values, allow_null=True)
-    game = f.UUIDField(allow_null=True, help_text="Your game that is in play.")
+class TournamentFairnessShape(Shape):
+    commitment: str
+    secret: Annotated[str | None, "Null until it and all its games are over."]
 
 
-class TournamentSerializer(Serializer):
-    id = f.UUIDField()
-    name = f.CharField()
-    status = f.ChoiceField(Tournament.Status.values)
-    end_reason = f.ChoiceField(Tournament.Ending.values, allow_null=True)
-    organiser = UserSerializer()
-    kind = f.CharField()
-    options = OptionsField()
-    format = f.ChoiceField(list(formats.SIZES))
-    round = f.IntegerField(help_text="From 1, and 0 before the start.")
-    rounds = f.IntegerField(allow_null=True, help_text="It is settled at the start.")
-    turn_seconds = f.IntegerField()
-    starts_at = f.DateTimeField(allow_null=True)
-    created_at = f.DateTimeField()
-    public = f.BooleanField()
-    ranked = f.BooleanField()
-    url = f.URLField(help_text="Its page. Anyone who has this can look and join.")
-    fairness = TournamentFairnessSerializer()
-    players = f.IntegerField(help_text="How many joined, with those who have withdrawn since.")
-    games_left = f.IntegerField(help_text="In this round.")
-    you = EntrantSerializer(allow_null=True)
+class EntrantShape(Shape):
+    nonce: str
+    joined_at: datetime
+    withdrawn: Withdrawal | None
+    game: Annotated[UUID | None, "Your game that is in play."]
 
 
-class StandingSerializer(Serializer):
-    rank = f.IntegerField()
-    user = UserSerializer()
-    points = f.FloatField()
-    tiebreak = f.FloatField(help_text="Sonneborn-Berger in a round robin, Buchholz in a Swiss.")
-    played = f.IntegerField(help_text="Games that are over. A bye or a forfeit is none.")
-    withdrawn = f.ChoiceField(Entrant.Withdrawal.values, allow_null=True)
+class TournamentShape(Shape):
+    id: UUID
+    name: str
+    status: Annotated[str, one_of(Tournament.Status.values)]
+    end_reason: Annotated[str, one_of(Tournament.Ending.values)] | None
+    organiser: UserShape
+    kind: str
+    options: Options
+    format: Annotated[str, one_of(formats.SIZES)]
+    round: Annotated[int, "From 1, and 0 before the start."]
+    rounds: Annotated[int | None, "It is settled at the start."]
+    turn_seconds: int
+    starts_at: datetime | None
+    created_at: datetime
+    public: bool
+    ranked: bool
+    url: Annotated[Url, "Its page. Anyone who has this can look and join."]
+    fairness: TournamentFairnessShape
+    players: Annotated[int, "How many joined, with those who have withdrawn since."]
+    games_left: Annotated[int, "In this round."]
+    you: EntrantShape | None
 
 
-class PairingSerializer(Serializer):
-    round = f.IntegerField()
-    table = f.IntegerField()
-    players = f.ListField(child=UserSerializer(), help_text="By seat. A bye has one.")
-    game = f.UUIDField(
-        allow_null=True, help_text="Null for a bye or a forfeit, and until it starts."
+class StandingShape(Shape):
+    rank: int
+    user: UserShape
+    points: float
+    tiebreak: Annotated[float, "Sonneborn-Berger in a round robin, Buchholz in a Swiss."]
+    played: Annotated[int, "Games that are over. A bye or a forfeit is none."]
+    withdrawn: Withdrawal | None
+
+
+class BasePairing(Shape):
+    round: int
+    table: int
+    game: Annotated[UUID | None, "Null for a bye or a forfeit, and until it starts."]
+    points: Annotated[list[float] | None, "Null until decided."]
+
+
+class PairingShape(BasePairing):
+    players: Annotated[list[UserShape], "By seat. A bye has one."]
+
+
+class RecordedPairingShape(BasePairing):
+    players: Annotated[list[int], "Places in the record's `players`."]
+    fairness: FairnessShape | None
+
+
+class RecordedPlayerShape(Shape):
+    user: UserShape
+    nonce: str
+
+
+class TournamentRecordShape(Shape):
+    format: int
+    tournament: TournamentShape
+    players: Annotated[list[RecordedPlayerShape], "In the order of joining."]
+    pairings: Iterable[RecordedPairingShape]
+
+
+def present_tournaments(
+    tournaments: Sequence[Tournament], viewer: User | None, site: str
+) -> list[TournamentShape]:
+    entrants = Entrant.objects.filter(tournament__in=tournaments).order_by()
+    counts = dict(entrants.values_list("tournament").annotate(Count("pk")))
+    undecided = Pairing.objects.filter(tournament__in=tournaments, decided=False)
+    playing = dict(undecided.values_list("tournament").annotate(Count("pk")))
+    own = {e.tournament_id: e for e in entrants.filter(user=viewer)} if viewer else {}
+    live = Seat.objects.filter(user=viewer, live=True, game__tournament_key__in=list(own))
+    games = dict(live.values_list("game__tournament_key", "game"))
+    return [
+        TournamentShape(
+            id=each.pk,
+            name=each.name,
+            status=each.status,
+            end_reason=each.end_reason or None,
+            organiser=present_user(each.organiser),
+            kind=each.kind,
+            options=registry.with_defaults(each.kind, each.options),
+            format=each.format,
+            round=each.round,
+            rounds=each.rounds,
+            turn_seconds=each.turn_seconds,
+            starts_at=each.starts_at,
+            created_at=each.created_at,
+            public=each.public,
+            ranked=each.ranked,
+            url=f"{site}/tournaments/{each.pk}",
+            fairness=TournamentFairnessShape(
+                each.commitment, each.secret if each.over and each.pk not in playing else None
+            ),
+            players=counts.get(each.pk, 0),
+            games_left=playing.get(each.pk, 0),
+            you=_you(own[each.pk], games.get(each.pk)) if each.pk in own else None,
+        )
+        for each in tournaments
+    ]
+
+
+def present_standing(standing: formats.Standing, entrant: Entrant) -> StandingShape:
+    return StandingShape(
+        rank=standing.rank,
+        user=present_user(entrant.user),
+        points=standing.points,
+        tiebreak=standing.tiebreak,
+        played=standing.played,
+        withdrawn=entrant.withdrawn or None,
     )
-    points = f.ListField(child=f.FloatField(), allow_null=True, help_text="Null until decided.")
 
 
-class RecordedPlayerSerializer(Serializer):
-    user = UserSerializer()
-    nonce = f.CharField(allow_blank=True)
+def present_pairing(pairing: Pairing) -> PairingShape:
+    players = [present_user(entrant.user) for entrant in pairing.entrants]
+    return PairingShape(*_pairing(pairing), players)
 
 
-class RecordedPairingSerializer(PairingSerializer):
-    players = f.ListField(child=f.IntegerField(), help_text="Places in the record's `players`.")
-    fairness = FairnessSerializer(allow_null=True)
+def lazy_record(tournament: Tournament, site: str) -> TournamentRecordShape:
+    """The record, to be streamed."""
+    [shown] = present_tournaments([tournament], None, site)
+    if not shown.fairness.secret:
+        advice = "This is only given once the tournament and all its games are over."
+        raise Conflict(advice, "tournament_not_over")
+    entrants = list(tournament.entrants.select_related("user"))
+    number = {entrant.pk: index for index, entrant in enumerate(entrants)}
+    pairings = tournament.pairings.select_related("game").defer("game__stored_match")
+    return TournamentRecordShape(
+        format=record.FORMAT,
+        tournament=shown,
+        players=[RecordedPlayerShape(present_user(e.user), e.nonce) for e in entrants],
+        pairings=(
+            RecordedPairingShape(
+                *_pairing(pairing),
+                players=[number[key] for key in (pairing.first_id, pairing.second_id) if key],
+                fairness=present_fairness(pairing.game) if pairing.game else None,
+            )
+            for pairing in one_by_one(pairings.order_by("round", "table"))
+        ),
+    )
 
 
-class TournamentRecordSerializer(Serializer):
-    format = f.IntegerField()
-    tournament = TournamentSerializer()
-    players = RecordedPlayerSerializer(many=True, help_text="In the order of joining.")
-    pairings = RecordedPairingSerializer(many=True)
+def _you(entrant: Entrant, game: UUID | None) -> EntrantShape:
+    return EntrantShape(entrant.nonce, entrant.joined_at, entrant.withdrawn or None, game)
+
+
+def _pairing(pairing: Pairing) -> tuple[int, int, UUID | None, list[float] | None]:
+    """The fields of `BasePairing`."""
+    points = list(pairing.points) if pairing.decided else None
+    return pairing.round, pairing.table, pairing.game_id, points

@@ -18,9 +18,10 @@ from accounts.callers import caller_of, user_if_any, user_of
 from accounts.scopes import needs, require
 from core.api.operations import operation
 from core.api.requests import absolute_url, parse
+from core.api.shapes import page_of
 from core.api.streamed import streamed
-from tournaments import presenters, services, spreadsheet
 from tournaments import serializers as s
+from tournaments import services, spreadsheet
 from tournaments.models import Tournament
 
 CLOSED = {409: ["tournament_closed"]}
@@ -32,15 +33,13 @@ def answer(request: Request, tournament: Tournament, status: int = 200) -> Respo
     return Response(shown, status)
 
 
-def present(request: Request, tournaments: Sequence[Tournament]) -> list[dict[str, Any]]:
+def present(request: Request, tournaments: Sequence[Tournament]) -> list[s.TournamentShape]:
     site = absolute_url(request, "")
-    return presenters.present_tournaments(tournaments, user_if_any(request), site)
+    return s.present_tournaments(tournaments, user_if_any(request), site)
 
 
-@extend_schema(tags=["tournaments"])
+@extend_schema(tags=["tournaments"], responses=s.TournamentShape)
 class TournamentViewSet(GenericViewSet[Any]):
-    serializer_class = s.TournamentSerializer
-
     def get_permissions(self) -> Any:
         return [AllowAny()] if self.request.method in ("GET", "HEAD") else super().get_permissions()
 
@@ -55,7 +54,7 @@ class TournamentViewSet(GenericViewSet[Any]):
         page = self.paginate_queryset(services.listed(user=user, box=box)) or []
         return self.get_paginated_response(present(request, page))
 
-    @extend_schema(request=s.NewTournamentSerializer, responses={201: s.TournamentSerializer})
+    @extend_schema(request=s.NewTournamentSerializer, responses={201: s.TournamentShape})
     @operation(
         "create_tournament",
         {403: ["full_users_only"], 409: ["kind_closed"], 429: ["limit_reached"]},
@@ -116,7 +115,7 @@ class TournamentViewSet(GenericViewSet[Any]):
         """The organiser starts the first round. The others start by themselves."""
         return answer(request, services.start(tournament_id=id, user=user_of(request)))
 
-    @extend_schema(parameters=[s.PlayerQuery], responses=s.StandingSerializer(many=True))
+    @extend_schema(parameters=[s.PlayerQuery], responses=page_of(s.StandingShape))
     @needs("read")
     @operation("list_standings")
     def standings(self, request: Request, id: UUID) -> Response:
@@ -127,9 +126,9 @@ class TournamentViewSet(GenericViewSet[Any]):
             own = set(tournament.entrants.filter(user=player).values_list("pk", flat=True))
             rows = [standing for standing in rows if standing.player in own]
         page = services.with_entrants(self.paginate_queryset(rows) or [])
-        return self.get_paginated_response([presenters.present_standing(*row) for row in page])
+        return self.get_paginated_response([s.present_standing(*row) for row in page])
 
-    @extend_schema(parameters=[s.RoundQuery], responses=s.PairingSerializer(many=True))
+    @extend_schema(parameters=[s.RoundQuery], responses=page_of(s.PairingShape))
     @needs("read")
     @operation("list_pairings")
     def pairings(self, request: Request, id: UUID) -> Response:
@@ -141,7 +140,7 @@ class TournamentViewSet(GenericViewSet[Any]):
             found = found.filter(Q(first__user=player) | Q(second__user=player))
         found = found.select_related("first__user", "second__user").order_by("round", "table")
         page = self.paginate_queryset(found) or []
-        return self.get_paginated_response([presenters.present_pairing(row) for row in page])
+        return self.get_paginated_response([s.present_pairing(row) for row in page])
 
     @extend_schema(responses={(200, "text/csv"): str})
     @needs("read")
@@ -156,9 +155,9 @@ class TournamentViewSet(GenericViewSet[Any]):
             headers={"Content-Disposition": content_disposition_header(True, name)},
         )
 
-    @extend_schema(responses=s.TournamentRecordSerializer)
+    @extend_schema(responses=s.TournamentRecordShape)
     @needs("read")
     @operation("get_tournament_record", {409: ["tournament_not_over"]})
     def record(self, request: Request, id: UUID) -> HttpResponseBase:
         """All that `verify_game` needs to check a tournament's dice, once it is over."""
-        return streamed(presenters.lazy_record(services.find(id), absolute_url(request, "")))
+        return streamed(s.lazy_record(services.find(id), absolute_url(request, "")))

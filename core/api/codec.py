@@ -4,18 +4,26 @@ import codecs
 from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
+import msgspec
 import orjson
+from django.utils.functional import Promise
 from rest_framework.exceptions import ParseError
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
-DEEPEST = 32
+MAX_DEPTH = 32
 
 
-def dumps(data: object) -> bytes:
-    return orjson.dumps(data, default=str, option=orjson.OPT_UTC_Z | orjson.OPT_NON_STR_KEYS)
+def _plain_text(value: object) -> str:
+    """msgspec takes no subclass of `str`, such as Django's safe and lazy strings."""
+    if isinstance(value, str | Promise):
+        return str.__str__(str(value))
+    raise TypeError(f"A {type(value).__name__} cannot be sent as JSON.")
+
+
+dumps = msgspec.json.Encoder(enc_hook=_plain_text).encode
 
 
 def loads(content: bytes) -> dict[str, Any]:
@@ -26,8 +34,8 @@ def loads(content: bytes) -> dict[str, Any]:
         raise ParseError(f"The body is not valid JSON: {error}.", "invalid") from None
     if not isinstance(data, dict):
         raise ParseError("The body must be a JSON object.", "invalid")
-    if body.count(b"[") + body.count(b"{") > DEEPEST and _too_deep(data):
-        raise ParseError(f"JSON can be nested at most {DEEPEST} deep.", "invalid")
+    if body.count(b"[") + body.count(b"{") > MAX_DEPTH and _too_deep(data):
+        raise ParseError(f"JSON can be nested at most {MAX_DEPTH} deep.", "invalid")
     return data
 
 
@@ -47,7 +55,7 @@ def _too_deep(value: object, depth: int = 1) -> bool:
     if not isinstance(value, dict | list):
         return False
     inner = value.values() if isinstance(value, dict) else value
-    return depth > DEEPEST or any(_too_deep(item, depth + 1) for item in inner)
+    return depth > MAX_DEPTH or any(_too_deep(item, depth + 1) for item in inner)
 
 
 class JsonRenderer(BaseRenderer):

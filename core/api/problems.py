@@ -4,11 +4,25 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from http import HTTPStatus
-from typing import Any
+from typing import Annotated, Any
 
+from msgspec import UNSET, UnsetType, to_builtins
 from rest_framework import exceptions
 
+from core.api.shapes import Keywords, Shape
+
 CODES = {"throttled": "rate_limited", "permission_denied": "forbidden"}
+
+
+class ProblemShape(Shape):
+    """RFC 9457. Programs branch on `code`; `detail` is a sentence for people."""
+
+    status: int
+    title: str
+    detail: str
+    code: Annotated[str, Keywords({"examples": ["invalid", "stale_move", "not_your_turn"]})]
+    errors: Annotated[dict[str, list[str]] | UnsetType, "What is wrong, by field."] = UNSET
+    retry_after: Annotated[int | UnsetType, "Seconds to wait, as in `Retry-After`."] = UNSET
 
 
 @dataclass(frozen=True)
@@ -46,10 +60,17 @@ class Problem:
         return challenge | ({"Retry-After": str(self.retry_after)} if self.retry_after else {})
 
     def rfc_9457(self) -> dict[str, Any]:
-        title = HTTPStatus(self.status).phrase
-        body = {"status": self.status, "title": title, "detail": self.detail, "code": self.code}
-        optional = {"errors": self.errors, "retry_after": self.retry_after}
-        return body | {name: value for name, value in optional.items() if value}
+        return dict(to_builtins(self.shape()))
+
+    def shape(self) -> ProblemShape:
+        return ProblemShape(
+            status=self.status,
+            title=HTTPStatus(self.status).phrase,
+            detail=self.detail,
+            code=self.code,
+            errors=self.errors or UNSET,
+            retry_after=self.retry_after or UNSET,
+        )
 
 
 NO_ROUTE = Problem(404, "not_found", "There is no such route, or its id is no UUID. See /api/docs.")

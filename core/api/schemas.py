@@ -36,7 +36,10 @@ def record(required: Json, optional: Json | None = None) -> Json:
 
 
 def nullable(schema: Json) -> Json:
-    return {"oneOf": [schema, {"type": "null"}]}
+    if "type" not in schema:
+        return {"oneOf": [schema, {"type": "null"}]}
+    values = {"enum": [*schema["enum"], None]} if "enum" in schema else {}
+    return schema | values | {"type": [schema["type"], "null"]}
 
 
 def union(field: str, names: Mapping[str, str]) -> Json:

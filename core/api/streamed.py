@@ -13,6 +13,7 @@ from typing import Any
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 
 from core.api.codec import dumps
+from core.api.shapes import Shape
 
 CHUNK_BYTES, HEARTBEAT_SECONDS = 64 * 1024, 5
 STILL_WORKING = object()
@@ -44,11 +45,14 @@ def whole(data: Any) -> Any:
     """The same data, with lists for its iterators."""
     if isinstance(data, Iterator):
         return [whole(item) for item in data]
-    return {key: whole(value) for key, value in data.items()} if _is_lazy(data) else data
+    fields = _lazy_fields(data)
+    return {key: whole(value) for key, value in fields.items()} if fields else data
 
 
-def _is_lazy(data: object) -> bool:
-    return isinstance(data, dict) and any(isinstance(v, Iterator | Spool) for v in data.values())
+def _lazy_fields(data: object) -> dict[str, Any]:
+    """All the fields of a dict or a shape, if any of them has to be streamed."""
+    fields = data | {} if isinstance(data, dict | Shape) else {}
+    return fields if any(isinstance(v, Iterator | Spool) for v in fields.values()) else {}
 
 
 def _pieces(data: Any) -> Iterator[bytes]:
@@ -66,8 +70,8 @@ def _pieces(data: Any) -> Iterator[bytes]:
                 yield from _pieces(item)
                 comma = b","
         yield b"]"
-    elif _is_lazy(data):
-        for index, (key, value) in enumerate(data.items()):
+    elif fields := _lazy_fields(data):
+        for index, (key, value) in enumerate(fields.items()):
             yield (b"," if index else b"{") + dumps(key) + b":"
             yield from _pieces(value)
         yield b"}"

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import orjson
 from rest_framework.request import Request
 
+from core.api.codec import dumps
 from core.api.requests import absolute_url, client_address
 from core.live.wakeups import WakeUp
 
@@ -17,8 +17,9 @@ MAX_WAKE_UPS = 100
 
 
 def message(data: object, event_id: int | None = None) -> bytes:
+    """One Server-Sent Event."""
     opening = b"" if event_id is None else b"id: %d\n" % event_id
-    return b"%bdata: %b\n\n" % (opening, orjson.dumps(data, option=orjson.OPT_UTC_Z))
+    return b"%bdata: %b\n\n" % (opening, dumps(data))
 
 
 @dataclass(slots=True)
@@ -39,10 +40,13 @@ class Listener:
 
 
 class Feed(ABC):
-    """Holds no request, thread or connection, so that an idle stream costs only a little memory."""
+    """The news of one topic, for one listener.
+
+    It holds no request, thread or connection, so that an idle stream costs only a little memory.
+    """
 
     is_connection = True
-    """If not, it is one of a socket's feeds, and the socket is what counts towards the limit."""
+    """Whether it counts towards the limit on streams. A socket's feeds do not: the socket does."""
 
     def __init__(self, request: Request | Listener, topic: object) -> None:
         self.listener = request if isinstance(request, Listener) else Listener.of(request)

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from uuid import UUID
 
-import orjson
 from django.db.models import Value
+from msgspec import UNSET, Raw
 from rest_framework.request import Request
 
 from core.api.codec import dumps
@@ -15,8 +15,8 @@ from core.live.feeds import Feed, Listener, message
 from core.live.wakeups import WakeUp
 from games import store
 from games.api.presenters import present_entry, render_game
+from games.api.shapes import EntryMessage, EntryShape
 from games.models import Entry, Game
-from games.rules.wire import Json
 from games.services import read_marks
 
 ENTRIES_AT_ONCE = 200
@@ -33,7 +33,7 @@ _log = Lookup(
 
 
 class GameFeed(Feed):
-    """As Server-Sent Events."""
+    """A game's entries, as Server-Sent Events."""
 
     def __init__(self, request: Request | Listener, game: Game, after: int) -> None:
         if after > game.seq:
@@ -73,7 +73,7 @@ class GameFeed(Feed):
         self.done = self.done or any(event["type"] == "finished" for event in entries[-1].events)
         return self._encode([entry for entry in entries if entry.seq > self.after])
 
-    def _shown(self, entry: Entry) -> Json:
+    def _shown(self, entry: Entry) -> EntryShape:
         return present_entry(entry, self.seat, opened=self.opened)
 
     def _encode(self, entries: Sequence[Entry]) -> bytes:
@@ -82,7 +82,7 @@ class GameFeed(Feed):
 
 
 class Watch(GameFeed):
-    """As a socket's messages, one on each line. The newest comes with the game."""
+    """A game's entries, as a socket's messages, one on each line. The newest has the game too."""
 
     is_connection = False
 
@@ -102,20 +102,14 @@ class Watch(GameFeed):
         game = entry.game
         key = (entry.seq, self.seat, self.opened, seat := game.seat_of(self.user_id))
         if key not in game.rendered:
-            news = {
-                "type": "entry",
-                "game_id": self.topic,
-                "entry": self._shown(entry),
-            }
-            if _can_be_shown(entry):
-                news["game"] = orjson.Fragment(render_game(game, seat))
-            game.rendered[key] = dumps(news)
+            shown = Raw(render_game(game, seat)) if _can_be_shown(entry) else UNSET
+            game.rendered[key] = dumps(EntryMessage(entry.game_id, self._shown(entry), shown))
         pushed: bytes = game.rendered[key]
         return pushed
 
 
 def entries_after(seen: Mapping[UUID, int]) -> list[Entry]:
-    """Each has its `game`, which is as it stood after that game's newest entry."""
+    """The entries after these `seq`s, by game. Each has its `game`, in its newest state."""
     entries = []
     for key, (game, _) in store.read_tables(list(seen)).items():
         last = min(game.seq, seen[key] + ENTRIES_AT_ONCE)
@@ -125,5 +119,5 @@ def entries_after(seen: Mapping[UUID, int]) -> list[Entry]:
 
 
 def _can_be_shown(entry: Entry) -> bool:
-    """Whether its game is at hand as it stood after it, with no need for a query."""
+    """Whether `entry.game` is the game just after this entry, and renders with no query."""
     return entry.game.seq == entry.seq and "players" in vars(entry.game)

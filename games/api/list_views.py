@@ -1,6 +1,5 @@
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers as f
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -9,32 +8,20 @@ from rest_framework.viewsets import GenericViewSet, ViewSet
 from accounts import services as accounts
 from accounts.callers import user_if_any, user_of
 from accounts.scopes import needs
-from accounts.serializers import UserSerializer, present_user
-from core.api.fields import Serializer
+from accounts.serializers import present_user
 from core.api.operations import operation
 from core.api.requests import parse
-from games.api.openapi import GameSerializer
+from core.api.shapes import page_of
 from games.api.presenters import present_games
 from games.api.serializers import KindQuery, StatusQuery
+from games.api.shapes import GameShape, HeadToHeadShape, OpponentsShape
 from games.models import Game
 from games.services import finding
 
 
-class HeadToHeadSerializer(Serializer):
-    wins = f.IntegerField()
-    losses = f.IntegerField()
-    ties = f.IntegerField()
-
-
-class OpponentsSerializer(Serializer):
-    results = UserSerializer(many=True)
-    next = f.URLField(allow_null=True)
-
-
-@extend_schema(tags=["games"], responses=GameSerializer(many=True))
+@extend_schema(tags=["games"], responses=page_of(GameShape))
 class GameListViewSet(GenericViewSet[Game]):
     permission_classes = (AllowAny,)
-    serializer_class = GameSerializer
 
     @extend_schema(operation_id="games_live_list", parameters=[KindQuery])
     @needs("read")
@@ -61,17 +48,18 @@ class GameListViewSet(GenericViewSet[Game]):
 
 @extend_schema(tags=["games"])
 class OpponentViewSet(ViewSet):
-    @extend_schema(responses=OpponentsSerializer)
+    @extend_schema(responses=OpponentsShape)
     @needs("read")
     @operation("list_opponents")
     def recent(self, request: Request) -> Response:
         """Up to 8 people from the caller's last 50 games who can be invited, latest first."""
         people = finding.recent_opponents(user_of(request))
-        return Response({"results": [present_user(user) for user in people], "next": None})
+        return Response(OpponentsShape([present_user(user) for user in people]))
 
-    @extend_schema(responses=HeadToHeadSerializer)
+    @extend_schema(responses=HeadToHeadShape)
     @needs("read")
     @operation("get_head_to_head")
     def head_to_head(self, request: Request, username: str) -> Response:
         """How often the caller placed above, below and level with this player, ranked or not."""
-        return Response(finding.head_to_head(user=user_of(request), other=accounts.find(username)))
+        counts = finding.head_to_head(user=user_of(request), other=accounts.find(username))
+        return Response(HeadToHeadShape(**counts))

@@ -1,19 +1,32 @@
-"""Games and entries as `/api/v1` shows them. Plain functions, because every move passes here."""
+"""Fills in the `shapes` of games and entries, as one viewer may see them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from typing import Any
 from uuid import UUID
 
-import orjson
 from django.templatetags.static import static
+from msgspec import Raw, to_builtins
 
 from accounts.models import User
 from accounts.serializers import present_user
 from core.api.codec import dumps
 from core.api.streamed import STILL_WORKING, Spool, whole
 from games.api.how_to_play import how_to_play
+from games.api.shapes import (
+    AnalysisShape,
+    CoursePointShape,
+    DecisionShape,
+    EntryShape,
+    FairnessShape,
+    GameShape,
+    PlayedShape,
+    RecordShape,
+    RulesShape,
+    SeatReportShape,
+    SeatShape,
+    YouShape,
+)
 from games.bots import roster
 from games.bots.analysis import SeatReport
 from games.models import Entry, Game
@@ -27,80 +40,94 @@ from games.services.reading import log_of, players_in
 from games.services.starting import is_open
 
 POINTS_KEPT = 500
+"""How much of a seat's course an analysis holds in memory."""
+
+Standing = tuple[int, bool, int | None, int | None, bool | None]
+"""A seat's `side`, `out`, `rank`, `score` and `won`."""
 
 
-def present_games(games: Sequence[Game], viewer: User | None) -> list[Json]:
+def present_games(games: Sequence[Game], viewer: User | None) -> list[GameShape]:
     players = players_in(games, viewer)
     return [_game(game, game.seat_of(viewer), players) for game in games]
 
 
-def present_game(game: Game, viewer: User | None) -> Json:
+def present_game(game: Game, viewer: User | None) -> GameShape:
     return present_games([game], viewer)[0]
 
 
 def render_played(played: Played, mover: UUID) -> bytes:
     """The answer to a move."""
     game, entry = played
-    shown = orjson.Fragment(render_game(game, game.seat_of(mover)))
-    return dumps({"game": shown, "entry": present_entry(entry, entry.seat)})
+    shown = Raw(render_game(game, game.seat_of(mover)))
+    return dumps(PlayedShape(shown, present_entry(entry, entry.seat)))
 
 
 def render_game(game: Game, seat: int | None) -> bytes:
-    """Built once for each seat, and once for all spectators. `game.players` must be loaded."""
+    """The game's JSON, cached for each seat and for spectators. `game.players` must be loaded."""
     if seat not in game.rendered:
         game.rendered[seat] = dumps(_game(game, seat, game.players))
     shown: bytes = game.rendered[seat]
     return shown
 
 
-def present_entry(entry: Entry, seat: int | None, *, opened: bool = False) -> Json:
-    if opened:
-        return _entry(entry, entry.events)
-    shown = _entry(entry, wire.visible(entry.events, seat))
-    if entry.audience is not None and seat not in entry.audience:
-        shown["action"] = wire.dump(Hidden())
-    return shown
+def present_entry(entry: Entry, seat: int | None, *, opened: bool = False) -> EntryShape:
+    """An entry without what is secret from this seat. An `opened` log has no secrets."""
+    hidden = not opened and entry.audience is not None and seat not in entry.audience
+    return EntryShape(
+        seq=entry.seq,
+        seat=entry.seat,
+        action=Hidden() if hidden else entry.action,
+        events=entry.events if opened else wire.visible(entry.events, seat),
+        at=entry.at,
+    )
 
 
-def present_entries(entries: Iterable[Entry], game: Game, viewer: User | None) -> Iterator[Json]:
+def present_entries(
+    entries: Iterable[Entry], game: Game, viewer: User | None
+) -> Iterator[EntryShape]:
     seat, opened = game.seat_of(viewer), game.log_is_open
     return (present_entry(entry, seat, opened=opened) for entry in entries)
 
 
 def present_record(game: Game) -> Json:
-    return dict(whole(lazy_record(game)))
+    """The whole record, as plain JSON."""
+    return dict(to_builtins(whole(lazy_record(game))))
 
 
-def lazy_record(game: Game) -> Json:
-    """Every action and event is here, secret ones too: the revealed secret shows them anyway."""
-    return {
-        "format": record.FORMAT,
-        "id": game.pk,
-        "kind": game.kind,
-        "rules_version": game.rules_version,
-        "options": game.shown_options,
-        "seats": _seats(game, players_in([game])),
-        "fairness": present_fairness(game),
-        "log": (_entry(entry, entry.events) for entry in log_of(game)),
-    }
+def lazy_record(game: Game) -> RecordShape:
+    """The record, to be streamed. It has the secret moves too, which the secret reveals anyway."""
+    return RecordShape(
+        format=record.FORMAT,
+        id=game.pk,
+        kind=game.kind,
+        rules_version=game.rules_version,
+        options=game.shown_options,
+        seats=_seats(game, players_in([game])),
+        fairness=present_fairness(game),
+        log=(present_entry(entry, None, opened=True) for entry in log_of(game)),
+    )
 
 
-def present_analysis(game: Game, reports: Sequence[SeatReport]) -> Json:
-    return {"unit": roster.bots_of(game.kind).unit, "seats": [_report(r) for r in reports]}
+def present_analysis(game: Game, reports: Sequence[SeatReport]) -> AnalysisShape:
+    return AnalysisShape(roster.bots_of(game.kind).unit, [_report(r) for r in reports])
 
 
 def lazy_analysis(game: Game, steps: Iterator[list[SeatReport]]) -> Json:
+    """The same analysis, to be streamed while it is worked out."""
     return present_analysis(game, []) | {"seats": _reports(steps)}
 
 
 def _reports(steps: Iterator[list[SeatReport]]) -> Iterator[object]:
-    """No seat's lists are complete before the last entry, so long ones wait in temporary files."""
+    """Each seat's report. None is complete before the last entry, so long lists wait in files."""
     with ExitStack() as files:
         spools: dict[tuple[int, str], Spool] = defaultdict(lambda: files.enter_context(Spool()))
 
         def spooled(report: SeatReport) -> Json:
-            shown, seat = _report(report), report.seat
-            return shown | {k: spools[seat, k].add(shown[k]) for k in ("course", "decisions")}
+            shown = _report(report)
+            return shown | {
+                "course": spools[report.seat, "course"].add(shown.course),
+                "decisions": spools[report.seat, "decisions"].add(shown.decisions),
+            }
 
         for reports in steps:
             for report in reports:
@@ -110,41 +137,38 @@ def _reports(steps: Iterator[list[SeatReport]]) -> Iterator[object]:
         yield from map(spooled, reports)
 
 
-def _report(report: SeatReport) -> Json:
-    return {
-        "seat": report.seat,
-        "expected": report.expected,
-        "luck": report.luck,
-        "loss": report.loss,
-        "others_luck": report.others_luck,
-        "others_loss": report.others_loss,
-        "ending": report.ending,
-        "result": report.result,
-        "course": [point._asdict() for point in report.course],
-        "decisions": [
-            {"seq": d.seq, "chosen": wire.dump(d.chosen), "best": wire.dump(d.best), "loss": d.loss}
-            for d in report.decisions
-        ],
-    }
+def _report(report: SeatReport) -> SeatReportShape:
+    return SeatReportShape(
+        seat=report.seat,
+        expected=report.expected,
+        luck=report.luck,
+        loss=report.loss,
+        others_luck=report.others_luck,
+        others_loss=report.others_loss,
+        ending=report.ending,
+        result=report.result,
+        course=[CoursePointShape(point.seq, point.value) for point in report.course],
+        decisions=[DecisionShape(d.seq, d.chosen, d.best, d.loss) for d in report.decisions],
+    )
 
 
-def present_rules(rules: AnyGame) -> Json:
-    return {
-        "kind": rules.kind,
-        "name": rules.name,
-        "summary": rules.summary,
-        "rules_version": rules.version,
-        "min_seats": rules.seats[0],
-        "max_seats": rules.seats[-1],
-        "options_schema": wire.json_schema(rules.options),
-        "actions_schema": wire.json_schema(*rules.actions),
-        "open": is_open(rules),
-        "high_scores": rules.high_scores,
-        "bot_levels": roster.levels_of(rules.kind),
-        "board": _board_file(rules.kind, "board.js"),
-        "styles": _board_file(rules.kind, "board.css"),
-        "how_to_play": how_to_play(rules.kind),
-    }
+def present_rules(rules: AnyGame) -> RulesShape:
+    return RulesShape(
+        kind=rules.kind,
+        name=rules.name,
+        summary=rules.summary,
+        rules_version=rules.version,
+        min_seats=rules.seats[0],
+        max_seats=rules.seats[-1],
+        options_schema=wire.json_schema(rules.options),
+        actions_schema=wire.json_schema(*rules.actions),
+        open=is_open(rules),
+        high_scores=rules.high_scores,
+        bot_levels=roster.levels_of(rules.kind),
+        board=_board_file(rules.kind, "board.js"),
+        styles=_board_file(rules.kind, "board.css"),
+        how_to_play=how_to_play(rules.kind),
+    )
 
 
 def _board_file(kind: str, name: str) -> str | None:
@@ -152,89 +176,80 @@ def _board_file(kind: str, name: str) -> str | None:
     return static(f"games/{kind}/{name}") if registry.file_of(kind, f"static/{name}") else None
 
 
-def _game(game: Game, seat: int | None, players: Mapping[UUID, User]) -> Json:
-    return {
-        "id": game.pk,
-        "kind": game.kind,
-        "options": game.shown_options,
-        "status": game.status,
-        "end_reason": game.end_reason,
+def _game(game: Game, seat: int | None, players: Mapping[UUID, User]) -> GameShape:
+    return GameShape(
+        id=game.pk,
+        kind=game.kind,
+        options=game.shown_options,
+        status=game.status,
+        end_reason=game.end_reason,
         **present_ranking(game.unranked_reason),
-        "public": game.public,
-        "seq": game.seq,
-        "invite": game.invite_key,
-        "tournament": game.tournament_key,
-        "turn_seconds": game.turn_seconds,
-        "created_at": game.created_at,
-        "updated_at": game.updated_at,
-        "seats": _seats(game, players),
-        "you": None if seat is None else _you(game, seat),
-        "available": game.available,
-        "state": wire.dump(game.match.view(seat)) if game.available else {},
-        "fairness": present_fairness(game),
-    }
+        public=game.public,
+        seq=game.seq,
+        invite=game.invite_key,
+        tournament=game.tournament_key,
+        turn_seconds=game.turn_seconds,
+        created_at=game.created_at,
+        updated_at=game.updated_at,
+        seats=_seats(game, players),
+        you=None if seat is None else _you(game, seat),
+        available=game.available,
+        state=game.match.view(seat) if game.available else {},
+        fairness=present_fairness(game),
+    )
 
 
-def _you(game: Game, seat: int) -> Json:
-    actions = list(map(wire.dump, game.match.legal_actions(seat))) if game.available else []
-    return {"seat": seat, "moves": game.moves_by(seat), "legal_actions": actions}
+def _you(game: Game, seat: int) -> YouShape:
+    actions = list(game.match.legal_actions(seat)) if game.available else []
+    return YouShape(seat, game.moves_by(seat), actions)
 
 
-def _seats(game: Game, players: Mapping[UUID, User]) -> list[Json]:
+def _seats(game: Game, players: Mapping[UUID, User]) -> list[SeatShape]:
     standings = _standings(game.match) if game.available else _stored_standings(game)
+    seats = zip(game.places, standings, strict=True)
     return [
-        {
-            "seat": seat,
-            "user": present_user(players[place.user]) if place.user else None,
-            "bot": place.bot,
-            "awaiting": place.since is not None,
-            "deadline": game.deadline_of(seat),
-            **standings[seat],
-        }
-        for seat, place in enumerate(game.places)
+        SeatShape(
+            seat=seat,
+            user=present_user(players[place.user]) if place.user else None,
+            bot=place.bot,
+            awaiting=place.since is not None,
+            deadline=game.deadline_of(seat),
+            side=side,
+            out=out,
+            rank=rank,
+            score=score,
+            won=won,
+        )
+        for seat, (place, (side, out, rank, score, won)) in enumerate(seats)
     ]
 
 
-def _standings(match: Match) -> list[Json]:
-    placings = match.placings
+def _standings(match: Match) -> list[Standing]:
+    placings, still_in = match.placings, match.still_in
     return [
-        {
-            "side": side,
-            "out": seat not in match.still_in,
-            "rank": placings[seat].rank if placings else None,
-            "score": placings[seat].score if placings else None,
-            "won": match.has_won(seat) if placings else None,
-        }
+        (side, seat not in still_in, placings[seat].rank, placings[seat].score, match.has_won(seat))
+        if placings
+        else (side, seat not in still_in, None, None, None)
         for seat, side in enumerate(match.sides)
     ]
 
 
-def _stored_standings(game: Game) -> list[Json]:
-    """What can be said without the rules."""
+def _stored_standings(game: Game) -> list[Standing]:
+    """The standings of a game whose rules are not installed, from what is stored."""
     sides, left = game.stored_match.get("teams"), game.stored_match["left"]
     lost = game.over and game.log.get(seq=game.seq).events[-1].get("lost")
     return [
-        {
-            "side": sides[seat.index] if sides else seat.index,
-            "out": any(seat.index in group for group in left),
-            "rank": seat.rank,
-            "score": seat.score,
-            "won": seat.rank == 1 and not lost if seat.rank else None,
-        }
+        (
+            sides[seat.index] if sides else seat.index,
+            any(seat.index in group for group in left),
+            seat.rank,
+            seat.score,
+            seat.rank == 1 and not lost if seat.rank else None,
+        )
         for seat in game.seats.order_by("index")
     ]
 
 
-def present_fairness(game: Game) -> Json:
+def present_fairness(game: Game) -> FairnessShape:
     nonces = [place.nonce for place in game.places]
-    return {"commitment": game.commitment, "nonces": nonces, "secret": game.revealed_secret}
-
-
-def _entry(entry: Entry, events: list[Any]) -> Json:
-    return {
-        "seq": entry.seq,
-        "seat": entry.seat,
-        "action": entry.action,
-        "events": events,
-        "at": entry.at,
-    }
+    return FairnessShape(game.commitment, nonces, game.revealed_secret)

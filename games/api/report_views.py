@@ -1,6 +1,6 @@
 """Reporting a player. The route is here, and not in `accounts`, because it can name a game."""
 
-from drf_spectacular.utils import extend_schema, inline_serializer
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as f
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
@@ -15,6 +15,7 @@ from accounts.serializers import NamedUserSerializer
 from core.api.examples import example, examples
 from core.api.operations import operation
 from core.api.requests import parse
+from games.api.shapes import ReportedShape
 from games.services import reading
 
 
@@ -32,10 +33,7 @@ class ReportSerializer(NamedUserSerializer):
 
 @extend_schema(tags=["accounts"])
 class ReportViewSet(ViewSet):
-    @extend_schema(
-        request=ReportSerializer,
-        responses={201: inline_serializer("Reported", {"id": f.UUIDField()})},
-    )
+    @extend_schema(request=ReportSerializer, responses={201: ReportedShape})
     @operation("report_user", {404: ["not_found"], 429: ["limit_reached"]})
     def create(self, request: Request) -> Response:
         """Tell the staff about a player."""
@@ -49,4 +47,5 @@ class ReportViewSet(ViewSet):
             user = seat.user
         else:
             user = accounts.find(username)
-        return Response({"id": accounts.report(reporter=reporter, user=user, **body).pk}, 201)
+        report = accounts.report(reporter=reporter, user=user, **body)
+        return Response(ReportedShape(report.pk), 201)

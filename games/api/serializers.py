@@ -1,4 +1,4 @@
-"""What the game routes accept. What they answer is in `presenters` and `openapi`."""
+"""What the game routes accept. What they answer is in `shapes`."""
 
 from typing import Any
 
@@ -7,8 +7,8 @@ from rest_framework import serializers
 
 from core.api.fields import Choice, Ignored, OptionalText, Serializer
 from core.api.requests import parse
+from core.api.schemas import ref
 from games.api import examples
-from games.api.openapi import ActionField, OptionsField
 from games.bots import roster
 from games.models import Game
 from games.rules import registry, wire
@@ -18,7 +18,17 @@ MAX_COUNT = 2**31 - 1
 MAX_SEATS = 30
 
 
-@extend_schema_field({"$ref": "#/components/schemas/Kind"})
+@extend_schema_field(ref("Options"))
+class OptionsField(serializers.JSONField):
+    pass
+
+
+@extend_schema_field(ref("Action"))
+class ActionField(serializers.JSONField):
+    pass
+
+
+@extend_schema_field(ref("Kind"))
 class KindField(serializers.CharField):
     def to_internal_value(self, data: Any) -> str:
         try:

@@ -12,9 +12,9 @@ from accounts.callers import Caller, caller_of, user_if_any, user_of
 from accounts.scopes import needs
 from core.api.operations import operation
 from core.api.requests import parse
+from core.api.shapes import page_of
 from core.api.streamed import streamed
 from core.live import hub
-from games.api import openapi as docs
 from games.api import serializers as s
 from games.api.feeds import GameFeed
 from games.api.presenters import (
@@ -26,8 +26,19 @@ from games.api.presenters import (
     present_rules,
     render_played,
 )
+from games.api.refusals import FINISHED, ON_TURN, SEATED
+from games.api.shapes import (
+    AnalysisShape,
+    CommitmentShape,
+    EntryShape,
+    GameShape,
+    HintShape,
+    PlayedShape,
+    RecordShape,
+    RulesListShape,
+)
 from games.models import Game
-from games.rules import registry, wire
+from games.rules import registry
 from games.services import advice, mover, playing, read_marks, reading, starting
 
 
@@ -44,28 +55,26 @@ class RulesViewSet(ViewSet):
     authentication_classes = ()
     permission_classes = (AllowAny,)
 
-    @extend_schema(operation_id="rules_list", responses=docs.RulesListSerializer)
+    @extend_schema(operation_id="rules_list", responses=RulesListShape)
     @operation("list_rules")
     def retrieve(self, request: Request) -> Response:
         """Every kind of game, with JSON Schemas of its options and actions."""
         kinds = [present_rules(rules) for rules in registry.current().values()]
-        return Response({"results": kinds, "next": None})
+        return Response(RulesListShape(kinds))
 
 
 @extend_schema(tags=["games"])
 class CommitmentViewSet(ViewSet):
-    @extend_schema(request=None, responses={201: docs.CommitmentSerializer})
+    @extend_schema(request=None, responses={201: CommitmentShape})
     @needs("play")
     @operation("create_commitment")
     def create(self, request: Request) -> Response:
         """Have the server commit to a secret before you choose a nonce. It can be used once."""
-        return Response({"commitment": starting.new_commitment(user=user_of(request))}, 201)
+        return Response(CommitmentShape(starting.new_commitment(user=user_of(request))), 201)
 
 
-@extend_schema(tags=["games"])
+@extend_schema(tags=["games"], responses=GameShape)
 class PlayerViewSet(AboutOneGame, GenericViewSet[Game]):
-    serializer_class = docs.GameSerializer
-
     @extend_schema(parameters=[s.GameQuery])
     @needs("read")
     @operation("list_games")
@@ -75,7 +84,7 @@ class PlayerViewSet(AboutOneGame, GenericViewSet[Game]):
         page = self.paginate_queryset(games) or []
         return self.get_paginated_response(present_games(page, user_of(request)))
 
-    @extend_schema(request=s.NewGameSerializer, responses={201: docs.GameSerializer})
+    @extend_schema(request=s.NewGameSerializer, responses={201: GameShape})
     @needs("play")
     @operation("create_game", {409: ["kind_closed"], 429: ["limit_reached"]})
     def create(self, request: Request) -> Response:
@@ -85,17 +94,17 @@ class PlayerViewSet(AboutOneGame, GenericViewSet[Game]):
         )
         return Response(present_game(game, user_of(request)), 201)
 
-    @extend_schema(responses=docs.HintSerializer)
+    @extend_schema(responses=HintShape)
     @needs("play")
-    @operation("get_hint", docs.ON_TURN, {403: ["ranked_game"], 422: ["no_hint"], 503: ["solving"]})
+    @operation("get_hint", ON_TURN, {403: ["ranked_game"], 422: ["no_hint"], 503: ["solving"]})
     def hint(self, request: Request, id: UUID) -> Response:
         """The expert's move. 403 in a ranked game, and 503 while its table is being built."""
         action, value = advice.hint(game_id=id, user=user_of(request))
-        return Response({"action": wire.dump(action), "value": value})
+        return Response(HintShape(action, value))
 
     @extend_schema(request=None)
     @needs("play")
-    @operation("resign", docs.SEATED, {409: ["game_over", "already_out"]})
+    @operation("resign", SEATED, {409: ["game_over", "already_out"]})
     def resign(self, request: Request, id: UUID) -> Response:
         """Withdraw from the game, below every seat that is still in."""
         game = playing.resign(game_id=id, user=user_of(request))
@@ -109,9 +118,9 @@ class MoveViewSet(AboutOneGame, ViewSet):
     This view gets only those that it cannot read, and says what is wrong with them.
     """
 
-    @extend_schema(request=s.MoveSerializer, responses=docs.PlayedSerializer)
+    @extend_schema(request=s.MoveSerializer, responses=PlayedShape)
     @needs("play")
-    @operation("make_move", docs.ON_TURN, {409: ["stale_move"], 422: ["illegal_action"]})
+    @operation("make_move", ON_TURN, {409: ["stale_move"], 422: ["illegal_action"]})
     def move(self, request: Request, id: UUID) -> HttpResponse:
         """Make a move. It is on disk before the answer leaves.
 
@@ -123,12 +132,11 @@ class MoveViewSet(AboutOneGame, ViewSet):
         return HttpResponse(render_played(played, caller.user_id), "application/json")
 
 
-@extend_schema(tags=["games"])
+@extend_schema(tags=["games"], responses=GameShape)
 class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
     """What players see of their game, and anybody of a public one."""
 
     permission_classes = (AllowAny,)
-    serializer_class = docs.GameSerializer
 
     @needs("read")
     @operation("get_game")
@@ -137,7 +145,7 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
         user = user_if_any(request)
         return Response(present_game(read_marks.open_game(game_id=id, user=user), user))
 
-    @extend_schema(parameters=[s.LogQuery], responses=docs.EntrySerializer(many=True))
+    @extend_schema(parameters=[s.LogQuery], responses=page_of(EntryShape))
     @needs("read")
     @operation("get_log")
     def log(self, request: Request, id: UUID) -> Response:
@@ -150,7 +158,7 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
 
     @extend_schema(
         parameters=[s.LogQuery, OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER)],
-        responses={(200, "text/event-stream"): docs.EntrySerializer},
+        responses={(200, "text/event-stream"): EntryShape},
     )
     @needs("read")
     @operation("stream_log", {409: ["past_the_end"], 429: ["limit_reached"]})
@@ -167,17 +175,17 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
         after = parse(s.LogQuery, {"after": resumed} if resumed else request.query_params)["after"]
         return hub.stream(request, GameFeed(request, game, after))
 
-    @extend_schema(responses=docs.AnalysisSerializer)
+    @extend_schema(responses=AnalysisShape)
     @needs("read")
-    @operation("get_analysis", docs.FINISHED, {422: ["no_analysis"], 503: ["solving"]})
+    @operation("get_analysis", FINISHED, {422: ["no_analysis"], 503: ["solving"]})
     def analysis(self, request: Request, id: UUID) -> HttpResponseBase:
         """Luck against skill in a finished game. 422 `no_analysis` where the game is not solved."""
         game = reading.finished_game(game_id=id, user=user_if_any(request))
         return streamed(lazy_analysis(game, advice.analysing(game)))
 
-    @extend_schema(responses=docs.RecordSerializer)
+    @extend_schema(responses=RecordShape)
     @needs("read")
-    @operation("get_record", docs.FINISHED)
+    @operation("get_record", FINISHED)
     def record(self, request: Request, id: UUID) -> HttpResponseBase:
         """All of a finished game, which `verify_game` can check offline."""
         game = reading.finished_game(game_id=id, user=user_if_any(request))

@@ -27,6 +27,7 @@ from core.live.wakeups import WakeUp
 from games.api.feeds import Watch
 from games.api.presenters import present_game
 from games.api.serializers import MAX_COUNT, MOVE_FIELDS, parse_move
+from games.api.shapes import GameShape
 from games.models import Game
 from games.services import read_marks
 from games.services.mover import Command
@@ -38,6 +39,7 @@ from server.play.answers import from_django, on_a_reader, send_response
 from server.play.asgi import Message, Receive, Scope, Send
 from server.play.move_queue import MoveQueue
 from server.play.outflow import BAD_TOKEN, TOO_SLOW, Outflow
+from server.play.replies import ErrorMessage, OkMessage
 from server.play.views import Handshake
 from server.site.errors import problem_of
 
@@ -174,13 +176,14 @@ class Socket:
         return problem
 
     def _answer(self, request: Json, began: float, outcome: Played | Problem | Json) -> None:
-        reply: Json
+        reply: OkMessage | ErrorMessage
         if isinstance(outcome, Problem):
-            status, reply = outcome.status, {"type": "error", "problem": outcome.rfc_9457()}
+            status, reply = outcome.status, ErrorMessage(request.get("id"), outcome.shape())
+        elif isinstance(outcome, Played):
+            status, reply = 200, OkMessage(request.get("id"), seq=outcome.entry.seq)
         else:
-            fields = {"seq": outcome.entry.seq} if isinstance(outcome, Played) else outcome
-            status, reply = 200, {"type": "ok", **fields}
-        self._out.reply(dumps({"id": request.get("id"), **reply}))
+            status, reply = 200, OkMessage(request.get("id"), **outcome)
+        self._out.reply(dumps(reply))
         kind = request.get("type")
         if kind == "move":
             log(
@@ -216,7 +219,7 @@ class Socket:
         return {"user": user and present_user(user)}
 
     async def _watch(self, game: UUID, after: int | None) -> Json:
-        def read() -> tuple[Game, Json]:
+        def read() -> tuple[Game, GameShape]:
             user = self._admit(self._listener.caller, game)
             found = read_marks.open_game(game_id=game, user=user)
             return found, present_game(found, user)

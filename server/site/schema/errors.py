@@ -2,27 +2,12 @@
 
 from typing import Any
 
+from core.api.problems import ProblemShape
 from core.api.schemas import ref
+from core.api.shapes import describe
 from server.site.errors import compat_errors
 
-PROBLEM: dict[str, Any] = {
-    "title": "Problem",
-    "type": "object",
-    "description": "RFC 9457. Programs branch on `code`; `detail` is a sentence for people.",
-    "required": ["status", "title", "detail", "code"],
-    "properties": {
-        "status": {"type": "integer"},
-        "title": {"type": "string"},
-        "detail": {"type": "string"},
-        "code": {"type": "string", "examples": ["invalid", "stale_move", "not_your_turn"]},
-        "retry_after": {"type": "integer", "description": "Seconds to wait, as in `Retry-After`."},
-        "errors": {
-            "type": "object",
-            "description": "What is wrong, by field.",
-            "additionalProperties": {"type": "array", "items": {"type": "string"}},
-        },
-    },
-}
+PROBLEM = {"title": "Problem"} | describe(ProblemShape)
 
 
 def add_errors(result: dict[str, Any], **_: object) -> dict[str, Any]:

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 
-from core.api.schemas import Json, nullable, pascal, record, ref, tag, union
+from core.api.schemas import Json, nullable, pascal, record, ref, renamed, tag, union
+from core.api.shapes import describe
+from games.api.shapes import EntryMessage
+from notifications.notices import NoticeMessage
+from server.play.replies import ErrorMessage, OkMessage
 
 UUID = {"type": "string", "format": "uuid"}
 TEXT, NUMBER = {"type": "string"}, {"type": "integer"}
 ID = {"type": ["string", "integer"], "description": "Of your choice. The reply repeats it."}
-REPLY = {"id": {"type": ["string", "integer", "null"]}}
+SERVER_MESSAGES = (OkMessage, ErrorMessage, EntryMessage, NoticeMessage)
 UNIONS = ("ClientMessage", "ServerMessage", "Notice", "WebhookBody")
 
 SOCKET_CODES = (
@@ -15,11 +19,11 @@ SOCKET_CODES = (
     *("not_found", "rate_limited", "limit_reached", "server_error", "unavailable"),
     "past_the_end",
 )
-"""With those of a move."""
+"""The socket's own error codes. It also sends those of a move."""
 
 
 def add_messages(schemas: Json, news: Json) -> None:
-    """`news` is the flat schema of a notice, which gives the types and the fields."""
+    """Adds the UNIONS to `schemas`. `news` is the flat schema of every notice."""
 
     def add(name: str, suffix: str, shapes: Iterable[tuple[str, Json]]) -> None:
         names = {}
@@ -38,15 +42,13 @@ def add_messages(schemas: Json, news: Json) -> None:
         "unwatch": record(about_game),
         "move": record(about_game | {"action": ref("SentAction")}, {"move": nullable(NUMBER)}),
     }
-    messages = {
-        "ok": record(REPLY, {"user": nullable(ref("User")), "game": ref("Game"), "seq": NUMBER})
-        | {"description": "`user` answers a hello, `game` a watch, and `seq` a move."},
-        "error": record(REPLY | {"problem": ref("SocketProblem")}),
-        "entry": record({"game_id": UUID, "entry": ref("Entry")}, {"game": ref("Game")}),
-        "notice": record({"notice": ref("Notice")}),
-    }
     add("ClientMessage", "Message", requests.items())
-    add("ServerMessage", "Message", messages.items())
+    for message in SERVER_MESSAGES:
+        schemas[message.__name__] = renamed(
+            describe(message), {"Problem": "SocketProblem", "News": "Notice"}
+        )
+    names = {str(shape.__struct_config__.tag): shape.__name__ for shape in SERVER_MESSAGES}
+    schemas["ServerMessage"] = union("type", names)
 
     notices = {value: _fields_of(value, news) for value in news["properties"]["type"]["enum"]}
     add("Notice", "Notice", notices.items())
