@@ -3,7 +3,7 @@ BIN := .venv/bin
 # numpy's thread teams only slow the bots' small arrays.
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: run test test-quick test-generated bench bench-growth bench-neighbours bench-bots soak lint lint-client pins
+.PHONY: run test test-quick test-generated bench bench-growth bench-neighbours bench-bots soak lint lint-client lint-types types pins
 
 run: .venv/requirements.done
 	$(BIN)/python manage.py serve
@@ -37,7 +37,7 @@ node_modules benchmarks/peer/node_modules: %node_modules: %package.json
 bench-bots: .venv/requirements.done
 	$(BIN)/python -m benchmarks.bots
 
-lint: .venv/requirements-test.done .venv/requirements-lint.done lint-client
+lint: .venv/requirements-test.done .venv/requirements-lint.done lint-types lint-client
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -49,6 +49,16 @@ lint-client: node_modules
 	node_modules/.bin/tsc
 	node_modules/.bin/tsc -p notifications
 	node --import ./web/tests/client/board-imports.js --test web/tests/client/*.test.js $(wildcard games/catalog/*/tests/*.test.js)
+
+API_TYPES := web/static/client/types/api.d.ts
+GENERATE_TYPES := PYTHONPATH=. $(BIN)/python .ci/browser_schema.py \
+	| node_modules/.bin/openapi-typescript --default-non-nullable=false
+
+types: .venv/requirements.done node_modules
+	$(GENERATE_TYPES) --output $(API_TYPES)
+
+lint-types: .venv/requirements.done node_modules
+	$(GENERATE_TYPES) | diff $(API_TYPES) - || { echo "$(API_TYPES) is out of date. Run: make types"; exit 1; }
 
 COMPILE := $(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate
 

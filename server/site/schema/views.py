@@ -35,23 +35,24 @@ def v1_schema(request: HttpRequest) -> HttpResponse:
 
 
 def _installed() -> object:
-    """All that a schema depends on."""
+    """The installed games, as a cache key: nothing else changes a schema."""
     return tuple((rules.kind, rules.version) for rules in registry.current().values())
 
 
 @lru_cache(len(FullSchemaView.renderer_classes))
 def _full(media_type: str, installed: object) -> bytes:
     [renderer] = [r for r in FullSchemaView.renderer_classes if r.media_type == media_type]
-    content: bytes = renderer().render(_build(), "", {})
+    content: bytes = renderer().render(build(), "", {})
     return content
 
 
 @lru_cache(1)
 def _v1(installed: object) -> bytes:
-    return dumps(for_generators(_build()))
+    return dumps(for_generators(build()))
 
 
-def _build() -> Json:
+def build() -> Json:
+    """The full OpenAPI document."""
     with GENERATING:
         document: Json = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
     return document
