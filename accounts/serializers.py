@@ -9,13 +9,31 @@ from django.utils import timezone
 from msgspec import UNSET, UnsetType
 from rest_framework import serializers
 
-from accounts import examples, names
+from accounts import names
 from accounts.models import User
 from accounts.scopes import SCOPES
+from core.api.examples import example, examples
 from core.api.fields import Choice, Ignored, OptionalText, Serializer
 from core.api.shapes import Shape
 
 MAX_TOKEN_LIFETIME = timedelta(days=36_525)
+
+# For the examples that /api/docs fills in.
+CLAIMING = "POST /api/v1/me/claim"
+PASSWORD, NEW_PASSWORD, EMAIL = "choose your own phrase", "choose another phrase", "ben@example.org"
+YOUR_OWN = (
+    "A name can be taken only once, and anybody can read this password: "
+    "on a server that others use, change both."
+)
+SOMEBODY = "<another user's name>"
+FINDING = "`GET /api/v1/users` lists names. On an empty server, register a second user."
+GOOGLE_CODE = "<code from Google>"
+FROM_GOOGLE = (
+    "The server must be set up for Google, and your own page must ask Google for a code. "
+    "The script of `/login_example.html` shows how."
+)
+MAILED_TOKEN = "<token from the letter>"
+FROM_LETTER = "The token is the end of the link in the letter, after the `=`."
 
 
 def new_username(**options: Any) -> serializers.CharField:
@@ -44,30 +62,42 @@ def display_name() -> OptionalText:
     )
 
 
-@examples.CLAIM
+@examples(
+    example(
+        "Keep this guest",
+        {"username": "ben", "password": PASSWORD, "email": EMAIL},
+        f"{YOUR_OWN} To get mail, give your own address.",
+    )
+)
 class ClaimSerializer(Serializer):
     username = new_username()
     password = new_password()
     email = OptionalEmail(max_length=254)
 
 
-@examples.REGISTER
+@examples(example("A new account", {"username": "ana", "password": PASSWORD}, YOUR_OWN))
 class RegisterSerializer(ClaimSerializer):
     display_name = display_name()
 
 
-@examples.LOGIN
+@examples(
+    example(
+        "By password",
+        {"username": "ana", "password": PASSWORD},
+        after=["POST /api/v1/auth/register"],
+    )
+)
 class LoginSerializer(Serializer):
     username = serializers.CharField(max_length=200)
     password = password()
 
 
-@examples.GUEST
+@examples(example("A guest", {"display_name": "Newcomer"}))
 class GuestSerializer(Serializer):
     display_name = display_name()
 
 
-@examples.GOOGLE
+@examples(example("By Google", {"code": GOOGLE_CODE}, FROM_GOOGLE))
 class GoogleSerializer(Serializer):
     code = serializers.CharField(max_length=2048, help_text="An authorization code from Google.")
 
@@ -77,7 +107,7 @@ class SentBackTokens(Serializer):
     user = Ignored("a sign-in's answer")
 
 
-@examples.REFRESH
+@examples(example("A new pair", {"refresh": "<refresh>"}, after=["POST /api/v1/auth/guest"]))
 class RefreshSerializer(SentBackTokens):
     refresh = serializers.CharField()
     retry_key = serializers.CharField(
@@ -88,7 +118,10 @@ class RefreshSerializer(SentBackTokens):
     )
 
 
-@examples.LOGOUT
+@examples(
+    example("One session", {"refresh": "<refresh>"}, after=["POST /api/v1/auth/guest"]),
+    example("Everywhere", {"everywhere": True}, "The token under **Authorize** dies too."),
+)
 class LogoutSerializer(SentBackTokens):
     refresh = serializers.CharField(required=False)
     everywhere = serializers.BooleanField(
@@ -101,35 +134,46 @@ class LogoutSerializer(SentBackTokens):
         return attrs
 
 
-@examples.PROFILE
+@examples(example("A new display name", {"display_name": "Old hand"}))
 class ProfileSerializer(Serializer):
     display_name = display_name()
     email = OptionalEmail(max_length=254)
     password = password(required=False, help_text="Needed to change the email.")
 
 
-@examples.CONFIRM
+@examples(example("With the password", {"password": PASSWORD}, after=[CLAIMING]))
 class ConfirmSerializer(Serializer):
     password = password(required=False, help_text="Needed if the account has one.")
 
 
-@examples.PASSWORD_CHANGE
+@examples(
+    example(
+        "A new password", {"password": PASSWORD, "new_password": NEW_PASSWORD}, after=[CLAIMING]
+    )
+)
 class PasswordChangeSerializer(ConfirmSerializer):
     new_password = new_password()
 
 
-@examples.RESET_REQUEST
+@examples(example("Ask for a link", {"email": EMAIL}))
 class ResetRequestSerializer(Serializer):
     email = serializers.EmailField(max_length=254)
 
 
-@examples.RESET
+@examples(
+    example(
+        "From the link",
+        {"token": MAILED_TOKEN, "new_password": NEW_PASSWORD},
+        FROM_LETTER,
+        after=[CLAIMING, "POST /api/v1/auth/password-reset"],
+    )
+)
 class ResetSerializer(Serializer):
     token = serializers.CharField(max_length=200, help_text="From the link in the email.")
     new_password = new_password()
 
 
-@examples.NAMED_USER
+@examples(example("By name", {"username": SOMEBODY}, FINDING))
 class NamedUserSerializer(Serializer):
     username = serializers.CharField(max_length=200)
 
@@ -140,7 +184,14 @@ class UserQuery(Serializer):
     )
 
 
-@examples.NEW_TOKEN
+@examples(
+    example(
+        "A token that lasts",
+        {"name": "Trying the API", "scopes": ["play"]},
+        "Paste the answer's `token` under **Authorize**. It plays, but cannot change the account.",
+        after=[CLAIMING],
+    )
+)
 class NewTokenSerializer(Serializer):
     name = serializers.CharField(
         max_length=64, validators=[names.validate_display_name], help_text="What it is for."

@@ -4,25 +4,32 @@ from datetime import datetime
 from typing import Annotated, Any
 from uuid import UUID
 
+from drf_spectacular.utils import PolymorphicProxySerializer
 from rest_framework import serializers as f
 from rest_framework.exceptions import NotFound
 
 from accounts import services as accounts
 from accounts.models import User
-from accounts.serializers import UserShape, present_user
+from accounts.serializers import FINDING, SOMEBODY, UserShape, present_user
+from core.api.examples import by_another, example, examples
 from core.api.fields import Choice, OptionalText, Serializer
 from core.api.shapes import Shape, Url, one_of
-from games.api.serializers import MAX_SEATS, KindField, NewGameSerializer, NonceField
+from games.api.serializers import MAX_SEATS, STARTING, KindField, NewGameSerializer, NonceField
 from games.api.shapes import Options, RankingShape
 from games.ranking import present_ranking
 from games.rules import registry
-from invites import examples
 from invites.models import Invite, InviteSeat
 
 MAX_TURN_SECONDS = 14 * 24 * 3600
 
+# For the examples that /api/docs fills in.
+_TABLES = (
+    example("An open seat", {"kind": "pig", "open_seats": 1}),
+    example("A named player", {"kind": "yahtzee", "to": [SOMEBODY]}, FINDING),
+)
 
-@examples.NEW_INVITE
+
+@examples(*_TABLES)
 class NewInviteSerializer(NewGameSerializer):
     to = f.ListField(
         child=f.CharField(), required=False, max_length=MAX_SEATS, help_text="Usernames."
@@ -71,7 +78,18 @@ class RematchSerializer(Serializer):
     nonce = NonceField()
 
 
-@examples.ACCEPT
+INVITE_OR_REMATCH = PolymorphicProxySerializer(
+    "InviteRequest", [NewInviteSerializer, RematchSerializer], resource_type_field_name=None
+)
+examples(
+    *_TABLES,
+    example(
+        "A rematch", {"rematch_of": "<id>"}, after=[STARTING, "POST /api/v1/games/{id}/resign"]
+    ),
+)(INVITE_OR_REMATCH)
+
+
+@examples(example("Sit down", {}, after=[by_another("POST /api/v1/invites")]))
 class AcceptSerializer(Serializer):
     side = f.IntegerField(
         required=False, allow_null=True, help_text="Take an open seat on this side, or move to one."

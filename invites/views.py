@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -17,14 +17,10 @@ from games.api.refusals import FINISHED, SEATED
 from games.api.serializers import RulesChoice
 from games.api.shapes import RankingShape
 from games.ranking import present_ranking
-from invites import examples, matchmaker, ranking, services
+from invites import matchmaker, ranking, services
 from invites import serializers as s
 from invites.models import Invite
 
-NEW_INVITE = PolymorphicProxySerializer(
-    "InviteRequest", [s.NewInviteSerializer, s.RematchSerializer], resource_type_field_name=None
-)
-examples.INVITE_OR_REMATCH(NEW_INVITE)
 SITTING = {
     403: ["blocked", "ranked_game"],
     404: ["not_found"],
@@ -60,7 +56,7 @@ class InviteViewSet(GenericViewSet[Invite]):
         )
         return self.get_paginated_response([present(invite, request) for invite in page])
 
-    @extend_schema(request=NEW_INVITE, responses={201: s.InviteShape})
+    @extend_schema(request=s.INVITE_OR_REMATCH, responses={201: s.InviteShape})
     @needs("play")
     @operation(
         "create_invite", SITTING, SEATED, FINISHED, {409: ["kind_closed", "already_invited"]}

@@ -9,15 +9,20 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from rest_framework import serializers as f
 
 from accounts.models import User
+from accounts.serializers import CLAIMING, FROM_LETTER, MAILED_TOKEN
+from core.api.examples import example, examples
 from core.api.fields import Choice, Ignored, Serializer
 from core.api.shapes import Shape, one_of
 from core.outbound.guard import AddressField
 from core.outbound.models import Delivery
-from notifications import examples, notices, push
+from notifications import notices, push
 from notifications.models import MailChoice, PushSubscription, Webhook
 
 
-@examples.CHOICES
+@examples(
+    example("Mail on", {"email": True}, "The account needs an address.", after=[CLAIMING]),
+    example("Mail off", {"email": False}),
+)
 class ChoicesSerializer(Serializer):
     email = f.BooleanField(source="wanted", required=False, help_text="Whether to be told by mail.")
     email_confirmed = f.BooleanField(source="is_confirmed", read_only=True)
@@ -27,7 +32,14 @@ class ChoicesSerializer(Serializer):
         return push.public_key()
 
 
-@examples.CONFIRM_MAIL
+@examples(
+    example(
+        "From the link",
+        {"token": MAILED_TOKEN},
+        FROM_LETTER,
+        after=[CLAIMING, "PATCH /api/v1/me/notifications"],
+    )
+)
 class ConfirmMailSerializer(Serializer):
     token = f.CharField(max_length=200)
 
@@ -47,14 +59,31 @@ class KeysSerializer(Serializer):
         return _decode(text, 16)
 
 
-@examples.SUBSCRIBE
+@examples(
+    example(
+        "A browser",
+        {
+            "endpoint": "<browser's endpoint>",
+            "keys": {"p256dh": "<browser's p256dh>", "auth": "<browser's auth>"},
+        },
+        "Only a browser can make these. Send the JSON of what `pushManager.subscribe()` gives for "
+        "the `push_key` of `GET /api/v1/me/notifications`.",
+    )
+)
 class SubscribeSerializer(Serializer):
     endpoint = AddressField()
     keys = KeysSerializer()
     expirationTime = Ignored("a browser's `PushSubscription`")
 
 
-@examples.NEW_WEBHOOK
+@examples(
+    example(
+        "Turns and invites",
+        {"url": "<receiver's address>", "events": ["invite", "your_turn"]},
+        "Guests have no webhooks. Give an https address of your own.",
+        after=[CLAIMING],
+    )
+)
 class NewWebhookSerializer(Serializer):
     url = AddressField()
     events = f.ListField(

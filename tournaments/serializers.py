@@ -10,7 +10,8 @@ from django.utils import timezone
 from rest_framework import serializers as f
 
 from accounts.models import User
-from accounts.serializers import UserShape, present_user
+from accounts.serializers import CLAIMING, UserShape, present_user
+from core.api.examples import example, examples
 from core.api.fields import Choice, Serializer
 from core.api.refusals import Conflict
 from core.api.shapes import Shape, Url, one_of
@@ -21,14 +22,29 @@ from games.api.shapes import FairnessShape, Options
 from games.models import Seat
 from games.rules import registry
 from invites.serializers import MAX_TURN_SECONDS
-from tournaments import examples, formats, record
+from tournaments import formats, record
 from tournaments.models import MAX_NAME_LENGTH, Entrant, Pairing, Tournament, validate_name
 
 FURTHEST_START = timedelta(days=366)
 MAX_ROUNDS = 1000
 
+# For the examples that /api/docs fills in.
+_FULL_USER = [CLAIMING]
+_MADE = [*_FULL_USER, "POST /api/v1/tournaments"]
 
-@examples.NEW_TOURNAMENT
+
+@examples(
+    example(
+        "A round robin",
+        {"name": "Club night", "kind": "pig", "format": "round_robin", "turn_seconds": 60},
+        after=_FULL_USER,
+    ),
+    example(
+        "A public Swiss",
+        {"name": "Open", "kind": "yahtzee", "format": "swiss", "rounds": 3, "public": True},
+        after=_FULL_USER,
+    ),
+)
 class NewTournamentSerializer(RulesChoice):
     nonce = None  # type: ignore[assignment]
     name = f.CharField(max_length=MAX_NAME_LENGTH, validators=[validate_name])
@@ -57,12 +73,12 @@ class NewTournamentSerializer(RulesChoice):
         return moment
 
 
-@examples.JOIN
+@examples(example("Enter", {}, after=_MADE))
 class JoinSerializer(Serializer):
     nonce = NonceField()
 
 
-@examples.LEAVE
+@examples(example("Withdraw", {}, after=[*_MADE, "POST /api/v1/tournaments/{id}/join"]))
 class LeaveSerializer(Serializer):
     username = f.CharField(
         required=False,

@@ -6,8 +6,9 @@ from rest_framework import serializers as f
 
 from accounts import serializers as accounts
 from accounts.models import User
-from compat.dice import examples
+from accounts.serializers import PASSWORD, YOUR_OWN
 from compat.dice.models import Table
+from core.api.examples import example, examples
 from core.api.fields import Serializer
 from games.catalog.pig import rules as pig
 from games.services.reading import players_in
@@ -15,20 +16,26 @@ from games.services.reading import players_in
 Json = dict[str, Any]
 
 
-@examples.REGISTER
+@examples(example("A new account", {"username": "cleo", "password": PASSWORD}, YOUR_OWN))
 class DiceRegisterSerializer(Serializer):
     username = accounts.new_username()
     password = accounts.password(min_length=6)
 
 
-@examples.RESTART
+@examples(example("A longer game", {"winningScore": 100}, after=["POST /api/games"]))
 class DiceRestartSerializer(Serializer):
     winningScore = f.IntegerField(
         source="winning_score", default=None, allow_null=True, min_value=1, max_value=pig.TOP_TARGET
     )
 
 
-@examples.CREATE
+@examples(
+    example(
+        "Play both sides",
+        {"player1Username": "<username>", "player2Username": "<username>", "winningScore": 50},
+        after=["GET /api/auth/me"],
+    )
+)
 class DiceCreateSerializer(DiceRestartSerializer):
     player1Username = f.CharField(max_length=200)
     player2Username = f.CharField(max_length=200)

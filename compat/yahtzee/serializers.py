@@ -5,21 +5,32 @@ from typing import Any
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers as f
 
-from compat.yahtzee import examples
+from accounts.serializers import FROM_GOOGLE, GOOGLE_CODE
 from compat.yahtzee.presenters import PLAYERS, ROLLS
+from core.api.examples import by_another, example, examples
 from core.api.fields import Serializer
 from games.api.serializers import MAX_COUNT
 from games.catalog.yahtzee.rules import BOXES
 
 SHORT_NAMES = {"sm_straight": "small_straight", "lg_straight": "large_straight"}
 
+# For the examples that /api/docs fills in.
+_POST = "POST /_ah/api/yahtzee/v1"
+_INVITING = f"{_POST}/invite/create"
+_STARTED = [_INVITING, by_another(_INVITING)]
+_ROLLED = [*_STARTED, f"{_POST}/turn/new"]
+_TOKEN = {"jwt_token": "<access>"}
+_GAME = _TOKEN | {"game_key": "<game_key>"}
+_OTHER = "<another user's id>"
+_FINDING = "`GET /_ah/api/yahtzee/v1/user/all` lists ids, as `user_key`."
 
-@examples.CODE
+
+@examples(example("By Google", {"auth_code": GOOGLE_CODE}, FROM_GOOGLE))
 class YahtzeeCodeSerializer(Serializer):
     auth_code = f.CharField(max_length=2048, help_text="An authorization code from Google.")
 
 
-@examples.TOKEN
+@examples(example("Renew", {"jwt_token": "<jwt_token>"}, after=[f"{_POST}/auth/user"]))
 class YahtzeeTokenSerializer(Serializer):
     jwt_token = f.CharField()
 
@@ -28,27 +39,27 @@ class OffsetQuery(Serializer):
     offset = f.IntegerField(default=0, allow_null=True, min_value=0, max_value=MAX_COUNT)
 
 
-@examples.PAGE
+@examples(example("The first ten", _TOKEN | {"offset": 0}))
 class YahtzeePageSerializer(OffsetQuery, YahtzeeTokenSerializer):
     pass
 
 
-@examples.INVITE
+@examples(example("Invite", _TOKEN | {"player_two_key": _OTHER}, _FINDING))
 class YahtzeeInviteSerializer(YahtzeeTokenSerializer):
     player_two_key = f.CharField(help_text="A user id.")
 
 
-@examples.CANCEL
+@examples(example("Take it back", _TOKEN | {"target_user": _OTHER}, _FINDING, after=[_INVITING]))
 class YahtzeeCancelSerializer(YahtzeeTokenSerializer):
     target_user = f.CharField(help_text="A user id.")
 
 
-@examples.GAME_KEY
+@examples(example("Your game", _GAME, after=_STARTED))
 class YahtzeeGameKeySerializer(YahtzeeTokenSerializer):
     game_key = f.CharField()
 
 
-@examples.TAKE
+@examples(example("All five again", _GAME | {"turn_key": "<turn_key>"}, after=_ROLLED))
 class YahtzeeTakeSerializer(YahtzeeGameKeySerializer):
     turn_key = f.CharField()
     dice_to_roll = f.ListField(
@@ -60,7 +71,7 @@ class YahtzeeTakeSerializer(YahtzeeGameKeySerializer):
     )
 
 
-@examples.COMPLETE
+@examples(example("Chance", _GAME | {"allocate_to": "chance"}, after=_ROLLED))
 class YahtzeeCompleteSerializer(YahtzeeGameKeySerializer):
     allocate_to = f.CharField(help_text="A box name, in any letter case.")
 

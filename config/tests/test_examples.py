@@ -127,7 +127,7 @@ def newcomer(db, mailoutbox, request):
 def test_every_body_has_examples_that_succeed(newcomer, call, name):
     assert name, (
         f"{call} takes a body, and /api/docs would make one up. Decorate its serializer with "
-        "`examples(example(name, body))` from core.api.examples, as games/api/examples.py does."
+        "`examples(example(name, body))` from core.api.examples, as invites/serializers.py does."
     )
     assert newcomer.follow(call, examples_of(call)[name]).is_success
 

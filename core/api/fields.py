@@ -1,3 +1,5 @@
+"""Serializer fields that several apps use."""
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +12,7 @@ Serializer = serializers.Serializer[Any]
 
 
 class OptionalText(serializers.CharField):
-    """Null, like an empty string, means none."""
+    """Text that may be left out, null or empty. Null is read as ""."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(required=False, allow_blank=True, allow_null=True, **options)
@@ -27,7 +29,7 @@ class Choice(serializers.ChoiceField):
 
 @extend_schema_field(OpenApiTypes.ANY)
 class Ignored(serializers.Field[Any, Any, Any, Any]):
-    """A field that is accepted and dropped, so that the `whole` that has it can be sent as is."""
+    """A field that is accepted and dropped, so that a client can send `whole` unchanged."""
 
     def __init__(self, whole: str) -> None:
         super().__init__(required=False, help_text=f"Ignored, so that {whole} can be sent as is.")

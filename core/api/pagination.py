@@ -33,7 +33,7 @@ class KeysetPagination(BasePagination):
     def paginate_queryset(
         self, queryset: QuerySet[Any] | Sequence[Any], request: Request, view: object = None
     ) -> list[Any]:
-        """A list that was worked out whole is ordered by position."""
+        """One page of a queryset, or of a plain list, whose cursor is then an index."""
         if isinstance(queryset, Sequence):
             limit, start = self.asked(request, request.path)
             start = start or 0

@@ -1,4 +1,4 @@
-"""A refusal, before any wire format has shaped it."""
+"""An error answer, which each wire format then writes in its own way."""
 
 import math
 from collections.abc import Iterator

@@ -11,7 +11,7 @@ from rest_framework.serializers import Serializer
 
 @cache
 def _parsers(serializer: Any) -> Any:
-    """Making a serializer copies all its fields. Validating leaves no trace, so one is shared."""
+    """One shared instance: making a serializer is slow, and validating does not change it."""
     return serializer()
 
 
@@ -20,7 +20,7 @@ def parse(serializer: type[Serializer[Any]], data: Mapping[str, Any]) -> dict[st
 
 
 def client_address(request: HttpRequest) -> str | None:
-    """Behind a proxy too: the server has put the client's own address in place of the proxy's."""
+    """The client's address. Behind a proxy, the server has already put it in REMOTE_ADDR."""
     return request.META.get("REMOTE_ADDR")
 
 

@@ -43,7 +43,7 @@ def nullable(schema: Json) -> Json:
 
 
 def union(field: str, names: Mapping[str, str]) -> Json:
-    """Of these components, by their value of `field`."""
+    """A union of components, told apart by `field`. `names` maps its values to them."""
     mapping = {value: f"{PREFIX}{name}" for value, name in names.items()}
     return {
         "oneOf": [ref(name) for name in names.values()],
@@ -92,7 +92,7 @@ def _references(node: object) -> Iterator[str]:
 
 
 def plain(schema: Json) -> Json:
-    """Without the forms that a generator refuses or misreads."""
+    """A copy of the schema without the forms that a generator refuses or misreads."""
     return rewritten(schema, _plain)
 
 

@@ -25,8 +25,9 @@ class Shape(msgspec.Struct):
 
     def __or__(self, more: Json) -> Json:
         """Its fields and these others, as a dict."""
-        fields = msgspec.structs.asdict(self).items()
-        return {name: value for name, value in fields if value is not msgspec.UNSET} | more
+        config, fields = self.__struct_config__, msgspec.structs.asdict(self)
+        own = {name: value for name, value in fields.items() if value is not msgspec.UNSET}
+        return ({"type": config.tag} if config.tag else {}) | own | more
 
 
 @dataclass(eq=False)
@@ -80,7 +81,8 @@ def describe(shape: type[Shape], on_nested: Callable[[type[Shape]], object] = na
         return dict(build_basic_type(hint) or {})
 
     hints = get_type_hints(shape, include_extras=True)
-    required, optional = {}, {}
+    required: Json = {}
+    optional: Json = {}
     if value := shape.__struct_config__.tag:
         required["type"] = tag(str(value))
     for field in msgspec.structs.fields(shape):

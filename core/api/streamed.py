@@ -17,7 +17,7 @@ from core.api.shapes import Shape
 
 CHUNK_BYTES, HEARTBEAT_SECONDS = 64 * 1024, 5
 STILL_WORKING = object()
-"""An iterator gives this during long work. It adds nothing to the array."""
+"""What an iterator yields during long work, to keep the connection alive. It is no item."""
 
 
 class Spool(SpooledTemporaryFile[bytes]):

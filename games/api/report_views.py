@@ -10,8 +10,7 @@ from rest_framework.viewsets import ViewSet
 from accounts import names
 from accounts import services as accounts
 from accounts.callers import user_of
-from accounts.examples import FINDING, SOMEBODY
-from accounts.serializers import NamedUserSerializer
+from accounts.serializers import FINDING, SOMEBODY, NamedUserSerializer
 from core.api.examples import example, examples
 from core.api.operations import operation
 from core.api.requests import parse

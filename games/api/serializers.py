@@ -5,10 +5,10 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from core.api.examples import example, examples
 from core.api.fields import Choice, Ignored, OptionalText, Serializer
 from core.api.requests import parse
 from core.api.schemas import ref
-from games.api import examples
 from games.bots import roster
 from games.models import Game
 from games.rules import registry, wire
@@ -16,6 +16,9 @@ from games.rules.chance import NONCE_PATTERN
 
 MAX_COUNT = 2**31 - 1
 MAX_SEATS = 30
+
+# For the examples that /api/docs fills in.
+STARTING, MOVING = "POST /api/v1/games", "POST /api/v1/games/{id}/moves"
 
 
 @extend_schema_field(ref("Options"))
@@ -46,7 +49,7 @@ class NonceField(OptionalText, serializers.RegexField):
         )
 
 
-@examples.RULES_CHOICE
+@examples(example("Pig", {"kind": "pig"}, "`GET /api/v1/rules` lists the kinds."))
 class RulesChoice(Serializer):
     """Turns `kind` and `options` into the `rules` and their parsed `options`."""
 
@@ -63,7 +66,19 @@ class RulesChoice(Serializer):
         return attrs | {"rules": rules, "options": options}
 
 
-@examples.NEW_GAME
+@examples(
+    example("Yahtzee alone", {"kind": "yahtzee"}, "Copy the answer's `id`, to move with."),
+    example(
+        "Pig against a bot",
+        {"kind": "pig", "options": {"winning_score": 50}, "bots": ["easy"]},
+        "`GET /api/v1/rules` gives each kind's options and bot levels.",
+    ),
+    example(
+        "With your own share of the dice",
+        {"kind": "yahtzee", "commitment": "<commitment>", "nonce": "my-lucky-words"},
+        after=["POST /api/v1/commitments"],
+    ),
+)
 class NewGameSerializer(RulesChoice):
     public = serializers.BooleanField(required=False, help_text="Anyone may watch.")
     commitment = OptionalText(help_text="From `POST /commitments`.")
@@ -81,7 +96,26 @@ class NewGameSerializer(RulesChoice):
         return super().validate(attrs)
 
 
-@examples.MOVE
+@examples(
+    example(
+        "Roll",
+        {"action": {"type": "roll"}},
+        "The answer's `game.you.legal_actions` says what you may send next.",
+        after=[STARTING],
+    ),
+    example(
+        "Keep the first two dice",
+        {"action": {"type": "roll", "keep": [0, 1]}},
+        after=[STARTING, MOVING],
+    ),
+    example("Score", {"action": {"type": "score", "box": "chance"}}, after=[STARTING, MOVING]),
+    example(
+        "A first move that is safe to repeat",
+        {"action": {"type": "roll"}, "move": 0},
+        "`move` is the `you.moves` that you last saw.",
+        after=[STARTING],
+    ),
+)
 class MoveSerializer(Serializer):
     action = ActionField()
     move = serializers.IntegerField(

@@ -168,7 +168,7 @@ class Socket:
                 self._out.close(TOO_MANY, problem.detail)
 
     async def _count_refusal(self, problem: Problem) -> Problem:
-        """A request that is refused on sight counts against the rate too, as it does over HTTP."""
+        """Counts a malformed request against the rate limit, as HTTP does, and gives its error."""
         try:
             await on_a_reader(lambda: self._spend(self._listener.caller))
         except Exception as error:

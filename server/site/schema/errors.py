@@ -7,7 +7,7 @@ from core.api.schemas import ref
 from core.api.shapes import describe
 from server.site.errors import compat_errors
 
-PROBLEM = {"title": "Problem"} | describe(ProblemShape)
+PROBLEM: dict[str, Any] = {"title": "Problem"} | describe(ProblemShape)
 
 
 def add_errors(result: dict[str, Any], **_: object) -> dict[str, Any]:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from copy import deepcopy
 
 from core.api.schemas import Json, name_in, pascal, plain, reached, ref
-from games.api.openapi_kinds import FROM_RULES, split_by_kind
 from server.site.schema.errors import PROBLEM
+from server.site.schema.kinds import FROM_RULES, split_by_kind
 from server.site.schema.messages import SOCKET_CODES, UNIONS, add_messages
 from server.site.schema.operations import V1
 

@@ -35,7 +35,7 @@ AUDIENCE = {
 
 
 def split_by_kind(schemas: Json) -> None:
-    """`schemas` refer to the names in FROM_RULES, and do not hold them."""
+    """Adds a copy of each game-dependent schema for each kind, and the FROM_RULES unions."""
     schemas["Entry"] = renamed(schemas["Entry"], {"Action": "LoggedAction"})
     schemas["Move"] = renamed(schemas["Move"], {"Action": "SentAction"})
     bound = {name for name in schemas if FROM_RULES & reached(ref(name), schemas)}
@@ -68,7 +68,7 @@ def split_by_kind(schemas: Json) -> None:
 
 
 def _share_enums(schemas: Json, name: str) -> None:
-    """So that a generator makes one GameStatus, and not one for each kind."""
+    """Makes its enums components, so that a generator makes one GameStatus for all kinds."""
     fields = schemas[name].get("properties", {})
     for field, schema in fields.items():
 
@@ -80,7 +80,7 @@ def _share_enums(schemas: Json, name: str) -> None:
 
 
 def _let_lists_hold_others(schemas: Json, with_kind: list[str], copied: list[str]) -> None:
-    """Else one game of a kind that came or went would make a client lose the whole page."""
+    """Allows unknown kinds in lists, or one such game would make a client reject the page."""
     names = {name: f"Other{name}" for name in copied}
     known = record({"kind": ref("Kind")}, {"available": {"const": True}})
     for page in list(schemas.values()):
@@ -137,7 +137,7 @@ def _add_tagged(
 
 
 def _schema_of(schemas: Json, prefix: str, data: type[Data]) -> Json:
-    """The classes inside it become components too."""
+    """The schema of one of a game's classes. The classes inside it become components."""
 
     def share(inner: Json) -> Json:
         # A title in words is a field's label, and no class's name.
@@ -152,7 +152,7 @@ def _schema_of(schemas: Json, prefix: str, data: type[Data]) -> Json:
 
 
 def _merge(schemas: Json, suffix: str, kinds: list[dict[str, str]]) -> dict[str, str]:
-    """For answers that name no kind. Where kinds share a `type`, one shape has all their fields."""
+    """One schema for each `type`, with every kind's fields, for answers that name no kind."""
     merged = {}
     for value in dict.fromkeys(value for names in kinds for value in names):
         sharing = sorted({names[value] for names in kinds if value in names})
