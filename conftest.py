@@ -1,6 +1,9 @@
+from contextlib import ExitStack, closing
+from functools import cache
+
 import pytest
 from django.conf import settings as django_settings
-from django.core.cache import cache
+from django.core import cache as caching
 from hypothesis import settings as hypothesis
 
 from accounts.tests.factories import UserFactory
@@ -49,7 +52,7 @@ def staff(client, db):
 @pytest.fixture
 def limits(settings):
     """Turns on the rate limits, caps and lockouts, which other tests run without."""
-    cache.clear()
+    caching.cache.clear()
     settings.THROTTLE = settings.AXES_ENABLED = True
     return settings
 
@@ -62,17 +65,31 @@ def known_secret(monkeypatch):
     return secrets[0]
 
 
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    """Gives an installation with a migrated database, which is made when first asked for."""
+    with ExitStack() as stack:
+
+        @cache
+        def migrated():
+            made = stack.enter_context(closing(Site(tmp_path_factory.mktemp("template"))))
+            assert made.run("migrate").returncode == 0
+            return made
+
+        yield migrated
+
+
 @pytest.fixture
-def site(tmp_path):
-    installation = Site(tmp_path)
+def site(tmp_path, template):
+    installation = Site(tmp_path, template=template)
     yield installation
     installation.close()
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def server(tmp_path_factory, template):
     """One running server for a module's tests."""
-    installation = Site(tmp_path_factory.mktemp("server"))
+    installation = Site(tmp_path_factory.mktemp("server"), template=template)
     (installation.folder / "data").mkdir()
     (installation.folder / "data/tables").symlink_to(django_settings.SHARED_TABLES)
     yield installation.serve()

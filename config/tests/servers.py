@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -85,7 +86,9 @@ class Process:
 class Site:
     """One installation: a data folder, a database, and any number of processes on them."""
 
-    def __init__(self, folder, postgres=None):
+    def __init__(self, folder, postgres=None, template=None):
+        """`template` gives a migrated site, whose database spares a first server the migrations."""
+        self.template = template
         self.folder, self.processes, self.manage = folder, [], MANAGE
         self.env = {
             **os.environ,
@@ -103,14 +106,18 @@ class Site:
         return self.start([*self.manage, *arguments], **env)
 
     def start(self, command, **env):
+        self.template = None
         log = self.folder / f"process-{len(self.processes)}.log"
         self.processes.append(Process(command, self.env | env, log))
         return self.processes[-1]
 
     def serve(self, *arguments, **env):
+        if self.template:
+            self._copy_database(self.template())
         return self.spawn("serve", *arguments, **env)
 
     def run(self, *arguments, **env):
+        self.template = None
         return subprocess.run(
             [*self.manage, *arguments],
             env=self.env | env,
@@ -124,6 +131,14 @@ class Site:
             process.kill()
         if self.postgres:
             self._administer(f"DROP DATABASE {self.database} WITH (FORCE)")
+
+    def _copy_database(self, other):
+        if self.postgres:
+            self._administer(f"DROP DATABASE {self.database}")
+            self._administer(f"CREATE DATABASE {self.database} TEMPLATE {other.database}")
+        else:
+            (self.folder / "data").mkdir(0o700, exist_ok=True)
+            shutil.copy(other.folder / "data/parlour.sqlite3", self.folder / "data")
 
     def _administer(self, statement):
         with psycopg.connect(self.postgres, autocommit=True) as connection:

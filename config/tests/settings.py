@@ -16,6 +16,8 @@ for _name in set(re.findall(r"^# ?([A-Z_]+)=", _example, re.MULTILINE)) - {"DATA
     os.environ.pop(_name, None)
 _data = tempfile.mkdtemp(prefix="parlour-tests-")
 atexit.register(shutil.rmtree, _data, ignore_errors=True)
+# With no bytecode kept, every server that a test starts would compile all the code again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ.update(PARLOUR_DATA_DIR=_data, PARLOUR_ENV_FILE="", PARLOUR_THROTTLE="off")
 # The bots' tables take a while to solve, so all of a run's processes share one folder of them.
 SHARED_TABLES = Path(os.environ.setdefault("PARLOUR_TEST_TABLES", f"{_data}/shared-tables"))

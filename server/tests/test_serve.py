@@ -15,7 +15,7 @@ JSON = {"Content-Type": "application/json"}
 
 
 def test_a_first_start_needs_no_configuration(site):
-    server = site.serve()
+    server = site.spawn("serve")
     Api.register(server.url, "ana")
     data = site.folder / "data"
     assert str(data) in server.output
@@ -36,7 +36,7 @@ def test_an_answered_move_and_its_token_survive_kill_9(site):
 
 
 def test_four_servers_start_together_and_share_30_games(site):
-    urls = [server.url for server in [site.serve() for _ in range(4)]]
+    urls = [server.url for server in [site.spawn("serve") for _ in range(4)]]
     ana, ben = Api.register(urls[0], "ana"), Api.register(urls[1], "ben")
 
     def play(number):
