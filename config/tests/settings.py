@@ -18,6 +18,8 @@ _data = tempfile.mkdtemp(prefix="parlour-tests-")
 atexit.register(shutil.rmtree, _data, ignore_errors=True)
 # With no bytecode kept, every server that a test starts would compile all the code again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# numpy's teams of threads make solving a game many times slower beside other tests.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ.update(PARLOUR_DATA_DIR=_data, PARLOUR_ENV_FILE="", PARLOUR_THROTTLE="off")
 # The bots' tables take a while to solve, so all of a run's processes share one folder of them.
 SHARED_TABLES = Path(os.environ.setdefault("PARLOUR_TEST_TABLES", f"{_data}/shared-tables"))

@@ -42,9 +42,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_setting_is_in_the_example_file():
-    source = "".join(
-        (ROOT / "config" / name).read_text() for name in ("settings.py", "environment.py")
-    )
+    source = "".join(file.read_text() for file in (ROOT / "config").glob("*.py"))
     read = set(
         re.findall(
             r'\b(?:text|items|host_names|number|switch|rate|path|url)\(\s*"([A-Z_]+)"', source

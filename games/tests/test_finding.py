@@ -1,7 +1,9 @@
 import pytest
+import time_machine
 
 from accounts import removal
-from config.tests.api import faulty_fields, refusal, start_game
+from config.tests.api import Api, faulty_fields, refusal, start_game
+from core.api import throttles
 
 
 def ids(client, path, **query):
@@ -73,7 +75,9 @@ def test_a_block_at_a_filling_table_unseats_one(request, ana, ben, cleo, blocker
     assert refusal((cleo if left[1] else ben).post(f"{path}/accept")) == (403, "blocked")
 
 
-def test_watching_a_table_does_not_use_up_the_anonymous_rate(ana, anyone, settings):
-    table = ana.send_json("/invites", 201, kind="pig", open_seats=1)
-    settings.THROTTLE, settings.RATES = True, settings.RATES | {"anonymous": (1, 3600)}
-    assert [anyone.fetch(f"/invites/{table['id']}") for _ in range(3)] == [table] * 3
+def test_a_room_of_200_can_poll_a_table_every_two_seconds(ana, limits):
+    table, room = ana.send_json("/invites", 201, kind="pig", open_seats=1), "203.0.113.7"
+    with time_machine.travel(table["created_at"], tick=False):
+        for _ in range(200 * 30 - 1):
+            throttles.spend("anonymous", room)
+        assert Api(address=room).fetch(f"/invites/{table['id']}") == table

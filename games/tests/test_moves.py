@@ -1,14 +1,17 @@
 import uuid
 from functools import partial
+from uuid import UUID
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts import removal
+from accounts.callers import Caller
 from config.tests.api import Api, at_once, expect, faulty_fields, on_turn, refusal, start_game
 from games import store
 from games.models import Entry, Game
+from games.services import mover
 from leaderboard.models import Result, Standing
 
 
@@ -119,11 +122,14 @@ def test_one_of_three_resigning_reveals_nothing(ana, ben, cleo):
     assert refusal(cleo.post(f"/games/{game_id}/resign")) == (409, "game_over")
 
 
-def test_a_move_reads_once_and_answers_as_a_fetch_would(pig, ben):
+def test_the_mover_reads_once(pig, ben):
     with CaptureQueriesContext(connection) as queries:
-        answer = expect(200, ben.move(pig, "roll"))
+        mover.move_one(mover.Command(UUID(pig), Caller.of(ben.user), {"type": "roll"}))
     assert sum(query["sql"].startswith("SELECT") for query in queries) == 1
-    assert answer["game"] == ben.game(pig)
+
+
+def test_a_move_answers_as_a_fetch_would(pig, ben):
+    assert expect(200, ben.move(pig, "roll"))["game"] == ben.game(pig)
 
 
 def test_a_compiled_read_gives_what_the_orm_does(pig):

@@ -300,7 +300,7 @@ with patch(sys.argv.pop(1), lambda *_, **__: os._exit(9)):
 @only_sqlite
 def test_a_restore_that_is_killed_leaves_the_old_database_or_is_finished_later(site, backed_up):
     python, manage = MANAGE
-    for step, user in [("backups._replace", "after"), ("restoring._retire_secrets", "before")]:
+    for step, user in [("backups._replace", "after"), ("recovery._retire_secrets", "before")]:
         command = [python, "-c", KILLED_AT, manage, f"server.ops.{step}", "restore", backed_up]
         assert site.start(command).process.wait() == 9
         said = succeeded(site.run("cleanup"))

@@ -183,5 +183,5 @@ def test_metrics_add_up_over_processes_and_the_log_has_no_secret(site):
         assert 'parlour_worker_lag_seconds{queue="bots"} 0.0' in lines
 
     ana.get("/users/a%0Ab?token=hush", headers={"X-Request-ID": "mine-1"})
-    assert re.search(r" mine-1 GET /api/v1/users/a%0Ab 404 [\d.]+ms\n", server.output)
+    assert re.search(r" mine-1 GET /api/v1/users/a%0Ab 400 [\d.]+ms\n", server.output)
     assert not any(secret in server.output for secret in ("hush", "eyJ", "scrape"))

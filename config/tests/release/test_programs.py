@@ -22,6 +22,7 @@ def test_the_api_keeps_all_that_it_documented(server, release):
 @pytest.mark.parametrize(("release", "command"), COMMANDS)
 def test_a_command_takes_the_same_arguments(release, command):
     old, new = document(release, "commands.json")[command], arguments_of(command)
+    old.pop("--attached", None)  # Only `serve` passed it, and no manual showed it.
     assert set(old) - set(new) == set()
     for key, argument in new.items():
         assert not argument["required"] or old.get(key, {}).get("required"), key
