@@ -5,6 +5,9 @@ import { recall, remember } from "./storage.js";
 import { inOneTab } from "./tabs.js";
 
 const TIMEOUT_MS = 15_000;
+// These hash a password or write a long answer, so a busy server may take any time over them.
+const SLOW_CALLS = /^(POST \/auth\/(?!refresh|logout|resume)|POST \/me\/(claim|password)$|(PATCH|DELETE) \/me$|GET \/me\/export$)/;
+const MISSED_CHECKS = 2;
 // A proxy answers with these when it cannot reach the server.
 const GATEWAY = [502, 503, 504];
 let serverAhead = 0;
@@ -104,9 +107,26 @@ export async function request(path, options) {
 
 /** @type {<Method extends string, Path extends string>(method: Method, path: Path, body?: object) => Promise<Api.Answer<`${Method} ${Path}`>>} */
 export async function call(method, path, body) {
-  const response = await request(path, { method, body });
-  const answer = response.status === 204 ? null : await response.json().catch(lost);
-  return answer;
+  const waiting = SLOW_CALLS.test(`${method} ${path}`) ? whileServerAnswers() : null;
+  try {
+    const response = await request(path, { method, body, signal: waiting?.signal });
+    const answer = response.status === 204 ? null : await response.json().catch(lost);
+    return answer;
+  } finally {
+    waiting?.end();
+  }
+}
+
+/** A signal with no time limit. It aborts once the server stops answering its health check. */
+function whileServerAnswers() {
+  const controller = new AbortController();
+  let missed = 0;
+  const timer = setInterval(async () => {
+    const health = await fetch("/health", { cache: "no-store", signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => null);
+    missed = health && !GATEWAY.includes(health.status) ? 0 : missed + 1;
+    if (missed >= MISSED_CHECKS) controller.abort();
+  }, TIMEOUT_MS);
+  return { signal: controller.signal, end: () => clearInterval(timer) };
 }
 
 /** @template {string} Path @param {Path} path */
