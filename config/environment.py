@@ -16,6 +16,7 @@ import platformdirs
 import redis
 import webencodings
 from django.core.exceptions import ImproperlyConfigured
+from dotenv.parser import parse_stream
 
 ROOT = Path(__file__).resolve().parent.parent
 IN_CHECKOUT = (ROOT / "manage.py").exists()
@@ -23,7 +24,6 @@ HOME = ROOT if IN_CHECKOUT else Path.cwd()
 """Where `.env` is, and what relative paths in settings start from."""
 
 SECONDS_IN = {"s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "hour": 3600, "day": 86400}
-ENV_LINE = re.compile(r"""(?:export\s+)?(\w+)\s*=\s*?("[^"]*"|'[^']*'|.*?)(?:\s+#.*)?""")
 
 
 class SettingError(Exception):
@@ -42,16 +42,16 @@ def load_env_file() -> None:
         lines = webencodings.decode(file.read_bytes(), "utf-8", "strict")[0].splitlines()
     except (OSError, UnicodeDecodeError) as error:
         raise SettingError(f"Cannot read {file} as UTF-8 text: {error}") from None
-    tidy = []
+    values = {}
     for number, line in enumerate(map(str.strip, lines), start=1):
-        if not line or line.startswith("#"):
-            continue
-        pair = ENV_LINE.fullmatch(line)
-        if not pair or "\0" in line:
-            raise SettingError(f"Line {number} of {file} is not NAME=value.")
-        tidy.append(f"{pair[1]}={pair[2].strip()}")
+        if line and not line.startswith("#"):
+            if not (pair := _name_and_value(line)):
+                raise SettingError(
+                    f"Line {number} of {file} is not NAME=value, or its quotes do not match."
+                )
+            values[pair[0]] = pair[1]
     try:
-        environ.Env.read_env(io.StringIO("\n".join(tidy)))
+        os.environ.update({name: values[name] for name in values.keys() - os.environ.keys()})
     except UnicodeEncodeError:
         raise SettingError(
             f"{file} has letters that this locale lacks. Set PYTHONUTF8=1."
@@ -61,10 +61,33 @@ def load_env_file() -> None:
 def _unquote_environment() -> None:
     """Reads the lines of `.env` that compose.yaml passes on with their quotes and comments."""
     database_password = os.environ.get("POSTGRES_PASSWORD", "")
-    pairs = (ENV_LINE.fullmatch(f"{name}={value}".strip()) for name, value in os.environ.items())
-    lines = "\n".join(f"{pair[1]}={pair[2].strip()}" for pair in pairs if pair)
-    environ.Env.read_env(io.StringIO(lines), overwrite=True)
+    lines = [f"{name}={value}".strip() for name, value in os.environ.items()]
+    os.environ.update(filter(None, map(_name_and_value, lines)))
     os.environ["PGPASSWORD"] = database_password  # As written, since PostgreSQL gets it so.
+
+
+def _name_and_value(line: str) -> tuple[str, str] | None:
+    """Reads one line of `.env`, with no interpolation. None if it is not NAME=value."""
+    if "\0" in line or "\n" in line:
+        return None
+    found = next(parse_stream(io.StringIO(_with_plain_backslashes(line))))
+    if found.key is None or found.value is None or not re.fullmatch(r"\w+", found.key):
+        return None
+    return found.key, found.value
+
+
+def _with_plain_backslashes(line: str) -> str:
+    """Keeps python-dotenv from making control characters, which would change a quoted secret.
+
+    In single quotes a backslash is itself. In double quotes it escapes all but n, r and t.
+    """
+    quote = line.partition("=")[2].lstrip()[:1]
+    if quote == "'":
+        return line.replace("\\", "\\\\")
+    if quote == '"':
+        escapes = {"n": r"\\n", "r": r"\\r", "t": r"\\t", '"': r"\"", "\\": r"\\"}
+        return re.sub(r"\\(.)", lambda found: escapes.get(found[1], found[1]), line)
+    return line
 
 
 def text(name: str, default: str = "") -> str:
