@@ -1,4 +1,4 @@
-from config.cli import main
+from parlour_cli import main
 
 if __name__ == "__main__":
     main()
