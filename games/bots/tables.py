@@ -2,12 +2,10 @@
 
 import io
 import math
-import os
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from hashlib import sha256
@@ -17,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 from filelock import FileLock
 
+from games.bots import processes
 from games.bots.interface import Floats, Report
-from games.rules import registry
 
 FORMAT = 1
 DIGEST_BYTES = 32
@@ -56,7 +54,7 @@ class Tables:
         """The limit is for each asker."""
         self.folder, self._most_builds = folder, builds_a_minute
         self._loaded: dict[str, Floats] = {}
-        self._builder: subprocess.Popen[bytes] | None = None
+        self._builder: Future[None] | None = None
         self._started: dict[str, float] = {}
         self._line: dict[object, Recipe] = {}
         self._lately: list[tuple[float, object]] = []
@@ -100,7 +98,7 @@ class Tables:
         with self._lock:
             self._lately = [build for build in self._lately if build[0] > time.monotonic() - 60]
             self._line.setdefault(_asker.get(), recipe)
-            if self._builder is not None and self._builder.poll() is None:
+            if self._builder is not None and not self._builder.done():
                 return
             while self._line:
                 recipe = self._line.pop(asker := next(iter(self._line)))
@@ -112,11 +110,6 @@ class Tables:
                 return
             self._started[str(recipe)] = time.monotonic()
             self._lately.append((time.monotonic(), asker))
-            arguments = [str(self.folder), recipe.kind, recipe.name]
-            arguments += [module.__name__ for module in registry.modules_of(recipe.kind)]
-            self._builder = subprocess.Popen(
-                [sys.executable, "-m", "games.bots.builder", *arguments],
-                cwd=Path(__file__).parents[2],
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-                stdin=subprocess.DEVNULL,
+            self._builder = processes.start(
+                "games.bots.builder:build", recipe.kind, recipe.name, self.folder
             )

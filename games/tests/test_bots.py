@@ -1,7 +1,9 @@
 """Bots, hints and analysis, through the API."""
 
+from contextlib import suppress
 from dataclasses import replace
 from io import StringIO
+from pathlib import Path
 
 import pytest
 from django.core.management import call_command
@@ -20,7 +22,6 @@ from core.jobs.budget import Budget
 from core.jobs.registry import jobs
 from games.bots import roster, search, thinker
 from games.rules import IllegalAction, record, registry
-from games.services import advice
 from games.services import bots as bot_service
 from games.tests.rules import auction
 from games.tests.test_hidden_hands import change_hands
@@ -206,9 +207,21 @@ def test_a_bot_whose_choice_is_taken_while_it_thinks_chooses_again_at_once(ana, 
         registry.unregister(rules)
 
 
+def test_no_process_is_left_after_a_search(ana, with_auction):
+    def children():
+        found = set()
+        for listed in Path("/proc/self/task").glob("*/children"):
+            with suppress(OSError):  # Its thread has just ended.
+                found.update(listed.read_text().split())
+        return found
+
+    before = children()
+    expect(200, hint(ana, against(ana, "auction", "easy", "easy", "easy")))
+    eventually(lambda: children() <= before)
+
+
 def test_a_search_that_hangs_is_ended_and_the_hint_says_so(ana, with_auction, monkeypatch):
     game = against(ana, "auction", "easy", "easy", "easy")
-    advice._thinker.close()
     with monkeypatch.context() as patch:
         patch.setattr(thinker, "PATIENCE_SECONDS", 0)
         assert refusal(hint(ana, game)) == (503, "solving")

@@ -1,10 +1,11 @@
+from concurrent.futures import Future
 from functools import partial
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from config.tests.api import at_once
+from games.bots import processes
 from games.bots.tables import NotReady, Recipe, Tables, on_behalf_of
 
 RECIPE = Recipe("test", "ones", lambda name, report: np.ones(50))
@@ -26,8 +27,8 @@ def test_a_damaged_table_is_built_again(tmp_path, damage):
 
 
 def test_askers_take_turns_at_having_a_table_built(tmp_path, monkeypatch):
-    started, builder = [], SimpleNamespace(poll=lambda: None)
-    monkeypatch.setattr("subprocess.Popen", lambda line, **_: started.append(line[-1]) or builder)
+    started, builder = [], Future()
+    monkeypatch.setattr(processes, "start", lambda *given: started.append(given[2]) or builder)
     tables = Tables(tmp_path, builds_a_minute=3)
 
     def ask(asker, name):
@@ -37,7 +38,7 @@ def test_askers_take_turns_at_having_a_table_built(tmp_path, monkeypatch):
     for name in "abc":
         ask("greedy", name)
     ask("modest", "z")
-    builder.poll = lambda: 0
+    builder.set_result(None)
     for name in "def":
         ask("greedy", name)
     assert started == ["a", "b", "z", "e"]
