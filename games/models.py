@@ -12,6 +12,7 @@ from django.utils import timezone
 from accounts.models import CHECKED_FIELDS, SHOWN_FIELDS, TOLD_FIELDS, User
 from core.api.refusals import Unavailable
 from core.db.prepared import made
+from games import overruns
 from games.ranking import Unranked
 from games.rules import Chance, Options, registry, wire
 from games.rules.engine import EndReason, Match
@@ -141,8 +142,17 @@ class Game(models.Model):
             raise RulesGone(self.kind) from None
 
     @cached_property
-    def available(self) -> bool:
+    def installed(self) -> bool:
         return registry.has(self.kind, self.rules_version)
+
+    @cached_property
+    def available(self) -> bool:
+        """Whether its rules can be called: they are installed, and the game is not set aside."""
+        return self.installed and not overruns.aside_until(self.id)
+
+    @cached_property
+    def guard(self) -> overruns.GameGuard:
+        return overruns.GameGuard(self.id, self.kind)
 
     @property
     def parsed_options(self) -> Options:
@@ -154,7 +164,7 @@ class Game(models.Model):
 
     @cached_property
     def match(self) -> Match:
-        return Match.load(self.rules, self.stored_match)
+        return Match.load(self.rules, self.stored_match, self.guard)
 
     @cached_property
     def places(self) -> list[Place]:
@@ -173,7 +183,9 @@ class Game(models.Model):
 
     def copy(self) -> "Game":
         """One to make a move on, while other threads still show this one."""
-        return made(Game, vars(self) | {"places": [copy(place) for place in self.places]})
+        fields = vars(self) | {"places": [copy(place) for place in self.places]}
+        fields.pop("available", None)  # It can change while the row does not.
+        return made(Game, fields)
 
     @cached_property
     def chance(self) -> Chance:
@@ -190,7 +202,7 @@ class Game(models.Model):
     @property
     def log_is_open(self) -> bool:
         """Whether every viewer is now shown the secret actions and events too."""
-        return self.over and self.available and self.rules.reveal is not None
+        return self.over and self.installed and self.rules.reveal is not None
 
     @property
     def allows_hints(self) -> bool:
@@ -221,14 +233,19 @@ class Game(models.Model):
         return now.timestamp() - self.paused
 
     def deadline_of(self, seat: int) -> datetime | None:
-        place = self.places[seat]
-        if place.since is None or self.turn_seconds is None or place.bot or not self.available:
-            return None
-        return datetime.fromtimestamp(place.since + self.paused + self.turn_seconds, UTC)
+        """As players are shown it: None while the game cannot be played."""
+        return self._deadline(self.places[seat]) if self.available else None
 
     @property
     def first_deadline(self) -> datetime | None:
-        return min(filter(None, map(self.deadline_of, range(len(self.places)))), default=None)
+        """For the worker. A game that is set aside keeps it, since play resumes by itself."""
+        deadlines = map(self._deadline, self.places) if self.installed else ()
+        return min(filter(None, deadlines), default=None)
+
+    def _deadline(self, place: Place) -> datetime | None:
+        if place.since is None or self.turn_seconds is None or place.bot:
+            return None
+        return datetime.fromtimestamp(place.since + self.paused + self.turn_seconds, UTC)
 
 
 class Seat(models.Model):

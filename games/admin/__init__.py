@@ -25,6 +25,7 @@ from games.admin.search import GameSearch, TableFilter
 from games.api.presenters import lazy_record, present_record
 from games.models import Entry, Game, RulesGone, Seat
 from games.rules import record, registry, telling, wire
+from games.rules.guard import RulesFailed
 from games.services import playing
 
 LATE = timedelta(seconds=10)
@@ -133,13 +134,14 @@ def has_live_hands(game: Game) -> bool:
     if game.over or not game.available or game.rules.disguise is None:
         return False
     reveal, state = game.rules.reveal, game.match.state
-    return reveal is None or bool(reveal(state) != state)
+    return reveal is None or bool(game.guard.run(reveal, state) != state)
 
 
 def show_hands(game: Game, request: HttpRequest, **_: object) -> TemplateResponse:
     match, rules, names = game.match, game.rules, names_in(game)
     if rules.reveal:
-        rows = telling.board(game.kind, rules.view(rules.reveal(match.state), None), names)
+        opened = game.guard.run(rules.reveal, match.state)
+        rows = telling.board(game.kind, game.guard.run(rules.view, opened, None), names)
     else:
         views = [match.view(seat) for seat in range(match.seats)]
         rows = telling.private_parts(views, match.view(None), names)
@@ -219,7 +221,7 @@ class GameAdmin(ReadOnly, GameSearch):
             withdraw,
             users_in,
             applies=lambda game: not game.over and game.available,
-            moot="The game is over, or its rules are not installed.",
+            moot="The game is over or set aside, or its rules are not installed.",
             form=SeatForm,
             conflict=stake_in_game,
         ),
@@ -282,7 +284,7 @@ class GameAdmin(ReadOnly, GameSearch):
 
     def terms(self, game: Game) -> str:
         options = (f"{key}: {value}".replace("_", " ") for key, value in game.shown_options.items())
-        return "; ".join([game.rules.name if game.available else game.kind, *options])
+        return "; ".join([game.rules.name if game.installed else game.kind, *options])
 
     def nonces(self, game: Game) -> str:
         return ", ".join(place.nonce or "(none)" for place in game.places)
@@ -301,13 +303,13 @@ class GameAdmin(ReadOnly, GameSearch):
             )
         try:
             record.verify(orjson.loads(orjson.dumps(present_record(game))))
-        except (record.Tampered, record.Unreadable) as problem:
+        except (record.Tampered, record.Unreadable, RulesFailed) as problem:
             return f"FAILED. {problem}"
         return "Verified: every draw and move follows from the secret."
 
     def board(self, game: Game) -> str:
         if not game.available:
-            return str(RulesGone(game.kind))
+            return "Set aside: see its fault." if game.installed else str(RulesGone(game.kind))
         rows = telling.board(game.kind, game.match.view(None), names_in(game))
         if not game.over:
             rows = [*rows, *telling.in_play(game.kind, game.match.view(None), latest_events(game))]

@@ -2,10 +2,16 @@
 
 import hashlib
 import json
+import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from games.rules import record, wire
-from games.rules.engine import MAX_LISTED, SHARED_EVENTS, Match
+from games.rules.engine import MAX_LISTED, PLAIN_GUARD, SHARED_EVENTS, Match
+from games.rules.guard import TICK_SECONDS, RulesFailed, tick
 from games.rules.interface import AnyGame, IllegalAction
 from games.rules.samples import Nonconforming, Sample, SeededChance, play_out, require, samples
 from games.rules.secrecy import (
@@ -151,12 +157,39 @@ def warnings(game: AnyGame) -> list[str]:
 
 def check(game: AnyGame) -> None:
     """Raises Nonconforming with the first thing that is wrong."""
+    done: Future[None] = Future()
+
+    def run() -> None:
+        try:
+            _check(_guarded(game))
+            done.set_result(None)
+        except BaseException as error:
+            done.set_exception(error)
+
+    # On a thread of its own, so that a rule that cannot be stopped can be left behind.
+    thread = threading.Thread(target=run, name="conformance", daemon=True)
+    thread.start()
+    while not wait([done], TICK_SECONDS).done:
+        if call := tick().get(thread.ident or 0):
+            raise Nonconforming(f"{call.overrun}.")
+    done.result()
+
+
+def _guarded(game: AnyGame) -> AnyGame:
+    """The checks call these functions directly, and not only through a `Match`."""
+    names = ("view", "outcome", "sides", "shares_draws", "reveal", "disguise")
+    given = {name: function for name in names if (function := getattr(game, name))}
+    guarded: dict[str, Any] = {name: partial(PLAIN_GUARD.run, f) for name, f in given.items()}
+    return replace(game, **guarded)
+
+
+def _check(game: AnyGame) -> None:
     played = samples(game)
     for rule in CHECKS:
         for sample in played:
             try:
                 rule(sample)
-            except Nonconforming as failure:
+            except (Nonconforming, RulesFailed) as failure:
                 table = f"{sample.seats} seats, {sample.options}, seed {sample.seed}"
                 raise Nonconforming(f"{failure} ({table})") from None
     found = fingerprint(played)

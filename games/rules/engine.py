@@ -10,7 +10,17 @@ import msgspec
 
 from games.rules import wire
 from games.rules.chance import Chance
-from games.rules.interface import Action, AnyGame, Data, Event, IllegalAction, Options, Step
+from games.rules.guard import Guard, RulesFailed
+from games.rules.interface import (
+    Action,
+    AnyGame,
+    Data,
+    Event,
+    IllegalAction,
+    Options,
+    Outcome,
+    Step,
+)
 from games.rules.wire import Json
 
 Departure = Literal["resigned", "timed_out", "banned", "deleted", "removed"]
@@ -18,6 +28,9 @@ Halt = Literal["abandoned", "voided"]
 EndReason = Literal["completed", "resigned", "timed_out", "ended_early", "abandoned", "voided"]
 
 MAX_LISTED = 10_000
+MAX_BYTES = 256 * 1024
+"""Of JSON: for a state, and for the events of one step."""
+PLAIN_GUARD = Guard()
 
 
 class Started(Event, frozen=True):
@@ -75,19 +88,26 @@ class Match:
     """Each seat's side, in a game that has `sides`."""
     action_audience: Sequence[int] | None = field(default=None, compare=False)
     """Of the step that has just led here. It belongs in the log, and is not stored with this."""
+    guard: Guard = field(default=PLAIN_GUARD, compare=False, repr=False)
+    """Every call into the game's code goes through it."""
 
     @classmethod
-    def start(cls, game: AnyGame, options: Options, seats: int, chance: Chance) -> Progress:
-        step = game.start(options, seats, chance)
-        teams = game.sides_of(options, seats) if game.sides else None
-        return cls(game, seats, step.state, teams=teams)._advance(step, Started(seats))
+    def start(
+        cls, game: AnyGame, options: Options, seats: int, chance: Chance, guard: Guard = PLAIN_GUARD
+    ) -> Progress:
+        def begin() -> Progress:
+            step = game.start(options, seats, chance)
+            teams = game.sides_of(options, seats) if game.sides else None
+            return cls(game, seats, None, teams=teams, guard=guard)._advance(step, Started(seats))
+
+        return guard.run(begin)
 
     @classmethod
-    def load(cls, game: AnyGame, stored: Json) -> "Match":
+    def load(cls, game: AnyGame, stored: Json, guard: Guard = PLAIN_GUARD) -> "Match":
         state = msgspec.convert(stored["state"], game.state)
         left = tuple(tuple(group) for group in stored["left"])
         teams = tuple(stored["teams"]) if "teams" in stored else None
-        return cls(game, stored["seats"], state, left, stored["end_reason"], teams)
+        return cls(game, stored["seats"], state, left, stored["end_reason"], teams, guard=guard)
 
     def dump(self) -> Json:
         return {
@@ -117,8 +137,9 @@ class Match:
 
     @cached_property
     def awaited(self) -> list[int]:
-        if self.over:
-            return []
+        return [] if self.over else self.guard.run(self._seats_with_an_action)
+
+    def _seats_with_an_action(self) -> list[int]:
         return [
             seat
             for seat in self.still_in
@@ -126,14 +147,19 @@ class Match:
         ]
 
     def legal_actions(self, seat: int) -> list[Action]:
-        listed = self.game.legal_actions(self.state, seat) if seat in self.awaited else ()
-        return list(islice(listed, MAX_LISTED))
+        return self.guard.run(self._legal_actions, seat) if seat in self.awaited else []
+
+    def _legal_actions(self, seat: int) -> list[Action]:
+        return list(islice(self.game.legal_actions(self.state, seat), MAX_LISTED))
 
     def view(self, seat: int | None) -> Data:
         if seat not in self._views:
-            reveal = self.game.reveal if self.over else None
-            self._views[seat] = self.game.view(reveal(self.state) if reveal else self.state, seat)
+            self._views[seat] = self.guard.run(self._view, seat)
         return self._views[seat]
+
+    def _view(self, seat: int | None) -> Data:
+        reveal = self.game.reveal if self.over else None
+        return self.game.view(reveal(self.state) if reveal else self.state, seat)
 
     @cached_property
     def _views(self) -> dict[int | None, Data]:
@@ -142,10 +168,16 @@ class Match:
     def play(self, seat: int, action: Action, chance: Chance) -> Progress:
         if seat not in self.awaited:
             raise IllegalAction(f"Seat {seat} has no move to make.")
+        return self.guard.run(self._play, seat, action, chance)
+
+    def _play(self, seat: int, action: Action, chance: Chance) -> Progress:
         return self._advance(self.game.apply(self.state, seat, action, chance))
 
     def withdraw(self, seats: Sequence[int], reason: Departure, chance: Chance) -> Progress:
         """Seats that withdraw in one call share a rank. Each takes its whole side with it."""
+        return self.guard.run(self._withdraw, seats, reason, chance)
+
+    def _withdraw(self, seats: Sequence[int], reason: Departure, chance: Chance) -> Progress:
         leaving = tuple(sorted(set(seats)))
         if self.over or not leaving or not set(leaving) <= set(self.still_in):
             raise IllegalAction("Only a seat that is still in the game can withdraw.")
@@ -171,7 +203,7 @@ class Match:
         """By seat. Empty while the game is on, and if it ended with no result."""
         if self.end_reason in (None, "abandoned", "voided"):
             return []
-        outcome = self.game.outcome(self.state)
+        outcome = self._outcome
         merits = outcome.scores if outcome.merits is None else outcome.merits
         strength = {seat: (0, order) for order, group in enumerate(self.left) for seat in group}
         strength |= {seat: (1, merits[seat]) for seat in self.still_in}
@@ -190,7 +222,11 @@ class Match:
     @cached_property
     def table_lost(self) -> bool:
         given_up = self.cooperative and self.end_reason in ("resigned", "timed_out")
-        return bool(self.placings) and (given_up or not self.game.outcome(self.state).won)
+        return bool(self.placings) and (given_up or not self._outcome.won)
+
+    @cached_property
+    def _outcome(self) -> Outcome:
+        return self.guard.run(self.game.outcome, self.state)
 
     def has_won(self, seat: int) -> bool | None:
         """None unless the game has a result."""
@@ -201,6 +237,9 @@ class Match:
         return len({self.sides[seat] for seat in self.still_in})
 
     def _advance(self, step: Step[Any], *opening: Event) -> Progress:
+        # A game that was stored before there was a limit can still be ended.
+        if step.state is not self.state:
+            _require_small("The state", step.state)
         left = (*self.left, *((seat,) for seat in step.out))
         match = replace(self, state=step.state, left=left, action_audience=step.action_audience)
         last_one_in = bool(step.out) and match._sides_in <= 1 and not match.cooperative
@@ -213,4 +252,10 @@ class Match:
             events.append(
                 Finished(match.end_reason, ranks or None, scores or None, match.table_lost)
             )
+        _require_small("One step's list of events", events)
         return Progress(match, [wire.dump_event(event) for event in events])
+
+
+def _require_small(what: str, value: object) -> None:
+    if (size := len(msgspec.json.encode(value))) > MAX_BYTES:
+        raise RulesFailed(f"{what} takes {size:,} bytes as JSON, and the limit is {MAX_BYTES:,}")

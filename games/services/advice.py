@@ -14,19 +14,20 @@ from rest_framework.exceptions import APIException, PermissionDenied
 from accounts.models import User
 from core.api.refusals import Unavailable
 from core.db.batches import one_by_one
-from games.bots import analysis, roster, search
+from games.bots import analysis, roster, search, thinker
 from games.bots.interface import Advice, Situation
 from games.bots.tables import NotReady, Tables, on_behalf_of
-from games.bots.thinker import NoAnswer, Thinker
+from games.bots.thinker import NoAnswer
 from games.models import Game
 from games.rules import Action, record
 from games.services import playing, reading
 
 BUILDS_A_MINUTE = 5
 """For one user. Pig alone has 200 tables."""
+HINT_SECONDS = 10
+"""More than a bot has, since a hint shares a process of low priority with many requests."""
 
 _tables_in = cache(Tables)
-_thinker = Thinker()
 
 
 class NotSolved(APIException):
@@ -40,8 +41,8 @@ def tables() -> Tables:
 
 def searched(game: Game, seat: int, rng: np.random.Generator) -> Action | None:
     """None where a search would see a secret. Raises NoAnswer."""
-    question = search.pose(game.match, seat, rng)
-    return _thinker.answer(question) if question else None
+    question = game.guard.run(search.pose, game.match, seat, rng)
+    return thinker.answer(question) if question else None
 
 
 def hint(*, game_id: UUID, user: User) -> Advice:
@@ -63,9 +64,10 @@ def hint(*, game_id: UUID, user: User) -> Advice:
         if action is None:
             raise NotSolved("The expert cannot advise here without seeing a secret.", "no_hint")
         return Advice(action)
+    situation = Situation.of(game.match, game.parsed_options, seat)
     with _once_solved(), on_behalf_of(user.pk):
-        return roster.advise(
-            game.kind, Situation.of(game.match, game.parsed_options, seat), tables(), rng
+        return game.guard.run(
+            roster.advise, game.kind, situation, tables(), rng, seconds=HINT_SECONDS
         )
 
 
@@ -76,6 +78,7 @@ def analyse(game: Game) -> list[analysis.SeatReport]:
 
 def analysing(game: Game) -> Iterator[list[analysis.SeatReport]]:
     """Refuses at once, or else does the work as it is iterated."""
+    game.guard.admit()
     options, solution = game.parsed_options, roster.bots_of(game.kind).solution
     recipe = roster.recipe_for(game.kind, options)
     if solution is None or recipe is None:

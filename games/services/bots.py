@@ -21,6 +21,7 @@ from games.bots.interface import Situation
 from games.bots.tables import NotReady, on_behalf_of
 from games.bots.thinker import PATIENCE_SECONDS
 from games.models import Game, Seat
+from games.overruns import SetAside
 from games.rules import registry, wire
 from games.services import advice, mover
 
@@ -106,7 +107,9 @@ def _think(game: Game) -> mover.Command | None:
             searches = level == "expert" and not roster.has_own_expert(game.kind)
             action = advice.searched(game, seat, rng) if searches else None
             if action is None:
-                action = roster.choose(game.kind, level, situation, advice.tables(), rng)
+                action = game.guard.run(
+                    roster.choose, game.kind, level, situation, advice.tables(), rng
+                )
             return mover.Command(game.pk, seat, wire.dump(action), game.moves_by(seat))
     return None
 
@@ -117,6 +120,8 @@ def _failing_alone(game: Game) -> Iterator[None]:
         yield
     except DATABASE_TROUBLE:
         raise
+    except SetAside as refusal:
+        postpone(game.pk, refusal.until)
     except Exception:
         # If the game has changed meanwhile, the bot is due again, and may choose otherwise.
         if Game.objects.filter(pk=game.pk, seq=game.seq).exists():

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from games import overruns
 from games.models import Game, Pulse
 from games.services import no_shows, playing
 
@@ -87,6 +88,9 @@ def enforce(game_id: UUID) -> None:
         game = due.select_for_update(no_key=True, skip_locked=True).first()
         if game is None:
             return
+        if until := overruns.aside_until(game_id):
+            due.update(deadline=until)
+            return
         first = game.first_deadline
         # Read again under the lock, in case the clock was set back meanwhile.
         if first and first <= last_playable_moment():
@@ -99,6 +103,8 @@ def enforce(game_id: UUID) -> None:
 
 def idle_seats(game: Game, idle: timedelta) -> list[int]:
     """In a game with no clock, those that have been awaited longest, if that is this long."""
+    if not game.available:
+        return []
     waits = {seat: p.since for seat, p in enumerate(game.places) if p.since and not p.bot}
     first = min(waits.values(), default=None)
     late = first is not None and game.clock(last_playable_moment()) - first >= idle.total_seconds()

@@ -116,7 +116,10 @@ def _apply(command: Command, loaded: store.LoadedGame | None, save: playing.Save
     game.players, game.rendered = loaded.players, {}
     seat = playing.own_seat(game, user) if isinstance(caller, Caller) else caller
     try:
-        parsed = action(game, seat) if callable(action) else wire.parse_action(game.rules, action)
+        if callable(action):
+            parsed = action(game, seat)
+        else:
+            parsed = game.guard.run(wire.parse_action, game.rules, action)
     except wire.Malformed as error:
         raise ValidationError({"action": str(error)}) from None
     if command.move is not None and command.move != game.moves_by(seat):

@@ -16,7 +16,7 @@ from accounts.models import User
 from core.api.refusals import Conflict
 from core.db.prepared import made
 from core.live.wakeups import WakeUp
-from games import store
+from games import overruns, store
 from games.models import Entry, Game, Seat
 from games.rules import Action, IllegalAction, wire
 from games.rules.engine import Departure, Halt, Progress
@@ -87,6 +87,7 @@ def withdraw_everywhere(*, user: User, reason: Departure) -> None:
 
 def seats_leaving(limit: int) -> list[int]:
     waiting = Seat.objects.filter(leaving__gt="", game__stopped_at=None).order_by("pk")
+    waiting = waiting.exclude(game__in=overruns.keys_set_aside())
     return list(waiting.values_list("pk", flat=True)[:limit])
 
 

@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import UUID
 
@@ -11,9 +11,10 @@ from django.db.models import F
 from django.utils import timezone
 from rest_framework.exceptions import APIException
 
-from games import store
+from games import overruns, store
 from games.models import Game
 from games.rules import registry
+from games.rules.guard import RulesFailed, TookTooLong
 from games.services import clocks
 
 
@@ -48,17 +49,46 @@ def _stop_clocks_of_only(missing: list[tuple[str, int]]) -> None:
         game.save(update_fields=["paused", "stopped_at", "deadline", "news_due", "bot_due"])
 
 
+def overruns_due(limit: int) -> list[overruns.Overrun]:
+    """Those that their game's row does not show yet, and those whose time is up."""
+    now = timezone.now()
+    return [o for o in overruns.stored() if o.file.suffix == overruns.NEW or o.until <= now][:limit]
+
+
+def settle_overrun(overrun: overruns.Overrun) -> None:
+    with suppress(FileNotFoundError):  # Another worker has seen to it.
+        if overrun.file.suffix == overruns.NEW:
+            _record(overrun, fault=overrun.file.read_text("utf-8"))
+            overrun.file.replace(overrun.file.with_suffix(overruns.RECORDED))
+        else:
+            overrun.file.unlink()
+
+
+@transaction.atomic
+def _record(overrun: overruns.Overrun, fault: str) -> None:
+    """Shows the fault to the staff, and gives the players all the time aside in advance."""
+    game = store.lock(overrun.key)
+    if game is None or game.fault == fault:
+        return
+    game.fault = fault
+    if not game.over and game.installed:
+        game.paused += overruns.ASIDE.total_seconds()
+        game.deadline, game.news_due = game.first_deadline, overrun.until
+    game.save(update_fields=["fault", "paused", "deadline", "news_due"])
+
+
 @contextmanager
 def noted(game_id: UUID) -> Iterator[None]:
     """Shows a bug to the staff. Its message stays in the log, since it may hold a hidden card."""
     try:
         yield
-    except (APIException, Error, store.NeedsLock):
+    except (APIException, Error, store.NeedsLock, TookTooLong):  # The worker records an overrun.
         raise
     except Exception as error:
         last = traceback.extract_tb(error.__traceback__)[-1]
         place = f"{last.name}, line {last.lineno} of {Path(last.filename).name}"
-        fault = f"{timezone.now():%Y-%m-%d %H:%M}: {type(error).__name__} in {place}"
+        cause = error if isinstance(error, RulesFailed) else f"{type(error).__name__} in {place}"
+        fault = f"{timezone.now():%Y-%m-%d %H:%M}: {cause}"
         unlocked = Game.objects.filter(pk=game_id).select_for_update(no_key=True, skip_locked=True)
         with transaction.atomic():
             Game.objects.filter(pk__in=list(unlocked.values_list("pk", flat=True))).update(

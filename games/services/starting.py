@@ -1,6 +1,6 @@
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from uuid import UUID
+from dataclasses import dataclass, replace
+from uuid import NAMESPACE_OID, UUID, uuid5
 
 from django.conf import settings
 from django.db import transaction
@@ -11,10 +11,11 @@ from accounts import services as accounts
 from accounts.models import User
 from core.api.refusals import Conflict, require_room
 from games.models import Commitment, Game, Origin, Place, Seat
+from games.overruns import GameGuard
 from games.ranking import Unranked
 from games.rules import Options, wire
 from games.rules.chance import commitment_to, new_secret
-from games.rules.engine import Match
+from games.rules.engine import Match, Progress
 from games.rules.interface import AnyGame
 from games.services import playing, repeats
 
@@ -193,5 +194,8 @@ def start(
         )
         for index, sitter in enumerate(sitters)
     )
-    playing.append(game, Match.start(rules, options, len(sitters), game.chance))
+    # A game that fails to start is never stored, so its terms are set aside in its place.
+    terms = GameGuard(uuid5(NAMESPACE_OID, f"{rules.kind} {options} {len(sitters)}"), rules.kind)
+    match, events = Match.start(rules, options, len(sitters), game.chance, terms)
+    playing.append(game, Progress(replace(match, guard=game.guard), events))
     return game

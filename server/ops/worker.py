@@ -7,7 +7,7 @@ from functools import partial
 
 from core.jobs.registry import jobs
 from core.jobs.threads import repeat
-from games.services import clocks
+from games.services import clocks, watchdog
 
 PULSE_SECONDS = 3
 
@@ -20,6 +20,7 @@ def run() -> None:
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
+    watchdog.start(threading.Event())  # It runs to the end, since a job may be stuck at shutdown.
     threads = [repeat("pulse", clocks.worker_beat, every=PULSE_SECONDS, stop=stop)]
     for job in jobs().values():
         pool = ThreadPoolExecutor(job.at_once, job.name) if job.at_once > 1 else None

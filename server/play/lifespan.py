@@ -12,7 +12,7 @@ from django.db import connection
 from accounts import programs
 from core.jobs.threads import DATABASE_TROUBLE, repeat
 from core.live.hub import hub
-from games.services import clocks, read_marks
+from games.services import clocks, read_marks, watchdog
 from server.play import listener, presence
 from server.play.asgi import Receive, Send
 from server.play.move_queue import MoveQueue
@@ -33,6 +33,7 @@ async def lifespan(receive: Receive, send: Send, moves: MoveQueue) -> None:
         clocks.beat()
 
     threads = [
+        watchdog.start(stop),
         repeat("pulse", beat, every=clocks.BEAT.total_seconds(), stop=stop),
         repeat("listener", partial(listener.listen, stop), every=0, stop=stop),
         repeat("presence", presence.check, every=PRESENCE_SECONDS, stop=stop),

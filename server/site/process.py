@@ -13,6 +13,7 @@ from whitenoise.middleware import WhiteNoiseFileResponse
 
 from accounts import programs
 from core.jobs.threads import repeat
+from games.services import watchdog
 
 NICENESS = 5
 """Only a little lower than play: on SQLite, this process can hold the lock that a move needs."""
@@ -30,6 +31,7 @@ def application() -> Any:
 
 def run(listener: socket.socket) -> None:
     os.nice(NICENESS)
+    watchdog.start(threading.Event())
     repeat("tokens", programs.record_use, every=RECORD_TOKEN_USE_SECONDS, stop=threading.Event())
     config = uvicorn.Config(
         application(),
