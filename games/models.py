@@ -172,7 +172,7 @@ class Game(models.Model):
 
     @cached_property
     def players(self) -> dict[uuid.UUID, User]:
-        """By id, with little more than their names loaded."""
+        """The seated users by id, with only the fields that a move needs."""
         ids = [place.user for place in self.places if place.user]
         return User.objects.only(*SHOWN_FIELDS, *CHECKED_FIELDS, *TOLD_FIELDS).in_bulk(ids)
 
@@ -182,7 +182,7 @@ class Game(models.Model):
         return {}
 
     def copy(self) -> "Game":
-        """One to make a move on, while other threads still show this one."""
+        """A copy to make a move on, since other threads may be showing this instance."""
         fields = vars(self) | {"places": [copy(place) for place in self.places]}
         fields.pop("available", None)  # It can change while the row does not.
         return made(Game, fields)
@@ -219,12 +219,12 @@ class Game(models.Model):
         return [seat for seat, place in enumerate(self.places) if key and place.user == key]
 
     def seat_of(self, user: User | uuid.UUID | None) -> int | None:
-        """Somebody who holds several seats is at the one that is awaited."""
+        """The user's seat. If they hold several, it is one that is awaited."""
         seats = self.seats_of(user)
         return min(seats, key=lambda seat: self.places[seat].since is None, default=None)
 
     def moves_by(self, seat: int) -> int:
-        """Seats with one owner share a count; else a retry could pass for the next seat's move."""
+        """Counts moves. One user's seats share a count, or a retry could pass for a new move."""
         own = self.places[seat]
         return sum(p.moves for p in self.places if p is own or (own.user and p.user == own.user))
 

@@ -1,4 +1,4 @@
-"""What this app does when another tells it something, and adds to the worker."""
+"""This app's signal receivers, and its jobs for the worker."""
 
 from datetime import timedelta
 from typing import Any

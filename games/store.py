@@ -43,9 +43,9 @@ _ALL_IN_ONE_TRIP = f"""
     )
     SELECT id::text, pg_notify('{CHANNEL}', wake_up) FROM saved"""
 
-# Enough to check a token, make a move and show the game. Any other field loads when it is used.
-_OF_A_PLAYER = (*SHOWN_FIELDS, *CHECKED_FIELDS, *TOLD_FIELDS)
-_OF_A_GAME = {field.name for field in Game._meta.fields} - {
+# The fields needed to check a token, make a move and show the game. Others load when used.
+_PLAYER_FIELDS = (*SHOWN_FIELDS, *CHECKED_FIELDS, *TOLD_FIELDS)
+_GAME_FIELDS = {field.name for field in Game._meta.fields} - {
     "deadline",
     "bot_due",
     "bots_for",
@@ -58,13 +58,13 @@ _TIMES = ("deadline", "bot_due", "news_due", "at")
 MAX_CACHED_GAMES = 5000
 
 
-def _seats_with(*of_the_game: str) -> Lookup:
-    fields = [*(f"user__{name}" for name in _OF_A_PLAYER), *(f"game__{n}" for n in of_the_game)]
+def _seats_with(*game_fields: str) -> Lookup:
+    fields = [*(f"user__{name}" for name in _PLAYER_FIELDS), *(f"game__{n}" for n in game_fields)]
     seats = Seat.objects.select_related("game", "user").only(*fields)
     return Lookup(lambda *keys: seats.filter(game__in=keys))
 
 
-_whole, _version = _seats_with(*_OF_A_GAME), _seats_with("seq", "paused")
+_whole, _version = _seats_with(*_GAME_FIELDS), _seats_with("seq", "paused")
 _locked = Lookup(lambda key: Game.objects.filter(pk=key).select_for_update(no_key=True))
 
 
@@ -74,7 +74,7 @@ class LoadedGame(NamedTuple):
 
 
 class Write(NamedTuple):
-    """The values for the game's row and for its new entry, and who is to be told."""
+    """The values for the game's row and for its new entry, and the wake-up for its watchers."""
 
     game: dict[str, Any]
     entry: dict[str, Any]
@@ -159,7 +159,7 @@ def save_step(step: Write) -> None:
 
 
 def save_steps(steps: Sequence[Write]) -> list[bool]:
-    """Saves each game that is still as it was read, with its entry, in one commit. Says which."""
+    """Saves, in one commit, each step whose game is unchanged. Returns which were saved."""
     database = connections[DEFAULT_DB_ALIAS]
     save = _save_to_postgres if database.vendor == "postgresql" else _save_to_sqlite
     saved = save(database, steps)

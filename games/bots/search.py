@@ -19,12 +19,12 @@ from games.rules.interface import AnyGame
 from games.rules.samples import SeededChance, samples
 
 STEPS = 4000
-"""Moves imagined for one decision. Being a count, it lets a seeded decision repeat."""
+"""Moves simulated for one decision. Being a count, it lets a seeded decision repeat."""
 SECONDS = 0.45
-"""Of CPU, for rules too slow to take that many steps."""
+"""The limit on CPU time, for rules too slow to take that many steps."""
 HORIZON = 400
-"""A game that is imagined this far is judged as it stands."""
-CURIOSITY = 0.7
+"""A game that is simulated this far is judged as it stands."""
+EXPLORATION = 0.7
 SAMPLED_MOVES = 60
 
 _found_open: dict[object, bool] = {}
@@ -97,9 +97,9 @@ class _Node:
         key = (seat, msgspec.json.encode(action))
         return self.after.get(key) or self.after.setdefault(key, _Node())
 
-    def promise(self) -> float:
-        doubt = math.sqrt(math.log(self.offered) / self.visits)
-        return self.reward / self.visits + CURIOSITY * doubt
+    def upper_bound(self) -> float:
+        uncertainty = math.sqrt(math.log(self.offered) / self.visits)
+        return self.reward / self.visits + EXPLORATION * uncertainty
 
 
 def answer(question: Question, steps: int = STEPS, seconds: float = SECONDS) -> Action:
@@ -107,7 +107,7 @@ def answer(question: Question, steps: int = STEPS, seconds: float = SECONDS) -> 
     actions = guess.legal_actions(seat)
     search = _Search(question, steps, time.process_time() + seconds)
     while len(actions) > 1 and not search.spent:
-        search.imagine()
+        search.simulate()
     tried = [(search.root.child(seat, action), action) for action in actions]
     playable = [pair for pair in tried if pair[0].visits > pair[0].refused] or tried
     return max(playable, key=lambda pair: (pair[0].reward, pair[0].visits))[1].canonical()
@@ -123,8 +123,8 @@ class _Search:
     def spent(self) -> bool:
         return self.steps <= 0 or time.process_time() >= self.until
 
-    def imagine(self) -> None:
-        """One game: down the tree while it knows the way, and then at random."""
+    def simulate(self) -> None:
+        """Plays one game: by the tree as far as that goes, and then at random."""
         guess, seat, _ = self.question
         match = _redrawn(guess, seat, SeededChance(self.rng.random()))
         chance = SeededChance(self.rng.random())
@@ -166,7 +166,7 @@ class _Search:
             child.offered += 1
         if untried := [choice for choice in choices if not choice[1].visits]:
             return self.rng.choice(untried)
-        return max(choices, key=lambda choice: choice[1].promise())
+        return max(choices, key=lambda choice: choice[1].upper_bound())
 
     def _rewards(self, match: Match) -> Sequence[float]:
         """By seat, from 0 to 1. Partners share a rank, so each seat plays for its side."""

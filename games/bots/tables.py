@@ -28,7 +28,7 @@ _asker: ContextVar[object] = ContextVar("asker", default=None)
 
 @contextmanager
 def on_behalf_of(asker: object) -> Iterator[None]:
-    """Those who ask for tables that are missing take turns at having one built."""
+    """Names who is asking for tables, so that askers take turns at having one built."""
     token = _asker.set(asker)
     try:
         yield
@@ -51,17 +51,17 @@ class Recipe(NamedTuple):
 
 class Tables:
     def __init__(self, folder: Path, builds_a_minute: float = math.inf) -> None:
-        """The limit is for each asker."""
-        self.folder, self._most_builds = folder, builds_a_minute
+        """`builds_a_minute` limits the builds that each asker may start."""
+        self.folder, self._max_builds = folder, builds_a_minute
         self._loaded: dict[str, Floats] = {}
         self._builder: Future[None] | None = None
         self._started: dict[str, float] = {}
-        self._line: dict[object, Recipe] = {}
-        self._lately: list[tuple[float, object]] = []
+        self._queue: dict[object, Recipe] = {}
+        self._recent_builds: list[tuple[float, object]] = []
         self._lock = threading.Lock()
 
     def get(self, recipe: Recipe) -> Floats:
-        """Never waits. A table that is missing or damaged is started, and raises NotReady."""
+        """Loads a table. If it is missing or damaged, starts a build and raises NotReady."""
         table = self._load(recipe)
         if table is None:
             self._build_in_background(recipe)
@@ -94,22 +94,24 @@ class Tables:
         return self._loaded.get(str(recipe))
 
     def _build_in_background(self, recipe: Recipe) -> None:
-        """One at a time, so that asking for a hundred tables cannot start a hundred processes."""
+        """Queues the table, and starts the next build unless one is running."""
         with self._lock:
-            self._lately = [build for build in self._lately if build[0] > time.monotonic() - 60]
-            self._line.setdefault(_asker.get(), recipe)
+            self._recent_builds = [
+                build for build in self._recent_builds if build[0] > time.monotonic() - 60
+            ]
+            self._queue.setdefault(_asker.get(), recipe)
             if self._builder is not None and not self._builder.done():
                 return
-            while self._line:
-                recipe = self._line.pop(asker := next(iter(self._line)))
+            while self._queue:
+                recipe = self._queue.pop(asker := next(iter(self._queue)))
                 tried = time.monotonic() < self._started.get(str(recipe), 0) + RETRY_SECONDS
-                builds = sum(asker == served for _, served in self._lately)
-                if not tried and builds < self._most_builds and self._load(recipe) is None:
+                builds = sum(asker == served for _, served in self._recent_builds)
+                if not tried and builds < self._max_builds and self._load(recipe) is None:
                     break
             else:
                 return
             self._started[str(recipe)] = time.monotonic()
-            self._lately.append((time.monotonic(), asker))
+            self._recent_builds.append((time.monotonic(), asker))
             self._builder = processes.start(
                 "games.bots.builder:build", recipe.kind, recipe.name, self.folder
             )

@@ -40,7 +40,7 @@ def tables() -> Tables:
 
 
 def searched(game: Game, seat: int, rng: np.random.Generator) -> Action | None:
-    """None where a search would see a secret. Raises NoAnswer."""
+    """The search's move, or None if a search would see a secret. Raises NoAnswer."""
     question = game.guard.run(search.pose, game.match, seat, rng)
     return thinker.answer(question) if question else None
 
@@ -77,7 +77,7 @@ def analyse(game: Game) -> list[analysis.SeatReport]:
 
 
 def analysing(game: Game) -> Iterator[list[analysis.SeatReport]]:
-    """Refuses at once, or else does the work as it is iterated."""
+    """Analyses the game as the result is iterated. A refusal is raised by the call itself."""
     game.guard.admit()
     options, solution = game.parsed_options, roster.bots_of(game.kind).solution
     recipe = roster.recipe_for(game.kind, options)

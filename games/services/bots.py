@@ -32,7 +32,7 @@ SEARCH_CLAIM = CLAIM + timedelta(seconds=PATIENCE_SECONDS)
 TOGETHER = 16
 
 _deserted = Budget(share=0.03, burst=1)
-"""For all the games that have nobody left in them."""
+"""The share of the worker's time for all the games that only bots are still playing."""
 
 
 def due(limit: int) -> list[UUID]:
@@ -40,7 +40,7 @@ def due(limit: int) -> list[UUID]:
 
 
 def due_to_search(limit: int) -> list[UUID]:
-    """These have a job of their own, so that no quick bot waits for a search."""
+    """Games whose bot searches. They have their own job, so that no quick bot waits for them."""
     return _due(_searching(), limit)
 
 
@@ -50,7 +50,7 @@ def _searching() -> Q:
 
 
 def _due(which: Q, limit: int) -> list[UUID]:
-    """One game for each person, so that they take turns. Last comes one that has nobody left."""
+    """One due game for each person, so that people take turns, and then one with only bots."""
     waiting = Game.objects.filter(which, bot_due__lte=timezone.now()).order_by("bot_due")
     if _deserted.wait(None):
         waiting = waiting.exclude(bots_for=None)
@@ -91,7 +91,7 @@ def move_together(game_ids: Sequence[UUID], claim: timedelta = CLAIM) -> bool:
 
 @transaction.atomic
 def _claim(game_ids: Sequence[UUID], claim: timedelta) -> list[Game]:
-    """The claim lapses by itself if this worker dies, or has no table yet."""
+    """Keeps other workers off these games for a while. If no move is made, the claim lapses."""
     now = timezone.now()
     waiting = Game.objects.filter(pk__in=game_ids, bot_due__lte=now)
     games = list(waiting.select_for_update(no_key=True, skip_locked=True))

@@ -15,7 +15,7 @@ from games.services import no_shows, playing
 BEAT = timedelta(seconds=1)
 
 _last_beat: datetime | None = None
-"""By this process. The pulse alone cannot tell a clock set back from another server's fast one."""
+"""This process's last beat. The pulse cannot tell a clock set back from another's fast one."""
 
 
 def beat(*, starting: bool = False) -> None:
@@ -70,7 +70,7 @@ def last_pulse(of: int) -> datetime | None:
 
 
 def last_playable_moment() -> datetime:
-    """Clocks are read at the last pulse, because after it there may have been no server."""
+    """The time of the last pulse. Clocks are read at it, as there may be no server since."""
     now = timezone.now()
     return min(now, last_pulse(Pulse.SERVER) or now)
 
@@ -102,7 +102,7 @@ def enforce(game_id: UUID) -> None:
 
 
 def idle_seats(game: Game, idle: timedelta) -> list[int]:
-    """In a game with no clock, those that have been awaited longest, if that is this long."""
+    """The seats awaited longest in a game with no clock, once that wait has reached `idle`."""
     if not game.available:
         return []
     waits = {seat: p.since for seat, p in enumerate(game.places) if p.since and not p.bot}

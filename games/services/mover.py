@@ -82,14 +82,14 @@ def move_all(commands: Sequence[Command], read: Read | None = None) -> list[Outc
 
 
 def move_under_lock(command: Command) -> Played:
-    """For a move that met a rival, or that ends its game: the results commit with it."""
+    """Makes a move with its game locked: one that lost a race, or that ends the game."""
     with rule_errors.noted(command.game), playing.locked(command.game):
         game = store.read_tables([command.game]).get(command.game)
         return _apply(command._replace(metered=False), game, store.save_step)
 
 
 def move_one(command: Command) -> Played:
-    """One command, on this thread. Raises its refusal."""
+    """Makes one move on this thread, and raises if it is refused."""
     [outcome] = move_all([command])
     if isinstance(outcome, Played):
         return outcome
@@ -99,7 +99,7 @@ def move_one(command: Command) -> Played:
 
 
 def play(*, game: Game, user: User, action: object, move: int | None = None) -> Played:
-    """For a user who is known to be the one asking."""
+    """Makes a move for a user who is already authenticated."""
     return move_one(Command(game.pk, Caller.of(user), action, move))
 
 
@@ -139,7 +139,7 @@ def _already_made(game: Game, seats: Sequence[int], action: Action, move: int) -
 
 
 def _find_move(game: Game, seats: Sequence[int], move: int) -> Entry | None:
-    """Never reads through a long log, since every other move would wait for that."""
+    """Finds a move's entry by bisection, since other moves would wait for a scan of the log."""
     own = game.log.filter(seat__in=seats, move__isnull=False).order_by("-seq")
     # A retried move is nearly always near the end.
     if entry := own.filter(move=move, seq__gt=game.seq - RECENT).first():

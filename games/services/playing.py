@@ -57,7 +57,7 @@ class Played(NamedTuple):
 
 @contextmanager
 def locked(game_id: UUID) -> Iterator[Game]:
-    """The game, for this block alone. Leaving the block commits."""
+    """Locks the game in a transaction, which commits at the end of the block."""
     with transaction.atomic():
         game = store.lock(game_id)
         if game is None:
@@ -72,7 +72,7 @@ def resign(*, game_id: UUID, user: User) -> Game:
 
 
 def withdraw_everywhere(*, user: User, reason: Departure) -> None:
-    """A few games now, ranked ones first. The worker does the rest, so that locks are brief."""
+    """Withdraws from a few games, ranked first. The worker does the rest, so locks are brief."""
     live = Seat.objects.filter(user=user, live=True, leaving="")
     with transaction.atomic():
         # All the games before any seat or ledger, which is the order that a move takes them in.
@@ -216,13 +216,13 @@ def append(
 
 
 def _require_own_transaction(save: Save) -> None:
-    """For what must commit with the entry. A batch saves later, and may then fail to."""
+    """Raises NeedsLock in a batch, which saves later, so other writes cannot commit with it."""
     if not (save is store.save_step and connection.in_atomic_block):
         raise store.NeedsLock
 
 
 def _finish(game: Game) -> None:
-    """The one way to finish. Results and ratings are recorded in the same transaction."""
+    """Marks the game finished. Results and ratings are recorded in the same transaction."""
     game.status, game.end_reason = Game.Status.FINISHED, game.match.end_reason
     game.finished_at = game.finished_at or game.updated_at
     game.save(update_fields=["status", "end_reason", "finished_at"])

@@ -25,7 +25,10 @@ def missing_rules() -> list[tuple[str, int]]:
 
 
 def stop_or_restart_clocks() -> list[tuple[str, int]]:
-    """For a server's start, since only then can the installed games change. Gives those missing."""
+    """Stops the clocks of games whose rules are missing, restarts the rest, and lists the missing.
+
+    It runs at a server's start, since only then can the installed games change.
+    """
     missing = missing_rules()  # It reads every game, so not under SQLite's write lock.
     _stop_clocks_of_only(missing)
     return missing
@@ -34,7 +37,7 @@ def stop_or_restart_clocks() -> list[tuple[str, int]]:
 @transaction.atomic
 def _stop_clocks_of_only(missing: list[tuple[str, int]]) -> None:
     live, now = Game.objects.filter(status=Game.Status.ACTIVE), timezone.now()
-    # The time after that is an outage, which every game is given back.
+    # Any later time was an outage, which `clocks.beat` gives back to every game.
     moment = clocks.last_playable_moment().timestamp()
     stopped = live.exclude(stopped_at=None)
     for kind, version in missing:
@@ -79,7 +82,7 @@ def _record(overrun: overruns.Overrun, fault: str) -> None:
 
 @contextmanager
 def noted(game_id: UUID) -> Iterator[None]:
-    """Shows a bug to the staff. Its message stays in the log, since it may hold a hidden card."""
+    """Records an error's place in `Game.fault`, but not its message, which may hold a secret."""
     try:
         yield
     except (APIException, Error, store.NeedsLock, TookTooLong):  # The worker records an overrun.
