@@ -24,6 +24,8 @@ HOME = ROOT if IN_CHECKOUT else Path.cwd()
 """Where `.env` is, and what relative paths in settings start from."""
 
 SECONDS_IN = {"s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "hour": 3600, "day": 86400}
+# python-dotenv takes that # for a comment, and so would cut a secret short without a word.
+HASH_AFTER_QUOTES = re.compile(r"""[^=]*=\s*('[^']*'|"(\\.|[^"\\])*")#""")
 
 
 class SettingError(Exception):
@@ -61,14 +63,17 @@ def load_env_file() -> None:
 def _unquote_environment() -> None:
     """Reads the lines of `.env` that compose.yaml passes on with their quotes and comments."""
     database_password = os.environ.get("POSTGRES_PASSWORD", "")
-    lines = [f"{name}={value}".strip() for name, value in os.environ.items()]
-    os.environ.update(filter(None, map(_name_and_value, lines)))
+    for name, value in list(os.environ.items()):
+        if pair := _name_and_value(f"{name}={value}".strip()):
+            os.environ[name] = pair[1]
+        elif value.lstrip().startswith(("'", '"')) and name != "POSTGRES_PASSWORD":
+            raise SettingError(f"The quotes around the value of {name} in .env do not match.")
     os.environ["PGPASSWORD"] = database_password  # As written, since PostgreSQL gets it so.
 
 
 def _name_and_value(line: str) -> tuple[str, str] | None:
     """Reads one line of `.env`, with no interpolation. None if it is not NAME=value."""
-    if "\0" in line or "\n" in line:
+    if "\0" in line or "\n" in line or HASH_AFTER_QUOTES.match(line):
         return None
     found = next(parse_stream(io.StringIO(_with_plain_backslashes(line))))
     if found.key is None or found.value is None or not re.fullmatch(r"\w+", found.key):

@@ -32,8 +32,16 @@ def test_a_value_means_the_same_in_the_file_and_from_compose(env_file, written, 
     assert (os.environ["IN_FILE"], os.environ["PASSED"]) == (meant, meant)
 
 
-@pytest.mark.parametrize("line", ["PORT", "PORT 80", "MY-PORT=80", "A='open", "=1", "A=\0"])
+@pytest.mark.parametrize(
+    "line", ["PORT", "PORT 80", "MY-PORT=80", "A='open", "A='a'#b'", "=1", "A=\0"]
+)
 def test_a_bad_line_is_named(env_file, line):
     env_file.write_text(f"# Mine\n{line}\nB='closed'\n")
     with pytest.raises(SettingError, match=r"Line 2 of .* is not NAME=value"):
+        load_env_file()
+
+
+def test_unmatched_quotes_are_refused_under_compose_too(env_file):
+    os.environ.update(PARLOUR_IN_COMPOSE="on", POSTGRES_PASSWORD="'as written", JWT_SECRET="'it's'")
+    with pytest.raises(SettingError, match="value of JWT_SECRET"):
         load_env_file()
