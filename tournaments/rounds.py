@@ -4,7 +4,6 @@ Each step is one short transaction that checks, under the tournament's lock, tha
 So a kill loses nothing, racing workers repeat nothing, and no move waits for a whole round.
 """
 
-import time
 from collections.abc import Sequence
 from uuid import UUID
 
@@ -72,8 +71,6 @@ def start_games(tournament: Tournament) -> None:
     waiting = tournament.pairings.filter(decided=False, game=None).order_by("table")
     for pairing in waiting.select_related("first__user", "second__user")[:TABLES_AT_ONCE]:
         _start_a_game(tournament, pairing)
-        # On SQLite, other processes get the write lock only if they find it free.
-        time.sleep(0.004)
 
 
 def record_result(game: Game) -> None:

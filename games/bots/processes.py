@@ -1,11 +1,13 @@
-"""Runs a bot's long work in a child process of low priority, which ends with the work."""
+"""Runs the bots' long work in child processes of low priority.
+
+The work is named as `module:function`, and is called with a kind of game and further arguments.
+"""
 
 import multiprocessing
 import os
 import pkgutil
-import threading
 from concurrent.futures import Future
-from multiprocessing import resource_tracker
+from functools import cache
 from typing import Any
 
 import pebble
@@ -13,37 +15,43 @@ import pebble
 from games.rules import registry
 
 NICENESS = 5
+# Not forked: another thread may hold a lock, which the child would then wait for for ever.
+SPAWN: Any = multiprocessing.get_context("spawn")
 
-_lock = threading.Lock()
 
-
-def start(work: str, kind: str, *arguments: object, seconds: float | None = None) -> Future[Any]:
-    """Calls `work`, given as `module:function`, with the kind and the arguments.
-
-    The future raises TimeoutError if the child had to be ended after that many seconds.
-    """
-    modules = [module.__name__ for module in registry.modules_of(kind)]
-    # Not forked: another thread may hold a lock, which the child would then wait for for ever.
+def start(work: str, kind: str, *arguments: object) -> Future[Any]:
+    """Does the work in a process of its own, which ends with it."""
     # Pebble reads `context`, and silently ignores the `mp_context` that its annotations name.
-    how: dict[str, Any] = {"timeout": seconds, "context": multiprocessing.get_context("spawn")}
-    in_a_child = pebble.concurrent.process(**how)(_run)
-    with _lock:
-        future: Future[Any] = in_a_child(work, modules, kind, *arguments)
-    future.add_done_callback(_end_resource_tracker)
+    how: dict[str, Any] = {"context": SPAWN}
+    future: Future[Any] = pebble.concurrent.process(**how)(_call)(*_task(work, kind, *arguments))
     return future
 
 
-def _run(work: str, modules: list[str], *arguments: object) -> object:
-    os.nice(NICENESS)
+def run(work: str, kind: str, *arguments: object, seconds: float) -> Any:
+    """Gives the result of the work, from one process that stays for the next call.
+
+    After that many seconds it raises TimeoutError, and the process is replaced.
+    """
+    future = _pool().schedule(_call, _task(work, kind, *arguments))
+    try:
+        return future.result(seconds)
+    finally:
+        future.cancel()
+
+
+@cache
+def _pool() -> pebble.ProcessPool:
+    return pebble.ProcessPool(max_workers=1, context=SPAWN)
+
+
+def _task(work: str, kind: str, *arguments: object) -> tuple[Any, ...]:
+    modules = [module.__name__ for module in registry.modules_of(kind)]
+    return work, modules, kind, *arguments
+
+
+def _call(work: str, modules: list[str], *arguments: object) -> object:
+    os.nice(max(0, NICENESS - os.nice(0)))
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # It counts only before numpy is imported.
     for module in modules:
         registry.register_module(module)
     return pkgutil.resolve_name(work)(*arguments)
-
-
-def _end_resource_tracker(_: object) -> None:
-    """Spawning starts a helper process, which would stay for good. It has no public way to end."""
-    tracker: Any = resource_tracker._resource_tracker
-    with _lock:
-        if tracker._pid and not multiprocessing.active_children():
-            tracker._stop()

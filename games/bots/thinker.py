@@ -1,4 +1,4 @@
-"""Runs each search in a child process, so that it slows no other thread and can be ended."""
+"""Runs searches in a child process, so that it slows no other thread and can be ended."""
 
 import threading
 
@@ -26,8 +26,8 @@ def answer(question: search.Question) -> Action:
     asked = (game.kind, game.version, guess.dump(), seat, seed)
     try:
         with _one_at_a_time:
-            found = processes.start(f"{__name__}:_search", *asked, seconds=PATIENCE_SECONDS)
-            return wire.parse_action(game, found.result())
+            found = processes.run(f"{__name__}:_search", *asked, seconds=PATIENCE_SECONDS)
+        return wire.parse_action(game, found)
     except Exception as error:
         raise NoAnswer(f"The search of {game.kind} gave no move.") from error
 

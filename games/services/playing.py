@@ -1,6 +1,5 @@
 """Every change to a game: apply the rules, save the row, and append to the log."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
@@ -96,8 +95,6 @@ def finish_leaving(seat_id: int) -> None:
     with locked(seat.game_id) as game:
         if Seat.objects.filter(pk=seat_id, leaving__gt="").update(leaving=""):
             _leave(game, seat.user_id, cast(Departure, seat.leaving))
-    # On SQLite, other processes get the write lock only if they find it free.
-    time.sleep(0.02)
 
 
 def _leave(game: Game, user: UUID | None, reason: Departure) -> None:
