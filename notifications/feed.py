@@ -6,7 +6,6 @@ from uuid import UUID
 
 from django.db.models import Q
 from django.utils import timezone
-from rest_framework.request import Request
 
 from core.api.codec import dumps
 from core.live.feeds import Feed, Listener, message
@@ -24,8 +23,7 @@ MEMORY = timedelta(hours=1)
 class UserFeed(Feed):
     """A user's notices, as Server-Sent Events. It remembers what it sent, and sends changes."""
 
-    def __init__(self, request: Request | Listener) -> None:
-        listener = request if isinstance(request, Listener) else Listener.of(request)
+    def __init__(self, listener: Listener) -> None:
         super().__init__(listener, listener.caller.user_id)
         self.since = timezone.now()
         """What ended before this is no news. It starts as the time that the feed opened."""

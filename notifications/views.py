@@ -17,6 +17,7 @@ from accounts.scopes import needs
 from core.api.operations import operation
 from core.api.requests import parse
 from core.api.shapes import page_of
+from core.live.feeds import Listener
 from core.live.hub import stream
 from notifications import letters, push, webhooks
 from notifications import serializers as s
@@ -38,7 +39,7 @@ class UserStreamViewSet(ViewSet):
 
         **Execute** waits until then and shows nothing meanwhile. Use `curl -N` instead.
         """
-        return stream(request, UserFeed(request))
+        return stream(request, UserFeed(Listener.of(request)))
 
 
 @extend_schema(tags=["accounts"], responses=s.ChoicesSerializer)

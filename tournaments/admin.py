@@ -17,7 +17,7 @@ from core.staff.date_filter import date_filter
 from games.admin import KindFilter
 from tournaments import services
 from tournaments.models import MAX_NAME_LENGTH, Entrant, Tournament, validate_name
-from tournaments.presenters import present_tournaments
+from tournaments.serializers import present_tournaments
 
 
 class RenameForm(ReasonForm):
@@ -120,4 +120,4 @@ class TournamentAdmin(ReadOnly, PeopleSearch[Tournament]):
     @admin.display(description="secret")
     def shown_secret(self, tournament: Tournament) -> str:
         [shown] = present_tournaments([tournament], None, "")
-        return shown["fairness"]["secret"] or "Hidden until it and all its games are over."
+        return shown.fairness.secret or "Hidden until it and all its games are over."

@@ -21,7 +21,7 @@ from games.services.guests import keeping_guests
 from games.signals import game_finished
 from tournaments import rounds, services
 from tournaments.models import Tournament
-from tournaments.presenters import present_tournaments
+from tournaments.serializers import present_tournaments
 
 CANCEL_UNSTARTED_AFTER = timedelta(days=90)
 DELETE_UNPLAYED_AFTER = timedelta(days=400)

@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
+from typing import Annotated
 
+from msgspec import UNSET, UnsetType
 from rest_framework import serializers as f
 
 from accounts import serializers as accounts
@@ -10,10 +11,10 @@ from accounts.serializers import PASSWORD, YOUR_OWN
 from compat.dice.models import Table
 from core.api.examples import example, examples
 from core.api.fields import Serializer
+from core.api.shapes import Shape, one_of
 from games.catalog.pig import rules as pig
+from games.models import Game
 from games.services.reading import players_in
-
-Json = dict[str, Any]
 
 
 @examples(example("A new account", {"username": "cleo", "password": PASSWORD}, YOUR_OWN))
@@ -41,94 +42,94 @@ class DiceCreateSerializer(DiceRestartSerializer):
     player2Username = f.CharField(max_length=200)
 
 
-class DiceUserSerializer(Serializer):
-    id = f.CharField()
-    username = f.CharField()
+class DiceUserShape(Shape):
+    id: str
+    username: str
 
 
-class DiceSignedInSerializer(Serializer):
-    token = f.CharField(help_text="Lasts 7 days.")
-    user = DiceUserSerializer()
+class DiceSignedInShape(Shape):
+    token: Annotated[str, "Lasts 7 days."]
+    user: DiceUserShape
 
 
-class DicePlayerSerializer(Serializer):
-    id = f.CharField(help_text="`player-` and the `userId`.")
-    userId = f.CharField()
-    username = f.CharField()
+class DicePlayerShape(Shape):
+    id: Annotated[str, "`player-` and the `userId`."]
+    userId: str
+    username: str
 
 
-class DiceStateSerializer(Serializer):
-    id = f.CharField()
-    player1 = DicePlayerSerializer()
-    player2 = DicePlayerSerializer()
-    currentPlayerId = f.CharField()
-    player1Score = f.IntegerField()
-    player2Score = f.IntegerField()
-    player1RoundScore = f.IntegerField()
-    player2RoundScore = f.IntegerField()
-    winningScore = f.IntegerField()
-    status = f.ChoiceField(["active", "finished"])
-    winnerId = f.CharField(required=False, help_text="A player id.")
-    createdAt = f.IntegerField()
-    updatedAt = f.IntegerField()
+class DiceStateShape(Shape):
+    id: str
+    player1: DicePlayerShape
+    player2: DicePlayerShape
+    currentPlayerId: str
+    player1Score: int
+    player2Score: int
+    player1RoundScore: int
+    player2RoundScore: int
+    winningScore: int
+    status: Annotated[str, one_of(Game.Status.values)]
+    createdAt: int
+    updatedAt: int
+    winnerId: Annotated[str | UnsetType, "A player id."] = UNSET
 
 
-class DicePairSerializer(Serializer):
-    die1 = f.IntegerField()
-    die2 = f.IntegerField()
-    timestamp = f.IntegerField()
+class DicePairShape(Shape):
+    die1: int
+    die2: int
+    timestamp: int
 
 
-class DiceRollSerializer(Serializer):
-    dice = DicePairSerializer()
-    roundScore = f.IntegerField(help_text="12 on a double six, when the state shows 0.")
-    isDoubleSix = f.BooleanField()
-    gameState = DiceStateSerializer()
+class DiceRollShape(Shape):
+    dice: DicePairShape
+    roundScore: Annotated[int, "12 on a double six, when the state shows 0."]
+    isDoubleSix: bool
+    gameState: DiceStateShape
 
 
-class DiceHoldSerializer(Serializer):
-    gameState = DiceStateSerializer()
-    isGameOver = f.BooleanField()
-    winnerId = f.CharField(required=False, help_text="A user id, unlike the state's `winnerId`.")
+class DiceHoldShape(Shape):
+    gameState: DiceStateShape
+    isGameOver: bool
+    winnerId: Annotated[str | UnsetType, "A user id, unlike the state's `winnerId`."] = UNSET
 
 
-class DiceMessageSerializer(Serializer):
-    message = f.CharField()
+class DiceMessageShape(Shape):
+    message: str
 
 
 def milliseconds(moment: datetime) -> int:
     return int(moment.timestamp() * 1000)
 
 
-def present_user(user: User) -> Json:
-    return {"id": user.pk, "username": user.username}
+def present_user(user: User) -> DiceUserShape:
+    return DiceUserShape(str(user.pk), user.username)
 
 
-def present_states(tables: Sequence[Table]) -> list[Json]:
+def present_states(tables: Sequence[Table]) -> list[DiceStateShape]:
     users = players_in(table.game for table in tables)
     return [_state(t, [users[place.user] for place in t.game.places if place.user]) for t in tables]
 
 
-def present_state(table: Table) -> Json:
+def present_state(table: Table) -> DiceStateShape:
     return present_states([table])[0]
 
 
-def _state(table: Table, users: Sequence[User]) -> Json:
+def _state(table: Table, users: Sequence[User]) -> DiceStateShape:
     game, view = table.game, pig.view(table.game.match.state, None)
-    ids = [f"player-{user.pk}" for user in users]
-    state: Json = {"id": table.pk}
-    for seat, user in enumerate(users):
-        player = f"player{seat + 1}"
-        state[player] = {"id": ids[seat], "userId": user.pk, "username": user.username}
-        state[f"{player}Score"] = view.scores[seat]
-        state[f"{player}RoundScore"] = view.round_score if view.turn == seat else 0
-    for seat, placing in enumerate(game.match.placings):
-        if placing.rank == 1:
-            state["winnerId"] = ids[seat]
-    return state | {
-        "currentPlayerId": ids[view.turn],
-        "winningScore": game.options["winning_score"],
-        "status": game.status,
-        "createdAt": milliseconds(table.created_at),
-        "updatedAt": milliseconds(game.updated_at),
-    }
+    players = [DicePlayerShape(f"player-{user.pk}", str(user.pk), user.username) for user in users]
+    winners = [seat for seat, placing in enumerate(game.match.placings) if placing.rank == 1]
+    return DiceStateShape(
+        id=str(table.pk),
+        player1=players[0],
+        player2=players[1],
+        currentPlayerId=players[view.turn].id,
+        player1Score=view.scores[0],
+        player2Score=view.scores[1],
+        player1RoundScore=view.round_score if view.turn == 0 else 0,
+        player2RoundScore=view.round_score if view.turn == 1 else 0,
+        winningScore=game.options["winning_score"],
+        status=game.status,
+        createdAt=milliseconds(table.created_at),
+        updatedAt=milliseconds(game.updated_at),
+        winnerId=players[winners[-1]].id if winners else UNSET,
+    )

@@ -14,8 +14,8 @@ from django.db import connection
 from django.db.models import Min, QuerySet
 from django.utils import timezone
 
+from core.db.errors import DATABASE_TROUBLE
 from core.db.prepared import Probe
-from core.jobs.threads import DATABASE_TROUBLE
 
 logger = logging.getLogger(__name__)
 

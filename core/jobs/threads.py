@@ -4,13 +4,12 @@ import logging
 import threading
 from collections.abc import Callable
 
-import psycopg
-from django.db import InterfaceError, InternalError, OperationalError, connection
+from django.db import connection
+
+from core.db.errors import DATABASE_TROUBLE
 
 logger = logging.getLogger(__name__)
 
-# PostgreSQL's "internal" errors include a quota that is used up, and a standby that cannot write.
-DATABASE_TROUBLE = (OperationalError, InternalError, InterfaceError, psycopg.OperationalError)
 RETRY_SECONDS = 1.0
 
 

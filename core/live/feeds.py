@@ -48,9 +48,8 @@ class Feed(ABC):
     is_connection = True
     """Whether it counts towards the limit on streams. A socket's feeds do not: the socket does."""
 
-    def __init__(self, request: Request | Listener, topic: object) -> None:
-        self.listener = request if isinstance(request, Listener) else Listener.of(request)
-        caller = self.listener.caller
+    def __init__(self, listener: Listener, topic: object) -> None:
+        self.listener, caller = listener, listener.caller
         self.topic = str(topic)
         self.user_id = caller.user_id if caller else None
         self.owner = str(self.user_id or self.listener.address)

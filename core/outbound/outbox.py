@@ -16,9 +16,9 @@ from django.db.models import F, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
+from core.db.errors import DATABASE_TROUBLE
 from core.db.prepared import Probe
 from core.jobs.registry import Backlog, Job
-from core.jobs.threads import DATABASE_TROUBLE
 from core.outbound.models import Delivery
 from core.outbound.outside import Unreachable, exiting
 

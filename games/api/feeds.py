@@ -6,7 +6,6 @@ from uuid import UUID
 
 from django.db.models import Value
 from msgspec import UNSET, Raw
-from rest_framework.request import Request
 
 from core.api.codec import dumps
 from core.api.refusals import Conflict
@@ -35,14 +34,14 @@ _log = Lookup(
 class GameFeed(Feed):
     """A game's entries, as Server-Sent Events."""
 
-    def __init__(self, request: Request | Listener, game: Game, after: int) -> None:
+    def __init__(self, listener: Listener, game: Game, after: int) -> None:
         if after > game.seq:
             raise Conflict(
                 f"This game's log ends at entry {game.seq}, so it cannot resume after {after}. "
                 "The server may have been restored from a backup. Load the game afresh.",
                 "past_the_end",
             )
-        super().__init__(request, game.pk)
+        super().__init__(listener, game.pk)
         self.seat = game.seat_of(self.user_id)
         self.opened = game.log_is_open
         self.after = after

@@ -15,6 +15,7 @@ from core.api.requests import parse
 from core.api.shapes import page_of
 from core.api.streamed import streamed
 from core.live import hub
+from core.live.feeds import Listener
 from games.api import serializers as s
 from games.api.feeds import GameFeed
 from games.api.presenters import (
@@ -173,7 +174,7 @@ class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
         game = read_marks.open_game(game_id=id, user=user_if_any(request))
         resumed = request.headers.get("Last-Event-ID")
         after = parse(s.LogQuery, {"after": resumed} if resumed else request.query_params)["after"]
-        return hub.stream(request, GameFeed(request, game, after))
+        return hub.stream(request, GameFeed(Listener.of(request), game, after))
 
     @extend_schema(responses=AnalysisShape)
     @needs("read")

@@ -12,9 +12,9 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from core.db.errors import DATABASE_TROUBLE
 from core.jobs.budget import Budget
 from core.jobs.registry import POSTPONEMENT
-from core.jobs.threads import DATABASE_TROUBLE
 from games import store
 from games.bots import roster
 from games.bots.interface import Situation

@@ -14,7 +14,7 @@ from accounts.callers import Caller
 from accounts.models import User
 from core.api import throttles
 from core.api.refusals import Conflict
-from core.jobs.threads import DATABASE_TROUBLE
+from core.db.errors import DATABASE_TROUBLE
 from games import store
 from games.models import Entry, Game
 from games.rules import Action, wire

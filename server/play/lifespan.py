@@ -10,7 +10,8 @@ from types import FrameType
 from django.db import connection
 
 from accounts import programs
-from core.jobs.threads import DATABASE_TROUBLE, repeat
+from core.db.errors import DATABASE_TROUBLE
+from core.jobs.threads import repeat
 from core.live.hub import hub
 from games.services import clocks, read_marks, watchdog
 from server.play import listener, presence

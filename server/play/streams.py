@@ -6,8 +6,9 @@ from contextlib import suppress
 
 from accounts import tokens
 from core.api.refusals import Unauthorized
+from core.db.errors import DATABASE_TROUBLE
 from core.jobs.budget import Budget
-from core.jobs.threads import DATABASE_TROUBLE, RETRY_SECONDS
+from core.jobs.threads import RETRY_SECONDS
 from core.live.feeds import Feed
 from core.live.hub import StreamStart, hub
 from core.live.wakeups import WakeUp

@@ -14,7 +14,7 @@ from compat.dice import errors as dice_errors
 from compat.yahtzee import errors as yahtzee_errors
 from core.api.codec import dumps
 from core.api.problems import NO_ROUTE, Problem
-from core.jobs.threads import DATABASE_TROUBLE
+from core.db.errors import DATABASE_TROUBLE
 
 logger = logging.getLogger(__name__)
 

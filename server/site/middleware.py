@@ -4,7 +4,7 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
 
 from core.api.problems import Problem
-from core.jobs.threads import DATABASE_TROUBLE
+from core.db.errors import DATABASE_TROUBLE
 from server.ops.monitoring.probes import PROBES
 from server.site import errors
 

@@ -297,7 +297,7 @@ def test_a_ban_holds_for_the_very_next_move(dial, shared, ana):
 def assert_shut_out(line, kind, game):
     # The server's own round of checks may close the socket before the request reaches it.
     with suppress(ConnectionClosed):
-        line.send(kind, game=game, action=ROLL)
+        line.send(kind, game=game, **({"action": ROLL} if kind == "move" else {}))
     assert line.close_code() == 4401
     replies = [problem(message) for message in line.unread if "id" in message]
     assert replies in ([(401, "invalid_token")], [])
@@ -363,9 +363,9 @@ def test_bad_messages_are_refused_and_leave_it_open(dial, ana):
     assert problem(line.reply(None))[0] == 415
     for kind in ("dance", None, [], {}):
         assert line.refused(kind) == (400, "invalid")
-    for kind in ("watch", "unwatch", "move"):
+    for kind, more in [("watch", {}), ("unwatch", {}), ("move", {"action": ROLL})]:
         for bad in (None, "", "x\n\0", [], {}, 1.5):
-            assert set(line.ask(kind, game=bad, action=ROLL)["problem"]["errors"]) == {"game"}
+            assert set(line.ask(kind, game=bad, **more)["problem"]["errors"]) == {"game"}
     for after in (-2, 2**63, "x", []):
         assert set(line.ask("watch", game=game, after=after)["problem"]["errors"]) == {"after"}
     for name in ("é\n", 0, {"a": [1]}):
@@ -462,9 +462,10 @@ def test_all_but_unwatch_counts_against_the_rate_and_a_restart_is_announced(dial
     assert line.refused("move", game=game) == line.refused("dance") == (400, "invalid")
     assert line.refused("watch", game=str(uuid.uuid4())) == (404, "not_found")
     line.ok("move", game=game, action=ROLL)
-    for kind in ("move", "watch", "hello", "dance"):
-        assert line.refused(kind, game=game, action=ROLL, token=ana.token)[0] == 429
-    refused = ana.at(server.url).get("/me")
+    requests = {"move": {"game": game, "action": ROLL}, "watch": {"game": game}, "dance": {}}
+    for kind, fields in (requests | {"hello": {"token": ana.token}}).items():
+        assert line.refused(kind, **fields)[0] == 429
+    refused = ana.at(server.url).move(game, ROLL)
     assert expect(429, refused)["retry_after"] == int(refused.headers["Retry-After"])
     assert line.ask("move", game=game, action=ROLL)["problem"]["retry_after"] > 0
     line.ok("unwatch", game=game)
