@@ -14,13 +14,13 @@ from django.db import IntegrityError, transaction
 from accounts import names, services
 from accounts.models import Identity, User
 from core.api.refusals import Unauthorized, Unavailable
-from core.outbound import outside
+from core.outbound import http_client
 from core.outbound.jwks import KEEP_SECONDS, key_set
 
 logger = logging.getLogger(__name__)
 
 PROVIDER = "google"
-_discovered: dict[str, tuple[float, outside.Answer]] = {}
+_discovered: dict[str, tuple[float, http_client.Answer]] = {}
 
 
 def client_id() -> str:
@@ -33,8 +33,8 @@ def sign_in(*, code: str) -> User:
         advice = "Set GOOGLE_CLIENT_ID and GOOGLE_CLIENT_SECRET to allow sign-in with Google."
         raise Unavailable(advice, "not_configured")
     try:
-        claims = _exchange(code, outside.deadline())
-    except outside.Unreachable as trouble:
+        claims = _exchange(code, http_client.deadline())
+    except http_client.Unreachable as trouble:
         logger.warning("Google cannot be used: %s", trouble)
         raise Unavailable(f"Google cannot be used just now: {trouble}.", wait=5) from None
     except jwt.PyJWTError as error:
@@ -53,7 +53,7 @@ def _exchange(code: str, until: float) -> dict[str, Any]:
         "redirect_uri": settings.GOOGLE_REDIRECT_URI,
         "grant_type": "authorization_code",
     }
-    answer = outside.call("POST", provider.field("token_endpoint"), data=form, until=until)
+    answer = http_client.call("POST", provider.field("token_endpoint"), data=form, until=until)
     error, token = answer.field("error"), answer.field("id_token")
     if error in ("invalid_client", "unauthorized_client", "redirect_uri_mismatch"):
         advice = "Check GOOGLE_CLIENT_ID, GOOGLE_CLIENT_SECRET and GOOGLE_REDIRECT_URI."
@@ -61,7 +61,7 @@ def _exchange(code: str, until: float) -> dict[str, Any]:
     if answer.status in (400, 401):
         raise Unauthorized("Google refused the code. It works once, and briefly.", "invalid_code")
     if answer.body is None or answer.status != 200:
-        raise outside.Unreachable(f"it answered {answer.status} with no token")
+        raise http_client.Unreachable(f"it answered {answer.status} with no token")
     if not isinstance(token, str):
         advice = "Ask Google for a code with the scope `openid email profile`."
         raise Unauthorized(advice, "invalid_code")
@@ -75,13 +75,13 @@ def _exchange(code: str, until: float) -> dict[str, Any]:
     )
 
 
-def _discover(until: float) -> outside.Answer:
+def _discover(until: float) -> http_client.Answer:
     url = settings.GOOGLE_DISCOVERY_URL
     if url not in _discovered or _discovered[url][0] < time.monotonic():
-        answer = outside.call("GET", url, until=until)
+        answer = http_client.call("GET", url, until=until)
         needed = ("issuer", "token_endpoint", "jwks_uri")
         if not all(isinstance(answer.field(name), str) for name in needed):
-            raise outside.Unreachable("GOOGLE_DISCOVERY_URL gave no OpenID configuration")
+            raise http_client.Unreachable("GOOGLE_DISCOVERY_URL gave no OpenID configuration")
         _discovered[url] = time.monotonic() + KEEP_SECONDS, answer
     return _discovered[url][1]
 

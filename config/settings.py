@@ -319,5 +319,8 @@ Open each call below and press **Execute**. Its body is filled in.
         "defaultModelsExpandDepth": 0,
     },
     "SORT_OPERATIONS": "core.api.examples.as_written",
-    "POSTPROCESSING_HOOKS": ["games.api.openapi.add_rules", "server.site.schema.errors.add_errors"],
+    "POSTPROCESSING_HOOKS": [
+        "server.site.schema.rules.add_rules",
+        "server.site.schema.errors.add_errors",
+    ],
 }

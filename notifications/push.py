@@ -21,10 +21,10 @@ from accounts import services as accounts
 from accounts.models import User
 from core.api.codec import dumps
 from core.api.refusals import require_room
-from core.outbound import guard, site
+from core.outbound import address_guard, own_names
+from core.outbound.http_client import Unreachable
 from core.outbound.models import Delivery
 from core.outbound.outbox import Channel, Refused
-from core.outbound.outside import Unreachable
 from notifications import reachability
 from notifications.alert_texts import matter_of, was_seen
 from notifications.models import Alert, PushKey, PushSubscription
@@ -100,10 +100,12 @@ def _send(delivery: Delivery) -> None:
     endpoint, headers = subscription.endpoint, _headers(subscription.endpoint, alert)
     # The service can read the topic, so it is not the game's id.
     topic = hmac.new(bytes(subscription.auth), str(about).encode(), "sha256").hexdigest()[:32]
-    reply = guard.post(endpoint, content, headers | {"Topic": topic}, seconds=TIMEOUT_SECONDS)
+    reply = address_guard.post(
+        endpoint, content, headers | {"Topic": topic}, seconds=TIMEOUT_SECONDS
+    )
     if reply.status == 400:
         # Apple's service is reported to refuse topics that RFC 8030 allows.
-        reply = guard.post(endpoint, content, headers, seconds=TIMEOUT_SECONDS)
+        reply = address_guard.post(endpoint, content, headers, seconds=TIMEOUT_SECONDS)
     if reply.status in (404, 410):
         unsubscribe(user=subscription.user, id=subscription.pk)
     elif reply.status >= 500 or reply.status == 429:
@@ -116,7 +118,7 @@ def _headers(endpoint: str, alert: Alert) -> dict[str, str]:
     address, key = urlsplit(endpoint), public_key()
     # It is valid for one period more than it is used, in case the service's clock is ahead.
     expires = (int(time.time()) // TOKEN_SECONDS + 2) * TOKEN_SECONDS
-    token = _token(f"{address.scheme}://{address.netloc}", site.contact(), expires, key)
+    token = _token(f"{address.scheme}://{address.netloc}", own_names.contact(), expires, key)
     return {
         "Authorization": f"vapid t={token}, k={key}",
         "Content-Encoding": "aes128gcm",

@@ -21,7 +21,7 @@ from games.models import Game
 from games.signals import news_for_webhooks
 from invites.models import Invite
 from invites.signals import invite_changed
-from notifications import alerts, letters, push, reachability, webhooks
+from notifications import alerts, emails, push, reachability, webhooks
 from notifications.models import Alert, MailChoice
 from notifications.serializers import present_choices, present_subscription, present_webhook
 
@@ -36,9 +36,9 @@ jobs.add(
         _news,
         only_if=[Probe(*_news)],
     ),
-    Job("gathering", letters.digests_due, letters.gather, backlog=_mail, only_if=[Probe(*_mail)]),
-    letters.CONFIRMING.job,
-    letters.DIGEST.job,
+    Job("gathering", emails.digests_due, emails.gather, backlog=_mail, only_if=[Probe(*_mail)]),
+    emails.CONFIRMING.job,
+    emails.DIGEST.job,
     push.PUSH.job,
     webhooks.CHANNEL.job,
 )
@@ -57,7 +57,7 @@ def tell_webhooks(game: Game, users: set[UUID], **_: object) -> None:
 
 @receiver(email_changed)
 def confirm_again(user: User, **_: object) -> None:
-    letters.forget_address(user)
+    emails.forget_address(user)
 
 
 @receiver(tokens_revoked)

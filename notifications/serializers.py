@@ -13,7 +13,7 @@ from accounts.serializers import CLAIMING, FROM_LETTER, MAILED_TOKEN
 from core.api.examples import example, examples
 from core.api.fields import Choice, Ignored, Serializer
 from core.api.shapes import Shape, one_of
-from core.outbound.guard import AddressField
+from core.outbound.address_guard import AddressField
 from core.outbound.models import Delivery
 from notifications import notices, push
 from notifications.models import MailChoice, PushSubscription, Webhook

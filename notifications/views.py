@@ -19,7 +19,7 @@ from core.api.requests import parse
 from core.api.shapes import page_of
 from core.live.feeds import Listener
 from core.live.hub import stream
-from notifications import letters, push, webhooks
+from notifications import emails, push, webhooks
 from notifications import serializers as s
 from notifications.feed import UserFeed
 from notifications.models import PushSubscription
@@ -54,14 +54,14 @@ class ChoicesViewSet(ViewSet):
     def partial_update(self, request: Request) -> Response:
         """Turn mail on or off. Turning it on mails a link, until the address is confirmed."""
         if changes := parse(s.ChoicesSerializer, request.data):
-            letters.choose(user=user_of(request), email=changes["wanted"])
+            emails.choose(user=user_of(request), email=changes["wanted"])
         return self.retrieve(request)
 
     @extend_schema(request=s.ConfirmMailSerializer)
     @operation("confirm_email")
     def confirm(self, request: Request) -> Response:
         """Confirm the address, with the token from that link."""
-        letters.confirm(user=user_of(request), **parse(s.ConfirmMailSerializer, request.data))
+        emails.confirm(user=user_of(request), **parse(s.ConfirmMailSerializer, request.data))
         return self.retrieve(request)
 
 
@@ -132,7 +132,7 @@ class WebhookViewSet(GenericViewSet[Any]):
 @require_http_methods(["GET", "HEAD", "POST"])
 def unsubscribe(request: HttpRequest) -> HttpResponse:
     """Only a POST acts, as RFC 8058 asks, because mail scanners follow every link."""
-    user = letters.reader_of(request.GET.get("token", ""))
+    user = emails.reader_of(request.GET.get("token", ""))
     if user and request.method == "POST":
-        letters.choose(user=user, email=False)
+        emails.choose(user=user, email=False)
     return render(request, "unsubscribe.html", {"reader": user}, status=200 if user else 404)

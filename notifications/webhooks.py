@@ -22,10 +22,10 @@ from accounts.programs import require_full
 from accounts.serializers import present_user
 from core.api.codec import dumps
 from core.api.refusals import LimitReached, require_room
-from core.outbound import guard, mail
+from core.outbound import address_guard, mail
+from core.outbound.http_client import Unreachable
 from core.outbound.models import Delivery
 from core.outbound.outbox import Channel, Refused
-from core.outbound.outside import Unreachable
 from games.models import Game
 from invites.models import Invite
 from notifications import notices
@@ -180,7 +180,9 @@ def _post(webhook: Webhook, delivery: Delivery) -> None:
         "webhook-timestamp": str(int(now.timestamp())),
         "webhook-signature": standardwebhooks.Webhook(webhook.secret).sign(delivery.key, now, body),
     }
-    status, retry_after = guard.post(webhook.url, body.encode(), headers, seconds=ANSWER_SECONDS)
+    status, retry_after = address_guard.post(
+        webhook.url, body.encode(), headers, seconds=ANSWER_SECONDS
+    )
     if status == 410:
         _switch_off(webhook, "It answered 410, which asks for no more calls.")
         raise Refused("it answered 410")

@@ -11,7 +11,7 @@ from accounts.tests.factories import UserFactory
 from accounts.tests.openid import jwk_of, new_key
 from config.tests.api import Api, at_once, expect, refusal
 from config.tests.servers import eventually
-from core.outbound import outside
+from core.outbound import http_client
 
 KEY = new_key()
 
@@ -109,7 +109,7 @@ def test_a_provider_that_is_down_is_a_503(db, provider):
 
 
 def test_a_provider_that_drips_bytes_is_a_503(db, provider, monkeypatch):
-    monkeypatch.setattr(outside, "SECONDS", 0.3)
+    monkeypatch.setattr(http_client, "SECONDS", 0.3)
     provider.stalled = True
     assert "in time" in expect(503, sign_in("code"))["detail"]
 

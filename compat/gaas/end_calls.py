@@ -17,7 +17,7 @@ from django.utils import timezone
 from accounts.models import User
 from compat.gaas import lobby
 from compat.gaas.models import END_CALLS, HeldToken, LobbyGame, Room
-from core.outbound import outside
+from core.outbound import http_client
 from core.outbound.models import Delivery
 from core.outbound.outbox import Channel, Refused
 from games.models import Game
@@ -29,7 +29,7 @@ UNSETTLED = (EndCall.NOT_DUE, EndCall.DUE)
 RESULT_ON_SCREEN = timedelta(seconds=10)
 TIME_TO_OPEN = timedelta(seconds=30)
 MAX_ATTEMPTS = 14
-CLAIM = timedelta(seconds=outside.SECONDS + 2)
+CLAIM = timedelta(seconds=http_client.SECONDS + 2)
 ALREADY_ENDED_CODES = ("G006", "R001")
 
 
@@ -72,8 +72,8 @@ def _tell_the_lobby(call: Delivery) -> None:
     lobby_game.save(update_fields=["attempts"])
     try:
         accepted = _try_each_token(lobby_game)
-    except outside.Unreachable as trouble:
-        raise outside.Unreachable(f"The lobby could not be told: {trouble}.") from None
+    except http_client.Unreachable as trouble:
+        raise http_client.Unreachable(f"The lobby could not be told: {trouble}.") from None
     if not accepted:
         raise Refused("The lobby refused every player's token.")
     # The room is free now, and their calls could end somebody else's game in it.
@@ -99,14 +99,14 @@ def _note_failure(call: Delivery) -> None:
 
 
 def _try_each_token(lobby_game: LobbyGame) -> bool:
-    path, until = f"/rooms/{quote(lobby_game.room_id, safe='')}:endGame", outside.deadline()
+    path, until = f"/rooms/{quote(lobby_game.room_id, safe='')}:endGame", http_client.deadline()
     for held in lobby_game.tokens.order_by("pk"):
         answer = lobby.call("POST", path, held.jwt, until=until, content=b"")
         code = answer.field("errorCode")
         if answer.status in (200, 204) or code in ALREADY_ENDED_CODES:
             return True
         if answer.status != 401 and code != "P005":
-            raise outside.Unreachable(f"it answered {answer.status}")
+            raise http_client.Unreachable(f"it answered {answer.status}")
     return False
 
 

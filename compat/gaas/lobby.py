@@ -9,7 +9,7 @@ from rest_framework.exceptions import PermissionDenied
 
 from compat.gaas.models import Binding
 from core.api.refusals import Unauthorized, Unavailable
-from core.outbound import outside
+from core.outbound import http_client
 from core.outbound.jwks import key_set
 
 logger = logging.getLogger(__name__)
@@ -26,16 +26,16 @@ def missing_settings() -> list[str]:
     return [name for name in SETTINGS if not getattr(settings, name)]
 
 
-def call(method: str, path: str, token: str, *, until: float, **options: Any) -> outside.Answer:
+def call(method: str, path: str, token: str, *, until: float, **options: Any) -> http_client.Answer:
     url = settings.GAAS_API_URL.removesuffix("/") + path
     headers = {"Authorization": f"Bearer {token}"}
-    return outside.call(method, url, until=until, headers=headers, **options)
+    return http_client.call(method, url, until=until, headers=headers, **options)
 
 
 def identify(token: str | None) -> LobbyCaller:
     if not token:
         raise Unauthorized("Send the lobby's JWT as a Bearer token.", "not_authenticated")
-    until = outside.deadline()
+    until = http_client.deadline()
     keys = key_set(f"{settings.GAAS_ISSUER.removesuffix('/')}/.well-known/jwks.json")
     try:
         claims = keys.verify(
@@ -45,7 +45,7 @@ def identify(token: str | None) -> LobbyCaller:
         return LobbyCaller((binding or _bind(claims["sub"], token, until)).player_id, token)
     except jwt.PyJWTError as error:
         raise Unauthorized(f"The lobby's token was refused: {error}.") from None
-    except outside.Unreachable as trouble:
+    except http_client.Unreachable as trouble:
         logger.warning("The lobby cannot be used: %s", trouble)
         raise Unavailable(f"The lobby cannot be used just now: {trouble}.", wait=5) from None
 
@@ -57,6 +57,6 @@ def _bind(subject: str, token: str, until: float) -> Binding:
     if answer.field("errorCode") == "U001":
         raise PermissionDenied("The lobby has no player for this token.")
     if answer.status != 200 or not answer.field("id"):
-        raise outside.Unreachable(f"it answered {answer.status} with no player id")
+        raise http_client.Unreachable(f"it answered {answer.status} with no player id")
     defaults = {"player_id": str(answer.field("id"))}
     return Binding.objects.get_or_create(subject=subject, defaults=defaults)[0]

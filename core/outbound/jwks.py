@@ -9,7 +9,7 @@ from typing import Any
 
 import jwt
 
-from core.outbound import outside
+from core.outbound import http_client
 
 KEEP_SECONDS = 3600
 MAX_FETCHES_PER_MINUTE = 6
@@ -59,13 +59,13 @@ class KeySet:
         if len(self._fetches) == MAX_FETCHES_PER_MINUTE and now - self._fetches[0] < 60:
             if now < self._fresh_until:
                 return
-            raise outside.Unreachable("its keys could not be fetched")
+            raise http_client.Unreachable("its keys could not be fetched")
         self._fetches.append(now)
-        keys = outside.call("GET", self._url, until=until).field("keys")
+        keys = http_client.call("GET", self._url, until=until).field("keys")
         try:
             self._keys = jwt.PyJWKSet(keys).keys
         except jwt.PyJWTError:
-            raise outside.Unreachable("it published no usable keys") from None
+            raise http_client.Unreachable("it published no usable keys") from None
         self._fresh_until = now + KEEP_SECONDS
 
 

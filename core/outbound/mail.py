@@ -13,10 +13,10 @@ from django.db import transaction
 from django.utils.crypto import salted_hmac
 
 from core.api.refusals import LimitReached
-from core.outbound import site
+from core.outbound import own_names
+from core.outbound.http_client import Unreachable
 from core.outbound.models import Mailbox
 from core.outbound.outbox import Refused
-from core.outbound.outside import Unreachable
 from core.outbound.smtp import LETTER_SECONDS
 
 CLAIM = timedelta(seconds=LETTER_SECONDS + 60)
@@ -39,7 +39,7 @@ def is_on() -> bool:
 
 
 def link(path: str) -> str:
-    return site.url() + path
+    return own_names.url() + path
 
 
 @transaction.atomic
@@ -66,7 +66,7 @@ def send(
     """Sends one email. Raises Refused or Unreachable, with one line that is safe to log."""
     usual = {
         "Auto-Submitted": "auto-generated",
-        "Message-ID": make_msgid(domain=site.mail_domain()),
+        "Message-ID": make_msgid(domain=own_names.mail_domain()),
     }
     letter = _Email(subject, body, to=[to], headers=usual | (headers or {}))
     try:

@@ -19,8 +19,8 @@ from django.utils import timezone
 from core.db.errors import DATABASE_TROUBLE
 from core.db.prepared import Probe
 from core.jobs.registry import Backlog, Job
+from core.outbound.http_client import Unreachable, exiting
 from core.outbound.models import Delivery
-from core.outbound.outside import Unreachable, exiting
 
 logger = logging.getLogger(__name__)
 

@@ -14,8 +14,8 @@ from django.core.mail import EmailMessage
 from django.core.mail.backends import smtp
 
 from core.jobs.registry import off_the_database
-from core.outbound import site
-from core.outbound.outside import within
+from core.outbound import own_names
+from core.outbound.http_client import within
 
 REPLY_SECONDS = 5 * 60
 DATA_SECONDS = 10 * 60
@@ -107,7 +107,7 @@ class EmailBackend(smtp.EmailBackend):
 
     def _connect(self, host: str, port: int, **options: Any) -> _Connection:
         kind = _TLSConnection if self.use_ssl else _Connection
-        options["local_hostname"] = site.mail_domain()
+        options["local_hostname"] = own_names.mail_domain()
         self._smtp = kind(host, port, **options)
         if self._abandoned:
             self._hang_up()

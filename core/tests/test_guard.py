@@ -8,9 +8,9 @@ import threading
 import pytest
 from rest_framework.exceptions import ValidationError
 
-from core.outbound import guard
+from core.outbound import address_guard
+from core.outbound.http_client import Unreachable
 from core.outbound.outbox import Refused
-from core.outbound.outside import Unreachable
 from notifications.tests.stand_ins import Receiver
 
 PUBLIC = "93.184.216.34"
@@ -39,7 +39,7 @@ def receiver():
 
 def refusal_of(url):
     with pytest.raises(ValidationError) as refused:
-        guard.AddressField().run_validation(url)
+        address_guard.AddressField().run_validation(url)
     return refused.value.detail[0].removeprefix("This cannot be called: ")
 
 
@@ -78,7 +78,8 @@ def test_one_private_address_among_public_ones_refuses_the_name(dns, address):
 def test_a_public_name_is_accepted(dns, address):
     dns["push.example"] = [address]
     assert (
-        guard.AddressField().run_validation(" HTTPS://Push.Example/x ") == "HTTPS://Push.Example/x"
+        address_guard.AddressField().run_validation(" HTTPS://Push.Example/x ")
+        == "HTTPS://Push.Example/x"
     )
 
 
@@ -102,10 +103,10 @@ def test_a_bad_address_is_refused_with_its_cause(url, why):
 def test_a_name_that_turns_private_is_refused_at_the_send(dns, receiver):
     url = f"https://push.example:{receiver.port}/"
     dns["push.example"] = [PUBLIC]
-    guard.AddressField().run_validation(url)
+    address_guard.AddressField().run_validation(url)
     dns["push.example"] = ["127.0.0.1"]
     with pytest.raises(Refused):
-        guard.post(url, b"", {}, seconds=5)
+        address_guard.post(url, b"", {}, seconds=5)
 
 
 def test_the_call_goes_to_the_checked_address_under_the_hosts_name(
@@ -121,14 +122,15 @@ def test_the_call_goes_to_the_checked_address_under_the_hosts_name(
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(pem)
     receiver = Receiver(tls)
-    monkeypatch.setattr(guard, "trust", lambda: ssl.create_default_context(cafile=pem))
+    monkeypatch.setattr(address_guard, "trust", lambda: ssl.create_default_context(cafile=pem))
     settings.OUTBOUND_HOSTS = ["push.example", "other.example"]
     dns["push.example"] = dns["other.example"] = ["127.0.0.1"]
     assert (
-        guard.post(f"https://push.example:{receiver.port}/", b"news", {}, seconds=5).status == 201
+        address_guard.post(f"https://push.example:{receiver.port}/", b"news", {}, seconds=5).status
+        == 201
     )
     with pytest.raises(Unreachable):
-        guard.post(f"https://other.example:{receiver.port}/", b"news", {}, seconds=5)
+        address_guard.post(f"https://other.example:{receiver.port}/", b"news", {}, seconds=5)
     receiver.stop()
     [(headers, body)] = receiver.calls
     assert (headers["Host"], body) == (f"push.example:{receiver.port}", b"news")
@@ -136,7 +138,10 @@ def test_the_call_goes_to_the_checked_address_under_the_hosts_name(
 
 def test_a_redirect_is_not_followed(settings, receiver):
     settings.OUTBOUND_HOSTS, receiver.status = ["127.0.0.1"], 307
-    assert (guard.post(receiver.url, b"x", {}, seconds=5).status, len(receiver.calls)) == (307, 1)
+    assert (address_guard.post(receiver.url, b"x", {}, seconds=5).status, len(receiver.calls)) == (
+        307,
+        1,
+    )
 
 
 def test_a_receiver_that_drips_is_given_up(settings):
@@ -151,5 +156,7 @@ def test_a_receiver_that_drips_is_given_up(settings):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         threading.Thread(target=drip, daemon=True).start()
         with pytest.raises(Unreachable, match="did not answer in time"):
-            guard.post(f"http://127.0.0.1:{listener.getsockname()[1]}", b"", {}, seconds=0.3)
+            address_guard.post(
+                f"http://127.0.0.1:{listener.getsockname()[1]}", b"", {}, seconds=0.3
+            )
         done.set()

@@ -11,9 +11,9 @@ from config.tests.api import Api
 from config.tests.servers import eventually
 from core.jobs.registry import CONNECTIONS
 from core.outbound import mail, smtp
+from core.outbound.http_client import Unreachable
 from core.outbound.outbox import Refused
-from core.outbound.outside import Unreachable
-from core.outbound.site import contact
+from core.outbound.own_names import contact
 from notifications.tests.stand_ins import MailServer
 
 

@@ -12,9 +12,9 @@ from config.tests.api import at_once
 from config.tests.servers import eventually
 from core.jobs import registry
 from core.outbound import outbox
+from core.outbound.http_client import Unreachable
 from core.outbound.models import Delivery
 from core.outbound.outbox import Channel, Refused
-from core.outbound.outside import Unreachable
 
 
 def channel(send):

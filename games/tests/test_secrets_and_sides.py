@@ -9,12 +9,12 @@ from openskill.models import PlackettLuce
 from config.tests.api import Api, expect, faulty_fields, refusal, start_game
 from core.live.feeds import Listener
 from games.api.feeds import Watch
-from games.api.openapi import add_rules
 from games.models import Game
 from games.rules import record, registry
 from games.tests.rules import auction
 from leaderboard import replay
 from leaderboard.ratings import Skill
+from server.site.schema.rules import add_rules
 
 HIDDEN = {"type": "hidden"}
 

@@ -11,13 +11,13 @@ from io import FileIO
 
 from filelock import lock_descriptor, unlock_descriptor
 
-from core.db.sqlite.turns import Turns
+from core.db.sqlite.fair_lock import FairLock
 
 POLL_SECONDS = 0.00025
 
 # A file lock can only be polled for, if the wait is to have a limit. Threads queue here first,
 # so that one of them polls, and so that they hand over to each other at once.
-_threads = Turns()
+_threads = FairLock()
 
 
 class WritersLock:

@@ -21,10 +21,10 @@ from core.api.schemas import (
     tag,
     union,
 )
-from games.api.openapi import view_type
 from games.rules import Data, Event, registry, wire
 from games.rules.engine import SHARED_EVENTS, Hidden
 from games.rules.interface import AnyGame
+from server.site.schema.rules import view_type
 
 FROM_RULES = {"Options", "State", "Action", "LoggedAction", "Event"}
 AUDIENCE = {

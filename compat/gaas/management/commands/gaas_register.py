@@ -7,7 +7,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.templatetags.static import static
 
 from compat.gaas import lobby, services
-from core.outbound import outside
+from core.outbound import http_client
 from games.rules import registry
 
 
@@ -57,10 +57,10 @@ class Command(BaseCommand):
             )
         return str(candidates[0].get("id"))
 
-    def _call(self, method: str, path: str, **options: Any) -> outside.Answer:
+    def _call(self, method: str, path: str, **options: Any) -> http_client.Answer:
         try:
-            return lobby.call(method, path, self.token, until=outside.deadline(), **options)
-        except outside.Unreachable as trouble:
+            return lobby.call(method, path, self.token, until=http_client.deadline(), **options)
+        except http_client.Unreachable as trouble:
             raise CommandError(f"The lobby cannot be used: {trouble}.") from None
 
 

@@ -8,8 +8,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.core.validators import validate_email
 
 from core.outbound import mail
+from core.outbound.http_client import Unreachable
 from core.outbound.outbox import Refused
-from core.outbound.outside import Unreachable
 from server.ops import checks
 
 MAIL_SECONDS = 60

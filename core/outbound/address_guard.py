@@ -13,8 +13,8 @@ from django.utils.http import parse_http_date_safe
 from rest_framework import serializers
 
 from core.jobs.registry import off_the_database
+from core.outbound.http_client import Unreachable, trust, within
 from core.outbound.outbox import Refused
-from core.outbound.outside import Unreachable, trust, within
 
 LOOKUP_SECONDS = 5.0
 MAX_URL_LENGTH = 2000

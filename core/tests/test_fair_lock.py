@@ -1,11 +1,11 @@
 import threading
 
 from config.tests.servers import eventually
-from core.db.sqlite.turns import Turns
+from core.db.sqlite.fair_lock import FairLock
 
 
 def test_waiters_go_in_order_and_before_the_thread_that_let_go():
-    turns, order = Turns(), []
+    turns, order = FairLock(), []
 
     def write(name):
         assert turns.acquire(timeout=20)
@@ -22,7 +22,7 @@ def test_waiters_go_in_order_and_before_the_thread_that_let_go():
 
 
 def test_a_waiter_that_gives_up_leaves_the_line():
-    turns = Turns()
+    turns = FairLock()
     assert (turns.acquire(timeout=0), turns.acquire(timeout=0.01)) == (True, False)
     turns.release()
     assert turns.acquire(timeout=0)

@@ -3,7 +3,7 @@ from _thread import LockType
 from collections import deque
 
 
-class Turns:
+class FairLock:
     """A lock that goes to whoever has waited longest.
 
     A plain lock is often taken again by the thread that has just let go, and others starve.
