@@ -3,7 +3,7 @@ BIN := .venv/bin
 # numpy's thread teams only slow the bots' small arrays.
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: run test test-quick test-generated bench bench-growth bench-neighbours bench-bots soak lint lint-client lint-types types pins
+.PHONY: run test test-quick test-generated bench bench-growth bench-neighbours bench-processes bench-bots soak lint lint-client lint-types types pins
 
 run: .venv/requirements.done
 	$(BIN)/python manage.py serve
@@ -26,6 +26,9 @@ bench-growth: .venv/requirements-test.done
 
 bench-neighbours: .venv/requirements-test.done
 	$(BIN)/python -m benchmarks.neighbours $(ARGS)
+
+bench-processes: .venv/requirements-test.done
+	$(BIN)/python -m benchmarks.processes $(ARGS)
 
 soak: .venv/requirements-test.done
 	$(BIN)/python -m benchmarks.soak $(ARGS)
