@@ -1,5 +1,6 @@
 """Runs the play application behind uvicorn, on the server's one port."""
 
+import gc
 import resource
 import socket
 from contextlib import suppress
@@ -27,6 +28,8 @@ def listen(host: str, port: int) -> socket.socket:
 
 def run(listener: socket.socket, site_socket_path: str) -> None:
     raise_open_file_limit()
+    # Each batch of moves makes more than the default 700 objects, and nearly all die with it.
+    gc.set_threshold(10_000)
     config = uvicorn.Config(
         Application(Gateway(site_socket_path)),
         lifespan="on",

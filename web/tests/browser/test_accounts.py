@@ -65,7 +65,7 @@ def test_home_shows_invites_open_tables_and_my_turn_first(browser, server):
 @pytest.mark.parametrize("path", ["/account", "/login_example.html"])
 def test_signing_in_with_google(browser, site, provider, path):
     page = browser.person(site.serve(**provider.settings).url)
-    code = json.dumps({"code": provider.code_for("1")})
+    code = json.dumps({"code": provider.code_for("1", name="Ana M")})
     # Stands in for Google's script, which would open a popup.
     fail = "given.error_callback({ type: 'popup_failed_to_open' })"
     client = f"given => ({{ requestCode: () => window.blocked ? {fail} : given.callback({code}) }})"
@@ -82,7 +82,7 @@ def test_signing_in_with_google(browser, site, provider, path):
     page.evaluate("window.blocked = false")
     press(page, "Sign in with Google")
     expect(page.locator("#account" if path == "/account" else "#result")).to_contain_text(
-        "ana" if path == "/account" else "jwt_token: ey"
+        "Ana M" if path == "/account" else "jwt_token: ey"
     )
 
 
