@@ -142,11 +142,12 @@ def browser():
         yield running
 
 
-SLOW_FIXTURES = {"browser", "old", "server", "site", "solved"}
+SLOW_FIXTURES = {"browser", "old", "server", "site", "solved", "transactional_db"}
+SLOW_FIXTURES |= {"lobby", "mail_server", "provider", "push_service"}
 
 
 def pytest_collection_modifyitems(items):
-    """`make test-quick` leaves out what starts a browser or a server, or solves a game."""
+    """`make test-quick` skips what starts a browser or a server, commits, or solves a game."""
     for item in items:
         if SLOW_FIXTURES & set(item.fixturenames):
             item.add_marker("slow")

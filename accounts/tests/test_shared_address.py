@@ -28,6 +28,7 @@ def sign_in(client, name, password=PASSWORD):
     return client.post("/auth/login", json={"username": name, "password": password})
 
 
+@pytest.mark.slow
 def test_200_people_join_and_sign_in_at_once_and_half_of_them_mistype(room):
     for number in range(200):
         expect(201, room.post("/auth/guest"))

@@ -101,6 +101,7 @@ def test_rate_limits_count_each_caller_apart_and_lapse(limits, db):
         ana.fetch("/me")
 
 
+@pytest.mark.slow
 def test_the_openapi_document_is_valid_and_has_no_warnings(tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
     assert "/api/v1/games/{id}/moves" in (tmp_path / "schema.yml").read_text()

@@ -32,7 +32,7 @@ def run(work: str, kind: str, *arguments: object, seconds: float) -> Any:
 
     After that many seconds it raises TimeoutError, and the process is replaced.
     """
-    future = _pool().schedule(_call, _task(work, kind, *arguments))
+    future: Future[Any] = _pool().schedule(_call, _task(work, kind, *arguments))
     try:
         return future.result(seconds)
     finally:

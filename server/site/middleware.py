@@ -41,8 +41,9 @@ def _own_answer(request: HttpRequest) -> HttpResponse | None:
             return probe(request)
         except DATABASE_TROUBLE:
             return errors.respond(request, errors.NO_DATABASE)
-    problem = _problem_with(request)
-    return problem and errors.respond(request, problem)
+    if problem := _problem_with(request):
+        return errors.respond(request, problem)
+    return None
 
 
 def _problem_with(request: HttpRequest) -> Problem | None:

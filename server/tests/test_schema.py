@@ -35,6 +35,7 @@ def variants(schema):
     }
 
 
+@pytest.mark.slow
 def test_it_is_valid_and_has_all_of_v1_and_nothing_else():
     served = Api().fetch("/schema")
     validate_schema(served)

@@ -11,6 +11,7 @@ from games.rules import IllegalAction, Outcome, Step, conformance, registry
 from games.tests.rules import auction
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "game", [*registry.every_version(), auction.GAME], ids=lambda game: game.kind
 )
