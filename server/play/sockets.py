@@ -33,7 +33,7 @@ from games.services import read_marks
 from games.services.mover import Command
 from games.services.playing import Played
 from notifications.feed import Notices
-from server.ops.monitoring.metrics import OPEN_STREAMS
+from server.ops.monitoring.metrics import counted_stream
 from server.ops.monitoring.requests import log, request_id
 from server.play.answers import from_django, on_a_reader, send_response
 from server.play.asgi import Message, Receive, Scope, Send
@@ -75,7 +75,7 @@ class AboutGameSerializer(Serializer):
 async def serve(scope: Scope, receive: Receive, send: Send, moves: MoveQueue) -> None:
     await receive()
     if listener := await _handshake(scope, send):
-        with OPEN_STREAMS.track_inprogress():
+        with counted_stream():
             await Socket(listener, Outflow(send), moves).run(receive)
 
 

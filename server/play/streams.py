@@ -12,7 +12,7 @@ from core.jobs.threads import RETRY_SECONDS
 from core.live.feeds import Feed
 from core.live.hub import StreamStart, hub
 from core.live.wakeups import WakeUp
-from server.ops.monitoring.metrics import OPEN_STREAMS
+from server.ops.monitoring.metrics import counted_stream
 from server.play.answers import from_django, headers_of, on_a_reader, send_response
 from server.play.asgi import Receive, Scope, Send
 
@@ -30,7 +30,7 @@ async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         return
     try:
         await send({"type": "http.response.start", "status": 200, "headers": headers_of(response)})
-        with OPEN_STREAMS.track_inprogress():
+        with counted_stream():
             await _run(feed, receive, send)
     finally:
         hub.dismiss(feed)

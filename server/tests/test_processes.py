@@ -1,6 +1,7 @@
 """The three processes of `serve`, as they start, die and end."""
 
 import os
+import resource
 import signal
 import socket
 import sys
@@ -32,6 +33,29 @@ def test_each_child_is_replaced_if_it_dies_and_none_outlives_serve(site):
     children = [server.child(name) for name in NAMES]
     server.process.kill()
     eventually(lambda: all(map(has_ended, children)))
+
+
+@pytest.mark.parametrize("name", ["play", "site"])
+def test_a_child_that_starts_on_a_full_disk_answers_and_recovers(site, name):
+    def limit_files(pid, size):
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    server = site.serve()
+    ana = Api.register(server.url, "ana")
+    game = ana.send_json("/games", 201, kind="yahtzee")["id"]
+    limit_files(server.process.pid, 0)  # The next child inherits it.
+    os.kill(killed := server.child(name), signal.SIGKILL)
+    eventually(lambda: has_ended(killed))
+    ana = ana.at(server.url)
+    assert ana.get(f"/games/{game}").status_code in (200, 503)
+    assert ana.move(game, "roll", move=0).status_code in (200, 503)
+
+    for pid in (server.process.pid, *server.children()):
+        limit_files(pid, resource.RLIM_INFINITY)
+    stream = Stream(ana, f"/games/{game}/stream?after=0")
+    eventually(lambda: ana.move(game, "roll", move=0).status_code == 200)
+    assert [entry["seq"] for entry in stream.take(1)] == [1]
+    assert ana.game(game)["seq"] == 1
 
 
 def test_games_go_on_while_the_site_is_away(site):

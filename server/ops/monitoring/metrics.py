@@ -1,5 +1,7 @@
 import os
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from django.dispatch import receiver
@@ -20,13 +22,37 @@ from core.live.wakeups import WakeUp, committed
 
 MOVES = Counter("parlour_moves", "Moves committed, bots' too.", ["kind"])
 LATENCY = Histogram("parlour_request_seconds", "Time that Django took.", ["route", "status"])
-OPEN_STREAMS = Gauge("parlour_open_streams", "Open streams.", multiprocess_mode="livesum")
+
+# Under `serve`, each process counts in files of its own. A count that cannot be written, as on a
+# full disk, is dropped and fails no request. IndexError comes after a file has failed to grow.
+NO_ROOM = (OSError, IndexError)
 
 
 @receiver(committed)
 def count_move(hint: WakeUp, **_: object) -> None:
     if hint.entry and hint.entry.action:
-        MOVES.labels(hint.entry.game.kind).inc()
+        with suppress(*NO_ROOM):
+            MOVES.labels(hint.entry.game.kind).inc()
+
+
+def count_request(route: str, status: int, seconds: float) -> None:
+    with suppress(*NO_ROOM):
+        LATENCY.labels(route, status).observe(seconds)
+
+
+@contextmanager
+def counted_stream() -> Iterator[None]:
+    with ExitStack() as counted:
+        with suppress(*NO_ROOM):
+            counted.enter_context(_open_streams().track_inprogress())
+        yield
+
+
+@cache
+def _open_streams() -> Gauge:
+    """Made at first use. One made before the fork would break for good if its new file failed."""
+    name = "parlour_open_streams"
+    return Gauge(name, "Open streams.", multiprocess_mode="livesum", registry=None)
 
 
 class WorkerLag(Collector):
@@ -45,7 +71,10 @@ def exposition() -> bytes:
     registry.register(WorkerLag())
     folder = os.environ.get("PROMETHEUS_MULTIPROC_DIR")
     if not folder:
+        registry.register(_open_streams())
         return generate_latest(REGISTRY) + generate_latest(registry)
+    with suppress(*NO_ROOM):
+        _open_streams()  # It then shows as 0 before the first stream opens.
     # A process that was killed never counted its streams down.
     for file in Path(folder).glob("gauge_livesum_*.db"):
         if os.name == "posix" and not _is_running(int(file.stem.rpartition("_")[2])):

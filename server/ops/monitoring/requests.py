@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from django.http import HttpRequest, HttpResponse
 
-from server.ops.monitoring.metrics import LATENCY
+from server.ops.monitoring.metrics import count_request
 
 logger = logging.getLogger("parlour.requests")
 
@@ -35,5 +35,5 @@ def request_id(given: str = "") -> str:
 
 def log(name: str, method: str, path: str, route: str, status: int, began: float) -> None:
     seconds = time.perf_counter() - began
-    LATENCY.labels(route, status).observe(seconds)
+    count_request(route, status, seconds)
     logger.info("%s %s %s %d %.1fms", name, method, quote(path[:200]), status, 1000 * seconds)
