@@ -21,6 +21,8 @@ from games.rules import registry, wire
 
 PATIENCE_SECONDS = 120
 VOLLEY_SECONDS = 0.25
+OPENING_SECONDS = 30
+"""Longer than any freeze, because a play process that starts during one waits for its end."""
 
 Entries = Generator[Any, None, None]
 
@@ -151,7 +153,9 @@ class Table:
 
     def _dial(self, seat: int, rng: random.Random) -> Socket:
         with ExitStack() as unless_greeted:
-            line = unless_greeted.enter_context(Socket(rng.choice(self.urls)))
+            line = unless_greeted.enter_context(
+                Socket(rng.choice(self.urls), open_timeout=OPENING_SECONDS)
+            )
             ask(line, "hello", token=self.tokens[seat])
             unless_greeted.pop_all()
         return line
