@@ -1,6 +1,7 @@
 import re
 from datetime import timedelta
 from io import StringIO
+from types import SimpleNamespace
 
 import orjson
 import pytest
@@ -91,7 +92,9 @@ def test_games_that_end_between_a_rebuilds_turns_are_rated_rightly(ana, ben, cle
     void(Game.objects.earliest("created_at"))
     later = [(ana, cleo), (ben, ana), (cleo, ben), (ana, ben)]
     monkeypatch.setattr(replay, "ROWS_PER_TRANSACTION", 2)
-    monkeypatch.setattr(replay.time, "sleep", lambda _: later and beat(*later.pop()))
+    # The real `time.sleep` stays as it is, since other threads call it too.
+    pauses = SimpleNamespace(sleep=lambda _: later and beat(*later.pop()))
+    monkeypatch.setattr(replay, "time", pauses)
     assert all(replay.rebuild("pig"))
     assert (later, tallies.miscounted("pig"), replay.rebuild("pig")) == ([], [], (0, 0))
 
