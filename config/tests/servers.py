@@ -65,7 +65,7 @@ class Process:
             with suppress(OSError):
                 for pid in listed.read_text().split():
                     title = Path(f"/proc/{pid}/cmdline").read_text()
-                    if title and (not name or title.startswith(f"parlour {name}")):
+                    if title and (not name or title.strip("\0 ") == f"parlour {name}"):
                         found.append(int(pid))
         return found
 

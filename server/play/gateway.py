@@ -25,14 +25,16 @@ OF_ONE_CONNECTION = {b"connection", b"keep-alive", b"transfer-encoding", b"upgra
 class Gateway:
     """An ASGI application for requests whose body has been read. Each gets its own connection."""
 
-    def __init__(self, socket_path: str) -> None:
-        self._socket_path = socket_path
+    def __init__(self, reads: str, writes: str) -> None:
+        """Each is the path of a site's socket. They may be the same."""
+        self._reads, self._writes = reads, writes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         answer = _Answer()
+        site = self._reads if scope["method"] in ("GET", "HEAD") else self._writes
         with suppress(OSError, TimeoutError):
             async with asyncio.timeout(_seconds_to_answer(scope["path"])) as deadline:
-                reader, writer = await asyncio.open_unix_connection(self._socket_path)
+                reader, writer = await asyncio.open_unix_connection(site)
                 with closing(writer):
                     writer.write(_head_of(scope) + (await receive())["body"])
                     while not answer.complete and (data := await reader.read(READ_BYTES)):

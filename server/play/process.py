@@ -26,12 +26,12 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def run(listener: socket.socket, site_socket_path: str) -> None:
+def run(listener: socket.socket, gateway: Gateway) -> None:
     raise_open_file_limit()
     # Each batch of moves makes more than the default 700 objects, and nearly all die with it.
     gc.set_threshold(10_000)
     config = uvicorn.Config(
-        Application(Gateway(site_socket_path)),
+        Application(gateway),
         lifespan="on",
         http=BoundedProtocol,
         log_config=None,

@@ -26,7 +26,7 @@ async def gateway_to(answer):
 
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         async with await asyncio.start_unix_server(serve, f"{folder}/site"):
-            yield Gateway(f"{folder}/site")
+            yield Gateway(f"{folder}/site", f"{folder}/site")
 
 
 def client_of(site, address="203.0.113.7"):

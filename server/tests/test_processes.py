@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from django.db import connection
 
 from config.tests.api import Api, expect
 from config.tests.postgres import free_port
@@ -17,19 +18,20 @@ from config.tests.streams import Stream
 
 pytestmark = pytest.mark.skipif(not Path("/proc/self").exists(), reason="finds processes in /proc")
 
-NAMES = ("play", "site", "worker")
+ON_SQLITE = connection.vendor == "sqlite"
+NAMES = ("play", "site", "worker", *["site-writes"] * ON_SQLITE)
 
 
 def test_each_child_is_replaced_if_it_dies_and_none_outlives_serve(site):
     server = site.serve()
     ana = Api.register(server.url, "ana")
-    game = ana.send_json("/games", 201, kind="yahtzee")["id"]
-    for moves, name in enumerate(NAMES):
+    for name in NAMES:
         os.kill(server.child(name), signal.SIGKILL)
         eventually(lambda name=name: f"The {name} process ended with code -9" in server.output)
         ana = ana.at(server.url)
-        expect(200, ana.move(game, "roll", move=moves))
-        assert ana.game(game)["seq"] == moves + 1
+        game = ana.send_json("/games", 201, kind="yahtzee")["id"]
+        expect(200, ana.move(game, "roll", move=0))
+        assert ana.game(game)["seq"] == 1
     children = [server.child(name) for name in NAMES]
     server.process.kill()
     eventually(lambda: all(map(has_ended, children)))
@@ -79,11 +81,18 @@ def test_games_go_on_while_the_site_is_away(site):
         assert waiting.recv(100).startswith(b"HTTP/1.1 200")
 
 
+@pytest.mark.skipif(not ON_SQLITE, reason="only SQLite has one write lock")
+def test_a_write_does_not_wait_for_the_process_that_reads(site):
+    server = site.serve()
+    os.kill(server.child("site"), signal.SIGSTOP)
+    assert Api.register(server.url, "ana").send_json("/games", 201, kind="yahtzee")["seq"] == 0
+
+
 @pytest.mark.parametrize(("number", "workers"), [(signal.SIGTERM, 2), (signal.SIGINT, 1)])
 def test_a_signal_finishes_requests_closes_streams_and_ends_every_process(site, number, workers):
     server = site.serve("--workers", str(workers))
     stream = Stream(Api.register(server.url, "ana"), "/me/stream")
-    eventually(lambda: len(server.children()) == 2 * workers + 1)
+    eventually(lambda: len(server.children()) == 2 * workers + 1 + ON_SQLITE)
     children = server.children()
     with socket.create_connection(("127.0.0.1", int(server.port)), 30) as slow:
         slow.sendall(

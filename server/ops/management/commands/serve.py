@@ -5,19 +5,20 @@ import socket
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
 import watchfiles
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import connections
+from django.db import connection, connections
 
 from server.ops import checks, worker
 from server.ops.database import database_name, migrate
 from server.ops.supervisor import Child, supervise
 from server.play import process as play
+from server.play.gateway import Gateway
 from server.site import process as site
 
 
@@ -42,18 +43,24 @@ class Command(BaseCommand):
             _serve_again_after_each_change()
             return
         # The port comes first, so that a second copy fails before it touches the database.
-        with _listen(settings.HOST, settings.PORT) as port, _private_socket() as inner:
+        with (
+            _listen(settings.HOST, settings.PORT) as port,
+            _private_socket() as reads,
+            # SQLite has one write lock. Among threads that are busy reading, a writer would hold it
+            # ten times as long, waiting for Python's interpreter lock, and moves would wait too.
+            _private_socket() if connection.vendor == "sqlite" else nullcontext(reads) as writes,
+        ):
             settings.PORT = port.getsockname()[1]
             self._announce(missing_rules=migrate())
             connections.close_all()  # A forked process must not share one.
-            run_play = partial(play.run, port, inner.getsockname())
+            run_play = partial(play.run, port, Gateway(reads.getsockname(), writes.getsockname()))
+            sites = [Child("site", partial(site.run, reads), reads) for _ in range(workers)]
+            if writes is not reads:
+                sites.append(Child("site-writes", partial(site.run, writes), writes))
             # Play ends first, since its last requests need the site.
             supervise(
                 [Child("play", run_play, port, play.SHUTDOWN_SECONDS + 2) for _ in range(workers)],
-                [
-                    *(Child("site", partial(site.run, inner), inner) for _ in range(workers)),
-                    Child("worker", worker.run, seconds_to_stop=5),
-                ],
+                [*sites, Child("worker", worker.run, seconds_to_stop=5)],
             )
 
     def _announce(self, missing_rules: list[tuple[str, int]]) -> None:
