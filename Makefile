@@ -3,7 +3,7 @@ BIN := .venv/bin
 # numpy's thread teams only slow the bots' small arrays.
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: run test test-quick test-generated bench bench-growth bench-neighbours bench-processes bench-bots soak lint lint-client lint-types types pins
+.PHONY: run test test-quick test-generated bench bench-growth bench-neighbours bench-processes bench-bots soak lint lint-client lint-types types vendor pins
 
 run: .venv/requirements.done
 	$(BIN)/python manage.py serve
@@ -62,6 +62,14 @@ types: .venv/requirements.done node_modules
 
 lint-types: .venv/requirements.done node_modules
 	$(GENERATE_TYPES) | diff $(API_TYPES) - || { echo "$(API_TYPES) is out of date. Run: make types"; exit 1; }
+
+VENDOR := web/static/client/vendor
+
+# Copies the Preact that package.json names. A browser cannot find "preact" by its bare name.
+vendor: node_modules
+	sed '/sourceMappingURL/d' node_modules/preact/dist/preact.mjs >$(VENDOR)/preact.js
+	sed '/sourceMappingURL/d; s|from"preact"|from"./preact.js"|' node_modules/preact/hooks/dist/hooks.mjs >$(VENDOR)/hooks.js
+	cp node_modules/preact/LICENSE $(VENDOR)/LICENSE
 
 COMPILE := $(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate
 

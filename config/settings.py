@@ -194,6 +194,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -229,7 +230,9 @@ WHITENOISE_USE_FINDERS = True
 WHITENOISE_ROOT = env.ROOT / "notifications/worker"
 WHITENOISE_MAX_AGE = 0
 TIME_ZONE = "UTC"
-USE_I18N = False
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("zh-hant", "Traditional Chinese")]
+LANGUAGE_COOKIE_NAME = "parlour_language"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from web.messages import catalogue
 from web.views import game_page, shell
 
 urlpatterns = [
@@ -12,5 +13,6 @@ urlpatterns = [
     path("tournaments", shell, {"page": "tournaments"}),
     path("tournaments/<uuid:id>", shell, {"page": "tournament"}),
     path("leaderboards", shell, {"page": "leaderboards"}),
+    path("messages/<slug:language>.json", catalogue),
     path("players/<str:username>", shell, {"page": "player"}),
 ]

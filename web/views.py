@@ -10,6 +10,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from accounts import google
+from core.i18n.catalogues import languages
 from core.outbound import mail
 from games.signals import who_may_frame
 
@@ -17,7 +18,7 @@ from games.signals import who_may_frame
 @require_safe
 def shell(request: HttpRequest, **data: object) -> HttpResponse:
     server = {"google-client-id": google.client_id(), "mail": "on" if mail.is_on() else "off"}
-    return render(request, "client.html", {"data": data | server})
+    return render(request, "client.html", {"data": data | server, "languages": languages()})
 
 
 def game_page(request: HttpRequest, id: UUID) -> HttpResponse:

@@ -24,6 +24,12 @@ NO_SOCKETS = """window.WebSocket = class extends WebSocket {
 TAUGHT = """try {
   localStorage["parlour.taught"] = '{"pig": true, "yahtzee": true, "cucumbers": true, "hog": true}';
 } catch {}"""
+TOO_WIDE = """() => [...document.querySelectorAll("html, #page, #dock, dialog[open]")]
+  .filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.id || part.tagName)"""
+OUT_OF_SIGHT = """() => {
+  const page = document.querySelector("#page");
+  return page ? page.scrollHeight - page.clientHeight : 0;
+}"""
 
 expect.set_options(timeout=30_000)
 
@@ -96,16 +102,25 @@ def press(scope, name):
     scope.get_by_role("button", name=name, exact=isinstance(name, str)).first.click()
 
 
+def covered(page):
+    """Each control or die that something else covers, wherever the page is scrolled to."""
+    return page.evaluate(Path(__file__).with_name("covered.js").read_text())
+
+
 def screen(page, name):
-    """Checks that the screen fits a phone, and photographs it if asked to."""
-    for width, scheme in [(360, "dark"), (1200, "light")]:
-        page.set_viewport_size({"width": width, "height": 760})
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        if folder := os.environ.get("PARLOUR_SCREENSHOTS"):
+    """Checks that the screen fits each width with nothing covered, and photographs it if asked."""
+    before, folder = page.viewport_size, os.environ.get("PARLOUR_SCREENSHOTS")
+    for width, height, scheme in [(320, 568, "light"), (390, 720, "dark"), (1280, 720, "light")]:
+        page.set_viewport_size({"width": width, "height": height})
+        assert page.evaluate(TOO_WIDE) == [], f"{name} at {width}"
+        assert covered(page) == [], f"{name} at {width}"
+        if folder:
             page.emulate_media(color_scheme=scheme)
-            page.screenshot(
-                path=Path(folder, f"{name}-{width}.png"), full_page=True, animations="disabled"
-            )
+            page.set_viewport_size({"width": width, "height": height + page.evaluate(OUT_OF_SIGHT)})
+            language = page.evaluate("document.documentElement.lang")
+            picture = Path(folder, f"{name}-{language}-{width}.png")
+            page.screenshot(path=picture, animations="disabled")
+    page.set_viewport_size(before)
 
 
 def take_a_turn(page):

@@ -56,7 +56,18 @@ class Event(Data, frozen=True, tag_field="type", tag=snake_case):
 
 
 class IllegalAction(Exception):
-    """The action is against the rules. The message tells the player why."""
+    """The action is against the rules. The message tells the player why.
+
+    So that it can be translated, give what varies by name: `IllegalAction("No {card}.", card=7)`.
+    """
+
+    def __init__(self, *args: object, **values: object) -> None:
+        super().__init__(*args)
+        self.values = values
+
+    def __str__(self) -> str:
+        message = super().__str__()
+        return message.format(**self.values) if self.values else message
 
 
 OptionsT = TypeVar("OptionsT", bound=Options)

@@ -1,39 +1,51 @@
 // Starts the page that the server named. Everything on it comes from /api/v1.
+// A page's module exports its component as the default, and `load`, which gives that component's props.
 
 import { startAlerts } from "./alerts/index.js";
 import { keepPush } from "./away/push.js";
-import { ApiError, persist, resumeGuest, session } from "./lib/api.js";
-import { find, h, show } from "./lib/dom.js";
-import { showConnection, toast } from "./lib/ui.js";
-import { shownName } from "./lib/words.js";
+import { persist, resumeGuest, session } from "./lib/api.js";
+import { complain, showConnection } from "./lib/messages.js";
+import { reload } from "./lib/navigation.js";
+import { present } from "./lib/present.js";
+import { h } from "./ui/h.js";
+import { Header } from "./ui/header.js";
+import { Messages, part } from "./ui/layout.js";
+import { keepSteady } from "./ui/steady.js";
+import { keepTabCurrent } from "./ui/tab.js";
+import { render } from "./vendor/preact.js";
 
-const main = find("main");
-const { page, ...parameters } = main.dataset;
+const main = present(document.querySelector("main"));
+const { page = "", ...parameters } = main.dataset;
+const framed = page === "lobby";
 
-const account = /** @type {HTMLAnchorElement | null} */ (document.querySelector("#account"));
-if (account) {
-  if (!session.token() && "guestCookie" in document.body.dataset) await resumeGuest();
-  const user = session.user();
-  account.textContent = user ? shownName(user) : "Sign in";
-  if (page !== "account" && (!user || user.guest)) account.search = new URLSearchParams({ next: location.pathname }).toString();
-  // Another tab has signed in or out, so this page was drawn for somebody else.
-  addEventListener("storage", () => session.user()?.id !== user?.id && location.reload());
-  startAlerts(parameters.id).catch((error) => toast(error.message));
-}
-
-if (account) keepPush();
-
+keepSteady();
+keepTabCurrent();
+render(h(Messages), part("messages"));
 // A page that the back button restores has old data, and no link to the server.
-addEventListener("pageshow", (event) => event.persisted && location.reload());
+addEventListener("pageshow", (event) => event.persisted && reload());
+
+if (!framed) {
+  if (!session.token() && "guestCookie" in document.body.dataset) await resumeGuest();
+  const id = session.user()?.id;
+  // Another tab has signed in or out, so this page was drawn for somebody else.
+  addEventListener("storage", () => session.user()?.id !== id && reload());
+  render(h(Header, { page }), part("links"));
+  startAlerts(parameters.id).catch(complain);
+  keepPush();
+}
 
 try {
-  const { default: start } = await import(`./pages/${page}.js`);
-  await persist(
-    () => start(main, parameters),
+  const { default: Page, load } = await import(`./pages/${page}.js`);
+  const props = await persist(
+    // TRANSITIONAL
+    () => (/^[a-z]/.test(Page.name) ? Page(main, parameters) : load(parameters)),
     () => showConnection(false),
   );
+  if (!/^[a-z]/.test(Page.name)) render(h(Page, props), main);
 } catch (error) {
-  const advice = error instanceof ApiError && error.status === 404 && account && !session.user() && h("a", { href: account.href }, "Sign in, if it is yours");
-  show(main, h("div.narrow.panel.stack", null, h("h1", null, "That did not work"), h("p", { role: "alert" }, /** @type {Error} */ (error).message), advice));
+  const { Failure } = await import("./pages/failure.js");
+  render(h(Failure, { error: /** @type {Error} */ (error), page }), main);
 }
 showConnection(true);
+// The keys scroll only what has the focus.
+if (document.activeElement === document.body && !framed) part("page").focus({ preventScroll: true });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import test from "node:test";
-import { seatNames, seenBy } from "../../static/client/lib/words.js";
+import { seatNames, seenBy } from "../../static/client/lib/old-words.js";
 import { outcome } from "../../static/client/programs/webhooks.js";
 
 test("a bot account's mark comes first, and outlasts the cutting of a long name", () => {
@@ -16,7 +16,7 @@ test("only shownName and the profile's form read a display name, so no page can 
       item.isDirectory() ? within(`${folder}${item.name}/`) : folder + item.name,
     );
   const readers = within("./").filter((path) => path.endsWith(".js") && readFileSync(new URL(path, client), "utf8").includes(".display_name"));
-  assert.deepEqual(readers.sort(), ["./lib/words.js", "./pages/account.js"]);
+  assert.deepEqual(readers.sort(), ["./lib/old-words.js", "./pages/account.js"]);
 });
 
 test("a delivery's outcome is a sentence", () => {

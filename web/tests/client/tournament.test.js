@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash, createHmac } from "node:crypto";
 import test from "node:test";
-import { ordinal } from "../../static/client/lib/words.js";
+import { ordinal } from "../../static/client/lib/old-words.js";
 import { verify } from "../../static/client/tournament/verify.js";
 import { ownState, progress, score } from "../../static/client/tournament/words.js";
 

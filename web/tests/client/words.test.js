@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { does, duration, ordinal, plainly, playerPath, plural, seatNames, seenBy, signed } from "../../static/client/lib/words.js";
+import { does, duration, ordinal, plainly, playerPath, plural, seatNames, seenBy, signed } from "../../static/client/lib/old-words.js";
 
 test("counts and ranks are in English", () => {
   assert.deepEqual([plural(0, "game"), plural(1, "game"), plural(2, "game")], ["0 games", "1 game", "2 games"]);

@@ -3,10 +3,10 @@
 import { drawClock, isShort, warnIfLow } from "../game/clock.js";
 import { call, get, persist, session } from "../lib/api.js";
 import { find, h, show } from "../lib/dom.js";
+import { capital, duration, listed, seatNames, shownName } from "../lib/old-words.js";
 import { chime, mute, muted } from "../lib/sound.js";
 import { accept, enter } from "../lib/tables.js";
 import { announce, button, dialog, go, setCount } from "../lib/ui.js";
-import { capital, duration, listed, seatNames, shownName } from "../lib/words.js";
 import { drawTable, sayLeaving } from "./bar.js";
 import { activeGames, follow, isYours, tablesWhere, unopened } from "./waiting.js";
 

@@ -2,10 +2,10 @@
 
 import { get, persist } from "../lib/api.js";
 import { find, h } from "../lib/dom.js";
+import { ordinal, playerPath, signed } from "../lib/old-words.js";
 import { present } from "../lib/present.js";
 import { noteFor } from "../lib/tables.js";
 import { button, download, panel } from "../lib/ui.js";
-import { ordinal, playerPath, signed } from "../lib/words.js";
 import { drawAnalysis, linkTo, tellMistake } from "./analysis.js";
 import { Rematch } from "./rematch.js";
 import { drawFindings, sealPanel } from "./seal.js";

@@ -1,7 +1,7 @@
 // Luck against skill: for each seat a sum, a chart of the game's course, and the mistakes.
 
 import { h } from "../lib/dom.js";
-import { plural, signed, whose } from "../lib/words.js";
+import { plural, signed, whose } from "../lib/old-words.js";
 import { ledger, mistakesOf, scaleOf } from "./ledger.js";
 
 /** @import { Story } from "./story.js" */

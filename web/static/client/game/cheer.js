@@ -1,8 +1,8 @@
 // Celebrating a win, and sharing a result.
 
 import { h } from "../lib/dom.js";
+import { ordinal, seatNames } from "../lib/old-words.js";
 import { button, dialog, toast } from "../lib/ui.js";
-import { ordinal, seatNames } from "../lib/words.js";
 
 const PIECES = 60;
 const MEDALS = ["🥇", "🥈", "🥉"];

@@ -2,9 +2,9 @@
 
 import { serverNow } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { duration } from "../lib/old-words.js";
 import { chime } from "../lib/sound.js";
 import { announce } from "../lib/ui.js";
-import { duration } from "../lib/words.js";
 
 const SHORT_SECONDS = 3600;
 /** By game, the deadline that was last warned of. @type {Map<string, string>} */

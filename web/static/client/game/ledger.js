@@ -1,6 +1,6 @@
 // The numbers of the luck report, as they are shown.
 
-import { whose } from "../lib/words.js";
+import { whose } from "../lib/old-words.js";
 
 /** A row's `tenths` are tenths of a point, or of a per cent. @typedef {{ label: string, tenths: number }} Row */
 

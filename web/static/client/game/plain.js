@@ -2,8 +2,8 @@
 
 import { die } from "../lib/die.js";
 import { h } from "../lib/dom.js";
+import { capital, plainly, sharesSides, spaced } from "../lib/old-words.js";
 import { button } from "../lib/ui.js";
-import { capital, plainly, sharesSides, spaced } from "../lib/words.js";
 
 /** @param {Api.Action} action */
 const describe = (action) => capital(plainly(action));

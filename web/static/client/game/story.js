@@ -1,6 +1,6 @@
 // A game's log as a list of moments: each has one event, its sentence, and the board after it.
 
-import { does, listed, whom } from "../lib/words.js";
+import { does, listed, whom } from "../lib/old-words.js";
 
 /** @type {Record<string, string>} */
 const LEAVING = { resigned: "resigned", timed_out: "ran out of time", deleted: "deleted their account" };

@@ -1,9 +1,9 @@
 // Recomputes every draw of a finished game, trusting nothing from the server. See docs/fairness.md.
 
 import { hex } from "../lib/api.js";
+import { plural } from "../lib/old-words.js";
 import { present } from "../lib/present.js";
 import { hmac, sha256 } from "../lib/sha256.js";
-import { plural } from "../lib/words.js";
 
 /** @import { Story } from "./story.js" */
 

@@ -1,7 +1,9 @@
 // Calls to /api/v1, and the session that they are made in.
 
+import { language, t } from "./language.js";
 import { present } from "./present.js";
 import { recall, remember } from "./storage.js";
+import { Store } from "./store.js";
 import { inOneTab } from "./tabs.js";
 
 const TIMEOUT_MS = 15_000;
@@ -28,10 +30,12 @@ export class ApiError extends Error {
     super(
       sentences.join(" ") ||
         detail ||
-        (status && !GATEWAY.includes(status) ? `Something went wrong on the server (error ${status}).` : "The server could not be reached."),
+        (status && !GATEWAY.includes(status) ? t("Something went wrong on the server (error {status}).", { status }) : t("The server could not be reached.")),
     );
     this.status = status;
     this.code = code;
+    /** What is wrong, by field. */
+    this.errors = errors ?? {};
   }
 
   /** Trying again later may work. */
@@ -42,7 +46,7 @@ export class ApiError extends Error {
 
 /** @param {string} url @param {SendOptions} options */
 export async function send(url, { method = "GET", body, token, signal, keepalive } = {}) {
-  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
+  const headers = { "Content-Type": "application/json", "Accept-Language": language, ...(token && { Authorization: `Bearer ${token}` }) };
   signal ??= AbortSignal.timeout(TIMEOUT_MS);
   const response = await fetch(url, { method, headers, body: JSON.stringify(body), signal, keepalive }).catch(lost);
   const gap = Date.parse(response.headers.get("Date") ?? "") - Date.now();
@@ -70,12 +74,21 @@ export const session = {
   },
 };
 
+/** Whoever is signed in, for what shows their name. */
+export const sessionUser = new Store(session.user());
+
+/** @param {Stored["session"] | null} value */
+function store(value) {
+  remember("session", value);
+  sessionUser.set(session.user());
+}
+
 /**
  * The retry key is stored with the tokens, so that a repeated refresh gets the same new tokens.
  * A refresh is repeated when its answer is lost, or when a tab has not yet seen another tab's.
  * @param {Api.Tokens} tokens @param {SessionUser | null} user
  */
-const keep = (tokens, user) => remember("session", { ...tokens, user, retry_key: randomHex() });
+const keep = (tokens, user) => store({ ...tokens, user, retry_key: randomHex() });
 
 async function refresh() {
   const { refresh, retry_key } = present(recall("session"));
@@ -173,8 +186,8 @@ export async function signIn(how, body) {
 export const resumeGuest = () => persist(() => signIn("resume", {})).catch(() => {});
 
 /** @param {SessionUser} user */
-export const updateUser = (user) => remember("session", { ...present(recall("session")), user });
-export const forgetSession = () => remember("session", null);
+export const updateUser = (user) => store({ ...present(recall("session")), user });
+export const forgetSession = () => store(null);
 
 export async function signOut(everywhere = false) {
   // Signing out everywhere uses the access token, because a stolen refresh token may already be spent.

@@ -1,4 +1,4 @@
-import { toast } from "./ui.js";
+import { complain } from "./messages.js";
 
 /** However often this is called, the job runs once at a time, and once more after the last call. @param {() => Promise<unknown>} job */
 export function coalesced(job) {
@@ -10,7 +10,7 @@ export function coalesced(job) {
     running = true;
     while (again) {
       again = false;
-      await job().catch((error) => error.temporary || toast(error.message));
+      await job().catch((error) => error.temporary || complain(error));
     }
     running = false;
   };

@@ -2,8 +2,8 @@
 
 import { call, everything, post, session } from "./api.js";
 import { h, show } from "./dom.js";
+import { shownName } from "./old-words.js";
 import { button, confirmThen, dialog, field, form, toast } from "./ui.js";
-import { shownName } from "./words.js";
 
 /** The ids of those whom this user has blocked. @type {Set<string>} */
 const blocked = new Set();

@@ -1,8 +1,8 @@
 // Games as rows of a list: your own, a player's, or those to watch.
 
 import { h } from "./dom.js";
+import { listed, ordinal, seatNames, sharesSides } from "./old-words.js";
 import { filterTabs, pagedList } from "./paged.js";
-import { listed, ordinal, seatNames, sharesSides } from "./words.js";
 
 const STATUSES = Object.entries({ "": "Any time", active: "In progress", finished: "Finished" });
 

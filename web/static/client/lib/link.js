@@ -1,10 +1,10 @@
 // The page's one link to the server. It watches games, makes moves and hears notices.
 
 import { persist, session, sleep } from "./api.js";
+import { showConnection } from "./messages.js";
 import { present } from "./present.js";
 import { Socket } from "./socket.js";
 import { Streams } from "./streams.js";
-import { showConnection } from "./ui.js";
 
 const LONGEST_PAUSE_MS = 30_000;
 
@@ -12,8 +12,9 @@ const LONGEST_PAUSE_MS = 30_000;
 let transport = null;
 /** Each is made again on every new transport. @type {((transport: Transport) => void)[]} */
 const subscriptions = [];
-/** @type {NoticeListener[]} */
-const listeners = [];
+/** @type {Set<NoticeListener>} */
+const listeners = new Set();
+let hearing = false;
 
 /** Follows a game to its last entry. A page has at most one watcher for each game. @param {Watcher} watcher */
 export function watch(watcher) {
@@ -38,12 +39,14 @@ export async function move(watcher, body) {
   }
 }
 
-/** Follows the notices of whoever is signed in. @param {NoticeListener} listener */
+/** Follows the notices of whoever is signed in, and gives the function that stops that. @param {NoticeListener} listener */
 export function hear(listener) {
   if (!session.user()) return;
-  listeners.push(listener);
-  if (listeners.length === 1) subscribe((transport) => transport.hear(everyListener));
-  else listener.onOpen();
+  listeners.add(listener);
+  if (hearing) listener.onOpen();
+  else subscribe((transport) => transport.hear(everyListener));
+  hearing = true;
+  return () => void listeners.delete(listener);
 }
 
 /** @type {NoticeListener} */

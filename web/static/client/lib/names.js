@@ -3,9 +3,9 @@
 import { beSomebody, get, session } from "./api.js";
 import { coalesced } from "./coalesced.js";
 import { h, show } from "./dom.js";
+import { hidesUsername, shownName } from "./old-words.js";
 import { loadFailure } from "./paged.js";
 import { button, field } from "./ui.js";
-import { hidesUsername, shownName } from "./words.js";
 
 const OFFERED = 8;
 

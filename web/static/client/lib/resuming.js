@@ -1,6 +1,7 @@
 // What a page does when it resumes a game on a server that was restored from a backup.
 
-import { toast } from "./ui.js";
+import { complain } from "./messages.js";
+import { reload } from "./navigation.js";
 
 /** @import { ApiError } from "./api.js" */
 /** @typedef {Watcher & { onResume?(after: number): void }} Resuming A watcher that is told when a new connection has resumed its log. */
@@ -11,6 +12,6 @@ import { toast } from "./ui.js";
  * @param {Watcher} watcher @param {ApiError} error
  */
 export function watchRefused(watcher, error) {
-  if (watcher.after() >= 0 && (error.code === "past_the_end" || error.status === 404)) location.reload();
-  else toast(error.message);
+  if (watcher.after() >= 0 && (error.code === "past_the_end" || error.status === 404)) reload();
+  else complain(error);
 }

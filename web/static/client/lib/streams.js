@@ -2,9 +2,9 @@
 
 import { ApiError, get, persist, post, request, sleep } from "./api.js";
 import { coalesced } from "./coalesced.js";
+import { complain, showConnection } from "./messages.js";
 import { present } from "./present.js";
 import { watchRefused } from "./resuming.js";
-import { showConnection, toast } from "./ui.js";
 
 /** @import { Resuming } from "./resuming.js" */
 
@@ -62,7 +62,7 @@ export class Streams {
    * @template Message
    * @param {{ path(): string, onMessages(messages: Message[]): void, onOpen(): void, onRefused?(error: ApiError): void, finished?(): boolean }} stream
    */
-  async #follow({ path, onMessages, onOpen, onRefused = (error) => toast(error.message), finished = () => false }) {
+  async #follow({ path, onMessages, onOpen, onRefused = complain, finished = () => false }) {
     const life = this.#life.signal;
     let failures = 0;
     while (!finished() && !life.aborted) {

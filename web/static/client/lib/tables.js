@@ -1,9 +1,9 @@
 // Starting and joining games. The client sees the commitment first, then sends a nonce, and notes both.
 
 import { beSomebody, get, post, randomHex } from "./api.js";
+import { go } from "./navigation.js";
 import { present } from "./present.js";
 import { recall, remember } from "./storage.js";
-import { go } from "./ui.js";
 
 const NOTES_KEPT = 500;
 /** Requests that may have worked. Sent again with the same commitment and nonce, each makes nothing new. @type {Map<string, Note>} */

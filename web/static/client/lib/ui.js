@@ -1,51 +1,14 @@
-// Controls and messages that every page uses.
-
+// TRANSITIONAL
 import { find, h, show } from "./dom.js";
+import { title, toast, waitingCount } from "./messages.js";
 
-let toastTimer = 0;
-let pageTitle = globalThis.document?.title;
-let count = 0;
+export { announce, showConnection, toast } from "./messages.js";
+
 /** The controls whose action is still running. @type {WeakSet<Element>} */
 const busy = new WeakSet();
 
-/** @param {string} text */
-export function toast(text) {
-  const box = find("#toast");
-  show(box, h("p", null, text));
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => show(box), 7000);
-}
-
-/** Reads a sentence out to screen readers. @param {string} text */
-export function announce(text) {
-  const region = find("#announcer");
-  region.append(h("p", null, text));
-  while (region.children.length > 10) region.firstChild?.remove();
-}
-
-/** @param {boolean} connected */
-export function showConnection(connected) {
-  const banner = find("#connection");
-  show(banner, !connected && h("p", null, "Connection lost. Reconnecting…"));
-}
-
-/** @param {string} title */
-export function setTitle(title) {
-  pageTitle = `${title} · Parlour`;
-  document.title = count ? `(${count}) ${pageTitle}` : pageTitle;
-}
-
-/** Shows in the tab's title and icon how many things wait. @param {number} waiting */
-export function setCount(waiting) {
-  if (waiting === count) return;
-  count = waiting;
-  document.title = count ? `(${count}) ${pageTitle}` : pageTitle;
-  const icon = find("link[rel=icon]");
-  icon.dataset.plain ??= icon.getAttribute("href") ?? "";
-  const figure = `<text x="30" y="46" font-family="sans-serif" font-size="44" font-weight="700" text-anchor="middle" fill="#fff">${count > 9 ? "9+" : count}</text>`;
-  const badge = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 60 60"><rect width="60" height="60" rx="14" fill="#c8371f"/>${figure}</svg>`;
-  icon.setAttribute("href", count ? `data:image/svg+xml,${encodeURIComponent(badge)}` : icon.dataset.plain);
-}
+export const setTitle = (/** @type {string} */ text) => title.set(text);
+export const setCount = (/** @type {number} */ n) => waitingCount.set(n);
 
 /** Runs the action once at a time for each control, and shows its error. @param {Element} control @param {() => unknown} action */
 async function attempt(control, action, report = toast) {

@@ -3,8 +3,8 @@ import { confirmAddress, notificationsPanel, sendsMail } from "../away/settings.
 import { call, everything, forgetSession, get, post, session, signIn, signOut, updateUser } from "../lib/api.js";
 import { unblock } from "../lib/conduct.js";
 import { find, h, show } from "../lib/dom.js";
+import { playerPath, shownName } from "../lib/old-words.js";
 import { button, dialog, download, field, form, go, oldPassword, panel, setTitle, toast } from "../lib/ui.js";
-import { playerPath, shownName } from "../lib/words.js";
 import { programsPart } from "../programs/index.js";
 
 const username = () => field("Username", h("input", { name: "username", required: true, autocomplete: "username", autocapitalize: "none" }));

@@ -16,11 +16,11 @@ import { get, persist } from "../lib/api.js";
 import { conductButtons } from "../lib/conduct.js";
 import { find, h, show } from "../lib/dom.js";
 import { watch } from "../lib/link.js";
+import { listed, plural, seatNames, seenBy, whom } from "../lib/old-words.js";
 import { present } from "../lib/present.js";
 import { chime } from "../lib/sound.js";
 import { noteFirstSight } from "../lib/tables.js";
 import { announce, button, confirmThen, go, panel, setTitle } from "../lib/ui.js";
-import { listed, plural, seatNames, seenBy, whom } from "../lib/words.js";
 import { InTournament } from "../tournament/in-game.js";
 
 const WORTH_SKIPPING = 8;

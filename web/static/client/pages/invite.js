@@ -4,11 +4,11 @@ import { call, get, session } from "../lib/api.js";
 import { coalesced } from "../lib/coalesced.js";
 import { find, h, show } from "../lib/dom.js";
 import { hear } from "../lib/link.js";
+import { duration, seatNames, sharesSides, shownName } from "../lib/old-words.js";
 import { present } from "../lib/present.js";
 import { rankingOf } from "../lib/ranking.js";
 import { accept, enter } from "../lib/tables.js";
 import { button, copyFrom, field, form, go, panel, setTitle } from "../lib/ui.js";
-import { duration, seatNames, sharesSides, shownName } from "../lib/words.js";
 
 const POLL_MS = 2000;
 const SEAT_LABELS = { open: "Free", invited: "Invited", accepted: "Seated", declined: "Declined" };

@@ -1,8 +1,8 @@
 import { get } from "../lib/api.js";
 import { h, show } from "../lib/dom.js";
+import { hidesUsername, playerPath, shownName } from "../lib/old-words.js";
 import { filterTabs, pagedList } from "../lib/paged.js";
 import { setTitle } from "../lib/ui.js";
-import { hidesUsername, playerPath, shownName } from "../lib/words.js";
 
 /** @type {Record<string, string>} */
 const MEASURES = { rating: "Rating", wins: "Wins", high_score: "High score" };

@@ -4,10 +4,10 @@ import { post } from "../lib/api.js";
 import { coalesced } from "../lib/coalesced.js";
 import { h } from "../lib/dom.js";
 import { namesField } from "../lib/names.js";
+import { capital, spaced } from "../lib/old-words.js";
 import { rankingOf } from "../lib/ranking.js";
 import { openTable, startGame } from "../lib/tables.js";
 import { button, dialog, field, fieldsOf, form, select } from "../lib/ui.js";
-import { capital, spaced } from "../lib/words.js";
 
 export const CLOCKS = Object.entries({ 60: "1 minute", 600: "10 minutes", 86400: "1 day", 259200: "3 days", 1209600: "14 days" });
 const STAKES = Object.entries({ null: "If it can be", true: "Yes: no guests", false: "No: a friendly game" });

@@ -2,8 +2,8 @@ import { get, session } from "../lib/api.js";
 import { conductButtons } from "../lib/conduct.js";
 import { h, show } from "../lib/dom.js";
 import { gameList } from "../lib/game-list.js";
+import { hidesUsername, plural, shownName } from "../lib/old-words.js";
 import { panel, setTitle } from "../lib/ui.js";
-import { hidesUsername, plural, shownName } from "../lib/words.js";
 
 const [WIDTH, HEIGHT, LEFT, MARGIN] = [320, 140, 40, 12];
 

@@ -2,8 +2,8 @@
 
 import { post, updateUser } from "../lib/api.js";
 import { h, show } from "../lib/dom.js";
+import { shownName } from "../lib/old-words.js";
 import { button, dialog, form, go, oldPassword, panel } from "../lib/ui.js";
-import { shownName } from "../lib/words.js";
 import { tokensPanel } from "./tokens.js";
 import { webhooksPanel } from "./webhooks.js";
 

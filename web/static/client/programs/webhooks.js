@@ -2,8 +2,8 @@
 
 import { call, get, post, sleep } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { plural } from "../lib/old-words.js";
 import { announce, button, confirmThen, field, form, panel, toast } from "../lib/ui.js";
-import { plural } from "../lib/words.js";
 import { moment, ownList, showOnce, unlessGone } from "./parts.js";
 
 /** @type {Record<string, string>} */

@@ -2,8 +2,8 @@
 
 import { session } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { ordinal, plural, shownName } from "../lib/old-words.js";
 import { button, panel } from "../lib/ui.js";
-import { ordinal, plural, shownName } from "../lib/words.js";
 import { FORMATS, points, score, WITHDRAWALS } from "./words.js";
 
 /** @import { Follower } from "./follower.js" */

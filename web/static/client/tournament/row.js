@@ -1,5 +1,5 @@
 import { h } from "../lib/dom.js";
-import { plural } from "../lib/words.js";
+import { plural } from "../lib/old-words.js";
 import { FORMATS, localTime, stage } from "./words.js";
 
 /** A tournament as a row of a list. @param {Api.Tournament} tournament @param {Api.Rules[]} kinds */

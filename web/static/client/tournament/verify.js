@@ -2,8 +2,8 @@
 
 import { bytesOf, finding, same, sealOf } from "../game/verify.js";
 import { hex } from "../lib/api.js";
+import { plural } from "../lib/old-words.js";
 import { hmac, sha256 } from "../lib/sha256.js";
-import { plural } from "../lib/words.js";
 
 const FORMAT = 1;
 const NOBODY = -1;

@@ -1,6 +1,6 @@
 // What the pages say of a tournament.
 
-import { duration, ordinal, plural } from "../lib/words.js";
+import { duration, ordinal, plural } from "../lib/old-words.js";
 
 export const FORMATS = {
   swiss: { name: "Swiss", fewest: 4, most: 512, tiebreak: "Buchholz: the points of all your opponents" },

@@ -1,5 +1,11 @@
 // Types that only the client's own modules share.
 
+/** What a component draws. */
+type Content = import("preact").ComponentChildren;
+/** An element's attributes and handlers. `class` switches classes on and off. */
+type Props = { class?: Record<string, unknown>; [name: string]: unknown };
+
+/** The same for a board's plain elements. */
 type Attributes = { class?: Record<string, unknown>; [handler: `on${string}`]: (event: never) => unknown; [name: string]: unknown };
 type Handlers = Record<string, (event: Event) => void>;
 /** The element for a tag such as "div.row.centred". */

@@ -1,0 +1,34 @@
+import { persist, send } from "./api.js";
+import { showConnection } from "./messages.js";
+
+/**
+ * Goes to another page, and never returns, so that the control that asked stays busy.
+ * While the server is away it waits, since the browser's own error page would never try again.
+ * @param {string} path @returns {Promise<never>}
+ */
+export async function go(path, { replace = false } = {}) {
+  await serverIsThere();
+  location[replace ? "replace" : "assign"](path);
+  return new Promise(() => {});
+}
+
+export async function reload() {
+  await serverIsThere();
+  location.reload();
+}
+
+const serverIsThere = () =>
+  persist(
+    () => send("/static/client/icon.svg", { method: "HEAD" }),
+    () => showConnection(false),
+  );
+
+/** The account page, which comes back here afterwards. */
+export const signInPath = () => `/account?${new URLSearchParams({ next: location.pathname + location.search })}`;
+
+/** @param {string} name @param {unknown} data */
+export function download(name, data) {
+  const href = URL.createObjectURL(new Blob([JSON.stringify(data)], { type: "application/json" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}
