@@ -4,6 +4,7 @@ import { ownDeadline } from "../game/clock.js";
 import { everything, persist, session } from "../lib/api.js";
 import { coalesced } from "../lib/coalesced.js";
 import { hear } from "../lib/link.js";
+import { Store } from "../lib/store.js";
 
 /** Active games, by id. @type {Map<string, Api.Game>} */
 const games = new Map();
@@ -14,7 +15,8 @@ export const unopened = new Set();
 // No notice tells of your own move, so the tab that made it tells the others.
 const tabs = new BroadcastChannel("parlour.games");
 let onChange = () => {};
-let onLists = () => {};
+/** Set whenever the games or the invites change. Its value says whether they have been read yet. */
+export const lists = new Store(false);
 let lastShared = "";
 
 /** @param {Api.Game} game */
@@ -51,9 +53,9 @@ export function share(game) {
   tabs.postMessage(game);
 }
 
-/** For the page, when it may have another game to lead to. @param {() => void} listener */
+/** TRANSITIONAL @param {() => void} listener */
 export function whenListsChange(listener) {
-  onLists = listener;
+  lists.subscribe(listener);
 }
 
 /** `changed` is first called once both lists are read. @param {string | undefined} here The game on this page. @param {() => void} changed */
@@ -78,7 +80,7 @@ export function follow(here, changed) {
     active.forEach(keep);
     onChange = changed;
     onChange();
-    onLists();
+    lists.set(true);
   });
   const readAll = () => {
     invitesAreStale = true;
@@ -87,7 +89,7 @@ export function follow(here, changed) {
 
   tabs.onmessage = ({ data }) => {
     opened(data);
-    onLists();
+    lists.set(true);
   };
   // You may have moved on another device.
   document.addEventListener("visibilitychange", () => (document.hidden ? onChange() : readAll()));
