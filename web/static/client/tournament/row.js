@@ -1,12 +1,30 @@
-import { h } from "../lib/dom.js";
-import { plural } from "../lib/old-words.js";
-import { FORMATS, localTime, stage } from "./words.js";
+// A tournament in a list. The home page loads this file, so it imports nothing else of a tournament's.
 
-/** A tournament as a row of a list. @param {Api.Tournament} tournament @param {Api.Rules[]} kinds */
-export function tournamentRow(tournament, kinds) {
-  const { id, name, kind, format, players, status, starts_at, you } = tournament;
-  const game = kinds.find((rules) => rules.kind === kind)?.name ?? kind;
-  const facts = [game, FORMATS[format].name, plural(players, "player"), status === "open" && starts_at && localTime(starts_at)];
+import { h as element } from "../lib/dom.js";
+import { t, tc, tn } from "../lib/language.js";
+import { dayAndTime } from "../lib/words.js";
+import { h } from "../ui/h.js";
+
+export const FORMAT_NAMES = { swiss: t("Swiss"), round_robin: t("Round robin") };
+
+/** @param {Api.Tournament} tournament */
+export const isOver = ({ status }) => status === "finished" || status === "cancelled";
+
+/** @param {Api.Tournament} tournament */
+export const stage = ({ status, round, rounds }) =>
+  ({ open: tc("tournament", "Open"), running: t("Round {round} of {rounds}", { round, rounds }), finished: t("Finished"), cancelled: t("Cancelled") })[status];
+
+/** Its game, its format and its size. @param {Api.Tournament} tournament @param {Api.Rules[]} kinds */
+export const outline = ({ kind, format, players }, kinds) => [
+  kinds.find((rules) => rules.kind === kind)?.name ?? kind,
+  FORMAT_NAMES[format],
+  tn("{count} player", "{count} players", players),
+];
+
+/** An item for a `ul.rows`. @param {{ tournament: Api.Tournament, kinds: Api.Rules[] }} props */
+export function TournamentRow({ tournament, kinds }) {
+  const { id, name, status, starts_at, you } = tournament;
+  const facts = [...outline(tournament, kinds), status === "open" && starts_at && dayAndTime(starts_at)];
   return h(
     "li",
     null,
@@ -18,3 +36,7 @@ export function tournamentRow(tournament, kinds) {
     ),
   );
 }
+
+/** TRANSITIONAL @param {Api.Tournament} tournament @param {Api.Rules[]} kinds */
+export const tournamentRow = (tournament, kinds) =>
+  element("li", null, element("a", { href: `/tournaments/${tournament.id}` }, tournament.name, outline(tournament, kinds).join(" · "), stage(tournament)));
