@@ -77,6 +77,9 @@ class User(AbstractBaseUser, PermissionsMixin):
         help_text="The display name is another user's username.",
     )
     email = models.EmailField(blank=True)
+    language = models.CharField(  # noqa: DJ001 (null is what the API says for no choice)
+        max_length=35, null=True, editable=False, help_text="Without one, the browser's is used."
+    )
     kind = models.CharField(max_length=8, choices=Kind, default=Kind.FULL)
     is_active = models.BooleanField("active", default=True)
     is_staff = models.BooleanField("staff", default=False)

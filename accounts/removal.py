@@ -63,7 +63,7 @@ def erase(*, user: User) -> None:
     user.known_addresses.all().delete()
     Delivery.objects.filter(owner=user.pk).delete()
     user.username, user.display_name = f"deleted-{secrets.token_hex(6)}", "Deleted player"
-    user.email, user.last_login, user.banned_until = "", None, None
+    user.email, user.language, user.last_login, user.banned_until = "", None, None, None
     user.is_staff = user.is_superuser = False
     user.set_unusable_password()
     user.save()

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from typing import Annotated, Any
 from uuid import UUID
 
+from babel import Locale, UnknownLocaleError
 from django.contrib.auth.password_validation import validate_password
 from django.utils import timezone
 from msgspec import UNSET, UnsetType
@@ -15,6 +16,8 @@ from accounts.scopes import SCOPES
 from core.api.examples import example, examples
 from core.api.fields import Choice, Ignored, OptionalText, Serializer
 from core.api.shapes import Shape
+from core.i18n import gettext as _
+from core.i18n.catalogues import languages
 
 MAX_TOKEN_LIFETIME = timedelta(days=36_525)
 
@@ -56,6 +59,38 @@ class OptionalEmail(OptionalText, serializers.EmailField):
     pass
 
 
+class Language(serializers.CharField):
+    """A language that the site speaks, in any spelling. Null or empty is read as no choice."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            required=False,
+            allow_blank=True,
+            allow_null=True,
+            max_length=35,
+            help_text="Such as `en`, `zh-hant` or `zh-TW`. With null, `Accept-Language` decides.",
+        )
+
+    def run_validation(self, data: Any = serializers.empty) -> str | None:
+        if not (tag := super().run_validation(data)):
+            return None
+        if code := _spoken_as(tag):
+            return code
+        raise serializers.ValidationError(
+            _("Choose one of these languages: {codes}.", codes=", ".join(languages()))
+        )
+
+
+def _spoken_as(tag: str) -> str | None:
+    tag = tag.lower().replace("_", "-")
+    try:
+        locale = Locale.parse(tag, sep="-")
+    except (ValueError, UnknownLocaleError):
+        return None
+    spellings = (tag, f"{locale.language}-{locale.script}".lower(), locale.language)
+    return next((code for code in spellings if code in languages()), None)
+
+
 def display_name() -> OptionalText:
     return OptionalText(
         max_length=names.MAX_DISPLAY_NAME_LENGTH, validators=[names.validate_display_name]
@@ -78,6 +113,7 @@ class ClaimSerializer(Serializer):
 @examples(example("A new account", {"username": "ana", "password": PASSWORD}, YOUR_OWN))
 class RegisterSerializer(ClaimSerializer):
     display_name = display_name()
+    language = Language()
 
 
 @examples(
@@ -95,6 +131,7 @@ class LoginSerializer(Serializer):
 @examples(example("A guest", {"display_name": "Newcomer"}))
 class GuestSerializer(Serializer):
     display_name = display_name()
+    language = Language()
 
 
 @examples(example("By Google", {"code": GOOGLE_CODE}, FROM_GOOGLE))
@@ -138,6 +175,7 @@ class LogoutSerializer(SentBackTokens):
 class ProfileSerializer(Serializer):
     display_name = display_name()
     email = OptionalEmail(max_length=254)
+    language = Language()
     password = password(required=False, help_text="Needed to change the email.")
 
 
@@ -229,6 +267,7 @@ def present_user(user: User) -> UserShape:
 
 class MeShape(UserShape, kw_only=True):
     email: str
+    language: Annotated[str | None, "With null, `Accept-Language` decides."]
     guest: bool
     has_password: bool
 
@@ -237,7 +276,11 @@ def present_me(user: User) -> MeShape:
     # The name as it was typed, since this is what the user edits.
     shown = present_user(user) | {"display_name": user.display_name or user.username}
     return MeShape(
-        **shown, email=user.email, guest=user.is_guest, has_password=user.has_usable_password()
+        **shown,
+        email=user.email,
+        language=user.language,
+        guest=user.is_guest,
+        has_password=user.has_usable_password(),
     )
 
 

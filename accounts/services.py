@@ -20,19 +20,28 @@ class UsernameTaken(ValidationError):
     default_detail = {"username": [NAME_TAKEN]}
 
 
-def register(*, username: str, password: str, email: str = "", display_name: str = "") -> User:
+def register(
+    *,
+    username: str,
+    password: str,
+    email: str = "",
+    display_name: str = "",
+    language: str | None = None,
+) -> User:
     if User.objects.named(username).exists():
         raise UsernameTaken  # Before the costly hash, since this refusal uses up no allowance.
-    user = User(username=username, email=email, display_name=display_name)
+    user = User(username=username, email=email, display_name=display_name, language=language)
     user.set_password(password)
     _save_unless_name_taken(user)
     return user
 
 
-def create_guest(*, display_name: str = "") -> User:
+def create_guest(*, display_name: str = "", language: str | None = None) -> User:
     tag = secrets.token_hex(6)
     name = display_name or f"Guest {tag[:4].upper()}"
-    return User.objects.create_user(f"guest-{tag}", kind=User.Kind.GUEST, display_name=name)
+    return User.objects.create_user(
+        f"guest-{tag}", kind=User.Kind.GUEST, display_name=name, language=language
+    )
 
 
 def claim(*, user: User, username: str, password: str, email: str = "") -> User:
@@ -84,11 +93,10 @@ def update_profile(
     *,
     request: Request,
     user: User,
-    display_name: str | None = None,
     email: str | None = None,
     password: str | None = None,
+    **changes: str | None,
 ) -> User:
-    changes = {} if display_name is None else {"display_name": display_name}
     if email is not None and email != user.email:
         confirm_password(request=request, user=user, password=password)
         changes["email"] = email

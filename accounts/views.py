@@ -171,7 +171,7 @@ class MeViewSet(ViewSet):
     @extend_schema(request=s.ProfileSerializer, responses=s.MeShape)
     @operation("update_me", CHECKS_PASSWORD)
     def partial_update(self, request: Request) -> Response:
-        """Change the display name or the email."""
+        """Change the display name, the language or the email."""
         user, changes = user_of(request), parse(s.ProfileSerializer, request.data)
         if request.data.get("username", user.username) != user.username:
             raise ValidationError({"username": "Only the staff can change a username."})

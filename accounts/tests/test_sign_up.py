@@ -25,7 +25,12 @@ def test_registering_signs_in(anyone):
     }
     assert body["user"] == user
     me = Api(token=body["access"]).fetch("/me")
-    assert me == user | {"email": "ana@example.org", "guest": False, "has_password": True}
+    assert me == user | {
+        "email": "ana@example.org",
+        "guest": False,
+        "has_password": True,
+        "language": None,
+    }
 
 
 @pytest.mark.parametrize("name", ["x", "黃瓜", "हिन्दी", "a.b_c-d@e+f", "Zoë 2", "a" * 40])

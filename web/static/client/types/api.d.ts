@@ -319,6 +319,8 @@ export interface components {
             /** @description A program plays on this account. */
             is_bot: boolean;
             email: string;
+            /** @description With null, `Accept-Language` decides. */
+            language: string | null;
             guest: boolean;
             has_password: boolean;
             /** @description Only on a deleted account. */
