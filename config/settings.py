@@ -190,11 +190,11 @@ MIDDLEWARE = [
     "server.ops.monitoring.requests.RequestLog",
     "corsheaders.middleware.CorsMiddleware",
     "django.middleware.security.SecurityMiddleware",
+    "server.site.languages.Language",
     "server.site.middleware.RequestChecks",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -231,7 +231,6 @@ WHITENOISE_ROOT = env.ROOT / "notifications/worker"
 WHITENOISE_MAX_AGE = 0
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English"), ("zh-hant", "Traditional Chinese")]
 LANGUAGE_COOKIE_NAME = "parlour_language"
 LOGGING = {
     "version": 1,

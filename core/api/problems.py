@@ -66,7 +66,7 @@ class Problem:
         return ProblemShape(
             status=self.status,
             title=HTTPStatus(self.status).phrase,
-            detail=self.detail,
+            detail=str(self.detail),
             code=self.code,
             errors=self.errors or UNSET,
             retry_after=self.retry_after or UNSET,

@@ -8,6 +8,9 @@ from django.utils.functional import lazy
 from django.utils.translation import get_language
 
 from core.i18n import catalogues
+from core.i18n.choice import answering, language_of, prefer
+
+__all__ = ["answering", "gettext", "gettext_lazy", "language_of", "ngettext", "prefer"]
 
 
 def gettext(message: str, /, **values: object) -> str:

@@ -11,14 +11,19 @@ from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
+ENGLISH = "en"
 FOLDER = Path(__file__).with_name("locale")
+
+
+@cache
+def codes() -> tuple[str, ...]:
+    return (ENGLISH, *sorted(folder.name for folder in FOLDER.iterdir()))
 
 
 @cache
 def languages() -> dict[str, str]:
     """Each language's own name for itself, by code."""
-    codes = ["en", *sorted(folder.name for folder in FOLDER.iterdir())]
-    return {code: Locale.parse(code, sep="-").get_display_name() or code for code in codes}
+    return {code: Locale.parse(code, sep="-").get_display_name() or code for code in codes()}
 
 
 def read(language: str, files: Iterable[Path]) -> Catalog:
