@@ -5,14 +5,14 @@ import { h } from "./dom.js";
 const busy = new WeakSet();
 
 /**
- * A button that ignores the second half of a double click. With no action it is off, but stays
+ * A button that runs its action once at a time. With no action it is off, but stays
  * focusable, so that a keyboard keeps its place between turns.
  * @param {string} style @param {(() => unknown) | false | undefined} action @param {Attributes | null} attributes @param {Child[]} children
  */
 export function button(style, action, attributes, ...children) {
   /** @param {MouseEvent & { currentTarget: Element }} event */
-  async function onclick({ detail, currentTarget: node }) {
-    if (!action || detail > 1 || busy.has(node)) return;
+  async function onclick({ currentTarget: node }) {
+    if (!action || busy.has(node)) return;
     busy.add(node);
     try {
       await action();

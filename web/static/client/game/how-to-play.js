@@ -1,16 +1,19 @@
 // A game's "How to play", in a dialog.
 
-import { h } from "../lib/dom.js";
+import { t } from "../lib/language.js";
 import { recall, remember } from "../lib/storage.js";
-import { button, dialog } from "../lib/ui.js";
+import { Button } from "../ui/controls.js";
+import { openDialog } from "../ui/dialogs.js";
+import { h } from "../ui/h.js";
 
 /** Resolves once it is closed. @param {Api.Rules} rules */
-export function howToPlay({ kind, name, summary, how_to_play }) {
-  const text = h("div.stack.lesson", { tabindex: 0, role: "group", "aria-label": "The rules" }, summary);
+export async function howToPlay({ kind, name, summary, how_to_play }) {
+  // It takes the focus, so that the keys scroll it.
+  const box = { tabindex: 0, autofocus: true, role: "group", "aria-label": t("The rules") };
   // The one place where a string becomes markup. The server made it from the game's own file, with raw HTML off.
-  if (how_to_play) text.innerHTML = how_to_play;
-  const node = dialog(`How to play ${name}`, (close) => h("div.stack", null, text, button(".primary", close, { autofocus: true }, "Got it")));
-  return new Promise((closed) => node.addEventListener("close", closed)).then(() => remember("taught", { ...recall("taught"), [kind]: true }));
+  const text = how_to_play ? h("div.stack.lesson", { ...box, dangerouslySetInnerHTML: { __html: how_to_play } }) : h("div.lesson", box, summary);
+  await openDialog(t("How to play {game}", { game: name }), (close) => [text, h(Button, { look: ".primary", action: close }, t("Got it"))]);
+  remember("taught", { ...recall("taught"), [kind]: true });
 }
 
 /** Whether this browser has yet to close it. @param {Api.Rules} rules */

@@ -18,7 +18,7 @@ export function pressShortcut(event) {
 /** Puts the focus where the next action is, unless the player has taken it elsewhere. @param {Element} board */
 export function focusNext(board) {
   const now = document.activeElement;
-  if (now && now !== document.body && now.id !== "status" && !board.contains(now)) return;
+  if (now && now !== document.body && !["status", "page"].includes(now.id) && !board.contains(now)) return;
   const next = board.querySelector("[data-next]") ?? board.querySelector(ENABLED);
   if (next instanceof HTMLElement) next.focus({ preventScroll: true });
 }

@@ -2,8 +2,9 @@
 
 import { get, persist, post, request, serverNow, sleep } from "../lib/api.js";
 import { move } from "../lib/link.js";
+import { announce } from "../lib/messages.js";
+import { reload } from "../lib/navigation.js";
 import { present } from "../lib/present.js";
-import { announce } from "../lib/ui.js";
 import { isShort } from "./clock.js";
 
 /** @import { Story } from "./story.js" */
@@ -14,6 +15,8 @@ const LONGEST_BACKLOG = 80;
 // Up to this many moments that a player missed are played out. More are summed up.
 const WORTH_PLAYING_OUT = 25;
 const JUST_ENDED_MS = 60_000;
+// A new position takes no action until it has been in view for this long, so that no tap acts on one that was not seen.
+const SETTLE_MS = 400;
 
 /** @implements {Watcher} */
 export class Live {
@@ -25,11 +28,15 @@ export class Live {
   #held = false;
   /** The last entry that the player had seen, until what came after it has been sorted out. @type {number | null} */
   #seenSeq;
+  /** The player's last action on this page, and when it was sent. @type {{ action: Api.Action, at: number } | null} */
+  lastMove = null;
   #played = false;
   #sending = false;
   #pausing = false;
+  #settling = 0;
   #skipping = false;
   #unveiling = false;
+  #sorted = false;
   #wasHidden = document.hidden;
 
   /**
@@ -66,7 +73,7 @@ export class Live {
     if (!own) return;
     /** @type {Api.Page<Dated> | null} */
     const log = await persist(async () => (await request(`/games/${this.id}/log?after=${after - 1}&limit=1`, {})).json()).catch(() => null);
-    if (log && Date.parse(log.results[0]?.at) !== Date.parse(own.at)) location.reload();
+    if (log && Date.parse(log.results[0]?.at) !== Date.parse(own.at)) reload();
   }
 
   /** @param {Api.Entry[]} entries @param {Api.Game} [game] */
@@ -89,7 +96,15 @@ export class Live {
     this.story.unveil(log);
     this.shown = this.story.moments.length - 1;
     this.missed = null;
+    this.#sortIfOver();
     this.redraw();
+  }
+
+  #sortIfOver() {
+    if (!this.over || this.#sorted) return;
+    this.#sorted = true;
+    if (this.story.board.turnOf) this.missed = null;
+    this.story.sortByTurn();
   }
 
   get caughtUp() {
@@ -102,9 +117,17 @@ export class Live {
     return this.caughtUp && this.game.status === "finished" && this.finished() && !this.story.veiled;
   }
 
-  /** A move of the player's is on its way, or its answer is. */
+  /** The game is over, and the viewer's side has won it alone. */
+  get youWon() {
+    const { seats, you } = this.game;
+    const sides = new Set(seats.filter((seat) => seat.won).map((seat) => seat.side));
+    return this.over && seats.length > 1 && sides.size === 1 && Boolean(you && seats[you.seat].won);
+  }
+
+  /** A move of the player's is on its way, or its answer is, or that is still being shown. */
   get moving() {
-    return this.#sending || (this.#played && (this.game.seq < this.ownSeq || this.story.entries.length <= this.ownSeq)) || (this.#pausing && this.keptTurn);
+    const unanswered = this.#played && (this.game.seq < this.ownSeq || this.story.entries.length <= this.ownSeq);
+    return this.#sending || unanswered || ((this.#pausing || this.#settling > 0) && this.keptTurn);
   }
 
   /** Nothing since the player's last move has ended their turn. */
@@ -122,13 +145,14 @@ export class Live {
   }
 
   get actions() {
-    return this.caughtUp && !this.#sending ? (this.game.you?.legal_actions ?? []) : [];
+    return this.caughtUp && !this.#sending && !this.#settling ? (this.game.you?.legal_actions ?? []) : [];
   }
 
   /** @param {Api.Action} action */
   async play(action) {
     if (this.#sending) return;
     const body = { action, move: present(this.game.you).moves };
+    this.lastMove = { action, at: performance.now() };
     this.#sending = true;
     this.#played = false;
     this.missed = null;
@@ -170,6 +194,14 @@ export class Live {
     this.onNews([], await post(`/games/${this.id}/resign`));
   }
 
+  #settle() {
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => {
+      this.#settling = 0;
+      this.redraw();
+    }, SETTLE_MS);
+  }
+
   async #playOut() {
     const { moments, board, viewer } = this.story;
     if (this.#seenSeq !== null) {
@@ -182,6 +214,7 @@ export class Live {
       const { seq, mover, event } = moments[++this.shown];
       const text = this.told(this.shown);
       if (seq <= this.loadedSeq) continue;
+      if (!board.simultaneous || mover === viewer) this.#settle();
       if (text && (!board.simultaneous || mover === viewer || moments.length - this.shown < 4)) announce(text);
       const waiting = moments.length - 1 - this.shown;
       const skip = this.#skipping || document.hidden || waiting > LONGEST_BACKLOG || (this.hurryEnding && this.story.ending);
@@ -192,6 +225,7 @@ export class Live {
       await sleep(pause);
       this.#pausing = false;
     }
+    this.#sortIfOver();
     this.redraw();
   }
 }

@@ -1,12 +1,28 @@
 // The board for a game that has none, and the defaults for those that do.
 
-import { die } from "../lib/die.js";
-import { h } from "../lib/dom.js";
-import { capital, plainly, sharesSides, spaced } from "../lib/old-words.js";
-import { button } from "../lib/ui.js";
+import { button } from "../board/button.js";
+import { die } from "../board/die.js";
+import { h } from "../board/dom.js";
+import { capital, spaced } from "../board/english.js";
+import { number, t, tn } from "../lib/language.js";
+import { nameOf, sharesSides } from "../lib/words.js";
+
+/** Any action or event, for a game that has no words of its own. @param {Api.Action | Api.Event} item */
+export function plainly({ type, seat, visible_to, ...details }) {
+  const parts = Object.entries(details).filter(([, value]) => value !== null);
+  const text = parts.map(([key, value]) => `${spaced(key)} ${JSON.stringify(value)}`).join(", ");
+  return text ? `${spaced(type)}: ${text}` : spaced(type);
+}
 
 /** @param {Api.Action} action */
 const describe = (action) => capital(plainly(action));
+
+/** @param {Api.Seat[]} seats @param {string[]} names */
+const seating = (seats, names) =>
+  seats.map(({ seat, side }) => {
+    const values = { seat, name: nameOf(names[seat]), side: side + 1 };
+    return sharesSides(seats) ? t("Seat {seat}: {name} (side {side})", values) : t("Seat {seat}: {name}", values);
+  });
 
 /** @type {Board} */
 export default {
@@ -15,6 +31,7 @@ export default {
   reveals: false,
   draws: null,
   drawn: "dice",
+  tagline: "",
   firstChoice: {},
   choices: {},
   art: () => die(5),
@@ -22,26 +39,20 @@ export default {
   start: () => null,
   fold: (state) => state,
   pause: () => 0,
+  mayQueue: () => false,
   keepsTurn: () => false,
+  turnOf: null,
   withholds: () => false,
-  tell: (event, names) => `${names[event.seat ?? -1] ?? "Game"}: ${plainly(event)}.`,
+  tell: (event, names) => `${nameOf(names[event.seat ?? -1] ?? t("Game"))}: ${plainly(event)}.`,
   describe,
-  outlook: (value) => `That is worth ${value.toFixed(2)}.`,
+  points: (score) => tn("{count} point", "{count} points", score),
+  outlook: (value) => t("That is worth {value}.", { value: number(value, 2) }),
   suggest: () => {},
   review: () => null,
 
   draw({ game, names, actions, play }) {
     const facts = Object.entries(game.state).map(([key, value]) => [h("dt", null, capital(spaced(key))), h("dd", null, JSON.stringify(value))]);
-    return h(
-      "div.felt.stack",
-      null,
-      h("p", null, names.map((name, seat) => `Seat ${seat}: ${name}${sharesSides(game.seats) ? ` (side ${game.seats[seat].side + 1})` : ""}`).join(" · ")),
-      h("dl.facts", null, facts),
-      h(
-        "div.row.centred",
-        null,
-        actions.map((action) => button(".primary", () => play(action), null, describe(action))),
-      ),
-    );
+    const buttons = actions.map((action) => button(".primary", () => play(action), null, describe(action)));
+    return h("div.felt.stack", null, h("p", null, seating(game.seats, names).join(" · ")), h("dl.facts", null, facts), h("div.row.centred", null, buttons));
   },
 };

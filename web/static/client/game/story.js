@@ -1,20 +1,32 @@
 // A game's log as a list of moments: each has one event, its sentence, and the board after it.
 
-import { does, listed, whom } from "../lib/old-words.js";
-
-/** @type {Record<string, string>} */
-const LEAVING = { resigned: "resigned", timed_out: "ran out of time", deleted: "deleted their account" };
+import { list, t } from "../lib/language.js";
+import { isYou } from "../lib/words.js";
 
 /** @param {Api.Finished} ending @param {string[]} names @param {number[]} sides */
 export function verdict({ reason, ranks, lost }, names, sides = [...names.keys()]) {
-  if (!ranks) return reason === "voided" ? "Staff voided this game." : "The game ended with no result.";
+  if (!ranks) return reason === "voided" ? t("Staff voided this game.") : t("The game ended with no result.");
+  if (lost) return t("The game is lost.");
+  if (names.length === 1) return t("The game is complete.");
   const winners = names.filter((_, seat) => ranks[seat] === 1);
-  if (lost) return "The game is lost.";
-  if (names.length === 1) return "The game is complete.";
+  if (winners.length === 1) return isYou(winners[0]) ? t("You win.") : t("{name} wins.", { name: winners[0] });
+  const others = { names: list(winners.filter((name) => !isYou(name))) };
   const together = new Set(sides.filter((_, seat) => ranks[seat] === 1)).size === 1;
-  return winners.length > 1
-    ? `${listed(winners.map((name, index) => (index ? whom(name) : name)))} ${together ? "win" : "tie"}.`
-    : `${does(winners[0], "wins")}.`;
+  if (winners.some(isYou)) return together ? t("You win with {names}.", others) : t("You tie with {names}.", others);
+  return together ? t("{names} win.", others) : t("{names} tie.", others);
+}
+
+/** @param {string} name @param {string} reason */
+function departure(name, reason) {
+  /** For the viewer, and for anybody else. @type {Record<string, string[]>} */
+  const sentences = {
+    resigned: [t("You resigned."), t("{name} resigned.", { name })],
+    timed_out: [t("You ran out of time."), t("{name} ran out of time.", { name })],
+    deleted: [t("You deleted your account."), t("{name} deleted their account.", { name })],
+    banned: [t("You were banned."), t("{name} was banned.", { name })],
+    removed: [t("You were removed by staff."), t("{name} was removed by staff.", { name })],
+  };
+  return (sentences[reason] ?? [t("You left the game."), t("{name} left the game.", { name })])[isYou(name) ? 0 : 1];
 }
 
 /** @param {Api.Entry} entry */
@@ -39,10 +51,32 @@ export class Story {
   add(entry) {
     if (entry.seq !== this.entries.length) return;
     this.entries.push(entry);
-    for (const event of entry.events) {
-      const state = this.board.fold(this.moments.at(-1)?.state ?? this.opening, event, this.viewer);
-      this.moments.push({ seq: entry.seq, mover: entry.seat, event, state, text: this.#tell(event) });
+    for (const event of entry.events) this.#append({ seq: entry.seq, mover: entry.seat, event, text: this.#tell(event) });
+  }
+
+  /** @param {Omit<Board.Moment, "state">} moment */
+  #append(moment) {
+    this.moments.push({ ...moment, state: this.board.fold(this.#state, moment.event, this.viewer) });
+  }
+
+  get #state() {
+    return this.moments.at(-1)?.state ?? this.opening;
+  }
+
+  /** Where seats play at their own pace, the log may have a bot's whole game first. This puts a finished game turn by turn. */
+  sortByTurn() {
+    const { turnOf, simultaneous } = this.board;
+    if (!turnOf || !simultaneous) return;
+    const all = this.moments;
+    const seats = [...this.names.keys()].sort((a, b) => Number(b === this.viewer) - Number(a === this.viewer));
+    const played = all.filter(({ seq, mover, event }) => seq > 0 && mover !== null && event.type !== "finished");
+    const queues = seats.map((seat) => ({ seat, moments: played.filter(({ mover }) => mover === seat) }));
+    this.moments = all.filter(({ seq }) => seq === 0);
+    for (const _ of played) {
+      const [next] = queues.filter(({ moments }) => moments.length).sort((a, b) => turnOf(this.#state, a.seat) - turnOf(this.#state, b.seat));
+      this.#append(next.moments.splice(0, 1)[0]);
     }
+    for (const moment of all) if (moment.seq > 0 && !played.includes(moment)) this.#append(moment);
   }
 
   /** Whether the game is over, and the moves that were hidden during it have yet to be filled in. */
@@ -70,17 +104,16 @@ export class Story {
 
   /** The index of the moment just before this entry. @param {number} seq */
   before(seq) {
-    return this.moments.findLastIndex((moment) => moment.seq < seq);
+    const first = this.moments.findIndex((moment) => moment.seq === seq);
+    return first < 0 ? this.moments.findLastIndex((moment) => moment.seq < seq) : first - 1;
   }
 
   /** @param {Api.Event} event */
   #tell(event) {
-    if (event.type === "started") return "The game begins.";
+    if (event.type === "started") return t("The game begins.");
     if (event.type === "finished") return verdict(/** @type {Api.Finished} */ (event), this.names, this.sides);
     if (event.type !== "withdrew") return this.board.tell(event, this.names);
     const { seat, reason } = /** @type {Api.Withdrew} */ (event);
-    if (reason === "banned") return `${does(this.names[seat], "was")} banned.`;
-    if (reason === "removed") return `${does(this.names[seat], "was")} removed by staff.`;
-    return `${this.names[seat]} ${LEAVING[reason] ?? "left the game"}.`;
+    return departure(this.names[seat], reason);
   }
 }

@@ -1,9 +1,14 @@
 // Recomputes every draw of a finished game, trusting nothing from the server. See docs/fairness.md.
 
 import { hex } from "../lib/api.js";
-import { plural } from "../lib/old-words.js";
+import { t, tn } from "../lib/language.js";
 import { present } from "../lib/present.js";
 import { hmac, sha256 } from "../lib/sha256.js";
+
+import { sentences } from "../lib/words.js";
+import { sealOf } from "./seal.js";
+
+export { sealOf };
 
 /** @import { Story } from "./story.js" */
 
@@ -11,9 +16,6 @@ import { hmac, sha256 } from "../lib/sha256.js";
 export const bytesOf = (digits) => Uint8Array.from(digits.match(/../g) ?? [], (pair) => parseInt(pair, 16));
 /** @param {unknown} a @param {unknown} b */
 export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
-
-/** As much of a commitment as a person can compare by eye. @param {string} commitment */
-export const sealOf = (commitment) => commitment.slice(0, 8);
 
 class Draw {
   /** @type {number[]} */
@@ -63,24 +65,24 @@ class Draw {
 /** @param {boolean} passed @param {string} good @param {string} bad @returns {Finding} */
 export const finding = (passed, good, bad) => (passed ? ["passed", good] : ["failed", bad]);
 
-/** @param {Note | undefined} note @param {Api.Fairness} fairness @param {number | null} seat @returns {Finding[]} */
-function earlierKnowledge(note, { commitment, nonces }, seat) {
-  if (!note) return [["unknown", "This browser did not see the game before it ended, so it has no seal to compare."]];
-  const findings = [
-    finding(
-      note.commitment === commitment,
-      `This browser saw the same seal, ${sealOf(commitment)}, before the game ended.`,
-      `The seal is not the one that this browser saw earlier, ${sealOf(note.commitment)}.`,
-    ),
-  ];
+/** @param {Note | undefined} note @param {string} commitment @returns {Finding} */
+function seenEarlier(note, commitment) {
+  if (!note) return ["unknown", t("This browser did not see the game before it ended, so it has no seal to compare.")];
+  const seal = sealOf(note.commitment);
+  return finding(
+    note.commitment === commitment,
+    t("This browser saw the same seal, {seal}, before the game ended.", { seal }),
+    t("The seal is not the one that this browser saw earlier, {seal}.", { seal }),
+  );
+}
+
+/** @param {Note} note @param {string[]} nonces @param {number | null} seat @returns {Finding} */
+function ownCode(note, nonces, seat) {
   if (note.nonce && seat !== null) {
-    return [
-      ...findings,
-      finding(nonces[seat] === note.nonce, "Your random code went into every draw, so the server could not pick them.", "Your code was not used."),
-    ];
+    return finding(nonces[seat] === note.nonce, t("Your random code went into every draw, so the server could not pick them."), t("Your code was not used."));
   }
-  const reason = note.quick ? "Quick match seats you before you can see the seal, so you sent no code." : "This browser sent no code.";
-  return [...findings, ["unknown", `${reason} The draws were fixed before play, but the server could have picked them.`]];
+  const reason = note.quick ? t("Quick match seats you before you can see the seal, so you sent no code.") : t("This browser sent no code.");
+  return ["unknown", sentences(reason, t("The draws were fixed before play, but the server could have picked them."))];
 }
 
 /**
@@ -91,23 +93,29 @@ export async function verify(game, story, note) {
   const { commitment, nonces } = game.fairness;
   const secret = bytesOf(present(game.fairness.secret));
   const digest = hex(sha256(secret));
+  const seal = sealOf(digest);
   const findings = [
     finding(
       digest === commitment,
-      `The revealed secret has the seal ${sealOf(digest)}, as promised.`,
-      `The revealed secret does not match the seal. Its own is ${sealOf(digest)}.`,
+      t("The revealed secret has the seal {seal}, as promised.", { seal }),
+      t("The revealed secret does not match the seal. Its own is {seal}.", { seal }),
     ),
-    ...earlierKnowledge(note, game.fairness, story.viewer),
+    seenEarlier(note, commitment),
   ];
-  if (!story.board.draws) return [...findings, ["unknown", "This page does not know this game's draws. Download the record, and run verify_game."]];
+  if (findings.some(([verdict]) => verdict === "failed")) return [...findings, ["failed", t("So the server could have picked every draw.")]];
+  if (note) findings.push(ownCode(note, nonces, story.viewer));
+  if (!story.board.draws) return [...findings, ["unknown", t("This page does not know this game's draws, so check its record as described below.")]];
 
   const key = hmac(secret, nonces.join(","));
-  const events = story.moments.map((moment) => moment.event);
+  const events = story.entries.flatMap((entry) => entry.events);
   let count = 0;
   for await (const [event, shown, due] of story.board.draws(events, (label) => new Draw(key, label), game)) {
-    const { seq } = story.moments[events.indexOf(event)];
-    if (!same(shown, due)) return [...findings, ["failed", `Move ${seq} showed ${shown}, but the secret gives ${due}.`]];
+    if (!same(shown, due)) {
+      const move = story.entries.findIndex((entry) => entry.events.includes(event));
+      return [...findings, ["failed", t("Move {move} showed {shown}, but the secret gives {due}.", { move, shown, due })]];
+    }
     count += 1;
   }
-  return [...findings, ["passed", `${plural(count, "draw")} recomputed here, and all match what you were shown.`]];
+  const matched = tn("{count} draw recomputed here, and it matches what you were shown.", "{count} draws recomputed here, and all match what you were shown.", count);
+  return [...findings, ["passed", matched]];
 }

@@ -1,13 +1,16 @@
 // A game inside the lobby's frame. It uses no cookies and no storage, since a frame may get neither.
 
 import { send, session } from "../lib/api.js";
-import gamePage from "./game.js";
+import { t } from "../lib/language.js";
+import { load as loadGame } from "./game.js";
 
-/** @param {HTMLElement} main @param {PageData} data */
-export default async function lobbyPage(main, { id }) {
+export { default } from "./game.js";
+
+/** @param {PageData} data */
+export async function load({ id }) {
   const query = new URLSearchParams(location.search);
   const jwt = query.get("token") ?? query.get("jwt") ?? history.state?.jwt;
-  if (!jwt) throw new Error("Open this game from the lobby.");
+  if (!jwt) throw new Error(t("Open this game from the lobby."));
   // Take the token out of the address, and keep it in the history so that the frame can reload.
   history.replaceState({ jwt }, "", location.pathname);
 
@@ -17,5 +20,5 @@ export default async function lobbyPage(main, { id }) {
   }
   Object.assign(session, { token: () => access, user: () => null, renew });
   await renew();
-  return gamePage(main, { id, framed: true });
+  return loadGame({ id, framed: true });
 }

@@ -3,8 +3,10 @@
 //
 // Keys: a key presses the button whose `aria-keyshortcuts` has it. Show it in a <kbd> inside the button.
 // Focus: after a move it goes to the element marked `data-next`, or else to the first enabled button.
-// Names: the viewer's own is "You". The kit has the grammar: `does(name, "leads")` gives "Ada leads" or "You lead"
+// Names: the viewer's own is "You", in every language. A translated board tests for that with `isYou(name)`, and shows a name through its translator's `nameOf`.
+// For a board in English alone, the kit has the grammar: `does(name, "leads")` gives "Ada leads" or "You lead"
 // (also "is", "has", "was"), `whose(name)` gives "Ada's" or "Your", and `whom(name)` gives "Ada" or "you".
+// Layout: make nothing sticky or fixed. The CSS variable `--room` is the height of the part of the page that scrolls.
 
 interface Board<T extends Board.Types = Board.Types> {
   /** The picture before any event. */
@@ -15,8 +17,15 @@ interface Board<T extends Board.Types = Board.Types> {
   draw(scene: Board.Scene<T>): Child;
   /** How many milliseconds an event stays in view. `mine` says that the viewer's move caused it. */
   pause(event: Board.Event<T>, mine: boolean): number;
-  /** Whether a tap made before this event of the player's own was shown may still be played after it. By default it is refused. */
+  /**
+   * A tap acts only on the position that the player saw, unless this says that the player's last action may be repeated unseen, as a roll in Pig may.
+   * It is asked when its button is tapped again too early, and once more when the move has been shown.
+   */
+  mayQueue(action: T["action"], scene: Board.Scene<T>): boolean;
+  /** Whether this event of the player's own leaves them in the same turn. Any other drops the taps that `mayQueue` let wait. */
   keepsTurn(event: Board.Event<T>): boolean;
+  /** How many turns a seat has completed. With it, the replay of a `simultaneous` game goes turn by turn, the viewer first, and not in the log's order. */
+  turnOf: null | ((state: T["state"], seat: number) => number);
   /** Whether the board is not yet showing this event in `state`, so that the log must not tell it either. It hides nothing from the API. */
   withholds(event: Board.Event<T>, state: T["state"], game: Api.Game<T["options"]>): boolean;
 
@@ -26,6 +35,8 @@ interface Board<T extends Board.Types = Board.Types> {
   describe(action: T["action"], state: T["state"], seat: number): string;
   /** Sentences that explain the options. In the dialog for a new table, numbers arrive as text. */
   terms(options: T["options"]): string[];
+  /** A final score with its unit. The default is "71 points". */
+  points(score: number): string;
   /** A sentence for a hint's value. */
   outlook(value: number): string;
   /** Marks a hint on the board, by changing `scratch`. */
@@ -33,11 +44,13 @@ interface Board<T extends Board.Types = Board.Types> {
   /** What a finished game shows under its replay. `seek` puts the replay at one of the moments. */
   review(moments: Board.Moment<T>[], game: Api.Game<T["options"]>, names: string[], seek: (index: number) => void): Child;
 
-  /** What chance decides, to follow "Verify the" and "Fair": "dice" unless the board says "deal", "tiles" or the like. */
+  /** What chance decides, to follow "Verify the" and "Fair": "dice" unless the board says "deal", "tiles" or the like. The page translates "dice" and "deal", so translate only another word. */
   drawn: string;
   /** Pairs each random event with what the secret gives for it. With null, the page says that it cannot check the draws. */
   draws: null | ((events: Board.Event<T>[], chance: (label: string) => Board.Draw, game: Api.Game<T["options"]>) => AsyncIterable<Board.Check>);
 
+  /** One short line for the home page. The default is the first sentence of the rules' summary. */
+  tagline: string;
   /** The picture on the home page and on an invite. */
   art(): Child;
   /** The options that the browser offers first, where they differ from the API's defaults. */
@@ -66,6 +79,8 @@ declare namespace Board {
     state: T["state"];
     /** The moment after the one shown, in a replay or while the board catches up. */
     next: Moment<T> | undefined;
+    /** Whether this is an earlier moment of a finished game. */
+    replaying: boolean;
     /** When the replay is at a mistake: the seat that is about to move, and the better action, for the board to mark. */
     better?: { seat: number; action: T["action"] };
     /** By seat. The viewer's own is "You". */
@@ -74,7 +89,7 @@ declare namespace Board {
     seat: number | null;
     /** Whether the viewer is still in a game that is going on. */
     playing: boolean;
-    /** What the viewer may do now. It is empty while a move is being sent or shown. */
+    /** What the viewer may do now. It is empty while a move is being sent or shown, and for a moment after. */
     actions: T["action"][];
     play(action: T["action"]): Promise<void>;
     /** For what the player has chosen but not yet sent. It starts empty, and what JSON can hold of it survives a reload for the same move. Call `redraw` after changing it. */

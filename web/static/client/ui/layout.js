@@ -11,8 +11,8 @@ import { useStore } from "./hooks.js";
 /** @param {string} id */
 export const part = (id) => present(document.getElementById(id));
 
-/** For what must stay in sight above the page. Keep its height fixed, or the page will move. @param {{ children: Content }} props */
-export const Top = ({ children }) => createPortal(children, part("top"));
+/** For what must stay in sight above the page. Keep its height fixed, or the page will move. @param {{ label: string, children: Content }} props */
+export const Top = ({ label, children }) => createPortal(h("section", { "aria-label": label }, children), part("top"));
 
 /** For a strip that comes and goes. The dock takes its room from the bottom of the page, so nothing else moves. @param {{ children: Content }} props */
 export const Dock = ({ children }) => createPortal(h("div.docked", null, children), part("strips"));

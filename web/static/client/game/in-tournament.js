@@ -1,0 +1,36 @@
+// What a tournament adds to its game's page: its name, the way back, and the way on to the next round.
+
+import { activeGames } from "../alerts/waiting.js";
+import { get } from "../lib/api.js";
+import { t } from "../lib/language.js";
+import { announce } from "../lib/messages.js";
+import { go } from "../lib/navigation.js";
+import { noteOf } from "../lib/tables.js";
+import { Button } from "../ui/controls.js";
+import { h } from "../ui/h.js";
+import { useLoad } from "../ui/hooks.js";
+import { useEffect } from "../vendor/hooks.js";
+import { isShort } from "./clock.js";
+
+/** Long enough to read the result. The next game's clock is already running. */
+const RESULT_MS = 4000;
+
+/** @param {{ id: string }} props */
+export function TournamentLink({ id }) {
+  const { data } = useLoad(() => get(`/tournaments/${id}`));
+  return h("a", { href: `/tournaments/${id}` }, data?.name ?? t("Tournament"));
+}
+
+/** For a game that is over. On a short clock, it also takes the player to a next game that they have not opened. @param {{ game: Api.Game }} props */
+export function NextRound({ game }) {
+  const next = activeGames().find(({ id, tournament }) => tournament === game.tournament && id !== game.id);
+  const path = next ? `/games/${next.id}` : `/tournaments/${game.tournament}`;
+  const due = () => Boolean(next && isShort(next) && !noteOf(next.id) && !document.hidden);
+  useEffect(() => {
+    if (!due()) return;
+    announce(t("The next round has started. Taking you to your game."));
+    const timer = setTimeout(() => due() && go(path), RESULT_MS);
+    return () => clearTimeout(timer);
+  }, [path, due()]);
+  return h(Button, { look: ".small.primary.next", action: () => go(path) }, next ? t("Next round") : t("Standings"));
+}

@@ -1,0 +1,30 @@
+// The panels beside the board.
+
+import { t } from "../lib/language.js";
+import { sentences } from "../lib/words.js";
+import { Conduct, canReport } from "../ui/conduct.js";
+import { Folding, Panel } from "../ui/controls.js";
+import { h } from "../ui/h.js";
+
+/** @import { Live } from "./live.js" */
+
+/** The whole log up to a moment, newest first. @param {{ live: Live, at: number }} props */
+export function Moves({ live, at }) {
+  const { missed, story } = live;
+  const lines = story.moments
+    .slice(0, at + 1)
+    .map(({ text }, index) => live.told(index) && h("li", { key: index, class: { missed: missed && index >= missed.from && index <= missed.to } }, text));
+  return h(Panel, { title: t("Moves") }, h("ol.log", { tabindex: 0, "aria-label": t("Newest first") }, lines.filter(Boolean).reverse()));
+}
+
+/** @param {{ game: Api.Game, rules: Api.Rules, board: Board }} props */
+export const Rules = ({ game, rules, board }) =>
+  h(Folding, { title: t("Rules"), open: game.status === "active" }, h("p", null, sentences(rules.summary, ...board.terms(game.options))));
+
+/** @param {{ game: Api.Game, names: string[] }} props */
+export function Opponents({ game, names }) {
+  const rows = game.seats.map(
+    ({ seat, user }) => canReport(user) && h("li", { key: seat }, h("span.name", null, names[seat]), h(Conduct, { user, game: game.id })),
+  );
+  return rows.some(Boolean) && h(Folding, { title: t("Report or block") }, h("ul.rows", null, rows));
+}
