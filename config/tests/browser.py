@@ -134,7 +134,7 @@ def take_a_turn(page):
         ?? cards.at(-1) ?? live(".felt button")[0];
       choice?.click();
       await new Promise((resolve) => setTimeout(resolve, 400));
-      return !document.querySelector("[aria-label=Result]");
+      return !document.querySelector(".result");
     }""")
 
 

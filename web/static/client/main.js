@@ -34,8 +34,8 @@ if (!framed) {
   keepPush();
 }
 
+const { default: Page, load } = await import(`./pages/${page}.js`);
 try {
-  const { default: Page, load } = await import(`./pages/${page}.js`);
   const props = await persist(
     // TRANSITIONAL
     () => (/^[a-z]/.test(Page.name) ? Page(main, parameters) : load(parameters)),

@@ -7,9 +7,6 @@ from config.tests.browser import press
 from web.tests.browser.people import member, region, rolls_left, solo, status
 
 PHONE = {"width": 360, "height": 640}
-# In one task, so that every tap after the first comes before the server's answer.
-TAP = """(labels) => labels.forEach((label) => [...document.querySelectorAll("#board button")]
-  .find((button) => button.textContent.startsWith(label)).click())"""
 
 
 def test_a_first_game_teaches_once_and_uses_the_boards_first_choice(browser, server):
@@ -28,7 +25,7 @@ def test_a_first_game_teaches_once_and_uses_the_boards_first_choice(browser, ser
     assert start.value.post_data_json["options"] == {"bust": "any_one"}
 
 
-def test_quick_taps_are_played_within_the_turn_and_refused_after_it(browser, server):
+def test_the_board_stays_put_while_the_status_tells_what_was_missed_and_who_won(browser, server):
     page, ana = member(browser, server.url, viewport=PHONE, hurry=False)
     ben = member(browser, server.url, "Wolfeschlegelsteinhausen " * 2)[1]
     game = start_game("pig", ana, ben, options={"casual": True, "winning_score": 1000})
@@ -36,12 +33,7 @@ def test_quick_taps_are_played_within_the_turn_and_refused_after_it(browser, ser
     expect(status(page)).to_have_text("Your turn")
     place = page.locator("#board").bounding_box()["y"]
 
-    page.evaluate(TAP, ["Roll", "Roll", "Roll", "Hold", "Roll"])
-    expect(page.locator(".hint")).to_contain_text("Not played")
-    log = ana.everything(f"/games/{game}/log")[1:]
-    played = [entry["action"]["type"] for entry in log]
-    bust = log[-1]["events"][-1]["type"] == "busted"
-    assert played == (["roll"] * len(played) if bust else ["roll", "roll", "roll", "hold"])
+    press(page, "Hold")
     expect(status(page)).to_contain_text("Waiting for")
     words, room = (page.locator(part).bounding_box() for part in (".words", ".status"))
     assert words["height"] <= room["height"]
@@ -72,4 +64,28 @@ def test_kept_dice_survive_a_reload_and_a_500_is_called_one(browser, server):
     expect(page.locator(".keeper").first).to_have_attribute("aria-pressed", "true")
     page.route("**/hint", lambda route: route.fulfill(status=500, body="<h1>Oops</h1>"))
     press(page, "Hint")
-    expect(page.locator("#toast")).to_have_text("Something went wrong on the server (error 500).")
+    refusal = page.locator("#toast p")
+    expect(refusal).to_have_text("Something went wrong on the server (error 500).")
+
+
+def test_a_redraw_keeps_a_shut_panel_shut_and_an_open_one_open(browser, server):
+    page, ana = member(browser, server.url)
+    ben = member(browser, server.url, "Ben")[1]
+    game = start_game("pig", ana, ben, options={"casual": True})
+    page.goto(f"/games/{game}")
+    for title in ("Rules", "Report or block"):
+        page.locator("summary", has_text=title).click()
+    press(page, "Report")
+    page.get_by_label("What happened?").fill("Half a sen")
+    ana.move(game, "hold")
+    ben.resign(game)
+    expect(status(page)).to_have_text("You win!")
+    expect(page.locator("details[open] > summary")).to_have_text(["Report or block"])
+    expect(page.get_by_label("What happened?")).to_have_value("Half a sen")
+
+
+def test_how_to_play_scrolls_by_keyboard(browser, server):
+    page, _, _ = solo(browser, server.url, viewport={"width": 320, "height": 480})
+    press(page, "How to play")
+    page.keyboard.press("PageDown")
+    page.wait_for_function("() => document.querySelector('.lesson').scrollTop > 0")

@@ -9,8 +9,8 @@ from games.tests.test_new_game import example  # noqa: F401 - a fixture
 from web.tests.browser.people import member, region, status
 
 
-def findings(page):
-    press(page, re.compile("Verify the (dice|deal)"))
+def findings(page, button=re.compile("Verify the (dice|deal)")):
+    press(page, button)
     expect(page.locator(".findings li").first).to_be_visible()
     return [item.get_attribute("class") for item in page.locator(".findings li").all()]
 
@@ -81,7 +81,7 @@ def test_two_people_play_through_an_invite_link_and_have_a_rematch(browser, serv
     first = host.url
     press(host, "Rematch")
     host.wait_for_url("**/invites/*")
-    expect(guest.locator("#notice .grow")).to_have_text("<b>Ana</b> wants a rematch.")
+    expect(guest.locator("#notice p")).to_have_text("<b>Ana</b> wants a rematch.")
     expect(guest).to_have_title("(1) Pig · Parlour")
     screen(guest, "rematch")
     press(host, "Cancel")

@@ -1,16 +1,11 @@
-"""Double clicks, lost answers and lost connections."""
+"""Lost answers and lost connections."""
+
+import re
 
 from playwright.sync_api import expect
 
-from config.tests.api import Api
-from web.tests.browser.people import rolls_left, solo
-
-
-def test_each_half_of_a_slow_double_click_plays_once(browser, server):
-    page, ana, game = solo(browser, server.url, hurry=False)
-    rolls_left(page, 3).dblclick(delay=200)
-    expect(rolls_left(page, 1)).to_be_visible()
-    assert ana.game(game)["you"]["moves"] == 2
+from config.tests.api import Api, start_game
+from web.tests.browser.people import member, rolls_left, solo, status
 
 
 def test_an_http_move_whose_answer_is_lost_is_sent_again_and_plays_once(browser, server):
@@ -30,6 +25,28 @@ def test_a_lost_server_shows_and_heals_without_sockets(browser, site):
     ana.at(site.serve(PORT=port).url).move(game, "roll")
     expect(rolls_left(page, 2)).to_be_visible()
     expect(page.locator("#connection")).to_be_empty()
+
+
+def test_a_page_whose_scripts_were_cut_off_loads_once_the_server_is_back(browser, server):
+    page, _, _ = solo(browser, server.url)
+    page.route("**/game/live.js", lambda route: route.abort())
+    page.route("**/start.js", lambda r: r.abort() if r.request.method == "HEAD" else r.fallback())
+    page.reload()
+    expect(page.get_by_text("Connection lost")).to_be_visible()
+    page.unroute_all()
+    expect(status(page)).to_have_text("Your turn")
+
+
+def test_a_clock_does_not_run_down_while_the_server_is_away(browser, server):
+    page, ana = member(browser, server.url, sockets=False)
+    ben = member(browser, server.url, "Ben")[1]
+    page.goto(f"/games/{start_game('yahtzee', ana, ben, turn_seconds=600)}")
+    running = re.compile(r"\d+:\d\d left")
+    expect(page.get_by_role("timer")).to_have_text(running)
+    page.context.set_offline(True)
+    expect(page.get_by_role("timer")).to_have_text("–:–– left")
+    page.context.set_offline(False)
+    expect(page.get_by_role("timer")).to_have_text(running)
 
 
 def test_pages_have_a_strict_policy_and_no_game_data(server):

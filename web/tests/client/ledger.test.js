@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { ledger } from "../../static/client/game/ledger.js";
+import { ledger } from "../../static/client/game/after/ledger.js";
 
 const RESIGNED = { reason: "resigned", ranks: [2, 1] };
 

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import plain from "../../static/client/game/plain.js";
 import { Story } from "../../static/client/game/story.js";
 import { verify } from "../../static/client/game/verify.js";
-import { seatNames } from "../../static/client/lib/old-words.js";
+import { seatNames } from "../../static/client/lib/words.js";
 
 // Browsers and Node 20 have these. Node 18 does not.
 const onCopy = (change) =>

@@ -49,6 +49,31 @@ test("a verdict covers ties, solo games and games with no result", () => {
   assert.equal(verdict({ reason: "abandoned", ranks: null }, NAMES), "The game ended with no result.");
 });
 
+test("the viewer has sentences of their own", () => {
+  assert.equal(verdict({ ranks: [1, 1] }, ["Ana", "You"]), "You tie with Ana.");
+  assert.equal(verdict({ ranks: [2, 1] }, ["Ana", "You"]), "You win.");
+});
+
+test("a simultaneous game is put turn by turn, the viewer first, with its end last", () => {
+  const turn = (seat) => [
+    { type: "rolled", seat },
+    { type: "scored", seat },
+  ];
+  const fold = (turns, { type, seat }) => turns.map((count, index) => count + Number(type === "scored" && index === seat));
+  const board = { ...plain, simultaneous: true, start: () => [0, 0], fold, turnOf: (turns, seat) => turns[seat] };
+  const story = new Story(board, { you: { seat: 1 } }, NAMES);
+  story.add(LOG[0]);
+  for (const [index, seat] of [0, 0, 1].entries()) story.add({ seq: index + 1, seat, events: turn(seat) });
+  story.add({ seq: 4, seat: 1, events: [...turn(1), LOG[3].events[0]] });
+  story.sortByTurn();
+  assert.deepEqual(
+    story.moments.map(({ seq }) => seq),
+    [0, 3, 3, 1, 1, 4, 4, 2, 2, 4],
+  );
+  assert.deepEqual(story.moments[story.before(2)].state, [1, 2]);
+  assert.equal(story.ending, LOG[3].events[0]);
+});
+
 test("a banned player is not said to have left", () => {
   const story = storyOf(0, 1);
   story.add({ seq: 2, seat: 1, events: [{ type: "withdrew", seat: 1, reason: "banned" }] });

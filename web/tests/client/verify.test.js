@@ -35,9 +35,9 @@ test("an honest game passes every check", async () => {
   assert.equal(await verdicts(), "passed passed passed passed");
 });
 
-test("another secret, commitment or nonce fails its own check", async () => {
-  assert.equal(await verdicts({ secret: "00".repeat(32) }), "failed passed passed passed");
-  assert.equal(await verdicts({ note: { commitment: "other", nonce: "alpha" } }), "passed failed passed passed");
+test("another secret, commitment or nonce fails its own check, and a broken seal earns no later tick", async () => {
+  assert.equal(await verdicts({ secret: "00".repeat(32) }), "failed passed failed");
+  assert.equal(await verdicts({ note: { commitment: "other", nonce: "alpha" } }), "passed failed failed");
   assert.equal(await verdicts({ nonces: ["beta", ""] }), "passed passed failed passed");
 });
 

@@ -116,6 +116,10 @@ export async function verify(game, story, note) {
     }
     count += 1;
   }
-  const matched = tn("{count} draw recomputed here, and it matches what you were shown.", "{count} draws recomputed here, and all match what you were shown.", count);
+  const matched = tn(
+    "{count} draw recomputed here, and it matches what you were shown.",
+    "{count} draws recomputed here, and all match what you were shown.",
+    count,
+  );
   return [...findings, ["passed", matched]];
 }

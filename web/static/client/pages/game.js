@@ -152,12 +152,7 @@ export default function GamePage(props) {
     : taps.remark || (playing && hint.text) || whatWasMissed(live, seenSeq < 0);
 
   return [
-    h(
-      Top,
-      { label: rules.name },
-      h(Heading, props, controls),
-      h(Status, { live, won: live.youWon, note, outcome: after?.outcomeOf(ended) }, h(Onward, props)),
-    ),
+    h(Top, { label: rules.name }, h(Heading, props, controls), h(Status, { live, won: live.youWon, note, outcome: after?.outcomeOf(ended) }, h(Onward, props))),
     h(
       "div.game",
       null,

@@ -65,7 +65,11 @@ function Chart({ analysis, story, seat }) {
     null,
     h(
       "svg",
-      { viewBox: "0 0 300 120", role: "img", "aria-label": t("{title}: {start} at the start, {best} at best, {worst} at worst, and {end} at the end.", figures) },
+      {
+        viewBox: "0 0 300 120",
+        role: "img",
+        "aria-label": t("{title}: {start} at the start, {best} at best, {worst} at worst, and {end} at the end.", figures),
+      },
       [low, (low + high) / 2, high].map((value) => [
         h("line", { x1: PLOT.left, x2: PLOT.right, y1: y(value), y2: y(value) }),
         h("text", { x: PLOT.left - 6, y: y(value), dy: 4 }, whole(value)),

@@ -82,7 +82,11 @@ export function Panels({ game, story, ratings, celebrate, seek }) {
   const waiting = !error || (error instanceof ApiError && error.temporary);
   return [
     h(Result, { game, story, ratings }),
-    h(Panel, { title: t("Luck and skill") }, analysis ? h(Analysis, { analysis, story, follow }) : h("p.quiet", null, waiting ? t("Working it out…") : error.message)),
+    h(
+      Panel,
+      { title: t("Luck and skill") },
+      analysis ? h(Analysis, { analysis, story, follow }) : h("p.quiet", null, waiting ? t("Working it out…") : error.message),
+    ),
     h(Fairness, { game, story }),
   ];
 }

@@ -57,9 +57,15 @@ export function Result(props) {
     return h("div", { key: seat }, h("a", { href: playerPath(user) }, h("bdi", null, name)), " ", h("small", null, t("rating {rating} ({change})", rating)));
   }
   const rows = placings(game).map(({ rank, score, seats }) =>
-    h("li", { key: seats[0].seat }, h("span.rank", null, ordinal(rank)), h("div.grow", null, seats.map(player)), h("b", null, score !== null && story.board.points(score))),
+    h(
+      "li",
+      { key: seats[0].seat },
+      h("span.rank", null, ordinal(rank)),
+      h("div.grow", null, seats.map(player)),
+      h("b", null, score !== null && story.board.points(score)),
+    ),
   );
   const remarks = [...story.departures, noShows(props)].filter(Boolean).map((text) => h("p.quiet", { key: text }, text));
   const me = game.you && !game.tournament && !game.seats.some(({ user }) => user?.deleted) && session.user();
-  return h(Panel, { title: t("Result") }, remarks, h("ol.rows", null, rows), me && h(Rematch, { game, me }));
+  return h(Panel, { title: t("Result") }, remarks, h("ol.rows.result", null, rows), me && h(Rematch, { game, me }));
 }
