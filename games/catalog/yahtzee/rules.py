@@ -284,10 +284,12 @@ def score(card: Card, seat: int, box: Box, rule: Joker) -> tuple[Card, Scored]:
     if not card.dice:
         raise IllegalAction("Roll the dice before you choose a box.")
     if card.boxes[box] is not None:
-        raise IllegalAction(f"The box {box} is already filled.")
+        raise IllegalAction("The box {box} is already filled.", box=box)
     allowed = choices(rule, card.boxes, card.dice)
     if box not in allowed:
-        raise IllegalAction(f"Under the forced joker rule these dice go in {' or '.join(allowed)}.")
+        raise IllegalAction(
+            "Under the forced joker rule these dice go in {boxes}.", boxes=" or ".join(allowed)
+        )
     upper_bonus, bonus = bonuses(card, box, allowed[box])
     after = Card({**card.boxes, box: allowed[box]}, card.yahtzee_bonus + bonus)
     return after, Scored(seat, card.turn, box, allowed[box], upper_bonus, bonus, after.total)

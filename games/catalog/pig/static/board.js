@@ -1,12 +1,12 @@
-import { button, capital, die, does, h } from "../../../static/client/kit.js";
-import { advice } from "./advice.js";
+import { button, die, h, translator } from "../../../static/client/kit.js";
+import { advice, describe, lastTurn, tell, terms } from "./words.js";
 
 /** @import { Action, Pig } from "./types.js" */
 
-const BUSTS = { double_six: "Two sixes bust.", any_one: "A 1 on either die busts, and two 1s also empty your bank." };
+const { t, nameOf, percent } = translator(import.meta.url);
+
 /** @type {Record<string, number>} */
 const PAUSES = { rolled: 550, busted: 1100, held: 300 };
-const CASUAL = "A casual game is unranked. The first seat starts, and on your turn you may end it for whoever has banked more.";
 
 /** @type {Pig["fold"]} */
 function fold(state, event) {
@@ -18,7 +18,7 @@ function fold(state, event) {
     case "rolled":
       return { ...state, dice: event.dice, rolls: state.rolls + 1, round: event.round_score, ended: null };
     case "busted":
-      return { ...state, ...passed(event), ended: event };
+      return { ...state, ...passed(event), ended: { ...event, wiped: event.score < state.scores[event.seat] } };
     case "held":
       return { ...state, ...passed(event), dice: [0, 0], ended: event };
     case "finished":
@@ -28,20 +28,22 @@ function fold(state, event) {
   }
 }
 
-/** @type {Pig["tell"]} */
-function tell(event, names) {
-  const name = names[event.seat];
-  if (event.type === "first_turn") return `${does(name, "starts")}.`;
-  if (event.type === "rolled") return `${name} rolled ${event.dice.join(" and ")}${event.round_score ? `, for ${event.round_score}` : ""}.`;
-  if (event.type === "busted") return `${name} bust${event.lost ? `, and lost ${event.lost}` : ""}.`;
-  return `${name} banked ${event.points}, for a total of ${event.score}.`;
+/** The two moves, with a tick on the one that the analysis prefers. @param {Action} best */
+function betterMove(best) {
+  const moves = Object.entries({ roll: t("Roll"), hold: t("Hold") });
+  return h(
+    "div.moves",
+    null,
+    moves.map(([type, label]) => (type === best.type ? button(".primary.large.better", false, null, "✓ ", label) : button(".large", false, null, label))),
+  );
 }
 
 /** @type {Pig["draw"]} */
 function draw(scene) {
   const { game, state, names, actions, play, playing, better } = scene;
-  const { wins, last, next } = advice(scene);
-  const bust = state.ended?.type === "busted";
+  const { wins, text } = advice(scene);
+  const { ended } = state;
+  const bust = ended?.type === "busted";
   const target = game.options.winning_score;
   /** @param {Action["type"]} type */
   const offer = (type) => actions.some((action) => action.type === type) && (() => play({ type }));
@@ -50,11 +52,11 @@ function draw(scene) {
     h(
       "div.player",
       { class: { active: state.turn === seat } },
-      h("span.name", null, names[seat]),
+      h("span.name", null, nameOf(names[seat])),
       h("b.figure", null, score, h("small", null, ` / ${target}`)),
       h(
         "svg.track",
-        { role: "img", "aria-label": `${score} of ${target}` },
+        { role: "img", "aria-label": t("{score} of {target}", { score, target }) },
         h("rect.at-stake", { height: "100%", width: `${(100 * (score + (state.turn === seat ? state.round : 0))) / target}%` }),
         h("rect.banked", { height: "100%", width: `${(100 * score) / target}%` }),
       ),
@@ -69,25 +71,30 @@ function draw(scene) {
       "div.dice",
       { class: { spent: bust } },
       state.dice.map((face) => die(face, state.rolls)),
-      bust && h("b.stamp", { "aria-hidden": true, "data-key": state.rolls }, "Bust!"),
     ),
-    h("p.round", null, "Round score ", h("b.figure", null, state.round)),
-    h("div.advice", null, h("p.last", null, last && [h("span.name", null, names[last.seat]), h("span", null, last.text)]), h("p", { class: { wins } }, next)),
-    better &&
-      h(
-        "div.moves",
-        null,
-        ["roll", "hold"].map((type) =>
-          type === better.action.type ? button(".primary.large.better", false, null, `✓ ${capital(type)}`) : button(".large", false, null, capital(type)),
-        ),
-      ),
+    h(
+      "p.round",
+      null,
+      h("span", null, t("Round score")),
+      h("b.figure", null, state.round),
+      bust && h("b.stamp", { "aria-hidden": true, "data-key": state.rolls }, ended.wiped ? t("Bank gone!") : t("Bust!")),
+    ),
+    better
+      ? betterMove(better.action)
+      : h("div.advice", null, h("p.last", { class: { wiped: ended?.wiped } }, ended && lastTurn(ended, names[ended.seat])), h("p", { class: { wins } }, text)),
     playing &&
       h(
         "div.moves",
         null,
-        button(wins ? ".large" : ".primary.large", offer("roll"), { "aria-keyshortcuts": "R", "data-next": !wins }, "Roll", cap("R")),
-        button(wins ? ".primary.large" : ".large", offer("hold"), { "aria-keyshortcuts": "H", "data-next": wins }, wins ? "Hold to win" : "Hold", cap("H")),
-        game.options.casual && button(".large", offer("end"), null, "End"),
+        button(wins ? ".large" : ".primary.large", offer("roll"), { "aria-keyshortcuts": "R", "data-next": !wins }, t("Roll"), cap("R")),
+        button(
+          wins ? ".primary.large" : ".large",
+          offer("hold"),
+          { "aria-keyshortcuts": "H", "data-next": wins },
+          wins ? t("Hold to win") : t("Hold"),
+          cap("H"),
+        ),
+        game.options.casual && button(".large", offer("end"), null, t("End")),
       ),
   );
 }
@@ -103,18 +110,21 @@ async function* draws(events, chance, { options }) {
 
 /** @type {Partial<Pig>} */
 export default {
+  tagline: t("Roll on, or bank it before you bust."),
   art: () => [die(6), die(3)],
   // Under `double_six` it is never right to hold before you can win, so there is nothing to decide.
   firstChoice: { bust: "any_one" },
-  choices: { bust: { any_one: "Any 1 busts (a game of nerve)", double_six: "Only two 6s bust (mostly luck)" } },
-  terms: (options) => [`The target is ${options.winning_score}.`, BUSTS[options.bust], ...(options.casual ? [CASUAL] : [])],
+  choices: { bust: { any_one: t("Any 1 busts (a game of nerve)"), double_six: t("Only two 6s bust (mostly luck)") } },
   start: () => ({ scores: [0, 0], round: 0, turn: null, dice: [0, 0], rolls: 0, ended: null }),
   pause: (event, mine) => (mine && event.type === "rolled" ? 0 : (PAUSES[event.type] ?? 0)),
-  describe: (action, state) => `${capital(action.type)} at ${state.round}`,
-  outlook: (value) => `Your chance to win is ${(100 * value).toFixed(1)}%.`,
+  outlook: (value) => t("Your chance to win is {chance}.", { chance: percent(value, 1) }),
   keepsTurn: (event) => event.type === "rolled",
+  // Players tap Roll in a rhythm, but a roll that they have not thought about must not risk a won game.
+  mayQueue: (action, { game }) => action.type === "roll" && !game.state.hold_wins,
   fold,
   tell,
+  terms,
+  describe,
   draw,
   draws,
 };

@@ -1,40 +1,48 @@
-import { die, h, spaced } from "../../../static/client/kit.js";
+import { die, h, isYou, translator } from "../../../static/client/kit.js";
 import { BLANK, fold, NO_DICE, shownCards, withholds } from "./cards.js";
 import { review } from "./parting.js";
 import { sheet } from "./sheet.js";
 import { tray } from "./tray.js";
-import { reasons } from "./words.js";
+import { boxName, reasons, sentences } from "./words.js";
 
 /** @import { Yahtzee } from "./types.js" */
 
+const { t, number } = translator(import.meta.url);
+
 const JOKERS = {
-  any_box: "Five alike is a joker once your Yahtzee box holds 50.",
-  free_choice: "Five alike is a joker once your Yahtzee box and its own upper box are filled.",
-  forced: "Five alike is a joker once your Yahtzee box is filled, and goes in its own upper box if it can.",
+  any_box: t("Five alike is a joker once your Yahtzee box holds 50."),
+  free_choice: t("Five alike is a joker once your Yahtzee box and its own upper box are filled."),
+  forced: t("Five alike is a joker once your Yahtzee box is filled, and goes in its own upper box if it can."),
 };
 
-const SAME_DICE =
-  "Everybody gets the same dice, so choices decide. Other cards stay hidden until the end. It can be ranked only with two players, and sets no high score.";
+const SAME_DICE = t(
+  "Everybody gets the same dice, so choices decide. Other cards stay hidden until the end. It can be ranked only with two players, and sets no high score.",
+);
 
 /** @type {Yahtzee["tell"]} */
 function tell(event, names) {
-  if (event.type === "rolled") return `${names[event.seat]} rolled ${event.dice.join(" ")}.`;
-  return [`${names[event.seat]} scored ${event.points} in ${spaced(event.box)}.`, ...reasons(event)].join(" ");
+  const name = names[event.seat];
+  if (event.type === "rolled") {
+    const dice = event.dice.join(" ");
+    return isYou(name) ? t("You rolled {dice}.", { dice }) : t("{name} rolled {dice}.", { name, dice });
+  }
+  const values = { name, points: event.points, box: boxName(event.box) };
+  return sentences(isYou(name) ? t("You scored {points} in {box}.", values) : t("{name} scored {points} in {box}.", values), ...reasons(event));
 }
 
 /** @type {Yahtzee["describe"]} */
 function describe(action, state, seat) {
-  if (action.type === "score") return `Score ${spaced(action.box)}`;
+  if (action.type === "score") return t("Score {box}", { box: boxName(action.box) });
   const { dice, rolls } = state.cards[seat];
-  if (!action.keep) return rolls ? "Roll all five again" : "Roll";
+  if (!action.keep) return rolls ? t("Roll all five again") : t("Roll");
   const faces = action.keep.map((position) => dice[position]);
-  return `Keep ${faces.sort().join(" ")}`;
+  return t("Keep {dice}", { dice: faces.sort().join(" ") });
 }
 
 /** @type {Yahtzee["draw"]} */
 function draw(scene) {
   const cards = shownCards(scene);
-  return h("div.yahtzee", null, tray(scene, cards), sheet(scene, cards));
+  return h("div.yahtzee", { class: { over: scene.game.status === "finished" && !scene.playing } }, tray(scene, cards), sheet(scene, cards));
 }
 
 /** @type {NonNullable<Yahtzee["draws"]>} */
@@ -54,14 +62,17 @@ async function* draws(events, chance, { seats, options }) {
 export default {
   simultaneous: true,
   reveals: true,
-  keepsTurn: (event) => event.type === "rolled",
+  turnOf: (state, seat) => state.cards[seat].turns.length,
+  tagline: t("Five dice, three rolls, thirteen boxes."),
+  choices: { joker: { any_box: t("Simple: any open box"), free_choice: t("Free choice: once its own box is filled"), forced: t("Forced: its own box first") } },
   art: () => [5, 5, 2, 5, 5].map((face) => die(face)),
   terms: (options) => [JOKERS[options.joker], ...(options.same_dice ? [SAME_DICE] : [])],
   start: (game) => ({ mover: 0, cards: game.seats.map(() => BLANK) }),
   suggest(action, scratch) {
     if (action.type === "roll") scratch.choice = { roll: scratch.showing, keep: action.keep ?? [] };
+    else scratch.hint = { roll: scratch.showing, box: action.box };
   },
-  outlook: (value) => `You can expect ${value.toFixed(1)} in all.`,
+  outlook: (value) => t("You can expect {total} in all.", { total: number(value, 1) }),
   fold,
   withholds,
   tell,

@@ -46,6 +46,32 @@ export function withholds(event, state, { you, seats, status }) {
 export const seatOrder = ({ state, seat }) => [...state.cards.keys()].sort((a, b) => Number(b === seat) - Number(a === seat));
 
 /**
+ * A short mark for each name that begins like another, such as "E2" for "Easy bot (2)", and null for the rest.
+ * On a phone a column has room for only a few letters, and these would not tell such names apart.
+ * @param {string[]} names
+ */
+export function marksFor(names) {
+  const initials = names.map(
+    (name) =>
+      name
+        .normalize("NFKC")
+        .match(/[\p{L}\p{N}]/u)?.[0]
+        .toUpperCase() ?? "#",
+  );
+  // Where it can, a name keeps the number that it came with.
+  const wanted = names.map((name, index) => initials[index] + (name.match(/ \((\d)\)$/)?.[1] ?? ""));
+  const taken = new Set(wanted);
+  return initials.map((initial, index) => {
+    if (initials.indexOf(initial) === initials.lastIndexOf(initial)) return null;
+    if (wanted[index] !== initial && wanted.indexOf(wanted[index]) === index) return wanted[index];
+    let number = 1;
+    while (taken.has(initial + number)) number++;
+    taken.add(initial + number);
+    return initial + number;
+  });
+}
+
+/**
  * The choice for the roll on the table, which starts with the dice kept for it. A choice for another roll is left
  * in place, since after a reload the board is drawn before the log arrives.
  * @param {Scene["scratch"]} scratch @param {Card} card @returns {Choice}

@@ -1,9 +1,11 @@
 // After a game with the same dice: every turn side by side, and the roll at which the choices parted.
 
-import { die, h } from "../../../static/client/kit.js";
-import { BOXES } from "./words.js";
+import { die, h, translator } from "../../../static/client/kit.js";
+import { boxName } from "./words.js";
 
 /** @import { Moment, Throw, Yahtzee } from "./types.js" */
+
+const { t, nameOf } = translator(import.meta.url);
 
 /** By turn, and then by seat. A seat that left has no rolls in the later turns. @param {Moment[]} moments @param {number} seats */
 export function turnsOf(moments, seats) {
@@ -29,10 +31,20 @@ export function partedAt(turn) {
   return [0, 1, 2].findIndex((roll) => new Set(choices(roll)).size > 1);
 }
 
-/** @param {Throw} thrown */
-function inWords({ dice, keep, scored }) {
-  const kept = keep && `, kept ${keep.map((position) => dice[position]).join(" ") || "none"}`;
-  return `rolled ${dice.join(" ")}${kept ?? (scored ? `, chose ${BOXES[scored.box][0]}` : "")}`;
+/** A roll's label for screen readers. @param {Throw} thrown @param {string} name */
+function inWords({ dice, keep, scored }, name) {
+  const roll = { name: nameOf(name), dice: dice.join(" ") };
+  if (scored) return t("{name}: rolled {dice}, chose {box}", { ...roll, box: boxName(scored.box) });
+  if (keep?.length) return t("{name}: rolled {dice}, kept {kept}", { ...roll, kept: keep.map((position) => dice[position]).join(" ") });
+  return keep ? t("{name}: rolled {dice}, kept none", roll) : t("{name}: rolled {dice}", roll);
+}
+
+/** @param {Throw[][]} throws By seat. @param {number} turn */
+function heading(throws, turn) {
+  const roll = partedAt(throws) + 1;
+  if (roll) return t("Turn {turn}: parted after roll {roll}", { turn, roll });
+  const compared = throws.filter((own) => own.at(-1)?.scored).length > 1;
+  return compared ? t("Turn {turn}: the same choices", { turn }) : t("Turn {turn}: nothing to compare", { turn });
 }
 
 /** @type {Yahtzee["review"]} */
@@ -47,22 +59,22 @@ export function review(moments, game, names, seek) {
     const rolls = throws.map((thrown, roll) =>
       h(
         "button.throw",
-        { class: { parted: roll === parted }, "aria-label": `${names[seat]} ${inWords(thrown)}`, onclick: () => seek(thrown.moment) },
+        { class: { parted: roll === parted }, "aria-label": inWords(thrown, names[seat]), onclick: () => seek(thrown.moment) },
         thrown.dice.map((face, position) => h("span", { class: { kept: thrown.keep?.includes(position) } }, die(face))),
       ),
     );
-    const result = scored ? [h("b", null, scored.points), ` in ${BOXES[scored.box][0]}`, h("small", null, `Total ${scored.total}`)] : "Not played out";
-    return h("div", null, h("span.name", null, names[seat]), rolls, h("p", null, result));
+    const result = scored
+      ? [t("{points} in {box}", { points: scored.points, box: boxName(scored.box) }), h("small", null, t("Total {total}", { total: scored.total }))]
+      : t("Not played out");
+    return h("div", null, h("span.name", null, nameOf(names[seat])), rolls, h("p", null, result));
   }
 
   const rows = turns.map((turn, index) => {
     const parted = partedAt(turn);
-    const compared = turn.filter((throws) => throws.at(-1)?.scored).length > 1;
-    const verdict = parted >= 0 ? `parted after roll ${parted + 1}` : compared ? "the same choices" : "nothing to compare";
     return h(
       "li",
       null,
-      h("h3", null, `Turn ${index + 1}: ${verdict}`),
+      h("h3", null, heading(turn, index + 1)),
       h(
         "div.seats",
         null,
@@ -72,9 +84,9 @@ export function review(moments, game, names, seek) {
   });
   return h(
     "section.panel.yahtzee-parting",
-    { "aria-label": "Where the choices parted" },
-    h("h2", null, "Where the choices parted"),
-    h("p.quiet.footnote", null, "Kept dice are gold. The choices parted after the framed roll. Choose a roll to see it on the board."),
-    h("ol", { tabindex: 0, "aria-label": "Turns" }, rows),
+    { "aria-label": t("Where the choices parted") },
+    h("h2", null, t("Where the choices parted")),
+    h("p.quiet.footnote", null, t("Kept dice are gold. The choices parted after the framed roll. Choose a roll to see it on the board.")),
+    h("ol", { tabindex: 0, "aria-label": t("Turns") }, rows),
   );
 }

@@ -1,17 +1,28 @@
 // The felt: the dice, the Roll button and a line of advice.
 
-import { button, die, h, whose } from "../../../static/client/kit.js";
+import { button, die, h, isYou, translator } from "../../../static/client/kit.js";
 import { chosen, hiddenProgress } from "./cards.js";
 import { advice, fiveAlike } from "./words.js";
 
 /** @import { Card, Scene } from "./types.js" */
 
+const { t, tn } = translator(import.meta.url);
+
 /** @param {string | number} key */
 const keyCap = (key) => h("kbd", { "aria-hidden": true }, key);
 
+/** Whose dice these are, for somebody who is not playing, and at a mistake which to keep. @param {Scene} scene @param {number} holder */
+function caption(scene, holder) {
+  const [name, best] = [scene.names[holder], scene.better?.action];
+  if (hiddenProgress(scene, holder) !== null) return t("The dice are hidden until the game ends");
+  if (best?.type !== "roll") return isYou(name) ? t("Your dice") : t("{name}'s dice", { name });
+  if (best.keep?.length) return isYou(name) ? t("Your dice: keep those marked") : t("{name}'s dice: keep those marked", { name });
+  return isYou(name) ? t("Your dice: roll all five") : t("{name}'s dice: roll all five", { name });
+}
+
 /** @param {Scene} scene @param {Card[]} cards */
 export function tray(scene, cards) {
-  const { state, seat, names, actions, play, playing, scratch, redraw, next, better } = scene;
+  const { state, seat, actions, play, playing, scratch, redraw, next, better } = scene;
   const holder = playing && seat !== null ? seat : (better?.seat ?? (next?.event.type === "scored" ? next.event.seat : state.mover));
   const card = cards[holder];
   const last = card.turns.at(-1);
@@ -31,30 +42,36 @@ export function tray(scene, cards) {
       scratch.choice = { roll: choice.roll, keep: kept ? keep.filter((other) => other !== position) : [...keep, position] };
       redraw();
     };
-    const label = face ? `Keep die ${position + 1}, showing ${face}` : `Die ${position + 1}, not rolled`;
-    const attributes = { onclick, "aria-disabled": !canKeep, "aria-pressed": kept, "aria-label": label, "aria-keyshortcuts": position + 1 };
-    return h("button.keeper", attributes, die(face, card.thrown[position]), playing && keyCap(position + 1));
+    const number = position + 1;
+    const attributes = {
+      onclick,
+      "aria-disabled": !canKeep,
+      "aria-pressed": kept,
+      "aria-label": face ? t("Keep die {number}, showing {face}", { number, face }) : t("Die {number}, not rolled", { number }),
+      "aria-keyshortcuts": number,
+      "data-note": better ? t("keep") : t("kept"),
+    };
+    return h("button.keeper", attributes, die(face, card.thrown[position]), playing && keyCap(number));
   }
 
   const scores = actions.filter((action) => action.type === "score");
-  const caption = hiddenProgress(scene, holder) === null ? `${whose(names[holder])} dice` : "The dice are hidden until the game ends";
   const roll = () => play({ type: "roll", keep });
   return h(
     "div.felt.tray",
     null,
-    h("div.dice", { class: { alike: fiveAlike(dice), advised: Boolean(better) } }, dice.map(keeper)),
+    h("div.dice", { class: { alike: fiveAlike(dice) } }, dice.map(keeper)),
     playing
       ? h("p.advice", { "aria-live": choice.zero || fiveAlike(dice) ? "polite" : "off" }, advice(card, scores, choice))
-      : h("p.name", null, caption, better?.action.type === "roll" && (keep.length ? ": keep those marked" : ": roll all five")),
+      : h("p.caption", null, caption(scene, holder)),
     playing &&
       button(
         ".primary.large",
         canRoll && roll,
         { "aria-keyshortcuts": "R", "data-next": canRoll },
-        "Roll",
+        t("Roll"),
         keyCap("R"),
         " ",
-        h("small", null, `(${3 - card.rolls} left)`),
+        h("small", null, tn("({count} left)", "({count} left)", 3 - card.rolls)),
       ),
   );
 }

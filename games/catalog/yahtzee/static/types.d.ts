@@ -16,7 +16,9 @@ export type Choice = { roll?: string; keep: number[]; zero?: string };
 type Event = { type: "rolled"; seat: number; turn: number; roll: number; dice: number[]; kept: number[] } | Scored;
 type Action = { type: "roll"; keep?: number[] } | Score;
 type Options = { joker: "any_box" | "free_choice" | "forced"; same_dice?: boolean };
-type Types = { state: { mover: number; cards: Card[] }; event: Event; action: Action; options: Options; scratch: { showing: string; choice: Choice } };
+/** `showing` names the roll on the table, and `hint` is the box that a hint chose for one roll. */
+type Scratch = { showing: string; choice: Choice; hint: { roll?: string; box: string } };
+type Types = { state: { mover: number; cards: Card[] }; event: Event; action: Action; options: Options; scratch: Scratch };
 
 /** A roll and what its seat did next: kept some positions, or filled a box. `moment` is where the replay shows that roll. */
 export type Throw = { moment: number; dice: number[]; keep?: number[]; scored?: Scored };

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { allMatch, checkDraws, eventsOf, firstMoment, readRecord, replay } from "../../../../web/tests/client/replay.js";
 import board from "../static/board.js";
-import { BLANK, chosen, shownCards, total } from "../static/cards.js";
+import { BLANK, chosen, marksFor, shownCards, total } from "../static/cards.js";
 import { partedAt, turnsOf } from "../static/parting.js";
 import { advice, reasons, ruleNow, UPPER, upperProgress } from "../static/words.js";
 
@@ -26,7 +26,7 @@ test("scoring fills the box and clears the dice", () => {
   const { turns, dice, rolls } = state.cards[0];
   const boxes = Object.fromEntries(turns.map(({ box, points }) => [box, points]));
   assert.deepEqual({ boxes, dice, rolls }, { boxes: { yahtzee: 0 }, dice: [0, 0, 0, 0, 0], rolls: 0 });
-  assert.equal(text, "ana scored 0 in yahtzee.");
+  assert.equal(text, "ana scored 0 in Yahtzee.");
 });
 
 test("a kept die keeps its key, so that it does not tumble again", () => {
@@ -60,6 +60,22 @@ test("marked dice outlast a reload, but not the next roll", () => {
   const scratch = JSON.parse(JSON.stringify(before));
   const kept = [BLANK, card, { ...card, rolls: 2, kept: [1] }].map((shown) => chosen(scratch, shown).keep);
   assert.deepEqual(kept, [[], [1, 3], [1]]);
+});
+
+test("the cards and each seat's turn do not depend on the order between seats", () => {
+  const events = record().log.flatMap((entry) => entry.events);
+  const played = (first) => [first, 1 - first].flatMap((seat) => events.filter((event) => event.seat === seat));
+  const folded = (some) => some.reduce(board.fold, board.start(record()));
+  assert.deepEqual(folded(played(1)).cards, folded(played(0)).cards);
+  const alone = folded(played(1).filter(({ seat, turn }) => seat === 1 && turn < 4));
+  assert.deepEqual([board.turnOf(alone, 0), board.turnOf(alone, 1)], [0, 4]);
+});
+
+test("names that begin alike get different marks, with their own numbers where they can", () => {
+  assert.deepEqual(marksFor(["You", "Ben", "Cy"]), [null, null, null]);
+  assert.deepEqual(marksFor(["Expert bot", "Easy bot (1)", "Easy bot (2)"]), ["E3", "E1", "E2"]);
+  assert.deepEqual(marksFor(["Easy bot (1)", "Expert bot (1)", "Easy bot (2)", "Expert bot (2)"]), ["E1", "E3", "E2", "E4"]);
+  assert.deepEqual(marksFor(["Guest 4821", "guest 77", "簡單電腦 (2)", "簡單電腦 (1)", "🎲", "🥒"]), ["G1", "G2", "簡2", "簡1", "#1", "#2"]);
 });
 
 const fours = (...filled) => ({ ...BLANK, dice: [4, 4, 4, 4, 4], rolls: 1, turns: filled.map((box) => ({ box })) });
