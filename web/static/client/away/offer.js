@@ -1,55 +1,55 @@
 // Offers notifications when they are of use: after a move in a slow game against a person.
 
-import { call, get } from "../lib/api.js";
-import { find, h } from "../lib/dom.js";
+import { get } from "../lib/api.js";
+import { t } from "../lib/language.js";
+import { announce, toast } from "../lib/messages.js";
 import { recall, remember } from "../lib/storage.js";
-import { announce, button, go, toast } from "../lib/ui.js";
+import { Button } from "../ui/controls.js";
+import { h } from "../ui/h.js";
+import { Dock } from "../ui/layout.js";
+import { render } from "../vendor/preact.js";
 import { canPush, isBlocked, isPushing, startPush } from "./push.js";
-import { sendsMail } from "./settings.js";
 
-const QUESTION = "Shall we tell you when it is your turn?";
+const SLOW_SECONDS = 3600;
 let considered = false;
 
 const mayPush = () => canPush() && !isBlocked();
+const sendsMail = () => document.querySelector("main")?.dataset.mail === "on";
+const question = () => t("Shall we tell you when it is your turn?");
 
-/** @param {Api.Game} game */
-export function offerNotifications({ turn_seconds, seats }) {
-  const slow = (turn_seconds ?? 0) >= 3600 && seats.filter((seat) => seat.user).length > 1;
-  if (considered || !slow || recall("offered") || isPushing() || !(mayPush() || sendsMail())) return;
-  considered = true;
-  offer().catch(() => (considered = false));
+/** @param {{ answered(): void }} props */
+function Offer({ answered }) {
+  async function byPush() {
+    await startPush();
+    answered();
+    toast(t("This device will tell you."));
+  }
+  const byMail = async () => (await import("./by-mail.js")).askForMail(answered);
+  return h(
+    "section.strip.asking",
+    { "aria-label": t("Notifications") },
+    h("p", null, question()),
+    mayPush() && h(Button, { look: ".small.primary", action: byPush }, t("On this device")),
+    sendsMail() && h(Button, { look: ".small", action: byMail }, t("By mail")),
+    h(Button, { look: ".small", action: answered }, t("No thanks")),
+  );
 }
 
 async function offer() {
-  const [me, choices] = await Promise.all([get("/me"), get("/me/notifications")]);
-  if (choices.email && sendsMail()) return;
-  function close() {
+  if (sendsMail() && (await get("/me/notifications")).email) return;
+  const root = document.createElement("div");
+  function answered() {
     remember("offered", true);
-    box.remove();
+    render(null, root);
   }
-  async function byPush() {
-    await startPush();
-    close();
-    toast("This device will tell you.");
-  }
-  async function byMail() {
-    if (!me.email) return go(`/account?${new URLSearchParams({ next: location.pathname })}`);
-    const { email_confirmed } = await call("PATCH", "/me/notifications", { email: true });
-    close();
-    toast(email_confirmed ? "We will mail you." : `Follow the link that we have sent to ${me.email}.`);
-  }
-  const box = h(
-    "section.panel.row.centred.asking",
-    { "aria-label": "Notifications" },
-    h("p", null, QUESTION),
-    h(
-      "div.row.centred",
-      null,
-      mayPush() && button(".small.primary", byPush, null, "On this device"),
-      sendsMail() && button(".small", byMail, null, "By mail"),
-      button(".small", close, null, "No thanks"),
-    ),
-  );
-  find("main").after(box);
-  announce(QUESTION);
+  render(h(Dock, null, h(Offer, { answered })), root);
+  announce(question());
+}
+
+/** @param {Api.Game} game */
+export function offerNotifications({ turn_seconds, seats }) {
+  const slow = (turn_seconds ?? 0) >= SLOW_SECONDS && seats.filter((seat) => seat.user).length > 1;
+  if (considered || !slow || recall("offered") || isPushing() || !(mayPush() || sendsMail())) return;
+  considered = true;
+  offer().catch(() => (considered = false));
 }

@@ -1,6 +1,7 @@
 // This browser's push subscription. It belongs to the user who turned it on.
 
 import { call, get, post, session } from "../lib/api.js";
+import { language, t } from "../lib/language.js";
 import { recall, remember } from "../lib/storage.js";
 
 const DAY_MS = 86_400_000;
@@ -9,9 +10,15 @@ export const canPush = () => "serviceWorker" in navigator && "PushManager" in wi
 export const isBlocked = () => Notification.permission === "denied";
 export const isPushing = () => canPush() && Notification.permission === "granted" && recall("push")?.user === session.user()?.id;
 
+/** Mail and push are written in the account's language, so an account that has none takes the page's. */
+export async function saveLanguage() {
+  if (!(await get("/me")).language) await call("PATCH", "/me", { language });
+}
+
 /** Call it straight from a click, or the browser will not ask. */
 export async function startPush() {
-  if ((await Notification.requestPermission()) !== "granted") throw new Error("This browser has not allowed notifications from Parlour.");
+  if ((await Notification.requestPermission()) !== "granted") throw new Error(t("This browser has not allowed notifications from Parlour."));
+  await saveLanguage();
   // One that is left over may be somebody else's, or made for another key.
   await stopPush();
   await subscribe();
