@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
-from accounts import names, passwords, programs, removal, services, tokens
+from accounts import names, passwords, programs, removal, reserved, services, tokens
 from accounts.admin_search import PeopleSearch, UserSearch
 from accounts.forms import PasswordForm, UserForm
 from accounts.models import PersonalToken, Report, User
@@ -32,7 +32,7 @@ class BanForm(ReasonForm):
 
 
 class RenameForm(ReasonForm):
-    username = forms.CharField(validators=[names.validate_username])
+    username = forms.CharField(validators=[names.validate_username, reserved.validate])
 
     def __init__(self, user: User, data: Any) -> None:
         super().__init__(user, data)
@@ -47,7 +47,9 @@ class ResolveForm(ReasonForm):
     ban = forms.BooleanField(required=False, label="Ban the user too")
     days = BanForm.base_fields["days"]
     username = forms.CharField(
-        required=False, validators=[names.validate_username], label="Rename them to"
+        required=False,
+        validators=[names.validate_username, reserved.validate],
+        label="Rename them to",
     )
     others = forms.BooleanField(required=False, label="Resolve the other reports about them")
 

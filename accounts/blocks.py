@@ -11,12 +11,13 @@ from accounts import names, services
 from accounts.models import Block, User
 from accounts.signals import user_blocked
 from core.api.refusals import require_room
+from core.i18n import gettext as _
 
 
 @transaction.atomic
 def block(*, user: User, other: User) -> None:
     if other == user:
-        raise ValidationError({"username": "You cannot block yourself."})
+        raise ValidationError({"username": _("You cannot block yourself.")})
     services.lock_caller(user, other)
     require_room("blocks", user.blocks.exclude(blocked=other))
     Block.objects.get_or_create(user=user, blocked=other)
@@ -36,4 +37,4 @@ def require_none_between(users: Iterable[User | None]) -> None:
     table = {user for user in users if user}
     if len(table) > 1 and Block.objects.filter(user__in=table, blocked__in=table).exists():
         # It does not say who blocked whom.
-        raise PermissionDenied("There is a block between two of these players.", "blocked")
+        raise PermissionDenied(_("There is a block between two of these players."), "blocked")

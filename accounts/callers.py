@@ -10,6 +10,8 @@ from rest_framework.request import Request
 from accounts.models import User
 from accounts.scopes import Scope, require
 from core.api.refusals import Unauthorized
+from core.i18n import gettext as _
+from core.i18n import prefer
 
 used_digests: set[str] = set()
 """The digests of personal tokens that this process has accepted and not yet recorded as used."""
@@ -49,8 +51,9 @@ class Caller(NamedTuple):
         """
         if user is None or not self.is_honoured_by(user):
             raise Unauthorized
+        prefer(user.language)
         if self.only_game not in (None, game):
-            raise Unauthorized("This token opens only its own game.")
+            raise Unauthorized(_("This token opens only its own game."))
         if self.scope:
             require(self.scope, need)
         return user

@@ -11,9 +11,10 @@ import jwt
 from django.conf import settings
 from django.db import IntegrityError, transaction
 
-from accounts import names, services
+from accounts import names, reserved, services
 from accounts.models import Identity, User
 from core.api.refusals import Unauthorized, Unavailable
+from core.i18n import gettext as _
 from core.outbound import http_client
 from core.outbound.jwks import KEEP_SECONDS, key_set
 
@@ -28,18 +29,22 @@ def client_id() -> str:
     return settings.GOOGLE_CLIENT_ID if settings.GOOGLE_CLIENT_SECRET else ""
 
 
-def sign_in(*, code: str) -> User:
+def sign_in(*, code: str, language: str | None = None) -> User:
     if not client_id():
-        advice = "Set GOOGLE_CLIENT_ID and GOOGLE_CLIENT_SECRET to allow sign-in with Google."
+        advice = _("Set GOOGLE_CLIENT_ID and GOOGLE_CLIENT_SECRET to allow sign-in with Google.")
         raise Unavailable(advice, "not_configured")
     try:
         claims = _exchange(code, http_client.deadline())
     except http_client.Unreachable as trouble:
         logger.warning("Google cannot be used: %s", trouble)
-        raise Unavailable(f"Google cannot be used just now: {trouble}.", wait=5) from None
+        raise Unavailable(
+            _("Google cannot be used just now: {trouble}.", trouble=trouble), wait=5
+        ) from None
     except jwt.PyJWTError as error:
-        raise Unauthorized(f"Google's ID token was refused: {error}.", "invalid_code") from None
-    user = _user_for(claims)
+        raise Unauthorized(
+            _("Google's ID token was refused: {error}.", error=error), "invalid_code"
+        ) from None
+    user = _user_for(claims, language)
     services.refuse_if_banned(user)
     return user
 
@@ -56,14 +61,20 @@ def _exchange(code: str, until: float) -> dict[str, Any]:
     answer = http_client.call("POST", provider.field("token_endpoint"), data=form, until=until)
     error, token = answer.field("error"), answer.field("id_token")
     if error in ("invalid_client", "unauthorized_client", "redirect_uri_mismatch"):
-        advice = "Check GOOGLE_CLIENT_ID, GOOGLE_CLIENT_SECRET and GOOGLE_REDIRECT_URI."
-        raise Unavailable(f"Google refused this server: {error}. {advice}", "not_configured")
+        advice = _(
+            "Google refused this server: {error}. "
+            "Check GOOGLE_CLIENT_ID, GOOGLE_CLIENT_SECRET and GOOGLE_REDIRECT_URI.",
+            error=error,
+        )
+        raise Unavailable(advice, "not_configured")
     if answer.status in (400, 401):
-        raise Unauthorized("Google refused the code. It works once, and briefly.", "invalid_code")
+        raise Unauthorized(
+            _("Google refused the code. It works once, and briefly."), "invalid_code"
+        )
     if answer.body is None or answer.status != 200:
         raise http_client.Unreachable(f"it answered {answer.status} with no token")
     if not isinstance(token, str):
-        advice = "Ask Google for a code with the scope `openid email profile`."
+        advice = _("Ask Google for a code with the scope `openid email profile`.")
         raise Unauthorized(advice, "invalid_code")
     issuer = provider.field("issuer")
     return key_set(provider.field("jwks_uri")).verify(
@@ -86,7 +97,7 @@ def _discover(until: float) -> http_client.Answer:
     return _discovered[url][1]
 
 
-def _user_for(claims: dict[str, Any]) -> User:
+def _user_for(claims: dict[str, Any], language: str | None) -> User:
     """Finds or creates the user by the `sub` claim, never by email, which can change hands."""
     email = str(claims.get("email") or "")
     kept_email = email if claims.get("email_verified") is True and len(email) <= 254 else ""
@@ -95,7 +106,9 @@ def _user_for(claims: dict[str, Any]) -> User:
     while (user := known.first()) is None:
         try:
             with transaction.atomic():
-                user = User.objects.create_user(next(candidates), email=kept_email)
+                user = User.objects.create_user(
+                    next(candidates), email=kept_email, language=language
+                )
                 Identity.objects.create(provider=PROVIDER, subject=claims["sub"], user=user)
         except IntegrityError:
             continue  # The name is taken, or another request has just made this very user.
@@ -108,7 +121,7 @@ def _usernames_for(name: str, email: str) -> Iterator[str]:
         name = ""
     kept = filter(names.is_name_character, unicodedata.normalize("NFKC", name))
     stem = " ".join("".join(kept).split())[:32].strip(". ")
-    stem = "player" if names.is_blank(stem) else stem
+    stem = "player" if names.is_blank(stem) or reserved.is_reserved(stem) else stem
     yield stem
     yield from (f"{stem}{number}" for number in range(2, 10))
     while True:

@@ -13,6 +13,7 @@ from rest_framework.request import Request
 from accounts import tokens
 from accounts.models import User
 from core.api.refusals import Unauthorized
+from core.i18n import gettext as _
 
 NAME = "parlour_guest"
 
@@ -46,7 +47,9 @@ def update(request: Request, response: HttpResponseBase, user: User | None) -> N
 
 
 def guest_of(request: Request) -> User:
-    user, _ = tokens.check(GuestToken, request.COOKIES.get(NAME, ""))
+    user = tokens.check(GuestToken, request.COOKIES.get(NAME, ""))[0]
     if not user.is_guest:
-        raise Unauthorized("This guest has since chosen a name and a password. Sign in with them.")
+        raise Unauthorized(
+            _("This guest has since chosen a name and a password. Sign in with them.")
+        )
     return user

@@ -9,13 +9,14 @@ from django.db import models, transaction
 from django.db.models.lookups import Contains
 from django.utils import timezone
 
-from accounts import names
+from accounts import names, reserved
+from core.i18n import gettext_lazy
 
-NAME_TAKEN = "That username is taken."
+NAME_TAKEN = gettext_lazy("That username is taken.")
 SHOWN_FIELDS = ("username", "display_name", "has_namesake", "is_bot", "deleted_at")
 """The fields needed to show a user to others."""
-CHECKED_FIELDS = ("is_active", "token_epoch", "kept_session", "token_digests")
-"""The fields needed to check a token."""
+CHECKED_FIELDS = ("is_active", "token_epoch", "kept_session", "token_digests", "language")
+"""The fields needed to check a token, and to answer its holder."""
 TOLD_FIELDS = ("notified_since", "has_webhooks")
 """The fields needed to notify a user of their turn."""
 _DERIVED_FIELDS = {"username": ["username_key"], "display_name": ["display_key", "has_namesake"]}
@@ -132,6 +133,12 @@ class User(AbstractBaseUser, PermissionsMixin):
     def clean(self) -> None:
         if User.objects.named(self.username or "").exclude(pk=self.pk).exists():
             raise ValidationError({"username": NAME_TAKEN})
+        # A name that the user already has may stay, even if it has since been reserved.
+        for field in ("username", "display_name"):
+            name = getattr(self, field) or ""
+            held = User.objects.filter(pk=self.pk, **{field: name})
+            if reserved.is_reserved(name) and not held.exists():
+                raise ValidationError({field: reserved.REFUSAL})
 
     def check_password(self, raw_password: str) -> bool:
         def rehash(password: str) -> None:

@@ -5,6 +5,8 @@ import unicodedata
 
 from django.core.exceptions import ValidationError
 
+from core.i18n import gettext as _
+
 MAX_USERNAME_LENGTH = 40
 MAX_DISPLAY_NAME_LENGTH = 64
 
@@ -39,13 +41,13 @@ def is_name_character(character: str) -> bool:
 def validate_username(username: str) -> None:
     name = unicodedata.normalize("NFKC", username).strip()
     if not name or len(username) > MAX_USERNAME_LENGTH:
-        raise ValidationError(f"A username has 1 to {MAX_USERNAME_LENGTH} characters.")
+        raise ValidationError(_("A username has 1 to {most} characters.", most=MAX_USERNAME_LENGTH))
     if not all(is_name_character(c) or _joins_letters(name, at) for at, c in enumerate(name)):
         raise ValidationError(
-            "A username holds only letters, digits, spaces and the signs . _ - @ and +."
+            _("A username holds only letters, digits, spaces and the signs . _ - @ and +.")
         )
     if name in (".", ".."):
-        raise ValidationError("A username cannot be just one or two dots: no URL could name it.")
+        raise ValidationError(_("A username cannot be just one or two dots: no URL could name it."))
 
 
 def _joins_letters(name: str, at: int) -> bool:
@@ -65,6 +67,6 @@ def is_display_character(character: str) -> bool:
 
 def validate_display_name(name: str) -> None:
     if not all(map(is_display_character, name)):
-        raise ValidationError("A name is one line, with no control characters.")
+        raise ValidationError(_("A name is one line, with no control characters."))
     if name and is_blank(name):
-        raise ValidationError("A name needs a character that can be seen.")
+        raise ValidationError(_("A name needs a character that can be seen."))

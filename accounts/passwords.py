@@ -6,12 +6,15 @@ from axes.models import AccessAttempt
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
+from django.utils import translation
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
 from accounts import services, tokens
 from accounts.models import User
 from core.api.refusals import Conflict, LimitReached
+from core.i18n import gettext as _
+from core.i18n import language_of
 from core.outbound import mail
 from core.outbound.models import Delivery
 from core.outbound.outbox import Channel
@@ -22,13 +25,6 @@ MAX_LINKS = 50
 
 The oldest accounts come first, so that a stranger's cannot crowd out the owner's.
 """
-LETTER = """\
-Somebody asked to reset a password on Parlour. A link works once, for 24 hours.
-
-{links}
-
-If that was not you, do nothing. Your password stays as it is.
-"""
 
 
 def change(
@@ -36,7 +32,7 @@ def change(
 ) -> None:
     """Changes the password, and revokes every token but those of this session."""
     if user.is_guest:
-        raise Conflict("A guest has no password. Claim the account instead.", "is_guest")
+        raise Conflict(_("A guest has no password. Claim the account instead."), "is_guest")
     services.confirm_password(request=request, user=user, password=password)
     _set_password(user, make_password(new_password), keep=session)
 
@@ -44,7 +40,7 @@ def change(
 def ask_for_reset(*, email: str) -> None:
     """Queues the mail, so that the answer is the same, and as quick, for an unknown address."""
     if mail.is_on() and (owners := _accounts_at(email)):
-        RESET_MAIL.put(owners[0].pk, owner=owners[0].pk)
+        RESET_MAIL.put(owners[0].pk, owner=owners[0].pk, language=translation.get_language())
 
 
 def reset_path(user: User) -> str:
@@ -52,14 +48,20 @@ def reset_path(user: User) -> str:
     return f"/account#token={user.pk.hex}.{default_token_generator.make_token(user)}"
 
 
-def reset(*, token: str, new_password: str) -> None:
-    key, _, proof = token.partition(".")
+def owner_of_link(*, token: str) -> User:
+    """The user whose password this link resets. Raises if the link no longer works."""
+    key, _dot, proof = token.partition(".")
     try:
         user = User.objects.get(pk=UUID(key), is_active=True)
     except (ValueError, User.DoesNotExist):
         user = None
     if user is None or not default_token_generator.check_token(user, proof):
-        raise ValidationError({"token": "This link has expired or was already used. Ask again."})
+        raise ValidationError({"token": _("This link has expired or was already used. Ask again.")})
+    return user
+
+
+def reset(*, token: str, new_password: str) -> None:
+    user = owner_of_link(token=token)
     _set_password(user, make_password(new_password))
     # Whoever forgot their password has probably locked themselves out by guessing.
     AccessAttempt.objects.filter(username=user.username_key).delete()
@@ -95,8 +97,23 @@ def _send_reset_mail(delivery: Delivery) -> None:
             mail.count_letter("reset", _ascii_lower(asker.email))
         except LimitReached:
             return
-    links = "\n\n".join(f"For {user.username}:\n{mail.link(reset_path(user))}" for user in owners)
-    mail.send(owners[0].email, "Reset your Parlour password", LETTER.format(links=links))
+    # Whoever asked is most likely the reader, so their page's language is the second choice.
+    asked_in = language_of(delivery.payload.get("language"))
+    with translation.override(language_of(owners[0].language, asked_in)):
+        subject, letter = _("Reset your Parlour password"), _letter_for(owners)
+    mail.send(owners[0].email, subject, letter)
+
+
+def _letter_for(owners: list[User]) -> str:
+    paragraphs = [
+        _("Somebody asked to reset a password on Parlour. A link works once, for 24 hours."),
+        *(
+            _("For {name}:", name=user.username) + "\n" + mail.link(reset_path(user))
+            for user in owners
+        ),
+        _("If that was not you, do nothing. Your password stays as it is."),
+    ]
+    return "\n\n".join(paragraphs) + "\n"
 
 
 RESET_MAIL = Channel("mail", _send_reset_mail, MAX_ATTEMPTS, mail.CLAIM)
@@ -108,5 +125,7 @@ def _set_password(user: User, hashed: str, keep: str = "") -> None:
     if not User.objects.filter(pk=user.pk, password=user.password, is_active=True).update(
         password=hashed
     ):
-        raise Conflict("The password has just been changed by another request.", "password_changed")
+        raise Conflict(
+            _("The password has just been changed by another request."), "password_changed"
+        )
     tokens.revoke_all(user, keep=keep)

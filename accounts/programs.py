@@ -14,6 +14,7 @@ from accounts.models import PersonalToken, User
 from accounts.scopes import SCOPES, Scope
 from accounts.signals import becoming_bot
 from core.api.refusals import Unauthorized, require_room
+from core.i18n import gettext as _
 
 BATCH_SIZE = 500
 
@@ -21,7 +22,7 @@ BATCH_SIZE = 500
 def require_full(user: User) -> None:
     if user.kind != User.Kind.FULL:
         raise PermissionDenied(
-            "A guest cannot do this. Claim the account first.", "full_users_only"
+            _("A guest cannot do this. Claim the account first."), "full_users_only"
         )
 
 
@@ -51,7 +52,7 @@ def make_token(
 @transaction.atomic
 def revoke_token(*, user: User, id: UUID) -> bool:
     services.lock([user.pk])
-    found, _ = user.personal_tokens.filter(pk=id).delete()
+    found, _by_model = user.personal_tokens.filter(pk=id).delete()
     _store_digests(user)
     return bool(found)
 

@@ -15,6 +15,7 @@ from accounts import services, tokens
 from accounts.models import Block, User
 from accounts.signals import user_removed, user_toggled
 from core.api.refusals import Conflict
+from core.i18n import gettext as _
 from core.outbound.models import Delivery
 
 
@@ -80,13 +81,13 @@ def keep_a_superuser(*, without: User) -> None:
     if not able.filter(pk=without.pk).exists():
         return
     if list(able.order_by("pk").select_for_update(no_key=True)) == [without]:
-        raise Conflict("This is the last superuser. Make another one first.", "last_superuser")
+        raise Conflict(_("This is the last superuser. Make another one first."), "last_superuser")
 
 
 def _lock_undeleted(user: User) -> User:
     [user] = services.lock([user.pk])
     if user.deleted_at:
-        raise Conflict("This account was deleted.", "deleted")
+        raise Conflict(_("This account was deleted."), "deleted")
     return user
 
 

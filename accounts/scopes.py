@@ -5,6 +5,8 @@ from typing import Any, Literal, TypeVar, cast, get_args
 
 from rest_framework.exceptions import APIException
 
+from core.i18n import gettext as _
+
 Scope = Literal["read", "play"]
 SCOPES: tuple[Scope, ...] = get_args(Scope)
 """Each includes those before it."""
@@ -34,7 +36,7 @@ def scope_of(view: object) -> Scope | None:
 
 def require(held: Scope, needed: Scope | None) -> None:
     if needed is None:
-        advice = "No personal token can do this. Sign in with your password."
+        advice = _("No personal token can do this. Sign in with your password.")
         raise InsufficientScope(advice)
     if SCOPES.index(held) < SCOPES.index(needed):
-        raise InsufficientScope(f"This needs a token with the scope {needed}.")
+        raise InsufficientScope(_("This needs a token with the scope {scope}.", scope=needed))

@@ -1,5 +1,6 @@
 """What the account routes accept and answer."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Annotated, Any
 from uuid import UUID
@@ -10,7 +11,7 @@ from django.utils import timezone
 from msgspec import UNSET, UnsetType
 from rest_framework import serializers
 
-from accounts import names
+from accounts import names, reserved
 from accounts.models import User
 from accounts.scopes import SCOPES
 from core.api.examples import example, examples
@@ -41,7 +42,7 @@ FROM_LETTER = "The token is the end of the link in the letter, after the `=`."
 
 def new_username(**options: Any) -> serializers.CharField:
     return serializers.CharField(
-        validators=[names.validate_username],
+        validators=[names.validate_username, reserved.validate],
         help_text="1 to 40 letters or digits of any script, `. _ - @ +` and inner spaces.",
         **options,
     )
@@ -91,9 +92,9 @@ def _spoken_as(tag: str) -> str | None:
     return next((code for code in spellings if code in languages()), None)
 
 
-def display_name() -> OptionalText:
+def display_name(*checks: Callable[[str], None]) -> OptionalText:
     return OptionalText(
-        max_length=names.MAX_DISPLAY_NAME_LENGTH, validators=[names.validate_display_name]
+        max_length=names.MAX_DISPLAY_NAME_LENGTH, validators=[names.validate_display_name, *checks]
     )
 
 
@@ -112,7 +113,7 @@ class ClaimSerializer(Serializer):
 
 @examples(example("A new account", {"username": "ana", "password": PASSWORD}, YOUR_OWN))
 class RegisterSerializer(ClaimSerializer):
-    display_name = display_name()
+    display_name = display_name(reserved.validate)
     language = Language()
 
 
@@ -130,13 +131,14 @@ class LoginSerializer(Serializer):
 
 @examples(example("A guest", {"display_name": "Newcomer"}))
 class GuestSerializer(Serializer):
-    display_name = display_name()
+    display_name = display_name(reserved.validate)
     language = Language()
 
 
 @examples(example("By Google", {"code": GOOGLE_CODE}, FROM_GOOGLE))
 class GoogleSerializer(Serializer):
     code = serializers.CharField(max_length=2048, help_text="An authorization code from Google.")
+    language = Language()
 
 
 class SentBackTokens(Serializer):
@@ -167,7 +169,7 @@ class LogoutSerializer(SentBackTokens):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if "refresh" not in attrs and not attrs["everywhere"]:
-            raise serializers.ValidationError({"refresh": "Give this, or `everywhere: true`."})
+            raise serializers.ValidationError({"refresh": _("Give this, or `everywhere: true`.")})
         return attrs
 
 
@@ -201,13 +203,24 @@ class ResetRequestSerializer(Serializer):
 @examples(
     example(
         "From the link",
+        {"token": MAILED_TOKEN},
+        FROM_LETTER,
+        after=[CLAIMING, "POST /api/v1/auth/password-reset"],
+    )
+)
+class ResetLinkSerializer(Serializer):
+    token = serializers.CharField(max_length=200, help_text="From the link in the email.")
+
+
+@examples(
+    example(
+        "From the link",
         {"token": MAILED_TOKEN, "new_password": NEW_PASSWORD},
         FROM_LETTER,
         after=[CLAIMING, "POST /api/v1/auth/password-reset"],
     )
 )
-class ResetSerializer(Serializer):
-    token = serializers.CharField(max_length=200, help_text="From the link in the email.")
+class ResetSerializer(ResetLinkSerializer):
     new_password = new_password()
 
 
@@ -243,7 +256,7 @@ class NewTokenSerializer(Serializer):
 
     def validate_expires_at(self, moment: datetime | None) -> datetime | None:
         if moment and not timezone.now() < moment < timezone.now() + MAX_TOKEN_LIFETIME:
-            raise serializers.ValidationError("Give a time in the next 100 years, or none.")
+            raise serializers.ValidationError(_("Give a time in the next 100 years, or none."))
         return moment
 
 

@@ -10,10 +10,12 @@ from django.db.models import Q, QuerySet
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 
-from accounts import names
+from accounts import guest_names, names, reserved, tokens
 from accounts.models import NAME_TAKEN, Report, User
 from accounts.signals import email_changed
 from core.api.refusals import Conflict, LimitReached, Unauthorized, require_room
+from core.i18n import gettext as _
+from core.i18n import ngettext, prefer
 
 
 class UsernameTaken(ValidationError):
@@ -38,7 +40,7 @@ def register(
 
 def create_guest(*, display_name: str = "", language: str | None = None) -> User:
     tag = secrets.token_hex(6)
-    name = display_name or f"Guest {tag[:4].upper()}"
+    name = display_name or guest_names.default_for(tag)
     return User.objects.create_user(
         f"guest-{tag}", kind=User.Kind.GUEST, display_name=name, language=language
     )
@@ -50,8 +52,8 @@ def claim(*, user: User, username: str, password: str, email: str = "") -> User:
     with transaction.atomic():
         [user] = lock([user.pk])
         if not user.is_guest:
-            raise Conflict("Only a guest account can be claimed.", "not_a_guest")
-        if user.display_name == f"Guest {user.username.removeprefix('guest-')[:4].upper()}":
+            raise Conflict(_("Only a guest account can be claimed."), "not_a_guest")
+        if guest_names.is_default(user.display_name, user.username):
             user.display_name = ""
         user.username, user.password, user.kind = username, hashed, User.Kind.FULL
         former, user.email = user.email, email or user.email
@@ -64,7 +66,7 @@ def claim(*, user: User, username: str, password: str, email: str = "") -> User:
 def sign_in(*, request: Request, username: str, password: str) -> User:
     user = _check_password(request, username, password)
     if user is None:
-        raise Unauthorized("The username or the password is wrong.", "invalid_credentials")
+        raise Unauthorized(_("The username or the password is wrong."), "invalid_credentials")
     refuse_if_banned(user)
     user_logged_in.send(User, request=request, user=user)
     return user
@@ -73,8 +75,8 @@ def sign_in(*, request: Request, username: str, password: str) -> User:
 def refuse_if_banned(user: User) -> None:
     """Raises if the user is banned. Call it only once the caller has proved who they are."""
     if not user.is_active:
-        term = f" until {user.banned_until:%Y-%m-%d %H:%M} UTC" if user.banned_until else ""
-        raise Unauthorized(f"This account is banned{term}.", "invalid_credentials")
+        prefer(user.language)
+        raise Unauthorized(tokens.ban_notice(user), "invalid_credentials")
 
 
 def confirm_password(*, request: Request, user: User, password: str | None) -> None:
@@ -82,10 +84,10 @@ def confirm_password(*, request: Request, user: User, password: str | None) -> N
     if not user.has_usable_password():
         return
     if not password:
-        raise ValidationError({"password": "Give your password to confirm this change."})
+        raise ValidationError({"password": _("Give your password to confirm this change.")})
     checked = _check_password(request, user.username, password)
     if checked is None or checked != user:
-        raise ValidationError({"password": "The password is wrong."})
+        raise ValidationError({"password": _("The password is wrong.")})
     user.password = checked.password  # The check may have replaced an outdated hash.
 
 
@@ -97,9 +99,13 @@ def update_profile(
     password: str | None = None,
     **changes: str | None,
 ) -> User:
+    name = changes.get("display_name") or ""
+    if name != (user.display_name or user.username) and reserved.is_reserved(name):
+        raise ValidationError({"display_name": reserved.REFUSAL})
     if email is not None and email != user.email:
-        confirm_password(request=request, user=user, password=password)
         changes["email"] = email
+    if "email" in changes or (email is not None and password):
+        confirm_password(request=request, user=user, password=password)
     with transaction.atomic():
         [user] = lock([user.pk])
         if user.is_active:
@@ -119,14 +125,14 @@ def rename(*, user: User, username: str) -> None:
 
 def report(*, reporter: User, user: User, reason: str, game: UUID | None = None) -> Report:
     if user == reporter:
-        raise ValidationError({"username": "You cannot report yourself."})
+        raise ValidationError({"username": _("You cannot report yourself.")})
     require_room("open reports", reporter.reports_made.filter(status=Report.Status.OPEN))
     with transaction.atomic():
         # So that the cleanup either sees the report, or has removed the guest before it.
         if not any(
             found == user and not found.deleted_at for found in lock([user.pk, reporter.pk])
         ):
-            raise NotFound(f"There is no user named {user.username!r}.")
+            raise NotFound(_("There is no user named {name}.", name=repr(user.username)))
         return Report.objects.create(reporter=reporter, user=user, reason=reason, game=game)
 
 
@@ -154,7 +160,7 @@ def reachable() -> QuerySet[User]:
 def find(username: str) -> User:
     user = reachable().filter(username_key=names.fold(username)).first()
     if user is None:
-        raise NotFound(f"There is no user named {username!r}.")
+        raise NotFound(_("There is no user named {name}.", name=repr(username)))
     return user
 
 
@@ -168,9 +174,12 @@ def _check_password(request: Request, username: str, password: str) -> User | No
     user = authenticate(request, username=username, password=password)
     if getattr(request, "axes_locked_out", False):
         wait = settings.AXES_COOLOFF_TIME.total_seconds()
-        advice = (
-            f"There have been too many wrong passwords for this name. Try again in {wait / 60:.0f} "
-            "minutes, or reset the password."
+        advice = ngettext(
+            "There have been too many wrong passwords for this name. Try again in {count} "
+            "minute, or reset the password.",
+            "There have been too many wrong passwords for this name. Try again in {count} "
+            "minutes, or reset the password.",
+            round(wait / 60),
         )
         raise LimitReached(advice, "locked_out", wait=wait)
     return user

@@ -21,6 +21,8 @@ from accounts.scopes import Scope
 from accounts.signals import tokens_revoked
 from core.api.refusals import Unauthorized
 from core.db.prepared import Lookup
+from core.i18n import gettext as _
+from core.i18n import prefer
 from core.outbound.jwks import CLOCK_SKEW_SECONDS
 
 MAX_SESSIONS = 100
@@ -139,7 +141,7 @@ def open_session(user: User) -> Pair:
 
 
 def rotate(refresh: str, retry_key: str = "") -> tuple[User, Pair]:
-    user, token = check(RefreshToken, refresh)
+    user, token = _check_refresh(refresh)
     session, generation = token["session"], token["generation"]
     # Of any number of racing calls, this update succeeds for one. The row is behind the token only
     # after a restore, and a guest must still get in then.
@@ -150,8 +152,38 @@ def rotate(refresh: str, retry_key: str = "") -> tuple[User, Pair]:
     )
     repeat = Session.objects.filter(pk=session, generation=generation + 1, retry_key=retry_key)
     if not rotated and not (retry_key and repeat.exists()):
-        raise Unauthorized("This refresh token was already used, or signed out. Sign in again.")
+        raise Unauthorized(
+            _("This session was signed out, or its refresh token was already used. Sign in again.")
+        )
     return user, _pair(user, session, generation + 1)
+
+
+def _check_refresh(refresh: str) -> tuple[User, RefreshToken]:
+    """Like `check`, but a refusal tells the player why their session has ended."""
+    try:
+        token = read(RefreshToken, refresh)
+    except Unauthorized:
+        raise Unauthorized(
+            _("This session has expired, or its token is invalid. Sign in again.")
+        ) from None
+    user = find_user(token.caller.user_id)
+    if user is None or user.deleted_at:
+        raise Unauthorized(_("This account was deleted."))
+    prefer(user.language)
+    if not user.is_active:
+        raise Unauthorized(ban_notice(user))
+    if not token.caller.is_honoured_by(user):
+        raise Unauthorized(
+            _("This account was signed out everywhere, or its password was changed. Sign in again.")
+        )
+    return user, token
+
+
+def ban_notice(user: User) -> str:
+    if not user.banned_until:
+        return _("This account is banned.")
+    until = f"{user.banned_until:%Y-%m-%d %H:%M}"
+    return _("This account is banned until {time} UTC.", time=until)
 
 
 def close_session(refresh: str) -> None:

@@ -33,6 +33,8 @@ from core.api.operations import operation
 from core.api.refusals import Unauthorized
 from core.api.requests import absolute_url, parse
 from core.api.streamed import streamed
+from core.i18n import gettext as _
+from core.i18n import prefer
 
 TOKEN_IS_OPTIONAL: Any = [{"bearer": []}, {}]
 CHECKS_PASSWORD = {429: ["locked_out"]}
@@ -40,6 +42,7 @@ FULL_USERS_ONLY = {403: ["full_users_only"]}
 
 
 def signed_in(request: Request, user: User, status: int = 200) -> Response:
+    prefer(user.language)
     pair = tokens.open_session(user)
     body = s.SignedInShape(pair.access, pair.refresh, s.present_user(user))
     response = Response(body, status)
@@ -130,6 +133,14 @@ class AuthViewSet(SignInViewSet):
         passwords.ask_for_reset(**parse(s.ResetRequestSerializer, request.data))
         return Response(status=204)
 
+    @extend_schema(request=s.ResetLinkSerializer, responses=s.UserShape)
+    @action(["POST"], detail=False, url_path="password-reset/check", rate="sign_in")
+    @operation("check_password_reset")
+    def check_reset(self, request: Request) -> Response:
+        """Whose password a reset link sets, if it still works. This does not use it up."""
+        owner = passwords.owner_of_link(**parse(s.ResetLinkSerializer, request.data))
+        return Response(s.present_user(owner))
+
     @extend_schema(request=s.ResetSerializer, responses={204: None})
     @action(["POST"], detail=False, url_path="password-reset/confirm", rate="sign_in")
     @operation("reset_password", {409: ["password_changed"]})
@@ -151,7 +162,7 @@ class AuthViewSet(SignInViewSet):
         elif found := BearerAuthentication().authenticate(request):
             tokens.revoke_all(found[0])
         else:
-            raise Unauthorized("Send an access token, or `refresh`.", "not_authenticated")
+            raise Unauthorized(_("Send an access token, or `refresh`."), "not_authenticated")
         response = Response(status=204)
         guest_cookie.update(request, response, None)
         return response
@@ -174,8 +185,9 @@ class MeViewSet(ViewSet):
         """Change the display name, the language or the email."""
         user, changes = user_of(request), parse(s.ProfileSerializer, request.data)
         if request.data.get("username", user.username) != user.username:
-            raise ValidationError({"username": "Only the staff can change a username."})
+            raise ValidationError({"username": _("Only the staff can change a username.")})
         user = services.update_profile(request=request, user=user, **changes)
+        prefer(user.language)
         return Response(s.present_me(user))
 
     @extend_schema(request=s.ConfirmSerializer, responses={204: None})
@@ -245,7 +257,7 @@ class TokenViewSet(GenericViewSet[PersonalToken]):
     def destroy(self, request: Request, id: UUID) -> Response:
         """Revoke a personal token. Its very next request is refused."""
         if not programs.revoke_token(user=user_of(request), id=id):
-            raise NotFound("You have no such token.")
+            raise NotFound(_("You have no such token."))
         return Response(status=204)
 
 

@@ -44,6 +44,7 @@ def test_a_matching_name_or_email_never_takes_over_an_account(db, provider):
         ({"name": "!!"}, "player"),
         ({"name": "jo.doe@gmail.com"}, "player"),
         ({"name": "Jo.Doe"}, "player"),
+        ({"name": "Expert Bot"}, "player"),
         ({}, "player"),
     ],
 )

@@ -40,3 +40,9 @@ def test_a_new_user_brings_a_language_which_deletion_clears(anyone, route, body)
     removal.erase(user=user)
     user.refresh_from_db()
     assert user.language is None
+
+
+def test_a_refusal_is_in_the_users_own_language(ana):
+    expect(200, ana.patch("/me", json={"language": "zh-hant"}))
+    problem = expect(400, ana.post("/blocks", json={"username": "ana"}))
+    assert problem["errors"] == {"username": ["你不能封鎖自己。"]}

@@ -63,6 +63,31 @@ def test_a_reset_link_comes_from_the_public_url_and_works_once(db, mailoutbox, s
     assert (ana.get("/me").status_code, login(password=NEW).status_code) == (401, 200)
 
 
+def test_a_link_can_be_checked_without_using_it_up(anyone, mailoutbox):
+    Api.new_user("ana", email="ana@example.org")
+    token = emailed_token(mailoutbox)
+    check = partial(anyone.post, "/auth/password-reset/check", json={"token": token})
+    assert expect(200, check())["username"] == "ana"
+    expect(204, confirm(token))
+    assert faulty_fields(check()) == {"token"}
+
+
+@pytest.mark.parametrize(
+    ("own", "asked_in", "subject"),
+    [
+        ("zh-hant", "en", "重設你的 Parlour 密碼"),
+        (None, "zh-TW", "重設你的 Parlour 密碼"),
+        ("en", "zh-TW", "Reset your Parlour password"),
+    ],
+)
+def test_the_letter_is_in_the_readers_language(anyone, mailoutbox, own, asked_in, subject):
+    Api.new_user("ana", email="ana@example.org", language=own)
+    body, headers = {"email": "ana@example.org"}, {"Accept-Language": asked_in}
+    expect(204, anyone.post("/auth/password-reset", json=body, headers=headers))
+    jobs()["mail"].drain()
+    assert (mailoutbox[0].subject, mailoutbox[0].body.isascii()) == (subject, subject.isascii())
+
+
 def test_a_link_that_is_raced_works_once(transactional_db, mailoutbox):
     Api.new_user("ana", email="ana@example.org")
     answers = at_once(*[partial(confirm, emailed_token(mailoutbox))] * 5)

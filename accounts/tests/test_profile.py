@@ -24,6 +24,11 @@ def test_changing_the_email_needs_the_password(ana):
     assert changed["email"] == "ana@example.org"
 
 
+def test_a_wrong_password_is_refused_even_if_the_email_stays(ana):
+    assert faulty_fields(ana.patch("/me", json={"email": "", "password": "wrong"})) == {"password"}
+    expect(200, ana.patch("/me", json=ana.fetch("/me")))
+
+
 def test_rights_cannot_be_patched(ana):
     expect(400, ana.patch("/me", json={"is_staff": True, "username": "other"}))
     expect(400, ana.patch("/me", json=ana.fetch("/me") | {"is_staff": True}))

@@ -109,6 +109,24 @@ def test_a_deactivated_user_is_shut_out(ana):
     assert [answer.status_code for answer in answers] == [401, 401, 401]
 
 
+@pytest.mark.parametrize(
+    ("end", "reason"),
+    [
+        (removal.ban, "This account is banned."),
+        (removal.erase, "This account was deleted."),
+        (
+            tokens.revoke_all,
+            "This account was signed out everywhere, or its password was changed. Sign in again.",
+        ),
+    ],
+)
+def test_a_refused_refresh_says_why_the_session_ended(ana, end, reason):
+    session = login().json()
+    end(user=ana.user)
+    problem = expect(401, refresh(session["refresh"]))
+    assert (problem["code"], problem["detail"]) == ("invalid_token", reason)
+
+
 def test_only_the_right_password_learns_of_a_ban(ana):
     removal.ban(user=ana.user, until=datetime(2099, 1, 2, 3, 4, tzinfo=UTC))
     assert [answer.json()["detail"] for answer in (login(), login("ana", "wrong"))] == [

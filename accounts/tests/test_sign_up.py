@@ -2,6 +2,7 @@ from functools import partial
 
 import pytest
 
+from accounts import guest_names
 from accounts.models import User
 from accounts.tests.factories import PASSWORD
 from config.tests.api import Api, at_once, expect, faulty_fields, refusal
@@ -71,6 +72,18 @@ def test_a_guest_keeps_its_games_when_claimed(anyone):
     assert (me["username"], me["display_name"], me["guest"]) == ("ana", "ana", False)
     again = Api(token=anyone.send_json("/auth/login", username="ana", password=PASSWORD)["access"])
     assert [found["id"] for found in again.everything("/games")] == [game["id"]]
+
+
+def test_guests_are_told_apart_by_the_start_of_their_names(db):
+    assert len({guest_names.default_for(f"{tag:012x}")[:2] for tag in range(20)}) == 20
+
+
+@pytest.mark.parametrize(("language", "end"), [("en", " (guest)"), ("zh-TW", "（訪客）")])
+def test_a_guests_given_name_is_in_their_language_and_goes_with_the_claim(anyone, language, end):
+    made = expect(201, anyone.post("/auth/guest", json={}, headers={"Accept-Language": language}))
+    assert made["user"]["display_name"].endswith(end)
+    me = Api(token=made["access"]).send_json("/me/claim", username="ana", password=PASSWORD)
+    assert me["display_name"] == "ana"
 
 
 def test_a_chosen_display_name_survives_the_claim(db):

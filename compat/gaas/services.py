@@ -7,7 +7,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from rest_framework.exceptions import NotFound, PermissionDenied
 
-from accounts import names, tokens
+from accounts import names, reserved, tokens
 from accounts import services as accounts
 from accounts.models import User
 from compat.gaas import end_calls
@@ -114,4 +114,4 @@ def _display_name(nickname: str) -> str:
     """Makes a valid display name of any nickname, so that none keeps a room from starting."""
     one_line = "".join(filter(names.is_display_character, " ".join(nickname.split())))
     short = one_line[: names.MAX_DISPLAY_NAME_LENGTH]
-    return "Player" if names.is_blank(short) else short
+    return "Player" if names.is_blank(short) or reserved.is_reserved(short) else short

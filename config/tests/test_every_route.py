@@ -24,6 +24,7 @@ EXPECTED = {
         for n in ("register", "login", "google", "refresh", "logout")
     },
     "POST api/v1/auth/password-reset": NO_INPUT,
+    "POST api/v1/auth/password-reset/check": NO_INPUT,
     "POST api/v1/auth/password-reset/confirm": NO_INPUT,
     "POST api/v1/auth/guest": (201, 201, 201),
     "POST api/v1/auth/resume": (401, 401, 401),

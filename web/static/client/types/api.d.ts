@@ -21,6 +21,7 @@ export interface components {
             "POST /auth/google": components["schemas"]["SignedIn"];
             "POST /auth/guest": components["schemas"]["SignedIn"];
             "POST /auth/login": components["schemas"]["SignedIn"];
+            "POST /auth/password-reset/check": components["schemas"]["User"];
             "POST /auth/refresh": components["schemas"]["Tokens"];
             "POST /auth/register": components["schemas"]["SignedIn"];
             "POST /auth/resume": components["schemas"]["SignedIn"];
