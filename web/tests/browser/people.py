@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from accounts.tests.factories import PASSWORD
 from config.tests.api import Api
+from config.tests.browser import press
 
 REGISTER = """async (body) => {
   const { session, signIn } = await import("/static/client/lib/api.js");
@@ -25,6 +26,12 @@ def member(browser, url, display_name="Ana", **options):
     client = Api(url, token=page.evaluate(REGISTER, body))
     client.name = name
     return page, client
+
+
+def fill_in(scope, username, password, button):
+    scope.locator("[name=username]").fill(username)
+    scope.locator("[name=password]").fill(password)
+    press(scope, button)
 
 
 def region(page, name):

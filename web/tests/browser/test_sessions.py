@@ -1,10 +1,12 @@
-"""Expired tokens, and tabs that share a session."""
+"""Sessions that expire or are ended, and tabs that share one."""
 
 import pytest
 from playwright.sync_api import expect
 
-from config.tests.browser import press
-from web.tests.browser.people import EXPIRE, member, rolls_left, solo, status
+from accounts.tests.factories import PASSWORD
+from config.tests.api import expect as expect_status
+from config.tests.browser import press, screen
+from web.tests.browser.people import EXPIRE, fill_in, member, region, rolls_left, solo, status
 
 # Browsers pass on one tab's writes to another in their own time. This makes that time two seconds.
 LAG = """() => {
@@ -89,7 +91,41 @@ def test_signing_out_in_one_tab_reaches_the_other(browser, server):
     other = page.context.new_page()
     other.goto("/account")
     press(other, "Sign out")
-    expect(page.get_by_role("link", name="Sign in, if it is yours")).to_be_visible()
+    expect(page.get_by_role("heading", name="Sign in to open this game")).to_be_visible()
+
+
+@pytest.mark.parametrize("sockets", [True, False], ids=["socket", "streams"])
+def test_a_session_that_ends_in_mid_game_says_why_and_leads_back(browser, server, sockets):
+    page, ana, _ = solo(browser, server.url, sockets=sockets)
+    ana.send_json("/auth/logout", 204, everywhere=True)
+    expect(page.get_by_role("heading", level=1)).to_have_text("You have been signed out")
+    expect(page.get_by_text("This account was signed out everywhere")).to_have_count(1)
+    screen(page, "signed-out")
+    fill_in(page, ana.name, PASSWORD, "Sign in")
+    expect(status(page)).to_have_text("Your turn")
+
+
+def test_a_page_that_anybody_may_see_also_says_why_the_session_ended(browser, server):
+    page, ana = member(browser, server.url)
+    expect_status(204, ana.request("DELETE", "/me", json={"password": PASSWORD}))
+    page.goto("/leaderboards")
+    expect(page.locator("#toast")).to_contain_text("This account was deleted.")
+
+
+def test_a_change_on_another_device_reaches_every_tab(browser, server):
+    page, ana = member(browser, server.url)
+    page.goto("/account")
+    other, _ = second_tab(page)
+    expect(region(other, "Profile")).to_be_visible()
+    look_again = "document.dispatchEvent(new Event('visibilitychange'))"
+    ana.patch("/me", json={"display_name": "Anna"})
+    page.evaluate(look_again)
+    for tab in (page, other):
+        expect(tab.locator("#account")).to_have_text("Anna")
+    for chosen, spoken in [("zh-hant", "zh-hant"), (None, "en")]:
+        ana.patch("/me", json={"language": chosen})
+        page.goto("/account", wait_until="commit")
+        expect(page.locator("html")).to_have_attribute("lang", spoken)
 
 
 def test_a_guest_whose_storage_was_erased_keeps_their_games(browser, server):

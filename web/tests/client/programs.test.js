@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import test from "node:test";
-import { seatNames, seenBy } from "../../static/client/lib/old-words.js";
-import { outcome } from "../../static/client/programs/webhooks.js";
+import { seatNames, seenBy } from "../../static/client/lib/words.js";
+import { outcome } from "../../static/client/programs/deliveries.js";
 
 test("a bot account's mark comes first, and outlasts the cutting of a long name", () => {
   const seats = [{ display_name: "Ana" }, { display_name: "Ana", is_bot: true }, { display_name: "x".repeat(64), is_bot: true }].map((user) => ({ user }));
@@ -16,7 +16,7 @@ test("only shownName and the profile's form read a display name, so no page can 
       item.isDirectory() ? within(`${folder}${item.name}/`) : folder + item.name,
     );
   const readers = within("./").filter((path) => path.endsWith(".js") && readFileSync(new URL(path, client), "utf8").includes(".display_name"));
-  assert.deepEqual(readers.sort(), ["./lib/old-words.js", "./pages/account.js"]);
+  assert.deepEqual(readers.sort(), ["./account/profile.js", "./lib/words.js"]);
 });
 
 test("a delivery's outcome is a sentence", () => {

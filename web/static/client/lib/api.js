@@ -2,7 +2,7 @@
 
 import { language, t } from "./language.js";
 import { present } from "./present.js";
-import { recall, remember } from "./storage.js";
+import { chosenLanguage, recall, remember } from "./storage.js";
 import { Store } from "./store.js";
 import { inOneTab } from "./tabs.js";
 
@@ -88,22 +88,30 @@ function store(value) {
  * A refresh is repeated when its answer is lost, or when a tab has not yet seen another tab's.
  * @param {Api.Tokens} tokens @param {SessionUser | null} user
  */
-const keep = (tokens, user) => store({ ...tokens, user, retry_key: randomHex() });
+function keep(tokens, user) {
+  store({ ...tokens, user, retry_key: randomHex() });
+  remember("signedOut", null);
+}
 
 async function refresh() {
   const { refresh, retry_key } = present(recall("session"));
   let successor;
+  let reason = "";
   try {
     const response = await send("/api/v1/auth/refresh", { method: "POST", body: { refresh, retry_key } });
     successor = await response.json().catch(lost);
   } catch (error) {
     if (!(error instanceof ApiError) || error.status !== 401) throw error;
+    reason = error.message;
   }
   // Meanwhile another tab may have refreshed, or signed in or out.
   if (recall("session")?.refresh !== refresh) return;
   if (successor) return keep(successor, session.user());
+  remember("signedOut", { reason, at: Date.now() });
   forgetSession();
   location.reload();
+  // Calls that went on without a token would show refusals that hide the real reason.
+  await new Promise(() => {});
 }
 
 /** The response, with an expired token renewed on the way. @param {string} path @param {SendOptions} options */
@@ -178,7 +186,9 @@ export async function persist(attempt, onTrouble) {
 
 /** @param {Api.SignInWay} how @param {object} body */
 export async function signIn(how, body) {
-  const signedIn = await post(`/auth/${how}`, body);
+  // A visitor's choice of language goes with them into a new account.
+  const carried = chosenLanguage() === language && how !== "login" && how !== "resume" && { language };
+  const signedIn = await post(`/auth/${how}`, { ...carried, ...body });
   keep(signedIn, { ...signedIn.user, guest: how === "guest" || how === "resume" });
 }
 

@@ -1,10 +1,10 @@
-// The server draws a page before it knows who is signed in, so a cookie tells it which language was chosen.
+// Choosing the language that pages are drawn in.
 
 import { call, session } from "./api.js";
 import { language } from "./language.js";
 import { reload } from "./navigation.js";
+import { chosenLanguage, LANGUAGE_COOKIE } from "./storage.js";
 
-const COOKIE = "parlour_language";
 const YEAR_SECONDS = 365 * 86400;
 
 /** Each language's own name for itself, by code. @type {Record<string, string>} */
@@ -16,10 +16,16 @@ export async function chooseLanguage(code) {
   await speak(code);
 }
 
-/** Draws this browser's pages in that language from now on. @param {string} code */
-export async function speak(code) {
+/** Sets the language of this browser's next pages. With null, the browser's own setting decides. @param {string | null} code */
+export function speakNext(code) {
   // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs HTTPS.
-  document.cookie = `${COOKIE}=${code}; path=/; max-age=${YEAR_SECONDS}; samesite=lax`;
+  document.cookie = `${LANGUAGE_COOKIE}=${code ?? ""}; path=/; max-age=${code ? YEAR_SECONDS : 0}; samesite=lax`;
+}
+
+/** The same for this page too. @param {string | null} code */
+export async function speak(code) {
+  const changes = code ? code !== language && code in LANGUAGES : chosenLanguage();
+  speakNext(code);
   // With cookies refused, a reload would change nothing.
-  if (code !== language && code in LANGUAGES && document.cookie.includes(`${COOKIE}=${code}`)) await reload();
+  if (changes && chosenLanguage() === code) await reload();
 }

@@ -20,3 +20,7 @@ export function remember(key, value) {
     memory.set(key, value);
   }
 }
+
+/** The server draws a page before it knows who is signed in, so this cookie tells it which language was chosen. */
+export const LANGUAGE_COOKIE = "parlour_language";
+export const chosenLanguage = () => globalThis.document?.cookie.match(`(?:^|; )${LANGUAGE_COOKIE}=([^;]+)`)?.[1] ?? null;

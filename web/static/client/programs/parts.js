@@ -1,60 +1,49 @@
 // What the panels for tokens and webhooks share.
 
-import { ApiError, everything } from "../lib/api.js";
-import { h, show } from "../lib/dom.js";
-import { loadFailure } from "../lib/paged.js";
-import { button, copyFrom, field } from "../lib/ui.js";
-
-/** @param {string} time */
-export const moment = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+import { ApiError } from "../lib/api.js";
+import { t } from "../lib/language.js";
+import { present } from "../lib/present.js";
+import { Button, LoadFailure } from "../ui/controls.js";
+import { copyFrom, Field, Form } from "../ui/forms.js";
+import { h } from "../ui/h.js";
+import { useLayoutEffect, useRef, useState } from "../vendor/hooks.js";
 
 /** For a delete: what another tab or the staff removed first is gone all the same. @param {unknown} error */
 export function unlessGone(error) {
   if (!(error instanceof ApiError) || error.status !== 404) throw error;
 }
 
-/**
- * All that `path` lists. `load` reads it again, and `draw` shows it again.
- * @template {string} Path @param {Path} path @param {string} what @param {string} empty
- * @param {(item: Api.ItemOf<Api.Answer<`GET ${Path}`>>) => Child} row
- */
-export function ownList(path, what, empty, row) {
-  const node = h("div", null, h("p.quiet", null, "Loading…"));
-  /** @type {Api.ItemOf<Api.Answer<`GET ${Path}`>>[]} */
-  let items = [];
-  let latest = 0;
-  const draw = () => show(node, items.length ? h("ul.owned", null, items.map(row)) : h("p", null, empty));
-  async function load() {
-    const mine = ++latest;
-    try {
-      const found = await everything(path);
-      if (mine !== latest) return;
-      items = found;
-      draw();
-    } catch (error) {
-      if (mine === latest) show(node, loadFailure(what, error, load));
-    }
-  }
-  load();
-  return { node, load, draw };
-}
+/** @param {{ rows: Content[] | undefined, error: Error | null, reload(): unknown, empty: string, failed: string }} props */
+export const OwnList = ({ rows, error, reload, empty, failed }) => [
+  !rows && !error && h("p.quiet", null, t("Loading…")),
+  rows && (rows.length ? h("ul.owned.steady", null, rows) : h("p", null, empty)),
+  error && h(LoadFailure, { sentence: failed, error, retry: reload }),
+];
 
-/** Stands in for a form while it shows the secret that the form made, so that a second one cannot push the first away. @param {HTMLFormElement} maker @param {string} label @param {string} secret */
-export function showOnce(maker, label, secret) {
-  const input = h("input", { readonly: true, value: secret, autocomplete: "off", spellcheck: "false" });
-  function done() {
-    maker.reset();
-    box.replaceWith(maker);
-    maker.querySelector("input")?.focus();
-  }
-  const copy = button(".primary", () => copyFrom(input, "It"), null, "Copy");
-  const box = h(
+/**
+ * A form that makes a secret. The secret then takes its place, so that a second one cannot push the first away.
+ * @param {{ label: string, make(fields: Fields): Promise<string>, children: Content }} props
+ */
+export function SecretMaker({ label, make, children }) {
+  // Null until a secret has been made, and empty once it has been put away.
+  const [secret, setSecret] = useState(/** @type {string | null} */ (null));
+  const box = useRef(/** @type {HTMLElement | null} */ (null));
+  const input = () => present(box.current?.querySelector("input"));
+  useLayoutEffect(() => {
+    if (secret === null) return;
+    input().focus();
+    input().select();
+  }, [secret]);
+
+  if (!secret) return h("div", { ref: box }, h(Form, { submit: (fields) => make(fields).then(setSecret) }, children));
+  return h(
     "div.stack.once",
-    null,
-    field(label, input, "Copy it now, and keep it as you would a password. It will not be shown again."),
-    h("div.row", null, copy, button("", done, null, "Done")),
+    { ref: box },
+    h(
+      Field,
+      { label, help: t("Copy it now, and keep it as you would a password. It will not be shown again.") },
+      h("input", { readonly: true, value: secret, autocomplete: "off", spellcheck: false }),
+    ),
+    h("div.row", null, h(Button, { look: ".primary", action: () => copyFrom(input()) }, t("Copy")), h(Button, { action: () => setSecret("") }, t("Done"))),
   );
-  maker.replaceWith(box);
-  input.focus();
-  input.select();
 }

@@ -48,7 +48,7 @@ interface Transport {
 /** What this browser saw and sent before a game. */
 type Note = { commitment: string; nonce?: string; quick?: boolean };
 type Finding = [verdict: "passed" | "failed" | "unknown", sentence: string];
-type SessionUser = Api.User & { guest: boolean };
+type SessionUser = Api.User & { guest: boolean; language?: string | null };
 /** What localStorage holds, by key. */
 type Stored = {
   push: { id: string; user: string; given: number };
@@ -57,6 +57,8 @@ type Stored = {
   places: Record<string, { seq: number; move: number; scratch: object }>;
   taught: Record<string, boolean>;
   session: Api.Tokens & { user: SessionUser | null; retry_key: string };
+  signedOut: { reason: string; at: number };
+  unansweredSignUp: string;
   notes: Record<string, Note>;
 };
 

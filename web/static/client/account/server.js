@@ -1,0 +1,8 @@
+// What this server has set up, as it wrote it on the page.
+
+import { present } from "../lib/present.js";
+
+const { mail, googleClientId } = present(document.querySelector("main")).dataset;
+
+export const SENDS_MAIL = mail === "on";
+export const GOOGLE_CLIENT_ID = googleClientId;
