@@ -3,7 +3,7 @@ BIN := .venv/bin
 # numpy's thread teams only slow the bots' small arrays.
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: run test test-quick test-generated bench bench-growth bench-neighbours bench-processes bench-bots soak lint lint-client lint-types types vendor pins
+.PHONY: run test test-quick test-generated bench bench-growth bench-neighbours bench-processes bench-bots soak lint lint-client lint-types types messages vendor pins
 
 run: .venv/requirements.done
 	$(BIN)/python manage.py serve
@@ -62,6 +62,15 @@ types: .venv/requirements.done node_modules
 
 lint-types: .venv/requirements.done node_modules
 	$(GENERATE_TYPES) | diff $(API_TYPES) - || { echo "$(API_TYPES) is out of date. Run: make types"; exit 1; }
+
+# Brings every language's catalogues up to date with the code, the games' own included.
+messages: .venv/requirements.done
+	set -e; export PYTHONPATH=examples/spades PARLOUR_GAMES=parlour_spades; \
+	for language in $(notdir $(wildcard core/i18n/locale/*)); do \
+		for kind in "" $(notdir $(patsubst %/rules.py,%,$(wildcard games/catalog/*/rules.py))) spades; do \
+			$(BIN)/python manage.py messages $$kind $$language; \
+		done; \
+	done
 
 VENDOR := web/static/client/vendor
 

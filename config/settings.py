@@ -210,11 +210,12 @@ TEMPLATES = [
         "DIRS": [env.ROOT / "templates"] if env.IN_CHECKOUT else [],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["core.i18n.tags"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
         },
     }
 ]

@@ -12,6 +12,7 @@ from django.utils import timezone
 from accounts.models import CHECKED_FIELDS, SHOWN_FIELDS, TOLD_FIELDS, User
 from core.api.refusals import Unavailable
 from core.db.prepared import made
+from core.i18n import gettext as _
 from games import overruns
 from games.ranking import Unranked
 from games.rules import Chance, Options, registry, wire
@@ -21,8 +22,9 @@ from games.rules.interface import AnyGame
 
 class RulesGone(Unavailable, registry.UnknownGame):
     def __init__(self, kind: str) -> None:
-        advice = (
-            f"The rules of {kind} are not installed now. Its games wait, with no clock running."
+        advice = _(
+            "The rules of {kind} are not installed now. Its games wait, with no clock running.",
+            kind=kind,
         )
         super().__init__(advice, "kind_unavailable")
 

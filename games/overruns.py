@@ -16,6 +16,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from core.api.refusals import Unavailable
+from core.i18n import gettext as _
 from games.rules.guard import Call, Guard
 
 logger = logging.getLogger(__name__)
@@ -35,7 +36,7 @@ class Overrun(NamedTuple):
 
 class SetAside(Unavailable):
     def __init__(self, until: datetime) -> None:
-        advice = (
+        advice = _(
             "This game's rules got stuck, so it is set aside for a few minutes, "
             "with no clock running. Try again then."
         )

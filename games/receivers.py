@@ -11,6 +11,7 @@ from accounts.signals import becoming_bot, exporting, user_removed
 from core.api.refusals import Conflict
 from core.db.batches import batches, columns, one_by_one
 from core.db.prepared import Probe
+from core.i18n import gettext
 from core.jobs import registry as jobs
 from core.jobs.chores import Chore, deletion, each, keys, listing_chores
 from core.jobs.registry import Backlog, Job
@@ -47,7 +48,9 @@ def leave_games(user: User, reason: Departure, **_: object) -> None:
 @receiver(becoming_bot)
 def require_no_ranked_game(user: User, **_: object) -> None:
     if user.seats.filter(game__ranked=True).exists():
-        advice = "This account has a ranked game, so it cannot become a bot. Make a new one."
+        advice = gettext(
+            "This account has a ranked game, so it cannot become a bot. Make a new one."
+        )
         raise Conflict(advice, "has_ranked_game")
 
 

@@ -44,7 +44,7 @@ _ALL_IN_ONE_TRIP = f"""
     SELECT id::text, pg_notify('{CHANNEL}', wake_up) FROM saved"""
 
 # The fields needed to check a token, make a move and show the game. Others load when used.
-_PLAYER_FIELDS = (*SHOWN_FIELDS, *CHECKED_FIELDS, *TOLD_FIELDS)
+_PLAYER_FIELDS = (*SHOWN_FIELDS, *CHECKED_FIELDS, *TOLD_FIELDS, "language")
 _GAME_FIELDS = {field.name for field in Game._meta.fields} - {
     "deadline",
     "bot_due",

@@ -13,6 +13,8 @@ from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
+from core.i18n import gettext as _
+
 MAX_DEPTH = 32
 
 
@@ -31,11 +33,13 @@ def loads(content: bytes) -> dict[str, Any]:
     try:
         data = orjson.loads(body or b"{}")
     except orjson.JSONDecodeError as error:
-        raise ParseError(f"The body is not valid JSON: {error}.", "invalid") from None
+        raise ParseError(
+            _("The body is not valid JSON: {error}.", error=error), "invalid"
+        ) from None
     if not isinstance(data, dict):
-        raise ParseError("The body must be a JSON object.", "invalid")
+        raise ParseError(_("The body must be a JSON object."), "invalid")
     if body.count(b"[") + body.count(b"{") > MAX_DEPTH and _too_deep(data):
-        raise ParseError(f"JSON can be nested at most {MAX_DEPTH} deep.", "invalid")
+        raise ParseError(_("JSON can be nested at most {depth} deep.", depth=MAX_DEPTH), "invalid")
     return data
 
 

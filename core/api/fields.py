@@ -8,6 +8,8 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.fields import SkipField
 
+from core.i18n import gettext_lazy
+
 Serializer = serializers.Serializer[Any]
 
 
@@ -23,8 +25,8 @@ class OptionalText(serializers.CharField):
 
 class Choice(serializers.ChoiceField):
     def __init__(self, choices: Sequence[str], **options: Any) -> None:
-        advice: dict[str, Any] = {"invalid_choice": f"Choose from: {', '.join(choices)}."}
-        super().__init__(choices, error_messages=advice, **options)
+        advice: Any = gettext_lazy("Choose from: {choices}.", choices=", ".join(choices))
+        super().__init__(choices, error_messages={"invalid_choice": advice}, **options)
 
 
 @extend_schema_field(OpenApiTypes.ANY)

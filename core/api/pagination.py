@@ -13,6 +13,7 @@ from rest_framework.response import Response
 
 from core.api.requests import absolute_url, parse
 from core.db.batches import after
+from core.i18n import gettext as _
 
 DEFAULT_LIMIT, MAX_LIMIT = 50, 100
 
@@ -99,5 +100,5 @@ def _unsign(signer: signing.Signer, cursor: str) -> Any:
         return signer.unsign_object(cursor)
     except signing.BadSignature:
         raise serializers.ValidationError(
-            {"cursor": "This cursor is not from this list. Follow `next` as it is."}
+            {"cursor": _("This cursor is not from this list. Follow `next` as it is.")}
         ) from None

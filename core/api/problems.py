@@ -2,14 +2,19 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 from typing import Annotated, Any
 
+from django.utils.translation import get_language
 from msgspec import UNSET, UnsetType, to_builtins
 from rest_framework import exceptions
 
+from core.api.refusals import Unauthorized
 from core.api.shapes import Keywords, Shape
+from core.i18n import gettext as _
+from core.i18n import gettext_lazy
+from core.i18n.catalogues import ENGLISH
 
 CODES = {"throttled": "rate_limited", "permission_denied": "forbidden"}
 
@@ -32,6 +37,10 @@ class Problem:
     detail: str
     errors: dict[str, list[str]] = field(default_factory=dict)
     retry_after: int | None = None
+    token_lapsed: bool = False
+    """The token is good for nothing any more, so a socket that relies on it must close."""
+    language: str = ENGLISH
+    """That of `detail`, once it is `worded`."""
 
     @classmethod
     def of(cls, error: exceptions.APIException) -> "Problem":
@@ -40,10 +49,12 @@ class Problem:
         code = getattr(error.detail, "code", None) or error.default_code
         detail, wait = str(error.detail), getattr(error, "wait", None)
         if isinstance(error, exceptions.UnsupportedMediaType):
-            detail += " Send JSON, with Content-Type: application/json."
+            detail += " " + _("Send JSON, with Content-Type: application/json.")
         elif isinstance(error, exceptions.NotAuthenticated):
-            detail = "Sign in, and send the header Authorization: Bearer <access>."
-        return cls(error.status_code, CODES.get(code, code), detail, {}, wait and math.ceil(wait))
+            detail = _("Sign in, and send the header Authorization: Bearer <access>.")
+        lapsed = isinstance(error, Unauthorized) and error.lapsed
+        seconds = wait and math.ceil(wait)
+        return cls(error.status_code, CODES.get(code, code), detail, {}, seconds, lapsed)
 
     @classmethod
     def _invalid(cls, error: exceptions.ValidationError) -> "Problem":
@@ -54,6 +65,10 @@ class Problem:
         general = errors.pop("non_field_errors", [])
         by_field = [f"{name}: {' '.join(sentences)}" for name, sentences in errors.items()]
         return cls(400, "invalid", " ".join(general + by_field), errors)
+
+    def worded(self) -> "Problem":
+        """The problem fixed in the active language, so that another task can send it."""
+        return replace(self, detail=str(self.detail), language=get_language())
 
     def headers(self) -> dict[str, str]:
         challenge = {"WWW-Authenticate": "Bearer"} if self.status == 401 else {}
@@ -73,7 +88,9 @@ class Problem:
         )
 
 
-NO_ROUTE = Problem(404, "not_found", "There is no such route, or its id is no UUID. See /api/docs.")
+NO_ROUTE = Problem(
+    404, "not_found", gettext_lazy("There is no such route, or its id is no UUID. See /api/docs.")
+)
 
 
 def _sentences(detail: object) -> Iterator[str]:

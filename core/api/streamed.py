@@ -11,9 +11,11 @@ from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.utils.translation import override
 
 from core.api.codec import dumps
 from core.api.shapes import Shape
+from core.i18n.catalogues import ENGLISH
 
 CHUNK_BYTES, HEARTBEAT_SECONDS = 64 * 1024, 5
 STILL_WORKING = object()
@@ -35,7 +37,8 @@ class Spool(SpooledTemporaryFile[bytes]):
 def streamed(data: object) -> HttpResponseBase:
     """A JSON response that is sent in chunks. A short one goes whole, with its length."""
     chunks = _chunks(_pieces(data))
-    first, second = next(chunks), next(chunks, None)
+    with override(ENGLISH):  # As the rest will be, which is made after the request has ended.
+        first, second = next(chunks), next(chunks, None)
     if second is None:
         return HttpResponse(first, content_type="application/json")
     return StreamingHttpResponse(chain([first, second], chunks), content_type="application/json")

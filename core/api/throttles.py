@@ -14,17 +14,33 @@ from rest_framework.throttling import BaseThrottle
 
 from core.api.refusals import LimitReached
 from core.api.requests import client_address
+from core.i18n import gettext as _
+from core.i18n import ngettext, translatable
 
 logger = logging.getLogger(__name__)
 
 REST_SECONDS = 5
 COUNTED = "parlour.counted"
 """Set in the META of a request, to the counter of its view's own `rate`."""
-WHAT_IS_COUNTED = {
-    "sign_up": "new accounts",
-    "sign_in": "failed sign-ins",
-    "reset": "requests for a new password",
+TOO_MANY = {
+    "sign_up": translatable(
+        "There have been too many new accounts from your network's address, "
+        "{address}, which you may share with others."
+    ),
+    "sign_in": translatable(
+        "There have been too many failed sign-ins from your network's address, "
+        "{address}, which you may share with others."
+    ),
+    "reset": translatable(
+        "There have been too many requests for a new password from your network's address, "
+        "{address}, which you may share with others."
+    ),
 }
+"""For the limits that count something other than every request."""
+TOO_MANY_REQUESTS = translatable(
+    "There have been too many requests from your network's address, "
+    "{address}, which you may share with others."
+)
 
 
 class Counters:
@@ -77,7 +93,7 @@ def spend(name: str, caller: object) -> str | None:
     window, elapsed = divmod(time.time(), seconds)
     key = f"rate/{name}/{caller}/{window:.0f}"
     if _counters().count(key, seconds) > allowed:
-        if name in WHAT_IS_COUNTED:
+        if name in TOO_MANY:
             _counters().uncount(key)  # Or refusals would fill the room that `refund` makes.
         raise too_many(name, caller, wait=seconds - elapsed)
     return key
@@ -92,14 +108,15 @@ def refund(request: Request) -> None:
 def too_many(name: str, caller: object, wait: float) -> LimitReached:
     """The refusal of a user, or of an address, that is over the limit of this name."""
     if isinstance(caller, str):
-        cause = (
-            f"There have been too many {WHAT_IS_COUNTED.get(name, 'requests')} from your network's "
-            f"address, {caller}, which you may share with others."
-        )
+        cause = _(TOO_MANY.get(name, TOO_MANY_REQUESTS), address=caller)
     else:
-        cause = "You are sending requests too fast."
-    count, unit = (math.ceil(wait), "second") if wait <= 90 else (math.ceil(wait / 60), "minute")
-    advice = f"Try again in {count} {unit}{'s' * (count != 1)}."
+        cause = _("You are sending requests too fast.")
+    if wait <= 90:
+        count = math.ceil(wait)
+        advice = ngettext("Try again in {count} second.", "Try again in {count} seconds.", count)
+    else:
+        count = math.ceil(wait / 60)
+        advice = ngettext("Try again in {count} minute.", "Try again in {count} minutes.", count)
     return LimitReached(f"{cause} {advice}", "rate_limited", wait=wait)
 
 

@@ -16,9 +16,13 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
 from core.api.schemas import GENERATING, Json, name_in
+from core.i18n import gettext as _
+from core.i18n import translatable
 
 MAX_REPORTED = 10
 MAX_NAME_LENGTH = 64
+NO_FIELD = translatable("There is no such field.")
+NO_PARAMETER = translatable("There is no such query parameter.")
 
 Fields = dict[str, "Fields"]
 """The names in an object, each with the names inside it, if it is an object of a fixed shape."""
@@ -30,9 +34,9 @@ class Route(NamedTuple):
     answer: Fields
 
 
-def refuse_unknown(given: Iterable[str], known: Collection[str], what: str = "field") -> None:
+def refuse_unknown(given: Iterable[str], known: Collection[str], what: str = NO_FIELD) -> None:
     unknown = islice((name[:MAX_NAME_LENGTH] for name in given if name not in known), MAX_REPORTED)
-    if errors := {name: f"There is no such {what}. {_advice(name, known)}" for name in unknown}:
+    if errors := {name: f"{_(what)} {_advice(name, known)}" for name in unknown}:
         raise ValidationError(errors)
 
 
@@ -43,7 +47,7 @@ def check_request(request: Request) -> None:
     if not (body or request.query_params):
         return
     route = _route(request.resolver_match.func, method)
-    refuse_unknown(request.query_params, route.query, "query parameter")
+    refuse_unknown(request.query_params, route.query, NO_PARAMETER)
     # A body with an `id` is one of our own answers, edited and sent back with all its fields.
     _check_object(body, route.answer | route.body if "id" in body else route.body)
 
@@ -57,8 +61,10 @@ def _check_object(given: Mapping[str, Any], known: Fields) -> None:
 
 def _advice(name: str, known: Collection[str]) -> str:
     if nearest := get_close_matches(name.lower(), known, n=1):
-        return f"Did you mean `{nearest[0]}`?"
-    return f"The known ones are: {', '.join(known)}." if known else "This call takes none."
+        return _("Did you mean `{name}`?", name=nearest[0])
+    if known:
+        return _("The known ones are: {names}.", names=", ".join(known))
+    return _("This call takes none.")
 
 
 @cache

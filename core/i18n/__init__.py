@@ -4,17 +4,28 @@ A message is a whole English sentence with named places, as in `_("{name} has le
 The language is the one that is active in Django.
 """
 
+from typing import cast
+
 from django.utils.functional import lazy
 from django.utils.translation import get_language
 
 from core.i18n import catalogues
 from core.i18n.choice import answering, language_of, prefer
 
-__all__ = ["answering", "gettext", "gettext_lazy", "language_of", "ngettext", "prefer"]
+__all__ = [
+    "answering",
+    "gettext",
+    "gettext_lazy",
+    "language_of",
+    "look_up",
+    "ngettext",
+    "prefer",
+    "translatable",
+]
 
 
 def gettext(message: str, /, **values: object) -> str:
-    return catalogues.for_server(get_language()).gettext(message).format(**values)
+    return look_up(message).format(**values)
 
 
 def ngettext(one: str, many: str, count: int, /, **values: object) -> str:
@@ -23,5 +34,19 @@ def ngettext(one: str, many: str, count: int, /, **values: object) -> str:
     return message.format(**{"count": f"{count:,}", **values})
 
 
-gettext_lazy = lazy(gettext, str)
-"""For a message that is made before any request, such as a class's attribute."""
+_lazy = lazy(gettext, str)
+
+
+def gettext_lazy(message: str, /, **values: object) -> str:
+    """For a message that is made before any request, such as a class's attribute."""
+    return cast(str, _lazy(message, **values))
+
+
+def translatable(message: str) -> str:
+    """Puts a message in the catalogue, and leaves it in English until it is looked up."""
+    return message
+
+
+def look_up(message: str, language: str | None = None) -> str:
+    """A message's translation, with its places unfilled."""
+    return message and catalogues.for_server(language or get_language()).gettext(message)

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from babel.core import get_global
 from django.utils import translation
+from django.utils.translation import trans_real
 
-from core.i18n.catalogues import ENGLISH, codes
+from core.i18n.catalogues import ENGLISH, codes, for_server
 
 MAX_HEADER_LENGTH = 500
 _RANGE = re.compile(r"([a-z]{1,8}(?:-[a-z0-9]{1,8})*|\*)(?:\s*;\s*q=([01](?:\.\d*)?))?", re.ASCII)
@@ -32,18 +33,32 @@ def language_of(own: str | None, otherwise: str = ENGLISH) -> str:
 @contextmanager
 def answering(asked: str) -> Iterator[None]:
     """Speaks the language that was asked for, until `prefer` gives the user's own."""
-    token = _user_may_choose.set(True)
+    before, token = translation.get_language(), _user_may_choose.set(True)
     try:
-        with translation.override(asked):
-            yield
+        activate(asked)
+        yield
     finally:
         _user_may_choose.reset(token)
+        activate(before)
 
 
 def prefer(own: str | None) -> None:
     """Changes to a user's language. Outside `answering`, as in the admin, it does nothing."""
     if own and _user_may_choose.get() and own in codes():
-        translation.activate(own)
+        activate(own)
+
+
+def activate(language: str) -> None:
+    """Speaks it from now on, in this thread or task."""
+    if language != translation.get_language():
+        _lend_to_django(language)
+        translation.activate(language)
+
+
+@cache
+def _lend_to_django(language: str) -> None:
+    """Puts `server.po` ahead of Django's own catalogues. Django reads only compiled files."""
+    trans_real.translation(language).merge(for_server(language))
 
 
 @lru_cache(maxsize=256)

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.translation import get_language
 from rest_framework.request import Request
 
 from core.api.codec import dumps
 from core.api.requests import absolute_url, client_address
+from core.i18n.catalogues import ENGLISH
 from core.live.wakeups import WakeUp
 
 MAX_WAKE_UPS = 100
@@ -32,11 +34,12 @@ class Listener:
     """What their token stands for, if they gave one. A socket's changes when it is renewed."""
     woken: Any = None
     """Its `set` is called when any of a socket's feeds has news."""
+    language: str = ENGLISH
 
     @classmethod
     def of(cls, request: Request) -> "Listener":
         caller = getattr(request.auth, "caller", None)
-        return cls(client_address(request), absolute_url(request, ""), caller)
+        return cls(client_address(request), absolute_url(request, ""), caller, None, get_language())
 
 
 class Feed(ABC):

@@ -10,6 +10,7 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 
 from core.api.refusals import LimitReached
+from core.i18n import gettext as _
 from core.live.feeds import Feed
 from core.live.wakeups import WakeUp, committed
 
@@ -89,10 +90,12 @@ def stream(request: Request, feed: Feed) -> StreamStart:
 
 def _too_many(feed: Feed, cap: int) -> str:
     if feed.user_id:
-        return f"You have {cap} open streams, which is the limit."
-    return (
-        f"{cap} pages are already open at your network's address, {feed.owner}, "
-        "which you may share with others. Sign in, or play as a guest."
+        return _("You have {cap} open streams, which is the limit.", cap=cap)
+    return _(
+        "{cap} pages are already open at your network's address, {address}, "
+        "which you may share with others. Sign in, or play as a guest.",
+        cap=cap,
+        address=feed.owner,
     )
 
 
@@ -102,5 +105,5 @@ def _nudge(feeds: list[Feed], hint: WakeUp | None) -> None:
 
 
 @receiver(committed)
-def _wake_own_streams(hint: WakeUp, **_: object) -> None:
+def _wake_own_streams(hint: WakeUp, **kwargs: object) -> None:
     hub.deliver(hint)

@@ -12,6 +12,8 @@ from django.conf import settings
 from django.utils.http import parse_http_date_safe
 from rest_framework import serializers
 
+from core.i18n import gettext as _
+from core.i18n import look_up, translatable
 from core.jobs.registry import off_the_database
 from core.outbound.http_client import Unreachable, trust, within
 from core.outbound.outbox import Refused
@@ -32,7 +34,9 @@ class AddressField(serializers.CharField):
         try:
             within(LOOKUP_SECONDS, _addresses(_parse(url)))
         except (Refused, Unreachable) as trouble:
-            raise serializers.ValidationError(f"This cannot be called: {trouble}.") from None
+            # The reason is raised in English, because a delivery stores it too.
+            advice = _("This cannot be called: {reason}.", reason=look_up(str(trouble)))
+            raise serializers.ValidationError(advice) from None
         return url
 
 
@@ -82,11 +86,11 @@ def _parse(text: str) -> httpx.URL:
         url = httpx.URL(text)
         schemes = ("https", "http") if _is_exempt(url) else ("https",)
     except (httpx.InvalidURL, UnicodeError):
-        raise Refused("it is not a URL") from None
+        raise Refused(translatable("it is not a URL")) from None
     if url.scheme not in schemes or not url.raw_host:
-        raise Refused("it does not start with https:// and a host")
+        raise Refused(translatable("it does not start with https:// and a host"))
     if url.port is not None and not 0 < url.port < 2**16:
-        raise Refused("its port is out of range")
+        raise Refused(translatable("its port is out of range"))
     return url
 
 
@@ -95,10 +99,10 @@ async def _addresses(url: httpx.URL) -> list[str]:
     try:
         found = await lookup(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
-        raise Unreachable("its host was not found") from None
-    addresses = [str(address[0]) for *_, address in found]
+        raise Unreachable(translatable("its host was not found")) from None
+    addresses = [str(each[4][0]) for each in found]
     if not _is_exempt(url) and not all(_is_public(ip_address(each)) for each in addresses):
-        raise Refused("its host is not on the public internet")
+        raise Refused(translatable("its host is not on the public internet"))
     return addresses
 
 

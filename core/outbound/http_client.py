@@ -11,6 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import httpx
 
+from core.i18n import translatable
+
 T = TypeVar("T")
 
 SECONDS = 6.0
@@ -63,7 +65,7 @@ def within(seconds: float, work: Awaitable[T]) -> T:
     except asyncio.CancelledError:
         raise Unreachable("it had not answered when Parlour stopped") from None
     except TimeoutError:
-        raise Unreachable("it did not answer in time") from None
+        raise Unreachable(translatable("it did not answer in time")) from None
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise Unreachable(f"it could not be reached ({type(error).__name__})") from None
     finally:

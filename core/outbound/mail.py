@@ -13,6 +13,7 @@ from django.db import transaction
 from django.utils.crypto import salted_hmac
 
 from core.api.refusals import LimitReached
+from core.i18n import gettext as _
 from core.outbound import own_names
 from core.outbound.http_client import Unreachable
 from core.outbound.models import Mailbox
@@ -46,10 +47,12 @@ def link(path: str) -> str:
 def count_letter(kind: str, address: str) -> None:
     """Counts an email that anybody can ask for, or raises LimitReached. Each kind has its count."""
     digest = salted_hmac(f"mailbox/{kind}", address, algorithm="sha256").hexdigest()
-    mailbox, _ = Mailbox.objects.select_for_update().get_or_create(digest=digest)
+    mailbox = Mailbox.objects.select_for_update().get_or_create(digest=digest)[0]
     recent = [at for at in mailbox.letters if at > time.time() - DAY]
     if len(recent) >= MAX_EMAILS_PER_DAY:
-        advice = f"This address has had {MAX_EMAILS_PER_DAY} such letters in a day, the limit."
+        advice = _(
+            "This address has had {cap} such letters in a day, the limit.", cap=MAX_EMAILS_PER_DAY
+        )
         raise LimitReached(advice, wait=recent[0] + DAY - time.time())
     mailbox.letters = [*recent, time.time()]
     mailbox.save()

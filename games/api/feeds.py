@@ -10,6 +10,7 @@ from msgspec import UNSET, Raw
 from core.api.codec import dumps
 from core.api.refusals import Conflict
 from core.db.prepared import Lookup, made
+from core.i18n import gettext as _
 from core.live.feeds import Feed, Listener, message
 from core.live.wakeups import WakeUp
 from games import store
@@ -37,8 +38,12 @@ class GameFeed(Feed):
     def __init__(self, listener: Listener, game: Game, after: int) -> None:
         if after > game.seq:
             raise Conflict(
-                f"This game's log ends at entry {game.seq}, so it cannot resume after {after}. "
-                "The server may have been restored from a backup. Load the game afresh.",
+                _(
+                    "This game's log ends at entry {last}, so it cannot resume after {after}. "
+                    "The server may have been restored from a backup. Load the game afresh.",
+                    last=game.seq,
+                    after=after,
+                ),
                 "past_the_end",
             )
         super().__init__(listener, game.pk)
@@ -98,10 +103,10 @@ class Watch(GameFeed):
         return b"\n".join(map(self._push, entries))
 
     def _push(self, entry: Entry) -> bytes:
-        game = entry.game
-        key = (entry.seq, self.seat, self.opened, seat := game.seat_of(self.user_id))
+        game, language = entry.game, self.listener.language
+        key = (entry.seq, self.seat, self.opened, seat := game.seat_of(self.user_id), language)
         if key not in game.rendered:
-            shown = Raw(render_game(game, seat)) if _can_be_shown(entry) else UNSET
+            shown = Raw(render_game(game, seat, language)) if _can_be_shown(entry) else UNSET
             game.rendered[key] = dumps(EntryMessage(entry.game_id, self._shown(entry), shown))
         pushed: bytes = game.rendered[key]
         return pushed
@@ -110,7 +115,8 @@ class Watch(GameFeed):
 def entries_after(seen: Mapping[UUID, int]) -> list[Entry]:
     """The entries after these `seq`s, by game. Each has its `game`, in its newest state."""
     entries = []
-    for key, (game, _) in store.read_tables(list(seen)).items():
+    for key, loaded in store.read_tables(list(seen)).items():
+        game = loaded.game
         last = min(game.seq, seen[key] + ENTRIES_AT_ONCE)
         for row in _log.rows(key, seen[key] + 1, last) if last > seen[key] else ():
             entries.append(made(Entry, vars(_log.instance(Entry, row)), game=game))

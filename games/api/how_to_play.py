@@ -5,13 +5,13 @@ from functools import lru_cache
 from django.templatetags.static import static
 from markdown_it import MarkdownIt
 
-from games.rules import registry
+from games import translations
 
 
 def how_to_play(kind: str) -> str | None:
-    """As HTML, if the game has one."""
-    file = registry.file_of(kind, "how-to-play.md")
-    return render(kind, file.read_text(encoding="utf-8")) if file else None
+    """As HTML, if the game has one. It is in the active language if the game has that."""
+    file = translations.how_to_play_file(kind)
+    return render(kind, file.read_text(encoding="utf-8", errors="replace")) if file else None
 
 
 @lru_cache(maxsize=64)

@@ -6,12 +6,14 @@ from contextlib import ExitStack
 from uuid import UUID
 
 from django.templatetags.static import static
+from django.utils.translation import get_language
 from msgspec import Raw, to_builtins
 
 from accounts.models import User
 from accounts.serializers import present_user
 from core.api.codec import dumps
 from core.api.streamed import STILL_WORKING, Spool, whole
+from games import translations
 from games.api.how_to_play import how_to_play
 from games.api.shapes import (
     AnalysisShape,
@@ -48,25 +50,25 @@ Standing = tuple[int, bool, int | None, int | None, bool | None]
 
 def present_games(games: Sequence[Game], viewer: User | None) -> list[GameShape]:
     players = players_in(games, viewer)
-    return [_game(game, game.seat_of(viewer), players) for game in games]
+    return [_game(game, game.seat_of(viewer), players, get_language()) for game in games]
 
 
 def present_game(game: Game, viewer: User | None) -> GameShape:
     return present_games([game], viewer)[0]
 
 
-def render_played(played: Played, mover: UUID) -> bytes:
+def render_played(played: Played, mover: UUID, language: str) -> bytes:
     """The answer to a move."""
     game, entry = played
-    shown = Raw(render_game(game, game.seat_of(mover)))
+    shown = Raw(render_game(game, game.seat_of(mover), language))
     return dumps(PlayedShape(shown, present_entry(entry, entry.seat)))
 
 
-def render_game(game: Game, seat: int | None) -> bytes:
-    """The game's JSON, cached for each seat and for spectators. `game.players` must be loaded."""
-    if seat not in game.rendered:
-        game.rendered[seat] = dumps(_game(game, seat, game.players))
-    shown: bytes = game.rendered[seat]
+def render_game(game: Game, seat: int | None, language: str) -> bytes:
+    """The game's JSON, cached by viewer and language. `game.players` must be loaded."""
+    if (seat, language) not in game.rendered:
+        game.rendered[seat, language] = dumps(_game(game, seat, game.players, language))
+    shown: bytes = game.rendered[seat, language]
     return shown
 
 
@@ -155,8 +157,8 @@ def _report(report: SeatReport) -> SeatReportShape:
 def present_rules(rules: AnyGame) -> RulesShape:
     return RulesShape(
         kind=rules.kind,
-        name=rules.name,
-        summary=rules.summary,
+        name=translations.name_of(rules.kind),
+        summary=translations.in_words_of(rules.kind, rules.summary),
         rules_version=rules.version,
         min_seats=rules.seats[0],
         max_seats=rules.seats[-1],
@@ -176,14 +178,14 @@ def _board_file(kind: str, name: str) -> str | None:
     return static(f"games/{kind}/{name}") if registry.file_of(kind, f"static/{name}") else None
 
 
-def _game(game: Game, seat: int | None, players: Mapping[UUID, User]) -> GameShape:
+def _game(game: Game, seat: int | None, players: Mapping[UUID, User], language: str) -> GameShape:
     return GameShape(
         id=game.pk,
         kind=game.kind,
         options=game.shown_options,
         status=game.status,
         end_reason=game.end_reason,
-        **present_ranking(game.unranked_reason),
+        **present_ranking(game.unranked_reason, language),
         public=game.public,
         seq=game.seq,
         invite=game.invite_key,

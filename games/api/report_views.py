@@ -14,6 +14,7 @@ from accounts.serializers import FINDING, SOMEBODY, NamedUserSerializer
 from core.api.examples import example, examples
 from core.api.operations import operation
 from core.api.requests import parse
+from core.i18n import gettext as _
 from games.api.shapes import ReportedShape
 from games.services import reading
 
@@ -42,7 +43,9 @@ class ReportViewSet(ViewSet):
             game = reading.visible_game(game_id=body["game"], user=reporter)
             seat = game.seats.filter(user__username_key=names.fold(username)).first()
             if seat is None or seat.user is None:
-                raise ValidationError({"game": f"{username} did not play in this game."})
+                raise ValidationError(
+                    {"game": _("{name} did not play in this game.", name=username)}
+                )
             user = seat.user
         else:
             user = accounts.find(username)

@@ -9,6 +9,9 @@ from core.api.examples import example, examples
 from core.api.fields import Choice, Ignored, OptionalText, Serializer
 from core.api.requests import parse
 from core.api.schemas import ref
+from core.i18n import gettext as _
+from core.i18n import gettext_lazy
+from games import translations
 from games.bots import roster
 from games.models import Game
 from games.rules import registry, wire
@@ -34,17 +37,22 @@ class ActionField(serializers.JSONField):
 @extend_schema_field(ref("Kind"))
 class KindField(serializers.CharField):
     def to_internal_value(self, data: Any) -> str:
-        try:
-            return registry.get(super().to_internal_value(data)).kind
-        except registry.UnknownGame as error:
-            raise serializers.ValidationError(str(error)) from None
+        kind = super().to_internal_value(data)
+        if not registry.has(kind):
+            kinds = ", ".join(registry.current())
+            raise serializers.ValidationError(
+                _("There is no game {kind}. The kinds are: {kinds}.", kind=repr(kind), kinds=kinds)
+            )
+        return kind
 
 
 class NonceField(OptionalText, serializers.RegexField):
     def __init__(self) -> None:
         super().__init__(
             regex=NONCE_PATTERN,
-            error_messages={"invalid": "A nonce is up to 64 of A-Z, a-z, 0-9, _ and -."},
+            error_messages={
+                "invalid": gettext_lazy("A nonce is up to 64 of A-Z, a-z, 0-9, _ and -.")
+            },
             help_text="Your own share of the game's randomness. See the manual on fairness.",
         )
 
@@ -62,7 +70,7 @@ class RulesChoice(Serializer):
         try:
             options = wire.parse_options(rules, attrs.get("options"))
         except wire.Malformed as error:
-            raise serializers.ValidationError({"options": str(error)}) from None
+            raise serializers.ValidationError({"options": translations.explain(error)}) from None
         return attrs | {"rules": rules, "options": options}
 
 
@@ -92,7 +100,8 @@ class NewGameSerializer(RulesChoice):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         levels = roster.levels_of(attrs["kind"])
         if not set(attrs.get("bots", ())) <= set(levels):
-            raise serializers.ValidationError({"bots": f"This game has only: {', '.join(levels)}."})
+            advice = _("This game has only: {levels}.", levels=", ".join(levels))
+            raise serializers.ValidationError({"bots": advice})
         return super().validate(attrs)
 
 

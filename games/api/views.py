@@ -1,13 +1,17 @@
+from contextlib import suppress
 from typing import Any, cast
 from uuid import UUID
 
 from django.http import HttpResponse, HttpResponseBase
+from django.utils.translation import get_language
 from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.exceptions import APIException
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet, ViewSet
 
+from accounts.authentication import BearerAuthentication
 from accounts.callers import Caller, caller_of, user_if_any, user_of
 from accounts.scopes import needs
 from core.api.operations import operation
@@ -60,6 +64,9 @@ class RulesViewSet(ViewSet):
     @operation("list_rules")
     def retrieve(self, request: Request) -> Response:
         """Every kind of game, with JSON Schemas of its options and actions."""
+        # It needs no token, so one that is not valid is no error. A valid one sets the language.
+        with suppress(APIException):
+            BearerAuthentication().authenticate(request)
         kinds = [present_rules(rules) for rules in registry.current().values()]
         return Response(RulesListShape(kinds))
 
@@ -130,7 +137,9 @@ class MoveViewSet(AboutOneGame, ViewSet):
         """
         caller = cast(Caller, caller_of(request))
         played = mover.move_one(mover.Command(id, caller, *s.parse_move(request.data)))
-        return HttpResponse(render_played(played, caller.user_id), "application/json")
+        return HttpResponse(
+            render_played(played, caller.user_id, get_language()), "application/json"
+        )
 
 
 @extend_schema(tags=["games"], responses=GameShape)

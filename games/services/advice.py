@@ -1,6 +1,7 @@
 """Hints during a game, and the analysis after it."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -14,6 +15,7 @@ from rest_framework.exceptions import APIException, PermissionDenied
 from accounts.models import User
 from core.api.refusals import Unavailable
 from core.db.batches import one_by_one
+from core.i18n import gettext as _
 from games.bots import analysis, roster, search, thinker
 from games.bots.interface import Advice, Situation
 from games.bots.tables import NotReady, Tables, on_behalf_of
@@ -21,6 +23,7 @@ from games.bots.thinker import NoAnswer
 from games.models import Game
 from games.rules import Action, record
 from games.services import playing, reading
+from games.translations import name_of
 
 BUILDS_A_MINUTE = 5
 """For one user. Pig alone has 200 tables."""
@@ -49,20 +52,20 @@ def hint(*, game_id: UUID, user: User) -> Advice:
     game = reading.visible_game(game_id=game_id, user=user)
     seat = playing.own_seat(game, user)
     if not game.allows_hints:
-        raise PermissionDenied("There are no hints in a ranked game.", "ranked_game")
+        raise PermissionDenied(_("There are no hints in a ranked game."), "ranked_game")
     playing.require_turn(game, seat)
     if "expert" not in roster.levels_of(game.kind):
-        raise NotSolved(f"{game.rules.name} has no expert to ask.", "no_hint")
+        raise NotSolved(_("{game} has no expert to ask.", game=name_of(game.kind)), "no_hint")
     # Seeded from what the player knows, so that asking again gives the same hint.
     rng = np.random.default_rng([game.pk.int, game.seq])
     if not roster.has_own_expert(game.kind):
         try:
             action = searched(game, seat, rng)
         except NoAnswer:
-            advice = "The expert found no move in time. Try again in a few seconds."
+            advice = _("The expert found no move in time. Try again in a few seconds.")
             raise Unavailable(advice, "solving", wait=2) from None
         if action is None:
-            raise NotSolved("The expert cannot advise here without seeing a secret.", "no_hint")
+            raise NotSolved(_("The expert cannot advise here without seeing a secret."), "no_hint")
         return Advice(action)
     situation = Situation.of(game.match, game.parsed_options, seat)
     with _once_solved(), on_behalf_of(user.pk):
@@ -72,8 +75,7 @@ def hint(*, game_id: UUID, user: User) -> Advice:
 
 
 def analyse(game: Game) -> list[analysis.SeatReport]:
-    *_, reports = analysing(game)
-    return reports
+    return deque(analysing(game), maxlen=1).pop()
 
 
 def analysing(game: Game) -> Iterator[list[analysis.SeatReport]]:
@@ -82,10 +84,13 @@ def analysing(game: Game) -> Iterator[list[analysis.SeatReport]]:
     options, solution = game.parsed_options, roster.bots_of(game.kind).solution
     recipe = roster.recipe_for(game.kind, options)
     if solution is None or recipe is None:
-        reason = (
-            "it is not solved for these options" if solution else "this server has no solver for it"
+        name = name_of(game.kind)
+        advice = (
+            _("{game} has no exact analysis: it is not solved for these options.", game=name)
+            if solution
+            else _("{game} has no exact analysis: this server has no solver for it.", game=name)
         )
-        raise NotSolved(f"{game.rules.name} has no exact analysis: {reason}.", "no_analysis")
+        raise NotSolved(advice, "no_analysis")
     with _once_solved(), on_behalf_of(game.places[0].user):
         table = tables().get(recipe)
     log = one_by_one(game.log.order_by("seq").values("seq", "seat", "action", "events"))
@@ -98,5 +103,5 @@ def _once_solved() -> Iterator[None]:
     try:
         yield
     except NotReady:
-        advice = "The expert is still working this game out. Try again in a few seconds."
+        advice = _("The expert is still working this game out. Try again in a few seconds.")
         raise Unavailable(advice, "solving", wait=2) from None

@@ -2,8 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from uuid import UUID
 
 from django.db import DataError, IntegrityError
@@ -15,7 +16,10 @@ from accounts.models import User
 from core.api import throttles
 from core.api.refusals import Conflict
 from core.db.errors import DATABASE_TROUBLE
-from games import store
+from core.i18n import answering, language_of
+from core.i18n import gettext as _
+from core.i18n.catalogues import ENGLISH
+from games import store, translations
 from games.models import Entry, Game
 from games.rules import Action, wire
 from games.services import playing, rule_errors
@@ -38,6 +42,8 @@ class Command(NamedTuple):
     move: int | None = None
     metered: bool = False
     """It has yet to be counted against the caller's rate."""
+    language: str | None = None
+    """What the caller asked for, where no request has made a language active."""
 
 
 def move_all(commands: Sequence[Command], read: Read | None = None) -> list[Outcome]:
@@ -103,25 +109,44 @@ def play(*, game: Game, user: User, action: object, move: int | None = None) -> 
     return move_one(Command(game.pk, Caller.of(user), action, move))
 
 
+def language_of_refusal(command: Command, refusal: Exception) -> str:
+    return str(vars(refusal).get("language") or command.language or ENGLISH)
+
+
 def _apply(command: Command, loaded: store.LoadedGame | None, save: playing.Save) -> Played:
+    """Plays the command. One batch serves many users, so each refusal notes its own language."""
+    caller, user = command.caller, None
+    if isinstance(caller, Caller):
+        user = (loaded and loaded.players.get(caller.user_id)) or tokens.find_user(caller.user_id)
+    language = command.language and language_of(user and user.language, command.language)
+    try:
+        with nullcontext() if language in (None, ENGLISH) else answering(str(language)):
+            return _play(command, user, loaded, save)
+    except Exception as refusal:
+        vars(refusal)["language"] = language
+        raise
+
+
+def _play(
+    command: Command, user: User | None, loaded: store.LoadedGame | None, save: playing.Save
+) -> Played:
     caller, action = command.caller, command.action
     if isinstance(caller, Caller):
-        seated = loaded and loaded.players.get(caller.user_id)
-        user = caller.admit(seated or tokens.find_user(caller.user_id), command.game, "play")
+        user = caller.admit(user, command.game, "play")
         if command.metered:
             throttles.spend("user", caller.user_id)
     if loaded is None:
         raise NoSuchGame
     game = loaded.game.copy()
     game.players, game.rendered = loaded.players, {}
-    seat = playing.own_seat(game, user) if isinstance(caller, Caller) else caller
+    seat = playing.own_seat(game, cast(User, user)) if isinstance(caller, Caller) else caller
     try:
         if callable(action):
             parsed = action(game, seat)
         else:
             parsed = game.guard.run(wire.parse_action, game.rules, action)
     except wire.Malformed as error:
-        raise ValidationError({"action": str(error)}) from None
+        raise ValidationError({"action": translations.explain(error)}) from None
     if command.move is not None and command.move != game.moves_by(seat):
         seats = game.seats_of(game.places[seat].user) or [seat]
         return Played(game, _already_made(game, seats, parsed, command.move))
@@ -134,7 +159,11 @@ def _already_made(game: Game, seats: Sequence[int], action: Action, move: int) -
         entry = _find_move(game, seats, move)
         if entry and entry.action == wire.dump(action):
             return entry
-    advice = f"Your next move is number {current}, not {move}. Fetch the game, and choose again."
+    advice = _(
+        "Your next move is number {current}, not {move}. Fetch the game, and choose again.",
+        current=current,
+        move=move,
+    )
     raise Conflict(advice, "stale_move")
 
 

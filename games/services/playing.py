@@ -14,8 +14,10 @@ from rest_framework.exceptions import APIException, PermissionDenied
 from accounts.models import User
 from core.api.refusals import Conflict
 from core.db.prepared import made
+from core.i18n import gettext as _
+from core.i18n import gettext_lazy
 from core.live.wakeups import WakeUp
-from games import overruns, store
+from games import overruns, store, translations
 from games.models import Entry, Game, Seat
 from games.rules import Action, IllegalAction, wire
 from games.rules.engine import Departure, Halt, Progress
@@ -41,12 +43,12 @@ class AgainstTheRules(APIException):
 
 class GameOver(Conflict):
     default_code = "game_over"
-    default_detail = "The game is over."
+    default_detail = gettext_lazy("The game is over.")
 
 
 class NotYourTurn(Conflict):
     default_code = "not_your_turn"
-    default_detail = "It is not your turn."
+    default_detail = gettext_lazy("It is not your turn.")
 
 
 class Played(NamedTuple):
@@ -110,7 +112,7 @@ def own_seat(game: Game, user: User) -> int:
     seat = game.seat_of(user)
     if seat is None:
         raise (
-            PermissionDenied("You are only watching.", "not_a_player")
+            PermissionDenied(_("You are only watching."), "not_a_player")
             if game.public
             else NoSuchGame
         )
@@ -124,7 +126,7 @@ def require_turn(game: Game, seat: int) -> None:
     if game.over:
         raise GameOver
     if seat not in game.match.still_in:
-        raise NotYourTurn("You are out of this game.")
+        raise NotYourTurn(_("You are out of this game."))
     if seat not in game.match.awaited:
         raise NotYourTurn
 
@@ -134,7 +136,7 @@ def make_move(game: Game, seat: int, action: Action, save: Save = store.save_ste
     try:
         progress = game.match.play(seat, action, game.chance)
     except IllegalAction as refusal:
-        raise AgainstTheRules(str(refusal)) from None
+        raise AgainstTheRules(translations.reason_for(game.kind, refusal)) from None
     progress.match.view(seat)  # If the rules cannot show the move, it is not stored either.
     # The log starts at 0, and needs room for this move and for the ending.
     too_long = game.seq + 3 >= MAX_ENTRIES and not progress.match.over
@@ -150,7 +152,7 @@ def withdraw(game: Game, seats: Sequence[int], reason: Departure) -> Entry:
     if game.over:
         raise GameOver
     if not set(seats) <= set(game.match.still_in):
-        raise Conflict("That seat is already out of the game.", "already_out")
+        raise Conflict(_("That seat is already out of the game."), "already_out")
     return append(game, game.match.withdraw(seats, reason, game.chance), sole(seats))
 
 

@@ -9,13 +9,15 @@ from rest_framework.exceptions import NotFound
 from accounts.models import SHOWN_FIELDS, User
 from core.api.refusals import Conflict
 from core.db.batches import one_by_one
+from core.i18n import gettext as _
+from core.i18n import gettext_lazy
 from games.models import Entry, Game, Seat
 
 M = TypeVar("M", bound=Model)
 
 
 class NoSuchGame(NotFound):
-    default_detail = "There is no such game, or you are not in it."
+    default_detail = gettext_lazy("There is no such game, or you are not in it.")
 
 
 def visible_game(*, game_id: UUID, user: User | None) -> Game:
@@ -28,7 +30,7 @@ def visible_game(*, game_id: UUID, user: User | None) -> Game:
 def finished_game(*, game_id: UUID, user: User | None) -> Game:
     game = visible_game(game_id=game_id, user=user)
     if not game.over:
-        raise Conflict("This is only given once the game is over.", "game_not_over")
+        raise Conflict(_("This is only given once the game is over."), "game_not_over")
     return game
 
 

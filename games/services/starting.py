@@ -10,6 +10,8 @@ from accounts import blocks
 from accounts import services as accounts
 from accounts.models import User
 from core.api.refusals import Conflict, require_room
+from core.i18n import gettext as _
+from core.i18n import ngettext
 from games.models import Commitment, Game, Origin, Place, Seat
 from games.overruns import GameGuard
 from games.ranking import Unranked
@@ -18,6 +20,7 @@ from games.rules.chance import commitment_to, new_secret
 from games.rules.engine import Match, Progress
 from games.rules.interface import AnyGame
 from games.services import playing, repeats
+from games.translations import name_of
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,9 @@ def take_secret(*, user: User, commitment: str | None) -> str:
     held = user.commitments.filter(pk=commitment.lower())
     row = held.first()
     if row is None or not held.delete()[0]:
-        raise ValidationError({"commitment": "This commitment is not yours, or was already used."})
+        raise ValidationError(
+            {"commitment": _("This commitment is not yours, or was already used.")}
+        )
     return row.secret
 
 
@@ -63,16 +68,29 @@ def is_open(rules: AnyGame) -> bool:
 
 def require_open(rules: AnyGame) -> None:
     if not is_open(rules):
-        raise Conflict(f"This server takes no new games of {rules.name}.", "kind_closed")
+        advice = _("This server takes no new games of {game}.", game=name_of(rules.kind))
+        raise Conflict(advice, "kind_closed")
 
 
 def require_seat_count(rules: AnyGame, seats: int, *, field: str) -> None:
     if seats not in rules.seats:
         fewest, most = rules.seats[0], rules.seats[-1]
-        needed = str(most) if fewest == most else f"{fewest} to {most}"
-        raise ValidationError(
-            {field: f"{rules.name} needs {needed} seats, and this makes {seats}."}
-        )
+        values = {"game": name_of(rules.kind), "seats": seats}
+        if fewest == most:
+            advice = ngettext(
+                "{game} needs {count} seat, and this makes {seats}.",
+                "{game} needs {count} seats, and this makes {seats}.",
+                most,
+                **values,
+            )
+        else:
+            advice = _(
+                "{game} needs {fewest} to {most} seats, and this makes {seats}.",
+                fewest=fewest,
+                most=most,
+                **values,
+            )
+        raise ValidationError({field: advice})
 
 
 def why_unranked(

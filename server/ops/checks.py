@@ -25,6 +25,7 @@ from core.outbound import mail
 from core.outbound.models import Delivery
 from games.rules import registry as games
 from games.services import rule_errors
+from server.ops import messages
 from server.ops.database import database_name, newer_database
 from server.ops.monitoring.probes import worker_is_running
 
@@ -85,6 +86,11 @@ def games_are_installed(**kwargs: Any) -> list[CheckMessage]:
         if not games.has(kind)
     ]
     return [*found]
+
+
+@registry.register(SETTINGS, deploy=True)
+def translations_can_be_used(**kwargs: Any) -> list[CheckMessage]:
+    return [Warning(fault, "Players get English instead.") for fault in messages.faults()]
 
 
 @registry.register(SETTINGS, deploy=True)

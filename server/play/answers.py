@@ -19,6 +19,7 @@ from core.api.problems import Problem
 from server.ops.monitoring.requests import RequestLog
 from server.play.asgi import Headers, Scope, Send, for_django, send_answer
 from server.site import errors
+from server.site.languages import Language
 
 T = TypeVar("T")
 View = Callable[[HttpRequest], HttpResponse]
@@ -49,7 +50,7 @@ async def from_django(scope: Scope) -> Any:
 
 def with_headers(view: View) -> View:
     """The view, inside the middleware that adds headers to an answer of the API."""
-    outermost: Any = CorsMiddleware(SecurityMiddleware(XFrameOptionsMiddleware(view)))  # type: ignore[arg-type]
+    outermost: Any = CorsMiddleware(SecurityMiddleware(Language(XFrameOptionsMiddleware(view))))  # type: ignore[arg-type]
     return outermost  # type: ignore[no-any-return]
 
 

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from core.api.problems import Problem
 from core.api.refusals import LimitReached
+from core.i18n import gettext_lazy
 from server.ops.monitoring.probes import health
 from server.play import answers, http_moves, sockets, streams
 from server.play.asgi import App, Message, Receive, Scope, Send, for_django, read_body
@@ -19,7 +20,9 @@ from server.site.middleware import routed_path
 SOCKET = "/api/v1/socket"
 STREAM = re.compile(r"/api/v1/(me|games/[^/]+)/stream")
 MOVE = re.compile(r"/api/v1/games/([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})/moves")
-STALLED = Problem(503, "moves_stalled", "Moves cannot be made just now.", retry_after=2)
+STALLED = Problem(
+    503, "moves_stalled", gettext_lazy("Moves cannot be made just now."), retry_after=2
+)
 
 
 class Application:

@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from core.api.problems import Problem
+from core.i18n import gettext_lazy
 from server.site.errors import MAX_BODY_BYTES, TOO_LARGE
 
 Message = dict[str, Any]
@@ -16,7 +17,11 @@ Send = Callable[[Message], Awaitable[None]]
 App = Callable[[Scope, Receive, Send], Awaitable[None]]
 
 BODY_SECONDS = 10
-TOO_SLOW = Problem(408, "too_slow", f"The body did not arrive in {BODY_SECONDS} seconds.")
+TOO_SLOW = Problem(
+    408,
+    "too_slow",
+    gettext_lazy("The body did not arrive in {seconds} seconds.", seconds=BODY_SECONDS),
+)
 ARRIVED = "parlour.arrived"
 """In the scope once the whole request has come, so that reading it needs no timer."""
 

@@ -7,6 +7,7 @@ from typing import Any, cast
 from httptools import HttpResponseParser
 
 from core.api.problems import Problem
+from core.i18n import gettext_lazy
 from server.play import answers
 from server.play.asgi import Headers, Receive, Scope, Send
 
@@ -15,8 +16,10 @@ SECONDS_TO_ANSWER, SECONDS_TO_BE_READY = 60, 5
 NO_ANSWER = Problem(
     503,
     "unavailable",
-    "Part of the server is restarting. If you were changing something, check whether it was "
-    "saved before you try again.",
+    gettext_lazy(
+        "Part of the server is restarting. If you were changing something, check whether it was "
+        "saved before you try again."
+    ),
     retry_after=1,
 )
 OF_ONE_CONNECTION = {b"connection", b"keep-alive", b"transfer-encoding", b"upgrade", b"expect"}

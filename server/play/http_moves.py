@@ -19,6 +19,7 @@ from accounts.callers import Caller
 from core.api.codec import dumps, loads
 from core.api.problems import Problem
 from core.api.unknown_fields import refuse_unknown
+from core.i18n.choice import answering, asked_for, language_of
 from games.api.presenters import render_played
 from games.api.serializers import MOVE_FIELDS, parse_move
 from games.services.mover import Command
@@ -39,18 +40,19 @@ async def serve(game: UUID, scope: Scope, body: bytes, send: Send, queue: MoveQu
     media_type = given.get(b"content-type", b"").partition(b";")[0].strip().lower()
     if scope["query_string"].strip(b"&") or media_type != JSON.encode():
         return False
+    asked = asked_for(given.get(b"accept-language", b"").decode("latin-1"))
     try:
         headers = _common_headers(scope["scheme"], given.get(b"host", b""), given.get(b"origin"))
         token = token_in(given.get(b"authorization", b"").decode("latin-1")) or ""
         caller = tokens.read(tokens.AccessToken, token).caller
         refuse_unknown(move := loads(body), MOVE_FIELDS)
-        command = Command(game, caller, *parse_move(move), metered=True)
+        command = Command(game, caller, *parse_move(move), metered=True, language=asked)
     except (APIException, DisallowedHost):
         return False
 
     decided: asyncio.Future[Played | Problem] = asyncio.get_running_loop().create_future()
     queue.submit(command, partial(_settle, decided))
-    status, own_headers, content = _answer_to(await decided, caller)
+    status, own_headers, content = _answer_to(await decided, caller, asked)
     name = request_id(given.get(b"x-request-id", b"").decode("latin-1"))
     log(name, "POST", scope["path"], ROUTE, status, began)
     own = [(key.lower().encode(), value.encode()) for key, value in own_headers.items()]
@@ -73,7 +75,7 @@ def _common_headers(scheme: str, host: bytes, origin: bytes | None) -> Headers:
     )
     request.get_host()
     response = answers.with_headers(lambda request: HttpResponse())(request)
-    del response["Content-Type"]
+    del response["Content-Type"], response["Content-Language"]
     return answers.headers_of(response)
 
 
@@ -82,11 +84,16 @@ def _settle(decided: "asyncio.Future[Played | Problem]", outcome: Played | Probl
         decided.set_result(outcome)
 
 
-def _answer_to(outcome: Played | Problem, caller: Caller) -> tuple[int, dict[str, str], bytes]:
+def _answer_to(
+    outcome: Played | Problem, caller: Caller, asked: str
+) -> tuple[int, dict[str, str], bytes]:
     if isinstance(outcome, Played):
         try:
-            return 200, {"Content-Type": JSON}, render_played(outcome, caller.user_id)
+            language = language_of(outcome.game.players[caller.user_id].language, asked)
+            content = render_played(outcome, caller.user_id, language)
+            return 200, {"Content-Type": JSON, "Content-Language": language}, content
         except Exception as error:
-            outcome = problem_of(error)
-    headers = outcome.headers() | {"Content-Type": "application/problem+json"}
-    return outcome.status, headers, dumps(outcome.rfc_9457())
+            with answering(asked):
+                outcome = problem_of(error).worded()
+    headers = {"Content-Type": "application/problem+json", "Content-Language": outcome.language}
+    return outcome.status, outcome.headers() | headers, dumps(outcome.rfc_9457())

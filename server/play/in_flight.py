@@ -12,7 +12,11 @@ from rest_framework.exceptions import APIException
 from accounts import tokens
 from accounts.authentication import token_in
 from core.api import throttles
+from core.i18n import answering
+from core.i18n.catalogues import ENGLISH
+from server.play.answers import request_of
 from server.play.asgi import Receive, Scope
+from server.site.languages import asked_language
 
 SHARE_OF_A_CALLER, SHARE_OF_AN_ADDRESS = 1 / 4, 3 / 4
 MAX_PENDING = 2000
@@ -38,7 +42,8 @@ class InFlight:
         own = self._slots_of((address, caller), SHARE_OF_A_CALLER)
         shared = self._slots_of(address, SHARE_OF_AN_ADDRESS)
         if settings.THROTTLE and shared.pending >= MAX_PENDING:
-            raise throttles.too_many("in_flight", address, wait=1)
+            with answering(asked_language(request_of(scope)) or ENGLISH):
+                raise throttles.too_many("in_flight", address, wait=1)
         started = False
 
         async def work_in_turn() -> None:

@@ -14,6 +14,7 @@ from django.conf import settings
 from django.db import OperationalError, connection
 
 from core.api.problems import Problem
+from core.i18n.choice import answering
 from core.jobs.budget import Budget
 from games import store
 from games.services import mover
@@ -91,7 +92,9 @@ class MoveQueue:
                 # Those still waiting are refused too, or each batch would sit out its own timeout.
                 problem, refused, self._waiting = problem_of(error), self._waiting, {}
                 for move in (move for line in refused.values() for move in line):
-                    move.done(problem)
+                    with answering(mover.language_of_refusal(move.command, error)):
+                        worded = problem.worded()
+                    move.done(worded)
             else:
                 for command, outcome in zip(batch, outcomes, strict=True):
                     if outcome is not None:
@@ -147,7 +150,12 @@ class MoveQueue:
         command, done = line.popleft()
         if line:
             self._waiting[command.game] = line
-        done(outcome if isinstance(outcome, Played) else problem_of(outcome))
+        if isinstance(outcome, Played):
+            done(outcome)
+        else:
+            with answering(mover.language_of_refusal(command, outcome)):
+                problem = problem_of(outcome).worded()
+            done(problem)
 
 
 def _move_unless_locked(command: Command) -> Played | None:

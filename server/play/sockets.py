@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
 from rest_framework import serializers as f
@@ -18,9 +18,12 @@ from core.api import throttles
 from core.api.codec import dumps, loads
 from core.api.fields import OptionalText, Serializer
 from core.api.problems import Problem
-from core.api.refusals import LimitReached, Unauthorized
+from core.api.refusals import LimitReached
 from core.api.requests import parse
 from core.api.unknown_fields import refuse_unknown
+from core.i18n import gettext as _
+from core.i18n import gettext_lazy
+from core.i18n.choice import activate, answering, language_of
 from core.live.feeds import Feed, Listener
 from core.live.hub import hub
 from core.live.wakeups import WakeUp
@@ -44,6 +47,7 @@ from server.play.views import Handshake
 from server.site.errors import problem_of
 
 Json = dict[str, Any]
+T = TypeVar("T")
 
 HELLO_SECONDS = 10
 MAX_WATCHES = 200
@@ -60,7 +64,7 @@ FIELDS = {
 class NotText(APIException):
     status_code = 415
     default_code = "unsupported_media_type"
-    default_detail = "This is a binary message. Send JSON as text."
+    default_detail = gettext_lazy("This is a binary message. Send JSON as text.")
 
 
 class HelloSerializer(Serializer):
@@ -120,6 +124,7 @@ class Socket:
 
     async def run(self, receive: Receive) -> None:
         out = self._out
+        activate(self._listener.language)
         try:
             while not out.closed and (frame := await receive())["type"] == "websocket.receive":
                 out.owed += 1
@@ -142,7 +147,8 @@ class Socket:
             request |= loads(frame["text"].encode())
             kind = request.get("type")
             if not isinstance(kind, str) or kind not in FIELDS:
-                raise ValidationError({"type": f"Choose from: {', '.join(FIELDS)}."})
+                advice = _("Choose from: {choices}.", choices=", ".join(FIELDS))
+                raise ValidationError({"type": advice})
             refuse_unknown(request, FIELDS[kind])
             if kind == "hello":
                 token = parse(HelloSerializer, request).get("token")
@@ -150,7 +156,7 @@ class Socket:
                 counted = True
                 answer(await self._hello(caller))
             elif "" not in self._out.feeds:
-                raise ParseError("Send a hello first.", "no_hello")
+                raise ParseError(_("Send a hello first."), "no_hello")
             elif kind == "move":
                 self._moves.submit(self._command(request), answer)
             elif kind == "watch":
@@ -165,12 +171,12 @@ class Socket:
             problem = problem_of(error)
             answer(problem if counted else await self._count_refusal(problem))
             if request.get("type") == "hello" and problem.code == "limit_reached":
-                self._out.close(TOO_MANY, problem.detail)
+                self._out.close(TOO_MANY, "There are too many open streams.")
 
     async def _count_refusal(self, problem: Problem) -> Problem:
         """Counts a malformed request against the rate limit, as HTTP does, and gives its error."""
         try:
-            await on_a_reader(lambda: self._spend(self._listener.caller))
+            await self._read(lambda: self._spend(self._listener.caller))
         except Exception as error:
             return problem_of(error)
         return problem
@@ -194,18 +200,14 @@ class Socket:
                 status,
                 began,
             )
-        if (
-            isinstance(outcome, Problem)
-            and kind != "hello"
-            and outcome.detail == Unauthorized.default_detail
-        ):
+        if isinstance(outcome, Problem) and kind != "hello" and outcome.token_lapsed:
             self._out.close(*BAD_TOKEN)
 
     async def _hello(self, caller: Caller | None) -> Json:
         listener, renewing = self._listener, "" in self._out.feeds
-        user = await on_a_reader(lambda: self._admit(caller, caller and caller.only_game))
+        user = await self._read(lambda: self._admit(caller, caller and caller.only_game))
         if renewing and _identity(caller) != _identity(listener.caller):
-            raise ValidationError({"token": "A socket cannot change hands. Open a new one."})
+            raise ValidationError({"token": _("A socket cannot change hands. Open a new one.")})
         listener.caller = caller
         if not renewing:
             self._out.follow(Presence(listener, ""))
@@ -224,14 +226,16 @@ class Socket:
             found = read_marks.open_game(game_id=game, user=user)
             return found, present_game(found, user)
 
-        found, shown = await on_a_reader(read)
+        found, shown = await self._read(read)
         others = [
             feed
             for feed in self._out.feeds.values()
             if isinstance(feed, Watch) and feed.topic != str(game)
         ]
         if len(others) >= MAX_WATCHES:
-            raise LimitReached(f"This socket watches {MAX_WATCHES} games, which is the limit.")
+            raise LimitReached(
+                _("This socket watches {cap} games, which is the limit.", cap=MAX_WATCHES)
+            )
         self._out.follow(Watch(self._listener, found, found.seq if after is None else after))
         return {"game": shown}
 
@@ -242,11 +246,27 @@ class Socket:
             game = UUID(request["game"])
         except (KeyError, ValueError, AttributeError, TypeError):
             game = parse(AboutGameSerializer, request)["game"]
-        return Command(game, self._listener.caller, *parse_move(request), metered=True)
+        caller, language = self._listener.caller, self._listener.language
+        return Command(game, caller, *parse_move(request), metered=True, language=language)
+
+    async def _read(self, read: Callable[[], T]) -> T:
+        """Reads in the listener's language. This task then speaks whichever that left it with."""
+
+        def in_language() -> T:
+            with answering(self._listener.language):
+                return read()
+
+        try:
+            return await on_a_reader(in_language)
+        finally:
+            activate(self._listener.language)
 
     def _admit(self, caller: Caller | None, game: UUID | None) -> User | None:
         """Checks the token against the database, and counts the request."""
         user = caller.admit(tokens.find_user(caller.user_id), game, "read") if caller else None
+        if user:
+            self._listener.language = language_of(user.language, self._listener.language)
+            activate(self._listener.language)
         self._spend(caller)
         return user
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from accounts import tokens
 from core.api.refusals import Unauthorized
 from core.db.errors import DATABASE_TROUBLE
+from core.i18n.choice import answering, language_of
 from core.jobs.budget import Budget
 from core.jobs.threads import RETRY_SECONDS
 from core.live.feeds import Feed
@@ -90,9 +91,12 @@ async def news_of(feed: Feed) -> bytes:
 
     def read() -> bytes:
         caller = feed.listener.caller
-        if caller and not caller.is_honoured_by(tokens.find_user(caller.user_id)):
+        user = caller and tokens.find_user(caller.user_id)
+        if caller and not caller.is_honoured_by(user):
             raise Unauthorized
-        return b"" if feed.done else feed.read(hints, everything=behind)
+        feed.listener.language = language_of(user and user.language, feed.listener.language)
+        with answering(feed.listener.language):
+            return b"" if feed.done else feed.read(hints, everything=behind)
 
     try:
         return await on_a_reader(read)

@@ -8,6 +8,8 @@ from rest_framework.request import Request
 
 from accounts.views import SignInViewSet
 from core.api.operations import operation
+from core.i18n import gettext as _
+from core.i18n import gettext_lazy
 from core.live.feeds import Listener
 
 
@@ -24,7 +26,9 @@ class Handshake(HttpResponse):
 class NotASocket(APIException):
     status_code = 426
     default_code = "upgrade_required"
-    default_detail = "This is a WebSocket. If you opened it as one, a proxy does not pass those."
+    default_detail = gettext_lazy(
+        "This is a WebSocket. If you opened it as one, a proxy does not pass those."
+    )
 
 
 @extend_schema(tags=["games"])
@@ -48,5 +52,5 @@ class SocketViewSet(SignInViewSet):
             *own,
             *settings.CORS_ALLOWED_ORIGINS,
         ):
-            raise PermissionDenied("CORS_ALLOWED_ORIGINS does not list this origin.")
+            raise PermissionDenied(_("CORS_ALLOWED_ORIGINS does not list this origin."))
         return Handshake(Listener.of(request))

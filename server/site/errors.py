@@ -15,15 +15,35 @@ from compat.yahtzee import errors as yahtzee_errors
 from core.api.codec import dumps
 from core.api.problems import NO_ROUTE, Problem
 from core.db.errors import DATABASE_TROUBLE
+from core.i18n import gettext as _
+from core.i18n import gettext_lazy
 
 logger = logging.getLogger(__name__)
 
 MAX_BODY_BYTES = settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0
-TOO_LARGE = Problem(413, "too_large", f"A request's body can be at most {MAX_BODY_BYTES:,} bytes.")
-CRASH = Problem(500, "server_error", "The server hit a bug, and has logged it.")
-NO_DATABASE = Problem(
-    503, "unavailable", "The database cannot be used just now. Try again shortly.", retry_after=2
+TOO_LARGE = Problem(
+    413,
+    "too_large",
+    gettext_lazy("A request's body can be at most {size} bytes.", size=format(MAX_BODY_BYTES, ",")),
 )
+CRASH = Problem(500, "server_error", gettext_lazy("The server hit a bug, and has logged it."))
+NO_DATABASE = Problem(
+    503,
+    "unavailable",
+    gettext_lazy("The database cannot be used just now. Try again shortly."),
+    retry_after=2,
+)
+PAGE_TITLES = {
+    400: gettext_lazy("Bad Request"),
+    403: gettext_lazy("Forbidden"),
+    404: gettext_lazy("Not Found"),
+    408: gettext_lazy("Request Timeout"),
+    413: gettext_lazy("Content Too Large"),
+    429: gettext_lazy("Too Many Requests"),
+    500: gettext_lazy("Internal Server Error"),
+    503: gettext_lazy("Service Unavailable"),
+}
+"""For people. In JSON, a problem's `title` is HTTP's own phrase in every language."""
 
 
 def is_api(path: str) -> bool:
@@ -45,7 +65,9 @@ def respond(request: HttpRequest, problem: Problem) -> HttpResponse:
         body = problem.rfc_9457()
         response = HttpResponse(dumps(body), "application/problem+json", problem.status)
     else:
-        response = render(request, "error.html", problem.rfc_9457(), status=problem.status)
+        shown = problem.rfc_9457()
+        shown["title"] = PAGE_TITLES.get(problem.status, shown["title"])
+        response = render(request, "error.html", shown, status=problem.status)
     for name, value in problem.headers().items():
         response[name] = value
     return response
@@ -76,16 +98,16 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse 
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return respond(request, Problem(400, "invalid", "The request is malformed."))
+    return respond(request, Problem(400, "invalid", _("The request is malformed.")))
 
 
 def forbidden(request: HttpRequest, exception: PermissionDenied) -> HttpResponse:
-    return respond(request, Problem(403, "forbidden", str(exception) or "You may not do this."))
+    return respond(request, Problem(403, "forbidden", str(exception) or _("You may not do this.")))
 
 
 def form_refused(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Django's check against forged forms failed. Behind a tunnel, every form fails it."""
-    advice = (
+    advice = _(
         "The form was refused. Allow cookies, reload its page and try again. If this server is "
         "behind a proxy or a tunnel, its operator must set PUBLIC_URL to the address that your "
         "browser shows, with https:// if it has that, and restart it."
@@ -94,7 +116,7 @@ def form_refused(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Http404) -> HttpResponse:
-    no_page = Problem(404, "not_found", "There is no such page.")
+    no_page = Problem(404, "not_found", _("There is no such page."))
     return respond(request, NO_ROUTE if is_api(request.path_info) else no_page)
 
 

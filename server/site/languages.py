@@ -9,13 +9,28 @@ from django.utils.translation import get_language
 
 from core.i18n.choice import answering, asked_for
 
-API, SOCKET = "/api/v1/", "/api/v1/socket/"
+API, SOCKET, SCHEMA = "/api/v1/", "/api/v1/socket/", "/api/v1/schema/"
 SAME_FOR_ALL = (
     # The outside wire formats, and the API's own documents.
     *("/api/", "/_ah/", "/gaas/", "/login_example.html/"),
     *("/admin/", "/health/", "/ready/", "/metrics/"),
     *("/static/", "/messages/"),
 )
+
+
+def asked_language(request: HttpRequest) -> str | None:
+    """None where the answer is in English whatever is asked."""
+    path = f"{request.path_info}/"
+    if path.startswith(SAME_FOR_ALL) and (not path.startswith(API) or path.startswith(SCHEMA)):
+        return None
+    cookie = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME) if _heeds_cookie(request) else None
+    return asked_for(request.META.get("HTTP_ACCEPT_LANGUAGE", ""), cookie)
+
+
+def _heeds_cookie(request: HttpRequest) -> bool:
+    """A page's script sets Accept-Language on its calls, but cannot on opening a socket."""
+    path = f"{request.path_info}/"
+    return not path.startswith(API) or path.startswith(SOCKET)
 
 
 class Language:
@@ -25,18 +40,11 @@ class Language:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        path = f"{request.path_info}/"
-        in_api = path.startswith(API) and not path.startswith(f"{API}schema/")
-        if not in_api and path.startswith(SAME_FOR_ALL):
+        if not (asked := asked_language(request)):
             return self.get_response(request)
-
-        # A page's script can set Accept-Language on its calls, but not on opening a socket.
-        by_cookie = not in_api or path.startswith(SOCKET)
-        cookie = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME) if by_cookie else None
-        with answering(asked_for(request.META.get("HTTP_ACCEPT_LANGUAGE", ""), cookie)):
+        with answering(asked):
             response = self.get_response(request)
             response.setdefault("Content-Language", get_language())
-        patch_vary_headers(
-            response, ["Accept-Language", "Cookie" if by_cookie else "Authorization"]
-        )
+        own_choice = "Cookie" if _heeds_cookie(request) else "Authorization"
+        patch_vary_headers(response, ["Accept-Language", own_choice])
         return response

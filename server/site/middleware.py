@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 
 from core.api.problems import Problem
 from core.db.errors import DATABASE_TROUBLE
+from core.i18n import gettext as _
 from server.ops.monitoring.probes import PROBES
 from server.site import errors
 
@@ -50,10 +51,12 @@ def _problem_with(request: HttpRequest) -> Problem | None:
     try:
         request.get_host()
     except DisallowedHost:
-        advice = "This server does not answer to that host name. Set PUBLIC_URL or ALLOWED_HOSTS."
+        advice = _(
+            "This server does not answer to that host name. Set PUBLIC_URL or ALLOWED_HOSTS."
+        )
         return Problem(400, "unknown_host", advice)
     if "\0" in request.path_info or "%00" in request.META.get("QUERY_STRING", ""):
-        return Problem(400, "invalid", "A URL cannot hold a NUL character.")
+        return Problem(400, "invalid", _("A URL cannot hold a NUL character."))
     if int(request.META.get("CONTENT_LENGTH") or 0) > errors.MAX_BODY_BYTES:
         return errors.TOO_LARGE
     return None
