@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from babel.messages import Catalog, Message
 from babel.messages.extract import extract_from_file
+from babel.messages.jslexer import tokenize, unquote_string
 from babel.messages.pofile import write_po
 
 from core.i18n import catalogues
@@ -16,8 +17,9 @@ PYTHON: dict[str, Any] = {
     **dict.fromkeys(["_", "gettext", "gettext_lazy", "translatable"]),
     "ngettext": (1, 2),
 }
-SCRIPTS: dict[str, Any] = {"t": None, "tn": (1, 2), "tc": ((1, "c"), 2)}
 NOT_OURS = {"tests", "vendor", "migrations", "node_modules"}
+_STRING = r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`$]*`)"""
+_CALL = re.compile(rf"(?<![\w$])(t[nc]?)\s*\(\s*{_STRING}(?:\s*,\s*{_STRING})?")
 _TAG = re.compile(r"""{%\s*t\s+(["'])(.*?)\1""")
 
 
@@ -44,25 +46,27 @@ def files_in(folder: Path, *suffixes: str) -> Iterator[Path]:
 
 
 def in_python(files: Iterable[Path], keywords: dict[str, Any] = PYTHON) -> set[Source]:
-    return _extract("python", files, keywords)
+    found = (each for file in files for each in extract_from_file("python", file, keywords))
+    return {Source(english, context) for _, english, _, context in found}
 
 
 def in_scripts(files: Iterable[Path]) -> set[Source]:
-    return _extract("javascript", files, SCRIPTS, parse_template_string=True, jsx=False)
+    """Babel's own extractor misses a call that is inside the arguments of another."""
+    found = set()
+    for file in files:
+        tokens = tokenize(file.read_text("utf-8"), jsx=False)
+        code = " ".join(token.value for token in tokens if "comment" not in token.type)
+        for name, first, second in _CALL.findall(code):
+            if name == "t":
+                found.add(Source(unquote_string(first)))
+            elif second:
+                one, other = unquote_string(first), unquote_string(second)
+                found.add(Source((one, other)) if name == "tn" else Source(other, one))
+    return found
 
 
 def in_templates(files: Iterable[Path]) -> set[Source]:
     return {Source(tag[2]) for file in files for tag in _TAG.finditer(file.read_text("utf-8"))}
-
-
-def _extract(
-    method: str, files: Iterable[Path], keywords: dict[str, Any], **options: bool
-) -> set[Source]:
-    return {
-        Source(english, context)
-        for file in files
-        for _, english, _, context in extract_from_file(method, file, keywords, options=options)
-    }
 
 
 def merged(language: str, sources: Iterable[Source], earlier: Iterable[Path]) -> Catalog:
