@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from accounts import names
 from accounts.models import User
+from core.i18n import gettext as _
 from games.models import Game
 from games.services import no_shows
 from tournaments import formats
@@ -15,7 +16,7 @@ MAX_NAME_LENGTH = 80
 
 def validate_name(name: str) -> None:
     if names.is_blank(name) or not all(map(names.is_display_character, name)):
-        raise ValidationError("A name is one line, with something in it that can be seen.")
+        raise ValidationError(_("A name is one line, with something in it that can be seen."))
 
 
 class Tournament(models.Model):

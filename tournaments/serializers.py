@@ -16,6 +16,8 @@ from core.api.fields import Choice, Serializer
 from core.api.refusals import Conflict
 from core.api.shapes import Shape, Url, one_of
 from core.db.batches import one_by_one
+from core.i18n import gettext as _
+from core.i18n import gettext_lazy
 from games.api.presenters import present_fairness
 from games.api.serializers import NonceField, RulesChoice
 from games.api.shapes import FairnessShape, Options
@@ -69,7 +71,7 @@ class NewTournamentSerializer(RulesChoice):
 
     def validate_starts_at(self, moment: datetime | None) -> datetime | None:
         if moment and not timezone.now() < moment < timezone.now() + FURTHEST_START:
-            raise f.ValidationError("Give a time within the coming year, or none.")
+            raise f.ValidationError(_("Give a time within the coming year, or none."))
         return moment
 
 
@@ -85,7 +87,9 @@ class LeaveSerializer(Serializer):
         allow_null=True,
         max_length=200,
         help_text="For the organiser, to remove a player.",
-        error_messages={"blank": "Name the player to remove. To withdraw yourself, leave it out."},
+        error_messages={
+            "blank": gettext_lazy("Name the player to remove. To withdraw yourself, leave it out.")
+        },
     )
 
 
@@ -241,7 +245,7 @@ def lazy_record(tournament: Tournament, site: str) -> TournamentRecordShape:
     """The record, to be streamed."""
     [shown] = present_tournaments([tournament], None, site)
     if not shown.fairness.secret:
-        advice = "This is only given once the tournament and all its games are over."
+        advice = _("This is only given once the tournament and all its games are over.")
         raise Conflict(advice, "tournament_not_over")
     entrants = list(tournament.entrants.select_related("user"))
     number = {entrant.pk: index for index, entrant in enumerate(entrants)}

@@ -13,6 +13,8 @@ from accounts import blocks, names, programs
 from accounts import services as accounts
 from accounts.models import User
 from core.api.refusals import Conflict, require_room
+from core.i18n import gettext as _
+from core.i18n import gettext_lazy, ngettext
 from games.models import RulesGone, Seat
 from games.rules import Options, registry, wire
 from games.rules.chance import commitment_to, new_secret
@@ -28,7 +30,7 @@ TURN_SECONDS = 3 * 24 * 3600
 
 
 class NoSuchTournament(NotFound):
-    default_detail = "There is no such tournament."
+    default_detail = gettext_lazy("There is no such tournament.")
 
 
 def find(tournament_id: UUID) -> Tournament:
@@ -66,11 +68,14 @@ def create(
     starting.require_open(rules)
     starting.require_seat_count(rules, 2, field="kind")
     if len(set(rules.sides_of(options, 2))) == 1:
-        raise ValidationError({"kind": f"In {rules.name} the two players are on one side."})
+        advice = _("In {game} the two players are on one side.", game=rules.name)
+        raise ValidationError({"kind": advice})
     if rounds and format != formats.SWISS:
-        raise ValidationError({"rounds": "A round robin has as many rounds as its players need."})
+        advice = _("A round robin has as many rounds as its players need.")
+        raise ValidationError({"rounds": advice})
     if ranked and (reason := starting.why_unranked(rules, options, [Sitter(), Sitter()])):
-        raise ValidationError({"ranked": f"This tournament cannot be ranked. {reason.label}"})
+        advice = _("This tournament cannot be ranked. {reason}", reason=reason.label)
+        raise ValidationError({"ranked": advice})
     secret = new_secret()
     tournament = Tournament(
         name=name,
@@ -87,7 +92,7 @@ def create(
         commitment=commitment_to(secret),
     )
     if tournament.keeps_its_time and not starts_at:
-        advice = "A ranked tournament with a clock of an hour or less needs a starting time."
+        advice = _("A ranked tournament with a clock of an hour or less needs a starting time.")
         raise ValidationError({"starts_at": advice})
     require_room("unfinished tournaments", organiser.organised.filter(status__in=UNFINISHED))
     tournament.save()
@@ -102,11 +107,18 @@ def join(*, tournament_id: UUID, user: User, nonce: str = "") -> Tournament:
     if tournament.status != Status.OPEN:
         raise _closed_error(tournament)
     blocks.require_none_between([user, tournament.organiser])
-    if tournament.ranked and (user.is_guest or user.is_bot):
-        advice = "Sign up to join." if user.is_guest else "A bot account cannot join."
-        raise PermissionDenied(f"This tournament is ranked. {advice}", "ranked_game")
+    if tournament.ranked and user.is_guest:
+        raise PermissionDenied(_("This tournament is ranked. Sign up to join."), "ranked_game")
+    if tournament.ranked and user.is_bot:
+        advice = _("This tournament is ranked. A bot account cannot join.")
+        raise PermissionDenied(advice, "ranked_game")
     if tournament.entrants.count() >= (most := formats.SIZES[tournament.format][-1]):
-        raise Conflict(f"This tournament has all its {most} players.", "tournament_full")
+        advice = ngettext(
+            "This tournament has its {count} player.",
+            "This tournament has all its {count} players.",
+            most,
+        )
+        raise Conflict(advice, "tournament_full")
     own = user.tournament_entries.filter(tournament__status__in=UNFINISHED, withdrawn="")
     require_room("tournament entries", own)
     tournament.entrants.create(user=user, nonce=nonce)
@@ -120,7 +132,7 @@ def remove(*, tournament_id: UUID, user: User, username: str) -> Tournament:
     _require_organiser(tournament, user)
     named = tournament.entrants.filter(user__username_key=names.fold(username))
     if not named.exists():
-        raise NotFound(f"Nobody named {username!r} is in this tournament.")
+        raise NotFound(_("Nobody named {name} is in this tournament.", name=repr(username)))
     _withdraw(tournament, named, Withdrawal.REMOVED)
     return tournament
 
@@ -216,22 +228,31 @@ def _withdraw(locked: Tournament, entrants: QuerySet[Entrant], reason: str) -> N
 
 def _require_organiser(tournament: Tournament, user: User) -> None:
     if tournament.organiser_id != user.pk:
-        raise PermissionDenied("Only the organiser can do this.", "not_the_organiser")
+        raise PermissionDenied(_("Only the organiser can do this."), "not_the_organiser")
 
 
 def _require_ready(tournament: Tournament) -> None:
     players, fewest = tournament.entrants.count(), formats.SIZES[tournament.format][0]
     if players < fewest:
-        raise Conflict(f"It needs {fewest} players, and has {players}.", "too_few_players")
-    if tournament.keeps_its_time and tournament.starts_at and timezone.now() < tournament.starts_at:
-        advice = (
-            f"It is ranked, so it starts by itself at {tournament.starts_at:%Y-%m-%d %H:%M} UTC."
+        advice = ngettext(
+            "It needs {count} player, and has {players}.",
+            "It needs {count} players, and has {players}.",
+            fewest,
+            players=players,
         )
+        raise Conflict(advice, "too_few_players")
+    if tournament.keeps_its_time and tournament.starts_at and timezone.now() < tournament.starts_at:
+        time = f"{tournament.starts_at:%Y-%m-%d %H:%M}"
+        advice = _("It is ranked, so it starts by itself at {time} UTC.", time=time)
         raise Conflict(advice, "too_early")
     if not registry.has(tournament.kind):
         raise RulesGone(tournament.kind)
 
 
 def _closed_error(tournament: Tournament) -> Conflict:
-    said = {"running": "has already started", "finished": "is over", "cancelled": "was cancelled"}
-    return Conflict(f"This tournament {said[tournament.status]}.", "tournament_closed")
+    said = {
+        "running": _("This tournament has already started."),
+        "finished": _("This tournament is over."),
+        "cancelled": _("This tournament was cancelled."),
+    }
+    return Conflict(said[tournament.status], "tournament_closed")

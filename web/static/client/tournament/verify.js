@@ -2,7 +2,7 @@
 
 import { bytesOf, finding, same, sealOf } from "../game/verify.js";
 import { hex } from "../lib/api.js";
-import { plural } from "../lib/old-words.js";
+import { t, tn } from "../lib/language.js";
 import { hmac, sha256 } from "../lib/sha256.js";
 
 const FORMAT = 1;
@@ -23,16 +23,17 @@ function roundRobin(players, round) {
 function faultInTables({ tournament, players, pairings }) {
   const rounds = pairings.map(({ round }) => round).filter((round, index, all) => round !== all[index - 1]);
   if (rounds.length !== tournament.round || rounds.some((round, index) => round !== index + 1)) {
-    return `The pairings are not those of rounds 1 to ${tournament.round}.`;
+    return t("The pairings are not those of rounds 1 to {round}.", { round: tournament.round });
   }
   for (const round of rounds) {
     const own = pairings.filter((pairing) => pairing.round === round);
     const tables = own.map((pairing) => pairing.players);
     const seated = tables.flat();
-    if (new Set(seated.filter((player) => players[player])).size !== seated.length) return `Round ${round} seats somebody twice, or who never joined.`;
+    if (new Set(seated.filter((player) => players[player])).size !== seated.length)
+      return t("Round {round} seats somebody twice, or who never joined.", { round });
     const right = tournament.format === "swiss" ? inOrder(tables) : roundRobin(players.length, round);
     if (!same(tables, right) || own.some(({ table }, index) => table !== index + 1)) {
-      return `Round ${round}'s seats and tables do not follow the order of joining.`;
+      return t("Round {round}'s seats and tables do not follow the order of joining.", { round });
     }
   }
   return "";
@@ -45,18 +46,30 @@ function followsFrom({ tournament, players }, { round, table, players: seated, f
   return same([fairness?.secret, fairness?.commitment, fairness?.nonces], [hex(secret), hex(sha256(secret)), nonces]);
 }
 
-/** @param {Api.TournamentRecord} record @param {Note | undefined} note @param {string | undefined} viewer @returns {Finding[]} */
-function earlierKnowledge({ tournament, players }, note, viewer) {
-  if (!note) return [["unknown", "This browser did not see the tournament before it ended, so it has no seal to compare."]];
-  const sealed = finding(
-    note.commitment === tournament.fairness.commitment,
-    `This browser saw the same seal, ${sealOf(note.commitment)}, before the tournament ended.`,
-    `The seal is not the one that this browser saw earlier, ${sealOf(note.commitment)}.`,
+/** @param {Api.TournamentRecord} record @param {Note | undefined} note @returns {Finding[]} */
+function checkSeal({ tournament: { fairness } }, note) {
+  const digest = hex(sha256(bytesOf(fairness.secret)));
+  const revealed = finding(
+    digest === fairness.commitment,
+    t("The revealed secret has the seal {seal}, as promised.", { seal: sealOf(digest) }),
+    t("The revealed secret does not match the seal. Its own is {seal}.", { seal: sealOf(digest) }),
   );
+  if (!note) return [revealed, ["unknown", t("This browser did not see the tournament before it ended, so it has no seal to compare.")]];
+  const seal = sealOf(note.commitment);
+  const remembered = finding(
+    note.commitment === fairness.commitment,
+    t("This browser saw the same seal, {seal}, before the tournament ended.", { seal }),
+    t("The seal is not the one that this browser saw earlier, {seal}.", { seal }),
+  );
+  return [revealed, remembered];
+}
+
+/** @param {Api.TournamentRecord} record @param {Note | undefined} note @param {string | undefined} viewer @returns {Finding[]} */
+function checkOwnCode({ players }, note, viewer) {
   const own = players.find(({ user }) => user.id === viewer);
-  if (!own) return [sealed];
-  if (!note.nonce) return [sealed, ["unknown", "You did not join from this browser, so it has no code of yours to compare."]];
-  return [sealed, finding(own.nonce === note.nonce, "Your random code is the one that this browser sent.", "Your code was not used.")];
+  if (!note || !own) return [];
+  if (!note.nonce) return [["unknown", t("You did not join from this browser, so it has no code of yours to compare.")]];
+  return [finding(own.nonce === note.nonce, t("Your random code is the one that this browser sent."), t("Your code was not used."))];
 }
 
 /** @param {Api.TournamentRecord} record */
@@ -71,24 +84,26 @@ const isReadable = ({ format, tournament, pairings }) =>
  * @param {string | undefined} viewer A user's id. @returns {Finding[]}
  */
 export function verify(record, note, viewer) {
-  if (!isReadable(record)) return [["failed", "This is not a tournament record that can be checked."]];
-  const { commitment, secret } = record.tournament.fairness;
-  const digest = hex(sha256(bytesOf(secret)));
+  if (!isReadable(record)) return [["failed", t("This is not a tournament record that can be checked.")]];
+  const sealed = checkSeal(record, note);
+  const broken = sealed.filter(([verdict]) => verdict === "failed");
+  // Every other check rests on the secret, so a tick would mean nothing.
+  if (broken.length) return [...broken, ["failed", t("The secret is not the one that was promised, so the server could have picked the draws of every game.")]];
   const fault = faultInTables(record);
   const games = record.pairings.filter(({ game, fairness }) => game || fairness);
   const wrong = games.find((pairing) => !followsFrom(record, pairing));
   return [
-    finding(
-      digest === commitment,
-      `The revealed secret has the seal ${sealOf(digest)}, as promised.`,
-      `The revealed secret does not match the seal. Its own is ${sealOf(digest)}.`,
-    ),
-    ...earlierKnowledge(record, note, viewer),
-    finding(!fault, "The seats and tables of every round follow the order of joining.", fault),
+    ...sealed,
+    ...checkOwnCode(record, note, viewer),
+    finding(!fault, t("The seats and tables of every round follow the order of joining."), fault),
     finding(
       !wrong,
-      `${plural(games.length, "game")} checked here: each has the secret and the codes that the tournament gives it.`,
-      `The game of round ${wrong?.round}, table ${wrong?.table} does not have the secret and the codes that the tournament gives it.`,
+      tn(
+        "{count} game checked here: it has the secret and the codes that the tournament gives it.",
+        "{count} games checked here: each has the secret and the codes that the tournament gives it.",
+        games.length,
+      ),
+      t("The game of round {round}, table {table} does not have the secret and the codes that the tournament gives it.", { ...wrong }),
     ),
   ];
 }

@@ -1,44 +1,46 @@
 // What the pages say of a tournament.
 
-import { duration, ordinal, plural } from "../lib/old-words.js";
+import { t, tn } from "../lib/language.js";
+import { countdown, ordinal, sentences } from "../lib/words.js";
 
-export const FORMATS = {
-  swiss: { name: "Swiss", fewest: 4, most: 512, tiebreak: "Buchholz: the points of all your opponents" },
-  round_robin: { name: "Round robin", fewest: 2, most: 20, tiebreak: "Sonneborn-Berger: the points of those you beat, and half those you tied with" },
-};
-export const WITHDRAWALS = { left: "Left", removed: "Removed", timed_out: "Timed out" };
+/** How many players each format takes. */
+export const SIZES = { swiss: { fewest: 4, most: 512 }, round_robin: { fewest: 2, most: 20 } };
+
 const OWN_WITHDRAWALS = {
-  left: "You left this tournament.",
-  removed: "The organiser removed you from this tournament.",
-  timed_out: "You were withdrawn, because your time ran out in two games running.",
+  left: t("You left this tournament."),
+  removed: t("The organiser removed you from this tournament."),
+  timed_out: t("You were withdrawn, because your time ran out in two games running."),
 };
 const ENDINGS = {
-  completed: "Every round was played.",
-  no_pairing: "It ended early, because no pairing was left for another round.",
-  called_off: "It was called off.",
-  too_few_players: "Too few players had joined by the start.",
+  completed: t("Every round was played."),
+  no_pairing: t("It ended early, because no pairing was left for another round."),
+  called_off: t("It was called off."),
+  too_few_players: t("Too few players had joined by the start."),
 };
+const CLOSED = { running: t("This tournament has already started."), finished: t("This tournament is over."), cancelled: t("This tournament was cancelled.") };
 
 /** "2½". Tie-breaks come in quarters. @param {number} value */
 export const score = (value) => `${Math.floor(value) || (value ? "" : 0)}${["", "¼", "½", "¾"][(value % 1) * 4]}`;
-/** @param {number} value */
-export const points = (value) => `${score(value)} ${value > 0 && value <= 1 ? "point" : "points"}`;
-/** @param {string} moment */
-export const localTime = (moment) => new Date(moment).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-/** @param {Api.Tournament} tournament */
-export const isOver = ({ status }) => status === "finished" || status === "cancelled";
-/** @param {Api.Tournament} tournament */
-export const stage = ({ status, round, rounds }) =>
-  ({ open: "Open", running: `Round ${round} of ${rounds}`, finished: "Finished", cancelled: "Cancelled" })[status];
 
 /** What is happening, under the stage. @param {Api.Tournament} tournament @param {number} now */
 export function progress({ status, end_reason, games_left, starts_at }, now) {
-  const left = games_left ? `${plural(games_left, "game")} in play.` : "";
-  if (end_reason) return `${ENDINGS[end_reason]} ${left}`.trim();
-  if (status === "running") return left || "The round is over.";
-  if (!starts_at) return "It starts when the organiser says.";
+  const left = games_left > 0 && tn("{count} game in play.", "{count} games in play.", games_left);
+  if (end_reason) return sentences(ENDINGS[end_reason], left);
+  if (status === "running") return left || t("The round is over.");
+  if (!starts_at) return t("It starts when the organiser says.");
   const seconds = (Date.parse(starts_at) - now) / 1000;
-  return seconds > 0 ? `Starts in ${duration(seconds)}` : "Starting…";
+  return seconds > 0 ? t("Starts in {time}", { time: countdown(seconds) }) : t("Starting…");
+}
+
+/**
+ * Why the viewer cannot join, as far as the page can tell. Only the server knows of blocks and limits.
+ * @param {Api.Tournament} tournament @param {SessionUser | null} viewer @returns {{ text: string, needsAccount?: boolean } | null}
+ */
+export function obstacleToJoining({ status, players, format, ranked }, viewer) {
+  if (status !== "open") return { text: CLOSED[status] };
+  if (players >= SIZES[format].most) return { text: t("This tournament is full.") };
+  if (ranked && (!viewer || viewer.guest)) return { text: t("This tournament is ranked."), needsAccount: true };
+  return ranked && viewer?.is_bot ? { text: t("This tournament is ranked. A bot account cannot join.") } : null;
 }
 
 /**
@@ -47,12 +49,26 @@ export function progress({ status, end_reason, games_left, starts_at }, now) {
  */
 export function ownState({ status, you, round, rounds, players }, placing, pairing) {
   if (!you) return "";
-  if (you.withdrawn) return `${OWN_WITHDRAWALS[you.withdrawn]} Your results stand.`;
-  if (status === "open") return "You are in. If this page is open at the start, it will take you to your game.";
-  if (status === "cancelled") return "No more games will start.";
-  if (status === "finished") return placing ? `You came ${ordinal(placing.rank)} of ${players}, with ${points(placing.points)}.` : "";
-  if (!pairing?.points) return "Your game is about to start.";
-  const next = round === rounds ? "This is the last round." : "This page will take you to your next game.";
-  if (pairing.players.length === 1) return `You have a bye in round ${round}${pairing.points[0] ? ", which is worth 1 point" : ""}. ${next}`;
-  return `${pairing.game ? `Your game of round ${round} is over.` : "Your opponent has withdrawn, so you get 1 point."} ${next}`;
+  if (you.withdrawn) return sentences(OWN_WITHDRAWALS[you.withdrawn], t("Your results stand."));
+  if (status === "open") return t("You are in. If this page is open at the start, it will take you to your game.");
+  if (status === "cancelled") return t("No more games will start.");
+  if (status === "finished") return placing ? ownResult(placing, players) : "";
+  if (!pairing?.points) return t("Your game is about to start.");
+  return sentences(ownRound(pairing, round), round === rounds ? t("This is the last round.") : t("This page will take you to your next game."));
 }
+
+/** @param {Api.Placing} placing @param {number} players */
+function ownResult({ rank, points }, players) {
+  const values = { place: ordinal(rank), players, points: score(points) };
+  return tn("You came {place} of {players}, with {points} point.", "You came {place} of {players}, with {points} points.", Math.ceil(points), values);
+}
+
+/** @param {Api.Pairing} decided @param {number} round */
+function ownRound({ players, points, game }, round) {
+  if (game) return t("Your game of round {round} is over.", { round });
+  if (players.length > 1) return t("Your opponent has withdrawn, so you get 1 point.");
+  return points?.[0] ? t("You have a bye in round {round}, which is worth 1 point.", { round }) : t("You have a bye in round {round}.", { round });
+}
+
+// TRANSITIONAL
+export { isOver } from "./row.js";

@@ -1,0 +1,69 @@
+// The parts of a tournament's page that describe it: its heading, its link and its rules.
+
+import { serverNow } from "../lib/api.js";
+import { t, tn } from "../lib/language.js";
+import { present } from "../lib/present.js";
+import { dayAndTime, duration, sentences } from "../lib/words.js";
+import { Button, Panel } from "../ui/controls.js";
+import { copyFrom } from "../ui/forms.js";
+import { h } from "../ui/h.js";
+import { useInterval, useRedraw } from "../ui/hooks.js";
+import { useRef } from "../vendor/hooks.js";
+import { outline, stage } from "./row.js";
+import { progress } from "./words.js";
+
+/** @import { View } from "./follower.js" */
+
+const TIEBREAKS = {
+  swiss: t("Ties go by Buchholz: the points of all your opponents."),
+  round_robin: t("Ties go by Sonneborn-Berger: the points of those you beat, and half those you tied with."),
+};
+
+/** @param {{ view: View, kinds: Api.Rules[] }} props */
+export function Heading({ view: { tournament, nameOf }, kinds }) {
+  const { name, status, starts_at, turn_seconds, ranked, organiser } = tournament;
+  useInterval(useRedraw(), status === "open" && starts_at !== null && 1000);
+  const facts = [
+    ...outline(tournament, kinds),
+    t("{time} a move", { time: duration(turn_seconds) }),
+    ranked ? t("Ranked") : t("Unranked"),
+    t("Organised by {name}", { name: nameOf(organiser) }),
+  ];
+  return h(
+    "div.row.title",
+    null,
+    h("div.grow", null, h("h1", { dir: "auto" }, name), h("p.quiet", null, facts.join(" · "))),
+    h("div.stage", null, h("p.figure", { role: "status" }, stage(tournament)), h("p.progress", null, progress(tournament, serverNow()))),
+  );
+}
+
+/** @param {{ tournament: Api.Tournament }} props */
+export function Share({ tournament: { id, url, status, round } }) {
+  const input = useRef(/** @type {HTMLInputElement | null} */ (null));
+  return h(
+    Panel,
+    { title: t("Share") },
+    status === "open" && h("p.address", { "aria-hidden": true }, url),
+    h(
+      "div.row",
+      null,
+      h("input.grow", { ref: input, readonly: true, value: url, "aria-label": t("Tournament link") }),
+      h(Button, { action: () => copyFrom(present(input.current)) }, t("Copy link")),
+    ),
+    round > 0 && h("a", { href: `/api/v1/tournaments/${id}/standings.csv`, download: "" }, t("Standings for a spreadsheet (CSV)")),
+  );
+}
+
+/** @param {{ tournament: Api.Tournament, board: Board | undefined }} props */
+export function Terms({ tournament: { options, format, rounds, status, starts_at, public: isPublic }, board }) {
+  const text = sentences(
+    ...(board?.terms(options) ?? [t("The rules of this game are not installed now.")]),
+    status === "open" && starts_at && t("It starts on {time}.", { time: dayAndTime(starts_at) }),
+    status === "open" && rounds !== null && tn("Up to {count} round.", "Up to {count} rounds.", rounds),
+    t("A win is 1 point, and a tie ½."),
+    TIEBREAKS[format],
+    t("Whoever runs out of time in two games running is withdrawn."),
+    isPublic ? t("Anyone can watch its games.") : t("Only its two players can see a game."),
+  );
+  return h(Panel, { title: t("Rules") }, h("p", null, text));
+}
