@@ -104,7 +104,7 @@ def press(scope, name):
 
 def covered(page):
     """Each control or die that something else covers, wherever the page is scrolled to."""
-    return page.evaluate(Path(__file__).with_name("covered.js").read_text())
+    return page.evaluate(Path(__file__).with_name("covered.js").read_text().rstrip(";\n"))
 
 
 def screen(page, name):

@@ -1,6 +1,6 @@
 // Evaluated in a page. Names each control or die that is in sight but under something else.
 
-(() => {
+() => {
   const MARGIN = 4;
   const scroller = document.querySelector("dialog[open]") ?? document.querySelector("#page") ?? document.documentElement;
   const things = (document.querySelector("dialog[open]") ?? document).querySelectorAll("a, button, input, select, textarea, summary, .die");
@@ -39,4 +39,4 @@
   scroller.scrollTop = start;
   document.adoptedStyleSheets = [];
   return [...found];
-})();
+};
