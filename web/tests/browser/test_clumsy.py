@@ -73,7 +73,7 @@ def test_an_invite_that_arrives_in_mid_tap_moves_nothing_and_takes_no_tap(browse
         });
       }).observe(document.body, { childList: true, subtree: true }));
     }""")
-    ben.send_json("/invites", 201, kind="pig", players=[ana.name])
+    ben.send_json("/invites", 201, kind="pig", to=[ana.name])
     assert page.evaluate("hit") is None
     assert page.locator(".dice").bounding_box() == dice
     assert played(ana, game) == ["roll"]
