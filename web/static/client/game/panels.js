@@ -1,10 +1,12 @@
 // The panels beside the board.
 
+import { session } from "../lib/api.js";
 import { t } from "../lib/language.js";
 import { sentences } from "../lib/words.js";
-import { Conduct, canReport } from "../ui/conduct.js";
 import { Folding, Panel } from "../ui/controls.js";
 import { h } from "../ui/h.js";
+import { useModule } from "../ui/hooks.js";
+import { useState } from "../vendor/hooks.js";
 
 /** @import { Live } from "./live.js" */
 
@@ -23,8 +25,13 @@ export const Rules = ({ game, rules, board }) =>
 
 /** @param {{ game: Api.Game, names: string[] }} props */
 export function Opponents({ game, names }) {
-  const rows = game.seats.map(
-    ({ seat, user }) => canReport(user) && h("li", { key: seat }, h("span.name", null, names[seat]), h(Conduct, { user, game: game.id })),
+  const [opened, setOpened] = useState(false);
+  const conduct = useModule(() => import("../ui/conduct.js"), opened);
+  const me = session.user();
+  const rows = game.seats.flatMap(({ seat, user }) =>
+    me && user && !user.deleted && user.id !== me.id
+      ? h("li", { key: seat }, h("span.name", null, names[seat]), conduct && h(conduct.Conduct, { user, game: game.id }))
+      : [],
   );
-  return rows.some(Boolean) && h(Folding, { title: t("Report or block") }, h("ul.rows", null, rows));
+  return rows.length > 0 && h(Folding, { title: t("Report or block"), onOpen: () => setOpened(true) }, h("ul.rows", null, rows));
 }

@@ -39,11 +39,14 @@ export function Button({ action, look = "", children, label, autofocus }) {
 /** @param {{ title: string, children: Content }} props */
 export const Panel = ({ title, children }) => h("section.panel.stack", { "aria-label": title }, h("h2", null, title), children);
 
-/** A panel that the player can open and shut. `open` is only how it starts. @param {{ title: string, open?: boolean, look?: string, children: Content }} props */
-export function Folding({ title, open = false, look = ".panel", children }) {
+/** A panel that the player can open and shut. `open` is only how it starts. @param {{ title: string, open?: boolean, look?: string, onOpen?(): void, children: Content }} props */
+export function Folding({ title, open = false, look = ".panel", onOpen, children }) {
   const [isOpen, setOpen] = useState(open);
   /** @param {{ currentTarget: HTMLDetailsElement }} event */
-  const onToggle = (event) => setOpen(event.currentTarget.open);
+  function onToggle({ currentTarget }) {
+    setOpen(currentTarget.open);
+    if (currentTarget.open) onOpen?.();
+  }
   return h(`details${look}`, { open: isOpen, onToggle }, h("summary", null, title), children);
 }
 
