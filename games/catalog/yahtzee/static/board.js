@@ -42,7 +42,7 @@ function describe(action, state, seat) {
 /** @type {Yahtzee["draw"]} */
 function draw(scene) {
   const cards = shownCards(scene);
-  return h("div.yahtzee", { class: { over: scene.game.status === "finished" && !scene.playing } }, tray(scene, cards), sheet(scene, cards));
+  return h("div.yahtzee", null, tray(scene, cards), sheet(scene, cards));
 }
 
 /** @type {NonNullable<Yahtzee["draws"]>} */
