@@ -58,6 +58,9 @@ def play(url):
             assert page.goto(path).ok, path
         for script in (ROOT / "notifications/worker").glob("*.js"):
             assert page.request.get(f"/{script.name}").ok, script.name
+        chinese = page.request.get("/messages/zh-hant.json").json()
+        assert chinese["client"], "The wheel has no catalogue."
+        assert {"cucumbers", "spades"} <= set(chinese["games"])
         records = [
             play_a_bot(page, "Five Cucumbers", ".jar", "flex"),
             play_a_bot(page, "My Game", ".board-my_game", "grid"),

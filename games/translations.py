@@ -1,6 +1,7 @@
 """A game's own words in the active language, from `locale/<language>.po` in its package."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from gettext import NullTranslations
 from glob import escape
@@ -33,6 +34,13 @@ def files_of(kind: str, language: str) -> tuple[Path, ...]:
         return ()
     own = registry.file_of(kind, f"locale/{language}.po")
     return (*([own] if own else []), *catalogues.files_of(language, f"games/{escape(kind)}.po"))
+
+
+def faults(kind: str) -> Iterator[str]:
+    """What in the game's catalogues cannot be used."""
+    for language in catalogues.codes():
+        for file in files_of(kind, language):
+            yield from catalogues.faults(language, file)
 
 
 def how_to_play_file(kind: str) -> Path | None:

@@ -55,10 +55,10 @@ def faults() -> Iterator[str]:
         if not catalogues.locale_of(folder.name):
             yield f"{folder} is not named for a language, in lower case, as in fr or pt-br."
     for language in catalogues.codes():
-        files = [*catalogues.files_of(language, "*.po")]
-        files += [f for kind in registry.current() for f in translations.files_of(kind, language)]
-        for file in files:
+        for file in catalogues.files_of(language, "*.po"):
             yield from catalogues.faults(language, file)
+    for kind in registry.current():
+        yield from translations.faults(kind)
 
 
 def _own_files(*suffixes: str) -> Iterator[Path]:

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from games import translations
 from games.rules import conformance, registry
 from games.rules.samples import Nonconforming
 
@@ -22,6 +23,6 @@ class Command(BaseCommand):
                 conformance.check(game)
             except Nonconforming as failure:
                 raise CommandError(f"{game.kind}: {failure}") from None
-            for warning in conformance.warnings(game):
+            for warning in [*conformance.warnings(game), *translations.faults(game.kind)]:
                 self.stderr.write(f"{game.kind}: warning: {warning}")
             self.stdout.write(f"{game.kind}, version {game.version}: conforms")
