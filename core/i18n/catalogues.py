@@ -73,17 +73,28 @@ def files_of(language: str, pattern: str) -> tuple[Path, ...]:
     return tuple(file for root in roots for file in sorted((root / language).glob(pattern)))
 
 
-def parse(file: Path) -> Catalog:
-    """All that is in the file, whether it can be used or not."""
+def parse(language: str, file: Path) -> list[Message]:
+    """All that is in the file, usable or not, with its plural forms in Babel's order."""
     try:
         with file.open("rb") as source:
-            return read_po(source, abort_invalid=True)
+            catalogue = read_po(source, locale_of(language), abort_invalid=True)
+        order = _plural_order(catalogue, empty(language))
+        for message in catalogue:
+            if message.pluralizable:
+                message.string = tuple(_forms(message.string)[index] for index in order)
     except Exception as error:  # Babel raises many kinds for a damaged file.
         raise Unreadable(f"{file} cannot be read: {' '.join(str(error).split())}") from None
+    return [message for message in catalogue if message.id]
+
+
+def _plural_order(given: Catalog, wanted: Catalog) -> list[int]:
+    """Which given form serves as each wanted one. Tools differ: French has two forms, or three."""
+    theirs, ours = c2py(given.plural_expr), c2py(wanted.plural_expr)
+    examples = {ours(count): count for count in (10**6, 0, *range(200, 0, -1))}
+    return [theirs(examples.get(form, 10**6)) for form in range(wanted.num_plurals)]
 
 
 def empty(language: str) -> Catalog:
-    """Its plural forms are those that Babel knows for the language, whatever a file declares."""
     return Catalog(locale=locale_of(language), fuzzy=False)
 
 
@@ -97,8 +108,8 @@ def _read(language: str, files: tuple[Path, ...]) -> Catalog:
     merged = empty(language)
     for file in files:
         with suppress(Unreadable):
-            for message in parse(file):
-                if is_translated(message) and not _fault_in(message, merged.num_plurals):
+            for message in parse(language, file):
+                if is_translated(message) and not _fault_in(message):
                     merged.delete(message.id, message.context)
                     merged[message.id] = message
     return merged
@@ -111,19 +122,17 @@ def is_translated(message: Message) -> bool:
 def faults(language: str, file: Path) -> Iterator[str]:
     """Why the file, or any of its translations, cannot be used."""
     try:
-        messages, forms = parse(file), empty(language).num_plurals
+        messages = parse(language, file)
     except Unreadable as error:
         yield str(error)
         return
     for message in filter(is_translated, messages):
-        if fault := _fault_in(message, forms):
+        if fault := _fault_in(message):
             yield f'{file}, line {message.lineno}: "{_forms(message.id)[0]}" {fault}.'
 
 
-def _fault_in(message: Message, plural_forms: int) -> str | None:
+def _fault_in(message: Message) -> str | None:
     english, translated = _forms(message.id), _forms(message.string)
-    if message.pluralizable and len(translated) != plural_forms:
-        return f"has {len(translated)} plural forms, and this language has {plural_forms}"
     pattern = _DJANGO_PLACE if "%(" in english[-1] else _PLACE
     places = [set(pattern.findall(form)) for form in english]
     # A form such as "one day" may do without its count.

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from babel.messages import Catalog, Message
 from babel.messages.extract import extract_from_file
-from babel.messages.jslexer import tokenize, unquote_string
 from babel.messages.pofile import write_po
 
 from core.i18n import catalogues
@@ -18,8 +17,10 @@ PYTHON: dict[str, Any] = {
     "ngettext": (1, 2),
 }
 NOT_OURS = {"tests", "vendor", "migrations", "node_modules"}
-_STRING = r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`$]*`)"""
+_STRING = r"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`$\n]*`)"""
 _CALL = re.compile(rf"(?<![\w$])(t[nc]?)\s*\(\s*{_STRING}(?:\s*,\s*{_STRING})?")
+# Strings are matched too, so that what looks like a comment inside one is passed over.
+_COMMENT = re.compile(rf"{_STRING}|/\*[\s\S]*?\*/|(?<!\S)//.*")
 _TAG = re.compile(r"""{%\s*t\s+(["'])(.*?)\1""")
 
 
@@ -54,15 +55,22 @@ def in_scripts(files: Iterable[Path]) -> set[Source]:
     """Babel's own extractor misses a call that is inside the arguments of another."""
     found = set()
     for file in files:
-        tokens = tokenize(file.read_text("utf-8"), jsx=False)
-        code = " ".join(token.value for token in tokens if "comment" not in token.type)
+        code = _COMMENT.sub(lambda found: found[1] or " ", file.read_text("utf-8"))
         for name, first, second in _CALL.findall(code):
             if name == "t":
-                found.add(Source(unquote_string(first)))
+                found.add(Source(_unquoted(first)))
             elif second:
-                one, other = unquote_string(first), unquote_string(second)
+                one, other = _unquoted(first), _unquoted(second)
                 found.add(Source((one, other)) if name == "tn" else Source(other, one))
     return found
+
+
+def _unquoted(literal: str) -> str:
+    def unescaped(escape: re.Match[str]) -> str:
+        code = escape[1] or escape[2]
+        return chr(int(code, 16)) if code else {"n": "\n", "t": "\t"}.get(escape[3], escape[3])
+
+    return re.sub(r"\\(?:u([0-9a-fA-F]{4})|u{([0-9a-fA-F]+)}|(.))", unescaped, literal[1:-1])
 
 
 def in_templates(files: Iterable[Path]) -> set[Source]:
@@ -75,7 +83,7 @@ def merged(language: str, sources: Iterable[Source], earlier: Iterable[Path]) ->
     Raises Unreadable, so that a damaged file is never written over.
     """
     known: dict[tuple[str, str | None], Message] = {}
-    for message in (message for file in earlier for message in catalogues.parse(file)):
+    for message in (message for file in earlier for message in catalogues.parse(language, file)):
         key = Source.of(message).singular, message.context
         if key not in known or catalogues.is_translated(message):
             known[key] = message
@@ -106,7 +114,7 @@ def write(catalogue: Catalog, file: Path) -> None:
 
 def shortfalls(language: str, sources: set[Source], files: Iterable[Path]) -> list[str]:
     """What keeps these files from translating exactly these messages."""
-    held = [message for file in files for message in catalogues.parse(file) if message.id]
+    held = [message for file in files for message in catalogues.parse(language, file)]
     listed = set(map(Source.of, held))
     translated = set(map(Source.of, filter(catalogues.is_translated, held)))
     found = [f"Missing: {each.singular}" for each in sources - listed]

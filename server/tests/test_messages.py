@@ -67,6 +67,11 @@ def package(tmp_path, monkeypatch):
         del sys.modules[name]
 
 
+def require_none(shortfalls):
+    if shortfalls:
+        pytest.fail("\n".join(["Run `make messages`, and translate.", *shortfalls]), pytrace=False)
+
+
 def run(*arguments):
     call_command("messages", *arguments, stdout=(out := StringIO()))
     return out.getvalue()
@@ -77,15 +82,14 @@ def run(*arguments):
 def test_parlours_catalogues_translate_exactly_its_messages(language, part):
     sources = messages.of_client() if part == "client" else messages.of_server()
     files = catalogues.files_of(language, f"{part}*.po")
-    assert "\n".join(extraction.shortfalls(language, sources, files)) == "", "Run: make messages"
+    require_none(extraction.shortfalls(language, sources, files))
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("kind", [*BUILT_IN, "spades"])
 def test_each_game_translates_exactly_its_messages(spades, language, kind):
     files = translations.files_of(kind, language)
-    found = extraction.shortfalls(language, messages.of_game(kind), files)
-    assert "\n".join(found) == "", "Run: make messages"
+    require_none(extraction.shortfalls(language, messages.of_game(kind), files))
     assert registry.file_of(kind, f"how-to-play.{language}.md")
 
 
@@ -127,7 +131,7 @@ def test_one_more_folder_is_one_more_language(local, client, anyone):
     assert "Page introuvable." in client.get("/nothing", headers=french).text
     served = client.get("/messages/fr.json").json()
     assert (served["client"], served["games"]) == ({"Close": "Fermer"}, {"pig": {"Pig": "Cochon"}})
-    assert served["plurals"][:3] == [0, 0, 1]
+    assert served["plurals"][0] == served["plurals"][1] != served["plurals"][2]
     rules = {each["kind"]: each for each in anyone.get("/rules", headers=french).json()["results"]}
     assert (rules["pig"]["name"], rules["pig"]["how_to_play"]) == ("Cochon", "<p>Lancez.</p>\n")
     assert rules["yahtzee"] in anyone.fetch("/rules")["results"]
@@ -158,9 +162,10 @@ def test_doctor_names_a_folder_that_is_no_language(local):
     assert list(catalogues.codes()) == ["en", *LANGUAGES]
 
 
-def test_a_plural_form_may_do_without_its_count(local):
+def test_plurals_follow_the_files_own_rule_and_may_do_without_the_count(local):
+    header = HEADER.rstrip() + '\n"Plural-Forms: nplurals=2; plural=(n > 1);\\n"\n\n'
     forms = 'msgstr[0] "un dé"\nmsgstr[1] "{count} dés"'
-    local("fr/server.po", f'msgid "{{count}} die"\nmsgid_plural "{{count}} dice"\n{forms}')
+    local("fr/server.po", f'msgid "{{count}} die"\nmsgid_plural "{{count}} dice"\n{forms}', header)
     with override("fr"):
         assert [ngettext("{count} die", "{count} dice", n) for n in (1, 2)] == ["un dé", "2 dés"]
 
@@ -176,7 +181,7 @@ def test_a_template_keeps_translations_and_values_as_text(local):
 def test_a_games_author_gets_a_catalogue_and_keeps_their_translations(package):
     run("steps", "zh_Hant")
     file = package / "locale/zh-hant.po"
-    found = {Source.of(message).singular for message in catalogues.parse(file)}
+    found = {Source.of(message).singular for message in catalogues.parse("zh-hant", file)}
     assert {"Steps", registry.get("steps").summary, "Top", "No {card}.", "{count} rung"} <= found
 
     text = file.read_text("utf-8").replace(

@@ -1,6 +1,6 @@
 """A language for tests, made from the English: "Roll" becomes "⟦Ŕööļļ⟧".
 
-It has no letter from A to Z, so any that a page shows was never marked. Its code is Greek's, so that
+It has no letter from A to Z, so any that a page shows was never marked. Its code is Greek's, so
 the browser's own dates and lists have none either. Doubling the vowels makes it about 40% longer.
 """
 
