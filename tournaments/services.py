@@ -21,6 +21,7 @@ from games.rules.chance import commitment_to, new_secret
 from games.rules.interface import AnyGame
 from games.services import playing, starting
 from games.services.starting import Sitter
+from games.translations import name_of
 from tournaments import formats, rounds
 from tournaments.models import UNFINISHED, Entrant, Tournament
 
@@ -68,13 +69,13 @@ def create(
     starting.require_open(rules)
     starting.require_seat_count(rules, 2, field="kind")
     if len(set(rules.sides_of(options, 2))) == 1:
-        advice = _("In {game} the two players are on one side.", game=rules.name)
+        advice = _("In {game} the two players are on one side.", game=name_of(rules.kind))
         raise ValidationError({"kind": advice})
     if rounds and format != formats.SWISS:
         advice = _("A round robin has as many rounds as its players need.")
         raise ValidationError({"rounds": advice})
     if ranked and (reason := starting.why_unranked(rules, options, [Sitter(), Sitter()])):
-        advice = _("This tournament cannot be ranked. {reason}", reason=reason.label)
+        advice = _("This tournament cannot be ranked. {reason}", reason=_(reason.label))
         raise ValidationError({"ranked": advice})
     secret = new_secret()
     tournament = Tournament(

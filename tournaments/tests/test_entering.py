@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -67,6 +68,17 @@ def test_who_may_not_join_or_organise(ana, ben, cleo):
     cleo.send_json("/me/bot", password=PASSWORD)
     assert scores(ana, path) == []
     assert refusal(cleo.post(f"{path}/join")) == (403, "ranked_game")
+
+
+def test_refusals_are_in_the_readers_language(ana, ben):
+    path = organise(ana, start=False)
+    ana.headers["Accept-Language"] = ben.headers["Accept-Language"] = "zh-TW"
+    assert "需要 2 位參賽者" in ana.post(f"{path}/start").json()["detail"]
+    terms = TERMS | {"ranked": True, "options": {"winning_score": 50}}
+    [reason] = ana.post("/tournaments", json=terms).json()["errors"]["ranked"]
+    assert not re.search("[a-z]", reason)
+    ana.delete(path)
+    assert ben.post(f"{path}/join").json()["detail"] == "這場錦標賽已經取消。"
 
 
 def test_only_the_organiser_starts_removes_and_cancels(ana, ben, cleo):

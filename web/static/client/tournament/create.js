@@ -78,10 +78,11 @@ function TournamentForm({ kinds, close }) {
     { submit: (fields) => create(kind.rules, fields), onChange },
     h(Field, { label: t("Name") }, h("input", { name: "name", required: true, maxlength: 80, autocomplete: "off" })),
     h(Field, { label: t("Format") }, h(Select, { name: "format", choices: FORMATS })),
-    h("div.fields", null, h(Field, { label: tc("kind", "Game") }, h(Select, { name: "kind", choices: games })), h(ClockField, { seconds: TURN_SECONDS })),
+    h("div", { hidden: !isSwiss }, h(Field, { label: t("Rounds of a Swiss") }, rounds)),
+    h(Field, { label: tc("kind", "Game") }, h(Select, { name: "kind", choices: games })),
     h("div.fields", null, h(OptionFields, kind)),
     h("p.quiet", null, sentences(...kind.board.terms(options))),
-    h(Field, { label: t("Rounds of a Swiss") }, rounds),
+    h(ClockField, { seconds: TURN_SECONDS }),
     h(
       Field,
       { label: t("Starting time") },
