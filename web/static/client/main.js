@@ -7,6 +7,7 @@ import { persist, resumeGuest, session } from "./lib/api.js";
 import { complain, showConnection } from "./lib/messages.js";
 import { reload } from "./lib/navigation.js";
 import { present } from "./lib/present.js";
+import { keepUserCurrent } from "./lib/session-user.js";
 import { h } from "./ui/h.js";
 import { Header } from "./ui/header.js";
 import { Messages, part } from "./ui/layout.js";
@@ -30,6 +31,7 @@ if (!framed) {
   // Another tab has signed in or out, so this page was drawn for somebody else.
   addEventListener("storage", () => session.user()?.id !== id && reload());
   render(h(Header, { page }), part("links"));
+  keepUserCurrent();
   startAlerts(parameters.id).catch(complain);
   keepPush();
 }

@@ -116,7 +116,8 @@ def test_a_change_on_another_device_reaches_every_tab(browser, server):
     page, ana = member(browser, server.url)
     page.goto("/account")
     other, _ = second_tab(page)
-    expect(region(other, "Profile")).to_be_visible()
+    for tab in (page, other):
+        expect(region(tab, "Profile")).to_be_visible()
     look_again = "document.dispatchEvent(new Event('visibilitychange'))"
     ana.patch("/me", json={"display_name": "Anna"})
     page.evaluate(look_again)

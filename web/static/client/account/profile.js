@@ -3,13 +3,13 @@ import { t } from "../lib/language.js";
 import { LANGUAGES, speak } from "../lib/language-choice.js";
 import { toast } from "../lib/messages.js";
 import { go } from "../lib/navigation.js";
-import { setAccount } from "../lib/session-user.js";
 import { chosenLanguage } from "../lib/storage.js";
 import { playerPath } from "../lib/words.js";
 import { Button, Panel } from "../ui/controls.js";
 import { Field, Form, Select } from "../ui/forms.js";
 import { h } from "../ui/h.js";
 import { leave } from "./sign-in.js";
+import { setAccount } from "./state.js";
 
 /** @param {Fields} fields */
 async function save(fields) {

@@ -4,11 +4,11 @@ import { keepPush } from "../away/push.js";
 import { call, post } from "../lib/api.js";
 import { t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
-import { readAccount, setAccount } from "../lib/session-user.js";
 import { Panel } from "../ui/controls.js";
 import { Form } from "../ui/forms.js";
 import { h } from "../ui/h.js";
 import { EmailField, NewPasswordField, PasswordField } from "./fields.js";
+import { readAccount, setAccount } from "./state.js";
 
 /** @param {{ me: Api.Me, onChanged(): void }} props */
 export function ChangePassword({ me, onChanged }) {

@@ -1,9 +1,9 @@
 // The account page's part for those who write programs. It asks the server for nothing until it is opened.
 
 import { PasswordField } from "../account/fields.js";
+import { setAccount } from "../account/state.js";
 import { post } from "../lib/api.js";
 import { rich, t } from "../lib/language.js";
-import { setAccount } from "../lib/session-user.js";
 import { sentences, shownName } from "../lib/words.js";
 import { Button, Panel } from "../ui/controls.js";
 import { openDialog } from "../ui/dialogs.js";
