@@ -12,6 +12,7 @@ from accounts import blocks
 from accounts import services as accounts
 from accounts.models import User
 from core.api.refusals import Conflict
+from core.i18n import gettext as _
 from games.ranking import Unranked
 from games.rules import Options, registry, wire
 from games.rules.interface import AnyGame
@@ -119,18 +120,25 @@ def rematch(
     playing.own_seat(game, user)
     players = {player.pk: player for player in accounts.lock(p.user for p in game.places if p.user)}
     if gone := [player.shown_name for player in players.values() if not player.is_active]:
-        raise ValidationError({"rematch_of": f"{gone[0]} can no longer play."})
+        raise ValidationError({"rematch_of": _("{name} can no longer play.", name=gone[0])})
 
     offers = Invite.objects.filter(rematch_of=game)
     if offer := (offers.waiting() | offers.filter(game__status="active")).first():
         if ranked is not None and ranked != offer.ranked:
-            kind = "a ranked" if offer.ranked else "an unranked"
-            raise Conflict(f"{offer.host} has already asked for {kind} rematch.", "already_invited")
+            if offer.ranked:
+                refusal = _("{name} has already asked for a ranked rematch.", name=offer.host)
+            else:
+                refusal = _("{name} has already asked for an unranked rematch.", name=offer.host)
+            raise Conflict(refusal, "already_invited")
         if offer.host_id == user.pk:
             keep_quick_tables([user.pk])
             return services.visible_invite(invite_id=offer.pk, user=user)
         if commitment and offer.game_id is None:
-            advice = f"{offer.host} has just asked for this rematch. Accept that invite."
+            # The caller's nonce was chosen before they saw the offer's commitment, so the client
+            # has to read that and accept with a new one.
+            advice = _(
+                "{name} has just asked for this rematch. Accept that invite.", name=offer.host
+            )
             raise Conflict(advice, "already_invited")
         return services.accept(invite_id=offer.pk, user=user, nonce=nonce)
     if ranked is None and game.unranked_reason == Unranked.FRIENDLY:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rest_framework.exceptions import PermissionDenied, ValidationError
 
 from accounts.models import User
+from core.i18n import gettext as _
 from games.ranking import Unranked
 from games.rules import Options
 from games.rules.interface import AnyGame
@@ -21,7 +22,7 @@ def foresee(
     open_seats: int = 0,
     bots: Sequence[str] = (),
     ranked: bool | None = None,
-    **_: object,
+    **_other_terms: object,
 ) -> Unranked | None:
     """Why a table that is not yet made would be unranked, if so. No host counts as a guest."""
     people = [host or User(kind=User.Kind.GUEST), *to, *[None] * open_seats]
@@ -31,7 +32,8 @@ def foresee(
 
 def require_rankable(reason: Unranked | None) -> None:
     if reason:
-        raise ValidationError({"ranked": f"This table cannot be ranked. {reason.label}"})
+        refusal = _("This table cannot be ranked. {reason}", reason=_(reason.label))
+        raise ValidationError({"ranked": refusal})
 
 
 def require_welcome(invite: Invite, user: User) -> None:
@@ -42,8 +44,16 @@ def require_welcome(invite: Invite, user: User) -> None:
     open_seats = [Sitter()] * (len(invite.seats.all()) - len(people))
     sitters = [*map(Sitter, people), *open_seats]
     if reason := settle_ranking(invite.rules, invite.parsed_options, sitters):
-        advice = {
-            Unranked.GUEST: "Sign up to take a seat.",
-            Unranked.REPEATED: f"{reason.label} Try again later, or ask for a friendly game.",
-        }.get(reason, "You would unrank it.")
-        raise PermissionDenied(f"This table is for a ranked game. {advice}", "ranked_game")
+        raise PermissionDenied(_why_unwelcome(reason), "ranked_game")
+
+
+def _why_unwelcome(reason: Unranked) -> str:
+    if reason == Unranked.GUEST:
+        return _("This table is for a ranked game. Sign up to take a seat.")
+    if reason == Unranked.REPEATED:
+        return _(
+            "This table is for a ranked game. {reason} "
+            "Try again later, or ask for a friendly game.",
+            reason=_(reason.label),
+        )
+    return _("This table is for a ranked game. You would unrank it.")

@@ -10,6 +10,8 @@ from accounts import blocks
 from accounts import services as accounts
 from accounts.models import User
 from core.api.refusals import Conflict, require_room
+from core.i18n import gettext as _
+from core.i18n import gettext_lazy
 from core.live.wakeups import announce
 from games.models import Game, Origin, RulesGone
 from games.rules import Options, registry, wire
@@ -27,7 +29,7 @@ Status, SeatStatus = Invite.Status, InviteSeat.Status
 
 
 class NoSuchInvite(NotFound):
-    default_detail = "There is no such invite, or it is not for you."
+    default_detail = gettext_lazy("There is no such invite, or it is not for you.")
 
 
 @transaction.atomic
@@ -53,7 +55,7 @@ def create(
     If its only invitee has already offered the host the same game, accepts that instead.
     """
     if not (to or open_seats or bots or rematch_of):
-        raise ValidationError({"to": "Name somebody to invite, or set `open_seats`."})
+        raise ValidationError({"to": _("Name somebody to invite, or set `open_seats`.")})
     starting.require_open(rules)
     _require_valid_table(host, rules, to, open_seats, bots)
     # The invitees are locked too, so that two people who invite each other at once take turns.
@@ -69,7 +71,7 @@ def create(
     seats = [
         InviteSeat(user=host, status=SeatStatus.ACCEPTED, nonce=nonce),
         *(InviteSeat(user=guest, status=SeatStatus.INVITED) for guest in to),
-        *(InviteSeat(status=SeatStatus.OPEN, for_anyone=True) for _ in range(open_seats)),
+        *(InviteSeat(status=SeatStatus.OPEN, for_anyone=True) for _seat in range(open_seats)),
         *(InviteSeat(bot=level, status=SeatStatus.ACCEPTED) for level in bots),
     ]
     if commitment and nonce:
@@ -89,7 +91,9 @@ def create(
         theirs = between(host=to[0], guest=host).filter(**alike).select_for_update(no_key=True)
         if crossing := theirs.first():
             if commitment:
-                advice = f"{to[0]} has just invited you to the same game. Accept that invite."
+                advice = _(
+                    "{name} has just invited you to the same game. Accept that invite.", name=to[0]
+                )
                 raise Conflict(advice, "already_invited")
             return accept(invite_id=crossing.pk, user=host, nonce=nonce)
 
@@ -126,7 +130,7 @@ def accept(
     invite = _lock(invite_id, user)
     seat = invite.seat_of(user)
     if user == invite.host and invite.current_status == Status.PENDING:
-        raise Conflict("This is your own invite. The others have to accept it.", "own_invite")
+        raise Conflict(_("This is your own invite. The others have to accept it."), "own_invite")
     if side is not None and invite.current_status == Status.PENDING:
         seat = _seat_on_side(invite, side, seat)
     seated = seat is not None and seat.status == SeatStatus.ACCEPTED
@@ -134,7 +138,7 @@ def accept(
         return invite
     seat = seat or next((s for s in invite.seats.all() if s.status == SeatStatus.OPEN), None)
     if seat is None and invite.current_status in (Status.PENDING, Status.STARTED):
-        raise Conflict("Somebody else took the last open seat.", "table_full")
+        raise Conflict(_("Somebody else took the last open seat."), "table_full")
     if seat is None or invite.current_status != Status.PENDING:
         raise _closed_error(invite)
     blocks.require_none_between([user, *(other.user for other in invite.seats.all())])
@@ -154,7 +158,7 @@ def leave(*, invite_id: UUID, user: User) -> Invite:
     invite = _lock(invite_id, user)
     seat = invite.seat_of(user)
     if seat is None:
-        raise Conflict("You have no seat at this table.", "not_seated")
+        raise Conflict(_("You have no seat at this table."), "not_seated")
     cancelled_already = user == invite.host and invite.status == Status.CANCELLED
     if cancelled_already or seat.status == SeatStatus.DECLINED:
         return invite
@@ -243,9 +247,9 @@ def _require_valid_table(
     host: User, rules: AnyGame, to: Sequence[User], open_seats: int, bots: Sequence[str]
 ) -> None:
     if host in to:
-        raise ValidationError({"to": "You cannot invite yourself."})
+        raise ValidationError({"to": _("You cannot invite yourself.")})
     if len(set(to)) < len(to):
-        raise ValidationError({"to": "Name each person once."})
+        raise ValidationError({"to": _("Name each person once.")})
     field = "open_seats" if open_seats else "bots" if bots else "to"
     starting.require_seat_count(rules, 1 + len(to) + open_seats + len(bots), field=field)
 
@@ -259,13 +263,13 @@ def _seat_on_side(invite: Invite, side: int, own: InviteSeat | None) -> InviteSe
     """A seat on that side. Somebody who is seated on another side swaps with an open seat."""
     if side not in invite.sides:
         choices = ", ".join(map(str, sorted(set(invite.sides))))
-        raise ValidationError({"side": f"Choose from: {choices}."})
+        raise ValidationError({"side": _("Choose from: {choices}.", choices=choices)})
     there = [seat for seat in invite.seats.all() if invite.sides[seat.index] == side]
     if own and own in there:
         return own
     free = next((seat for seat in there if seat.status == SeatStatus.OPEN), None)
     if free is None:
-        raise Conflict("That side has no free seat.", "side_full")
+        raise Conflict(_("That side has no free seat."), "side_full")
     if own:
         for field in ("user", "status", "for_anyone", "nonce", "seated_at"):
             theirs = getattr(own, field)
@@ -340,7 +344,9 @@ def _save_and_announce(invite: Invite) -> None:
 
 def _closed_error(invite: Invite) -> Conflict:
     what = {
-        Status.STARTED.value: "The game has already started.",
-        Status.EXPIRED.value: "The invite has expired.",
-    }.get(invite.current_status, f"The invite was {invite.status}.")
-    return Conflict(what, "invite_closed")
+        Status.STARTED.value: _("The game has already started."),
+        Status.EXPIRED.value: _("The invite has expired."),
+        Status.DECLINED.value: _("The invite was declined."),
+        Status.CANCELLED.value: _("The invite was cancelled."),
+    }
+    return Conflict(what[invite.current_status], "invite_closed")

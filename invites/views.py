@@ -13,6 +13,7 @@ from accounts.scopes import needs
 from core.api.operations import operation
 from core.api.requests import absolute_url, parse
 from core.api.unknown_fields import refuse_unknown
+from core.i18n import translatable
 from games.api.refusals import FINISHED, SEATED
 from games.api.serializers import RulesChoice
 from games.api.shapes import RankingShape
@@ -28,6 +29,7 @@ SITTING = {
     429: ["limit_reached"],
     503: ["kind_unavailable"],
 }
+NOT_IN_A_REMATCH = translatable("There is no such field in a rematch.")
 LEAVING = {409: ["not_seated", "invite_closed"]}
 
 
@@ -69,7 +71,7 @@ class InviteViewSet(GenericViewSet[Invite]):
         """
         if request.data.get("rematch_of"):
             if "id" not in request.data:
-                refuse_unknown(request.data, s.RematchSerializer().fields, "field in a rematch")
+                refuse_unknown(request.data, s.RematchSerializer().fields, NOT_IN_A_REMATCH)
             invite = matchmaker.rematch(
                 user=user_of(request), **parse(s.RematchSerializer, request.data)
             )

@@ -11,6 +11,7 @@ from django.db.models import OuterRef, Q, Subquery
 from rest_framework.exceptions import ValidationError
 
 from core.db.batches import after
+from core.i18n import gettext as _
 from leaderboard.models import Ledger, Result, Standing
 from leaderboard.services import Board, Row
 
@@ -39,7 +40,11 @@ def read(board: Board, limit: int, at: Position | None) -> tuple[list[Row], Posi
     board = replace(board, period_key=at.period_key)
     found = (_by_rating if board.by == "rating" else _by_total)(board, limit + 1, at)
     if at.shown and _corrections(board.kind) != at.corrections:
-        raise _cursor_expired("has been worked out again")
+        advice = _(
+            "This board has been worked out again since its first page was read. "
+            "Load it again from the top."
+        )
+        raise ValidationError({"cursor": advice})
     rows = []
     for value, standing in found[:limit]:
         rank = at.rank if value == at.value else at.shown + 1
@@ -49,7 +54,7 @@ def read(board: Board, limit: int, at: Position | None) -> tuple[list[Row], Posi
 
 
 def _by_total(board: Board, limit: int, at: Position) -> list[tuple[int, Standing]]:
-    rest = board.standings.filter(_after(board.by, at))
+    rest = board.shown.filter(_after(board.by, at))
     return [(getattr(standing, board.by), standing) for standing in rest[:limit]]
 
 
@@ -57,7 +62,11 @@ def _by_rating(board: Board, limit: int, at: Position) -> list[tuple[int, Standi
     results = Result.objects.filter(kind=board.kind)
     later = results.filter(id__gt=at.last_result)
     if later.order_by("id")[MAX_LATER_RESULTS:].exists():
-        raise _cursor_expired("has changed too much")
+        advice = _(
+            "This board has changed too much since its first page was read. "
+            "Load it again from the top."
+        )
+        raise ValidationError({"cursor": advice})
     earlier = results.filter(user=OuterRef("user"), id__lte=at.last_result).order_by("-id")
     rerated = later.values("user")
     unchanged = board.standings.exclude(user__in=rerated).filter(_after("rating", at))
@@ -83,8 +92,3 @@ def _after(column: str, at: Position) -> Q:
 
 def _corrections(kind: str) -> int:
     return Ledger.objects.filter(kind=kind).values_list("corrections", flat=True).first() or 0
-
-
-def _cursor_expired(how: str) -> ValidationError:
-    advice = f"This board {how} since its first page was read. Load it again from the top."
-    return ValidationError({"cursor": advice})

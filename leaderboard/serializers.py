@@ -10,6 +10,7 @@ from accounts.models import User
 from accounts.serializers import UserShape, present_user
 from core.api.fields import Choice, Serializer
 from core.api.shapes import Shape, Url
+from core.i18n import gettext as _
 from games.rules import registry
 from leaderboard import periods, services
 from leaderboard.models import MEASURES, Standing
@@ -21,7 +22,7 @@ class BoardQuery(Serializer):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if attrs["by"] == "rating" and attrs["period"] != periods.ALL_TIME:
-            raise f.ValidationError({"period": "A rating has no period. Try `by=wins`."})
+            raise f.ValidationError({"period": _("A rating has no period. Try `by=wins`.")})
         return attrs
 
 

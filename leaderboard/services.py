@@ -39,8 +39,13 @@ class Board:
         rows = rows.filter(**{f"{self.by}__isnull": False})
         return rows.select_related("user").order_by(f"-{self.by}", "id")
 
+    @property
+    def shown(self) -> QuerySet[Standing]:
+        """The standings that have a place. On the board of wins, that takes a win."""
+        return self.standings.filter(wins__gt=0) if self.by == "wins" else self.standings
+
     def row_of(self, user: User) -> Row | None:
-        standing = self.standings.filter(user=user).order_by()[:1]
+        standing = self.shown.filter(user=user).order_by()[:1]
         if not standing:
             return None
         value = getattr(standing[0], self.by)

@@ -13,8 +13,10 @@ from accounts.scopes import needs
 from core.api.operations import operation
 from core.api.pagination import KeysetPagination
 from core.api.requests import parse
+from core.i18n import gettext as _
 from games.rules import registry
 from games.services import reading
+from games.translations import name_of
 from leaderboard import paging
 from leaderboard import serializers as s
 from leaderboard.models import Standing
@@ -38,7 +40,8 @@ class LeaderboardViewSet(GenericViewSet[Standing]):
             raise NotFound(str(error)) from None
         board = Board.current(kind, **parse(s.BoardQuery, request.query_params))
         if board.by == "high_score" and not rules.high_scores:
-            raise ValidationError({"by": f"In {rules.name} a higher score is not better."})
+            refusal = _("In {game} a higher score is not better.", game=name_of(kind))
+            raise ValidationError({"by": refusal})
         pages, name = KeysetPagination(), f"{kind} by {board.by}"
         limit, position = pages.asked(request, name)
         rows, following = paging.read(board, limit, position and paging.Position(*position))

@@ -58,7 +58,7 @@ def test_a_ban_ends_games_and_boards_until_it_is_served(moderator, ana, ben):
     for days, listed in [(1, ["ben"]), (3, ["ana", "ben"])]:
         with time_machine.travel(timezone.now() + timedelta(days=days)):
             jobs()["bans"].drain()
-        assert sorted(name for _, name, _ in board(by="wins")) == listed
+        assert sorted(name for _, name, _ in board()) == listed
     assert (ana.get("/me").status_code, rebuild("pig")) == (401, (0, 0))
 
 
@@ -214,4 +214,4 @@ def test_removals_that_race_each_other_all_succeed(transactional_db):
         start_game(["pig", "yahtzee", "cucumbers"][number % 3], player, players[number - 1])
     removals = zip(players, [removal.ban, removal.erase] * 3, strict=True)
     at_once(*(partial(remove, user=player.user) for player, remove in removals))
-    assert (Result.objects.count(), board(by="wins")) == (12, [])
+    assert (Result.objects.count(), board()) == (12, [])

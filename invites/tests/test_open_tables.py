@@ -133,3 +133,17 @@ def test_everybody_asking_for_a_rematch_at_once_makes_one_game(transactional_db)
     at_once(*(partial(p.send_json, "/invites", 201, rematch_of=game) for p in players * 2))
     assert Game.objects.filter(status="active").count() == 1
     assert not Invite.objects.waiting().exists()
+
+
+def test_of_two_committed_requests_for_a_rematch_the_later_is_sent_to_the_earlier(transactional_db):
+    players = ana, ben = Api.new_user(), Api.new_user()
+    game = ana.resign(start_game("pig", ana, ben))["id"]
+
+    def ask(player):
+        terms = player.send_json("/commitments", 201) | {"rematch_of": game, "nonce": "ab"}
+        return player.post("/invites", json=terms)
+
+    answers = at_once(*(partial(ask, player) for player in players))
+    made, refused = sorted(answers, key=lambda answer: answer.status_code)
+    assert refusal(refused) == (409, "already_invited")
+    assert [str(invite.pk) for invite in Invite.objects.waiting()] == [expect(201, made)["id"]]

@@ -23,7 +23,7 @@ def test_a_first_win_gives_the_reference_rating(ana, ben):
     standing = Standing.objects.get(user=ana.user, period="all")
     assert (round(standing.mu, 6), round(standing.sigma, 6)) == (27.635389, 8.065901)
     assert board() == [(1, "ana", 1138), (2, "ben", 927)]
-    assert board(by="wins") == [(1, "ana", 1), (2, "ben", 0)]
+    assert board(by="wins") == [(1, "ana", 1)]
     assert board("yahtzee") == []
 
 
@@ -90,7 +90,14 @@ def test_callers_see_their_own_place_wherever_it_is(ana, ben, anyone):
 def test_a_removed_user_leaves_the_board(ana, ben):
     beat(ana, ben)
     removal.ban(user=ana.user)
-    assert board(by="wins") == [(1, "ben", 0)]
+    assert board() == [(1, "ben", 927)]
+
+
+@pytest.mark.parametrize("period", ["all", "month", "week"])
+def test_a_player_with_no_win_has_no_place_on_the_board_of_wins(ana, ben, period):
+    beat(ana, ben)
+    page = ben.fetch("/leaderboards/pig", by="wins", period=period)
+    assert ([row["user"]["username"] for row in page["results"]], page["me"]) == (["ana"], None)
 
 
 def test_a_board_that_makes_no_sense_is_refused(anyone):

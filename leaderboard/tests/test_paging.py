@@ -49,19 +49,20 @@ def test_every_page_has_the_ratings_of_the_first(players, limit):
 
 def test_a_winner_does_not_come_twice_by_wins(players):
     names = [row[1] for row in pages(lambda: beat(players[0], players[1]), by="wins", limit=1)]
-    assert names == ["p0", "p2", "p4", "p1", "p3", "p5"]
+    assert names == ["p0", "p2", "p4"]
 
 
 def test_the_pages_of_a_week_stay_in_that_week(db):
     with time_machine.travel("2027-01-03 23:59:30Z", tick=False) as clock:
         ana, ben, cleo = (Api.new_user(name) for name in ("ana", "ben", "cleo"))
         beat(ana, ben)
+        beat(ben, ana)
 
         def next_week():
             clock.shift(60)
             beat(cleo, ana)
 
-        assert pages(next_week, by="wins", period="week", limit=1) == [(1, "ana", 1), (2, "ben", 0)]
+        assert pages(next_week, by="wins", period="week", limit=1) == [(1, "ana", 1), (1, "ben", 1)]
 
 
 @pytest.mark.parametrize("change", ["void", "rebuild", "many games"])

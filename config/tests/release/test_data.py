@@ -34,8 +34,20 @@ def old(request, upgrade):
     return upgrade(request.param)
 
 
+def as_meant(at, was):
+    """A release's answer without its one known fault: it ranked players with no win by wins."""
+    if not at.endswith("?by=wins"):
+        return was
+    winners = [row for row in was["results"] if row["value"]]
+    return was | {"results": winners, "me": was["me"] if was["me"] in winners else None}
+
+
 def test_everything_reads_the_same(old):
-    found = [c for at, was, now in old.answers for c in changes(was, expect(200, now), at)]
+    found = [
+        change
+        for at, was, now in old.answers
+        for change in changes(as_meant(at, was), expect(200, now), at)
+    ]
     assert found == []
 
 
