@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from accounts.tests.factories import PASSWORD
 from config.tests.api import start_game
 from config.tests.browser import press, screen
+from web.tests.browser.home import choose_way
 from web.tests.browser.people import member, region, status
 
 
@@ -35,7 +36,7 @@ def test_finding_games_and_people(browser, server):
 
     # The first answer to Create is lost.
     page.goto("/")
-    press(region(page, "Yahtzee"), "Invite…")
+    choose_way(page, "Yahtzee", "Invite…")
     press(page, f"Ben {ben.name}")
     page.get_by_label("Invite by name").press_sequentially("cleop")
     expect(page.get_by_text("Recent:")).to_be_hidden()

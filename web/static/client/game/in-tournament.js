@@ -5,7 +5,7 @@ import { get } from "../lib/api.js";
 import { t } from "../lib/language.js";
 import { announce } from "../lib/messages.js";
 import { go } from "../lib/navigation.js";
-import { noteOf } from "../lib/tables.js";
+import { noteOf } from "../lib/notes.js";
 import { Button } from "../ui/controls.js";
 import { h } from "../ui/h.js";
 import { useLoad } from "../ui/hooks.js";

@@ -1,7 +1,7 @@
 // What a player can see of a game's chance. Pages call the commitment "the seal", and the nonce "your code".
 
 import { rich, t } from "../lib/language.js";
-import { noteFor } from "../lib/tables.js";
+import { noteFor } from "../lib/notes.js";
 import { sentences } from "../lib/words.js";
 import { Panel } from "../ui/controls.js";
 import { h } from "../ui/h.js";

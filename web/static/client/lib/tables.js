@@ -1,35 +1,11 @@
 // Starting and joining games. The client sees the commitment first, then sends a nonce, and notes both.
 
-import { beSomebody, get, post, randomHex } from "./api.js";
+import { ApiError, beSomebody, get, post, randomHex } from "./api.js";
 import { go } from "./navigation.js";
-import { present } from "./present.js";
-import { recall, remember } from "./storage.js";
+import { note, noteFirstSight } from "./notes.js";
 
-const NOTES_KEPT = 500;
 /** Requests that may have worked. Sent again with the same commitment and nonce, each makes nothing new. @type {Map<string, Note>} */
 const unanswered = new Map();
-
-/** @param {string} id */
-export const noteOf = (id) => recall("notes")?.[id];
-
-/** The first note about a game or an invite is kept, so that a later answer from the server cannot replace it. @param {string} id @param {Note} facts */
-function note(id, facts) {
-  const notes = Object.entries({ [id]: facts, ...recall("notes") });
-  remember("notes", Object.fromEntries(notes.slice(0, NOTES_KEPT)));
-  return present(noteOf(id));
-}
-
-/** @param {Api.Game | Api.Tournament} seen */
-export const noteFirstSight = (seen) => note(seen.id, { commitment: seen.fairness.commitment });
-
-/** @param {string} id */
-export const noteForTournament = (id) => noteOf(`${id}/entry`) ?? noteOf(id);
-
-/** What this browser saw and sent before the game, if anything. @param {Api.Game} game */
-export function noteFor(game) {
-  const seen = (game.invite && noteOf(game.invite)) || noteOf(game.id);
-  return seen && game.tournament ? { ...seen, nonce: noteForTournament(game.tournament)?.nonce } : seen;
-}
 
 /** @param {Api.Invite} invite @param {{ replace?: boolean }} [options] */
 export function enter(invite, options) {
@@ -83,9 +59,15 @@ export async function rematchOffer(game) {
   return offers.find((invite) => invite.rematch_of === game.id);
 }
 
-/** @param {Api.Game} game @param {Api.User} user */
+/** Offers a rematch, or takes up the offer that there is. @param {Api.Game} game @param {Api.User} user */
 export async function rematch(game, user) {
-  const offer = await rematchOffer(game);
-  if (!offer) return openTable({ rematch_of: game.id });
+  let offer = await rematchOffer(game);
+  try {
+    if (!offer) return await openTable({ rematch_of: game.id });
+  } catch (error) {
+    // Another player asked in the same moment. The server does not seat us by itself, since our code must follow their seal.
+    if (error instanceof ApiError && error.code === "already_invited") offer = await rematchOffer(game);
+    if (!offer) throw error;
+  }
   return enter(offer.host.id === user.id ? offer : await accept(offer));
 }

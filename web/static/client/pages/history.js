@@ -1,15 +1,19 @@
-import { get, session } from "../lib/api.js";
-import { h, show } from "../lib/dom.js";
-import { gameList } from "../lib/game-list.js";
-import { setTitle } from "../lib/ui.js";
+import { session } from "../lib/api.js";
+import { t } from "../lib/language.js";
+import { signInPath } from "../lib/navigation.js";
+import { GameList } from "../tables/game-list.js";
+import { loadKinds } from "../tables/kinds.js";
+import { h } from "../ui/h.js";
+import { useTitle } from "../ui/hooks.js";
 
-/** @param {HTMLElement} main */
-export default async function historyPage(main) {
-  const kinds = (await get("/rules")).results.reverse();
+export const load = async () => ({ kinds: await loadKinds() });
+
+/** @param {{ kinds: Api.Rules[] }} props */
+export default function HistoryPage({ kinds }) {
+  useTitle(t("Your games"));
   const player = session.user();
-  const list = player
-    ? gameList("/games", kinds, { player, empty: "Your games will appear here." })
-    : h("a", { href: "/account?next=/history" }, "Sign in to see your games");
-  setTitle("Your games");
-  show(main, h("h1", null, "Your games"), h("div.panel.stack", null, list));
+  const games = player
+    ? h(GameList, { path: "/games", kinds, player, empty: t("Your games will appear here.") })
+    : h("a", { href: signInPath() }, t("Sign in to see your games"));
+  return [h("h1", null, t("Your games")), h("div.panel.stack", null, games)];
 }

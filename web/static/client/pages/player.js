@@ -1,14 +1,24 @@
 import { get, session } from "../lib/api.js";
-import { conductButtons } from "../lib/conduct.js";
-import { h, show } from "../lib/dom.js";
-import { gameList } from "../lib/game-list.js";
-import { hidesUsername, plural, shownName } from "../lib/old-words.js";
-import { panel, setTitle } from "../lib/ui.js";
+import { number, t, tn } from "../lib/language.js";
+import { hidesUsername, shownName } from "../lib/words.js";
+import { GameList } from "../tables/game-list.js";
+import { loadKinds } from "../tables/kinds.js";
+import { Conduct, canReport } from "../ui/conduct.js";
+import { Panel } from "../ui/controls.js";
+import { h } from "../ui/h.js";
+import { useTitle } from "../ui/hooks.js";
 
 const [WIDTH, HEIGHT, LEFT, MARGIN] = [320, 140, 40, 12];
 
-/** @param {Api.RatingPoint[]} history */
-function ratingChart(history) {
+/** @param {PageData} parameters */
+export async function load({ username }) {
+  const path = /** @type {const} */ (`/users/${encodeURIComponent(username)}`);
+  const [stats, kinds, met] = await Promise.all([get(`${path}/stats`), loadKinds(), session.user() && get(`${path}/head-to-head`)]);
+  return { path, user: stats.user, records: stats.kinds, kinds, met };
+}
+
+/** @param {{ history: Api.RatingPoint[] }} props */
+function RatingChart({ history }) {
   const ratings = [history[0].rating - history[0].change, ...history.map((point) => point.rating)];
   const low = Math.floor(Math.min(...ratings) / 50) * 50;
   const high = Math.max(low + 50, Math.ceil(Math.max(...ratings) / 50) * 50);
@@ -19,9 +29,15 @@ function ratingChart(history) {
   /** @param {number} rating */
   const gridLine = (rating) => [
     h("line", { x1: LEFT, x2: WIDTH - MARGIN, y1: y(rating), y2: y(rating) }),
-    h("text", { x: LEFT - 6, y: y(rating) + 4 }, rating),
+    h("text", { x: LEFT - 6, y: y(rating) + 4 }, number(rating)),
   ];
-  const label = `Rating over the last ${plural(history.length, "game")}, from ${ratings[0]} to ${ratings.at(-1)}`;
+  const ends = { first: number(ratings[0]), last: number(ratings[history.length]) };
+  const label = tn(
+    "Rating over the last {count} game, from {first} to {last}.",
+    "Rating over the last {count} games, from {first} to {last}.",
+    history.length,
+    ends,
+  );
   return [
     h(
       "svg.chart",
@@ -30,38 +46,41 @@ function ratingChart(history) {
       h("polyline", { points: ratings.map((rating, index) => `${x(index)},${y(rating)}`).join(" ") }),
       h("circle", { cx: x(history.length), cy: y(ratings[history.length]), r: 4 }),
     ),
-    h("p.quiet", null, `${label}.`),
+    h("p.quiet", null, label),
   ];
 }
 
-/** @param {HTMLElement} main @param {PageData} data */
-export default async function playerPage(main, { username }) {
-  const path = /** @type {const} */ (`/users/${encodeURIComponent(username)}`);
-  const [{ user, kinds }, rules, met] = await Promise.all([get(`${path}/stats`), get("/rules"), session.user() && get(`${path}/head-to-head`)]);
-  const against =
-    met && met.wins + met.losses + met.ties > 0 && `Your record against ${shownName(user)}: ${met.wins} won, ${met.losses} lost, ${met.ties} tied.`;
-
-  /** @param {Api.Rules} rules */
-  function record({ kind, name }) {
-    const { played, wins, best_score: best, rating, history } = kinds[kind];
-    if (!played) return panel(name, h("p.quiet", null, "No ranked games yet."));
-    const figures = Object.entries({ Rating: rating, Played: played, Wins: wins, Best: best }).filter(([, value]) => value !== null);
-    const tiles = figures.map(([label, value]) => h("div", null, h("dt.quiet", null, label), h("dd.figure", null, value)));
-    return panel(name, h("dl.tiles", null, tiles), ratingChart(history));
-  }
-
-  setTitle(shownName(user));
-  show(
-    main,
-    h(
-      "div.row.heading",
-      null,
-      h("h1", null, shownName(user)),
-      hidesUsername(user) && h("span.tag", null, user.username),
-      h("div.row.controls", null, conductButtons(user)),
-    ),
-    against && h("p", null, against),
-    h("div.columns", null, rules.results.reverse().map(record)),
-    panel("Games", gameList(`${path}/games`, rules.results, { player: user, empty: "No public games, and none with you." })),
+/** A player's ranked games of one kind. @param {{ title: string, record: Api.Schemas["KindStats"] }} props */
+function RecordPanel({ title, record: { played, wins, best_score, rating, history } }) {
+  if (!played) return h(Panel, { title }, h("p.quiet", null, t("No ranked games yet.")));
+  /** @param {string} label @param {number | null} value */
+  const tile = (label, value) => value !== null && h("div", null, h("dt.quiet", null, label), h("dd.figure", null, number(value)));
+  return h(
+    Panel,
+    { title },
+    h("dl.tiles", null, tile(t("Rating"), rating), tile(t("Played"), played), tile(t("Wins"), wins), tile(t("Best"), best_score)),
+    history.length > 0 && h(RatingChart, { history }),
   );
+}
+
+/** @param {Awaited<ReturnType<typeof load>>} props */
+export default function PlayerPage({ path, user, records, kinds, met }) {
+  const name = shownName(user);
+  useTitle(name);
+  const hasMet = met && met.wins + met.losses + met.ties > 0;
+  return [
+    h(
+      "div.row.apart",
+      null,
+      h("div", null, h("h1", null, h("bdi", null, name)), hidesUsername(user) && h("p.quiet", null, user.username)),
+      canReport(user) && h(Conduct, { user }),
+    ),
+    hasMet && h("p", null, t("Your record against {name}: {wins} won, {losses} lost, {ties} tied.", { name, ...met })),
+    h(
+      "div.columns",
+      null,
+      kinds.map(({ kind, name: title }) => h(RecordPanel, { key: kind, title, record: records[kind] })),
+    ),
+    h(Panel, { title: t("Games") }, h(GameList, { path: `${path}/games`, kinds, player: user, empty: t("No public games, and none with you.") })),
+  ];
 }

@@ -4,7 +4,7 @@ import { loadBoard } from "../game/boards.js";
 import { isShort } from "../game/clock.js";
 import { get } from "../lib/api.js";
 import { go } from "../lib/navigation.js";
-import { noteFirstSight, noteOf } from "../lib/tables.js";
+import { noteFirstSight, noteOf } from "../lib/notes.js";
 import { Heading, Share, Terms } from "../tournament/about.js";
 import { Entry, Join } from "../tournament/entry.js";
 import { Fairness } from "../tournament/fairness.js";

@@ -1,11 +1,16 @@
-import { get } from "../lib/api.js";
-import { h, show } from "../lib/dom.js";
-import { gameList } from "../lib/game-list.js";
-import { setTitle } from "../lib/ui.js";
+import { t } from "../lib/language.js";
+import { GameList } from "../tables/game-list.js";
+import { loadKinds } from "../tables/kinds.js";
+import { h } from "../ui/h.js";
+import { useTitle } from "../ui/hooks.js";
 
-/** @param {HTMLElement} main */
-export default async function watchPage(main) {
-  const kinds = (await get("/rules")).results.reverse();
-  setTitle("Games to watch");
-  show(main, h("h1", null, "Games to watch"), h("div.panel.stack", null, gameList("/games/live", kinds, { empty: "No public game is in progress." })));
+export const load = async () => ({ kinds: await loadKinds() });
+
+/** @param {{ kinds: Api.Rules[] }} props */
+export default function WatchPage({ kinds }) {
+  useTitle(t("Games to watch"));
+  return [
+    h("h1", null, t("Games to watch")),
+    h("div.panel.stack", null, h(GameList, { path: "/games/live", kinds, empty: t("No public game is in progress.") })),
+  ];
 }

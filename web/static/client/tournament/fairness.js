@@ -5,7 +5,7 @@ import { drawnIn, Seal } from "../game/seal.js";
 import { get, session } from "../lib/api.js";
 import { rich, t } from "../lib/language.js";
 import { download } from "../lib/navigation.js";
-import { noteForTournament } from "../lib/tables.js";
+import { noteForTournament } from "../lib/notes.js";
 import { sentences } from "../lib/words.js";
 import { Button, Panel } from "../ui/controls.js";
 import { h } from "../ui/h.js";

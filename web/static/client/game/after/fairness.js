@@ -1,7 +1,7 @@
 import { get } from "../../lib/api.js";
 import { rich, t } from "../../lib/language.js";
 import { download } from "../../lib/navigation.js";
-import { noteFor } from "../../lib/tables.js";
+import { noteFor } from "../../lib/notes.js";
 import { Button } from "../../ui/controls.js";
 import { h } from "../../ui/h.js";
 import { useState } from "../../vendor/hooks.js";
