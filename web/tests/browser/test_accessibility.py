@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from config.tests.api import Api, play_to_the_end
 from config.tests.browser import press
+from web.tests.browser.home import choose_way
 from web.tests.browser.people import member, region, status
 
 AXE = Path(__file__).parents[3] / "node_modules/axe-core/axe.min.js"
@@ -45,7 +46,7 @@ def test_axe_finds_nothing_on_any_page_in_light_or_dark(browser, server):
 
     def visit(page, path):
         page.goto(path)
-        expect(page.locator("main h1")).to_be_visible()
+        expect(page.locator("h1")).to_be_visible()
         check(page, path)
 
     for kind in ("pig", "yahtzee", "cucumbers"):
@@ -102,7 +103,7 @@ def test_axe_finds_nothing_on_any_page_in_light_or_dark(browser, server):
     visit(page, f"/invites/{invite}")
     visit(page, "/")
     for opener in ("Bot options…", "Invite…"):
-        press(region(page, "Pig"), opener)
+        choose_way(page, "Pig", opener)
         check(page, opener)
         page.keyboard.press("Escape")
     visitor = browser.person(server.url, **phone)

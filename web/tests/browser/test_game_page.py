@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 
 from config.tests.api import start_game
 from config.tests.browser import press
-from web.tests.browser.people import member, region, rolls_left, solo, status
+from web.tests.browser.home import choose_way
+from web.tests.browser.people import member, rolls_left, solo, status
 
 PHONE = {"width": 360, "height": 640}
 
@@ -12,7 +13,7 @@ PHONE = {"width": 360, "height": 640}
 def test_a_first_game_teaches_once_and_uses_the_boards_first_choice(browser, server):
     page = browser.person(server.url, taught=False)
     page.goto("/")
-    press(region(page, "Yahtzee"), "Play a bot")
+    choose_way(page, "Yahtzee")
     expect(page.get_by_role("dialog", name="How to play Yahtzee")).to_be_visible()
     press(page, "Got it")
     expect(status(page)).to_have_text("Your turn")
@@ -21,7 +22,7 @@ def test_a_first_game_teaches_once_and_uses_the_boards_first_choice(browser, ser
     expect(page.get_by_role("dialog")).to_have_count(0)
     page.goto("/")
     with page.expect_request("**/api/v1/games") as start:
-        press(region(page, "Pig"), "Play a bot")
+        choose_way(page, "Pig")
     assert start.value.post_data_json["options"] == {"bust": "any_one"}
 
 

@@ -5,7 +5,10 @@ from playwright.sync_api import expect
 
 from config.tests.api import Api, play_to_the_end, start_game
 from config.tests.browser import play_out, press, screen, take_a_turn
+from games.rules import registry
 from games.tests.test_new_game import example  # noqa: F401 - a fixture
+from web.tests.browser.home import choose_way
+from web.tests.browser.languages import in_each_language, words
 from web.tests.browser.people import member, region, status
 
 
@@ -21,41 +24,47 @@ def game_of(page):
     return Api(url, token=token, checked=False).game(game)
 
 
-@pytest.mark.parametrize("name", ["Pig", "Yahtzee", "Five Cucumbers"])
-def test_a_newcomer_plays_a_bot_to_the_end_and_verifies_the_dice(browser, server, name):
-    page = browser.person(server.url)
+@in_each_language
+@pytest.mark.parametrize("kind", ["pig", "yahtzee", "cucumbers"])
+def test_a_newcomer_plays_a_bot_to_the_end_and_verifies_the_dice(browser, server, kind, locale):
+    t, name = words(locale), words(locale, kind)(registry.get(kind).name)
+    page = browser.person(server.url, locale=locale)
     page.goto("/")
-    expect(region(page, name)).to_be_visible()
-    screen(page, "home")
-    press(region(page, name), "Play a bot")
+    choose_way(page, name, t("Play a bot"))
     page.wait_for_url("**/games/*")
     expect(status(page)).to_be_visible()
     for _ in range(9):
         take_a_turn(page)
-    screen(page, f"{name}-live")
+    screen(page, f"{kind}-live")
     play_out(page)
     game = game_of(page)
-    by_rank = sorted(game["seats"], key=lambda seat: seat["rank"])
-    expect(region(page, "Result").locator("li > b")).to_have_text(
-        [str(s["score"]) for s in by_rank]
-    )
+    scores = [seat["score"] for seat in sorted(game["seats"], key=lambda seat: seat["rank"])]
+    placed = region(page, t("Result")).locator("li > b").all_inner_texts()
+    assert [int(re.search(r"\d+", text)[0]) for text in placed] == scores
     shown = page.locator(".pig .player .figure, .totals .figure, .jar b").all_inner_texts()
     assert [int(text.split("/")[0]) for text in shown] == [seat["score"] for seat in game["seats"]]
-    assert findings(page) == ["passed"] * 4
-    expected = "no exact analysis" if name == "Five Cucumbers" else "= "
-    expect(region(page, "Luck and skill")).to_contain_text(expected, timeout=120_000)
-    screen(page, f"{name}-over")
+    drawn = t("deal" if kind == "cucumbers" else "dice")
+    assert findings(page, t("Verify the {drawn}", drawn=drawn)) == ["passed"] * 4
+    no_analysis = "no exact analysis" if locale == "en-GB" else "分析"
+    expected = no_analysis if kind == "cucumbers" else "= "
+    expect(region(page, t("Luck and skill"))).to_contain_text(expected, timeout=120_000)
+    screen(page, f"{kind}-over")
 
+    forward = page.get_by_role("button", name=t("Step forward"))
+    place = forward.bounding_box()
     page.get_by_role("slider").fill("0")
-    expect(region(page, "Replay")).to_contain_text("The game begins.")
-    press(page, "Step forward")
-    expect(region(page, "Replay")).not_to_contain_text("The game begins.")
+    expect(page.locator(".hint")).to_have_text(t("The game begins."))
+    assert forward.bounding_box() == place
+    forward.click()
+    expect(page.locator(".hint")).not_to_have_text(t("The game begins."))
+    if kind == "yahtzee":
+        expect(page.locator(".hint")).to_contain_text(t("You"))
 
 
 def test_two_people_play_through_an_invite_link_and_have_a_rematch(browser, server):
     host, _ = member(browser, server.url, "<b>Ana</b>")
     host.goto("/")
-    press(region(host, "Pig"), "Invite…")
+    choose_way(host, "Pig", "Invite…")
     host.get_by_label("Winning score").fill("30")
     screen(host, "new-table")
     press(host, "Create")
@@ -99,7 +108,7 @@ def test_quick_match_is_ranked_and_says_that_it_sent_no_nonce(browser, server):
     pages = [member(browser, server.url, name)[0] for name in ("Ana", "Ben")]
     for page in pages:
         page.goto("/")
-        press(region(page, "Yahtzee"), "Quick match")
+        choose_way(page, "Yahtzee", "Quick match")
         page.wait_for_url(re.compile("/invites/|/games/"))
     ana, ben = pages
     press(ben, "Resign")
@@ -173,7 +182,7 @@ def test_dice_that_do_not_follow_from_the_secret_are_caught(browser, server):
 def test_a_game_with_no_board_is_playable(browser, site, example):  # noqa: F811
     page = browser.person(site.serve(**example).url)
     page.goto("/")
-    press(region(page, "Ladder"), "Play a bot")
+    choose_way(page, "Ladder")
     expect(page.get_by_role("button", name="Climb")).to_be_visible()
     screen(page, "plain")
     play_out(page)
@@ -186,7 +195,6 @@ def test_on_a_phone_the_dice_never_hide_the_focused_box(browser, server):
     ana.move(game, "roll")
     page.goto(f"/games/{game}")
     page.locator(".offer").last.focus()
-    page.evaluate("scrollTo(0, document.body.scrollHeight)")
     for _ in range(12):
         page.keyboard.press("Shift+Tab")
         box, tray = (page.locator(part).bounding_box() for part in (".offer:focus", ".tray"))

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from config.tests.api import Api
 from config.tests.browser import press, screen
+from web.tests.browser.home import choose_way
 from web.tests.browser.people import member, region, status
 
 # What a browser withholds from a page on plain HTTP, but not from one on loopback.
@@ -25,7 +26,7 @@ def test_a_player_sees_the_seal_from_the_start_and_verifies_it_on_plain_http(bro
     page.add_init_script(PLAIN_HTTP)
     page.goto("/")
     with page.expect_request(lambda r: r.url.endswith("/v1/games") and r.method == "POST") as made:
-        press(region(page, "Five Cucumbers"), "Play a bot")
+        choose_way(page, "Five Cucumbers")
     sent = made.value.post_data_json
     shown = [sent["commitment"][:8], sent["nonce"]]
     expect(region(page, "Fair deal").locator("code")).to_have_text(shown)
