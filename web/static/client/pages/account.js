@@ -72,7 +72,7 @@ function Settings({ me, choices, blocked }) {
   const [passwordChanges, setPasswordChanges] = useState(0);
   const next = nextPage();
   return [
-    h("div.row", null, h("h1.grow", null, t("Your account")), next && h("a", { href: next }, t("Back to where you were"))),
+    h("div.stack.tight", null, h("h1", null, t("Your account")), next && h("p", null, h("a", { href: next }, t("Back to where you were")))),
     h(
       "div.columns",
       null,

@@ -43,7 +43,7 @@ function MustSignIn({ page }) {
   return h(
     Notice,
     { title: reason ? t("You have been signed out") : (PRIVATE[page] ?? t("Sign in to open this page")), reason },
-    !reason && page in PRIVATE && h("p", null, t("Only its players can see it. If you are not one of them, check the link.")),
+    !reason && page in PRIVATE && h("p", null, t("It may be private. If it is not yours, check the link.")),
     h(SignInForm, { onSignedIn: reload }),
     !reason && !(page in PRIVATE) && h("a", { href: signInPath() }, t("Register")),
   );
