@@ -161,22 +161,30 @@ def legal_actions(state: State, seat: int) -> Iterator[Play]:
         yield from map(Play, playable(state.hands[seat], highest_in(state.trick)))
 
 
-def restriction(state: State, seat: int) -> str | None:
+def restriction(state: State, seat: int) -> IllegalAction | None:
+    """The refusal that awaits some of the seat's cards, if it is on turn and may not play all."""
     hand, highest = state.hands[seat], highest_in(state.trick)
     if seat != state.turn or state.decided or set(hand) == set(playable(hand, highest)):
         return None
+    cards = {"highest": highest, "lowest": min(hand)}
     if max(hand) < highest:
-        return f"You have no {highest} or higher, so play your lowest card, the {min(hand)}."
-    article = "an" if highest in (8, 11) else "a"
-    return f"Play {article} {highest} or higher, or your lowest card, the {min(hand)}."
+        return IllegalAction(
+            "You have no {highest} or higher, so play your lowest card, the {lowest}.", **cards
+        )
+    if highest in (8, 11):
+        return IllegalAction(
+            "Play an {highest} or higher, or your lowest card, the {lowest}.", **cards
+        )
+    return IllegalAction("Play a {highest} or higher, or your lowest card, the {lowest}.", **cards)
 
 
 def apply(state: State, seat: int, action: Play, chance: Chance) -> Step[State]:
     hand = state.hands[seat]
     if action.card not in hand:
-        raise IllegalAction(f"You have no {action.card} in your hand.")
-    if action.card not in playable(hand, highest_in(state.trick)):
-        raise IllegalAction(restriction(state, seat))
+        raise IllegalAction("You have no {card} in your hand.", card=action.card)
+    allowed = action.card in playable(hand, highest_in(state.trick))
+    if not allowed and (refusal := restriction(state, seat)):
+        raise refusal
     return play_on(state, chance, action.card)
 
 
@@ -229,6 +237,7 @@ def end_round(state: State, cards: Sequence[int], events: list[Event], chance: C
 
 
 def view(state: State, seat: int | None) -> View:
+    refusal = None if seat is None else restriction(state, seat)
     return View(
         round=state.round,
         turn=state.turn,
@@ -238,7 +247,7 @@ def view(state: State, seat: int | None) -> View:
         out=state.out,
         trick=state.trick,
         played=state.played,
-        restriction=None if seat is None else restriction(state, seat),
+        restriction=str(refusal) if refusal else None,
     )
 
 

@@ -1,12 +1,17 @@
-import { button, does, h, plural } from "../../../static/client/kit.js";
-import { explain, places, prompt, trickNumber } from "./table.js";
+import { button, h, isYou, translator } from "../../../static/client/kit.js";
+import { explain, mayPlay, places, prompt, trickNumber } from "./table.js";
 
 /** @import { Cucumbers, Words } from "./types.js" */
+
+const { t, tc, tn, nameOf } = translator(import.meta.url);
 
 // How many cucumbers each card shows, by its number.
 const PRINTED = [0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 4, 4, 5];
 /** @type {Record<string, number>} */
 const PAUSES = { played: 450, trick_taken: 1100, cucumbers_taken: 2000, knocked_out: 1200 };
+
+/** @param {number} count */
+const counted = (count) => tn("{count} cucumber", "{count} cucumbers", count);
 
 function cucumber(present = true) {
   return h(
@@ -22,7 +27,7 @@ function face(number) {
   const cucumbers = PRINTED[number];
   return h(
     "span.card.cucumber-card",
-    { role: "img", "aria-label": `card ${number}` },
+    { role: "img", "aria-label": t("card {card}", { card: number }) },
     h("b", null, number),
     h("span.crop", null, cucumbers ? Array.from({ length: cucumbers }, () => cucumber()) : "×2"),
   );
@@ -75,13 +80,36 @@ function fold(state, event, viewer) {
 
 /** @type {Cucumbers["tell"]} */
 function tell(event, names) {
-  if (event.type === "round_started") return `Round ${event.round + 1}. ${does(names[event.leader], "leads")}.`;
-  if (event.type === "dealt") return `Your cards are ${event.hand.toSorted((a, b) => a - b).join(", ")}.`;
-  const name = names[event.seat];
-  if (event.type === "played") return `${name} played ${event.card}${event.automatic ? " automatically" : ""}.`;
-  if (event.type === "trick_taken") return `${name} took the trick with the ${event.card}.`;
-  if (event.type === "knocked_out") return `${name} went out.`;
-  return `${name} took ${plural(event.cucumbers, "cucumber")}${event.doubled ? " (doubled by a 1)" : ""}, for a total of ${event.total}.`;
+  const name = names[event.type === "round_started" ? event.leader : event.seat];
+  const you = isYou(name);
+  const facts = { ...event, name };
+  switch (event.type) {
+    case "round_started": {
+      const round = event.round + 1;
+      return you ? t("Round {round}. You lead.", { round }) : t("Round {round}. {name} leads.", { round, name });
+    }
+    case "dealt":
+      return t("Your cards are {cards}.", { cards: event.hand.toSorted((a, b) => a - b).join(tc("between cards", ", ")) });
+    case "played":
+      if (event.automatic) return you ? t("You played {card} automatically.", facts) : t("{name} played {card} automatically.", facts);
+      return you ? t("You played {card}.", facts) : t("{name} played {card}.", facts);
+    case "trick_taken":
+      return you ? t("You took the trick with the {card}.", facts) : t("{name} took the trick with the {card}.", facts);
+    case "cucumbers_taken": {
+      const cost = { name, cucumbers: counted(event.cucumbers), total: event.total };
+      if (!event.doubled) return you ? t("You took {cucumbers}, for a total of {total}.", cost) : t("{name} took {cucumbers}, for a total of {total}.", cost);
+      if (you) return t("You took {cucumbers} (doubled by a 1), for a total of {total}.", cost);
+      return t("{name} took {cucumbers} (doubled by a 1), for a total of {total}.", cost);
+    }
+    case "knocked_out":
+      return you ? t("You went out.") : t("{name} went out.", facts);
+  }
+}
+
+/** A name within a sentence. A long one loses its middle, since its end may be all that tells it from another. @param {string} name */
+function mention(name) {
+  const [, start, end] = name.match(/^(.{8,})(\P{M}.{3})$/u) ?? ["", name, ""];
+  return h("span.who", { dir: "auto" }, h("span", null, start), end);
 }
 
 /**
@@ -99,18 +127,18 @@ const flyFrom = (source) => (event) => {
 };
 
 /** @type {Cucumbers["draw"]} */
-function draw({ game, state, seat, names, actions, play, playing, scratch, redraw }) {
+function draw({ state, seat, names, actions, play, playing, replaying, scratch, redraw }) {
   const tapped = (scratch.tapped ?? []).filter(({ round }) => round === state.round);
   const hand = places(
     state,
     tapped.map(({ place }) => place),
   );
-  const choosing = actions.length > 0 && state.turn === seat;
+  const choosing = seat !== null && state.turn === seat && (replaying ? !state.out[seat] : actions.length > 0);
   const now = `${state.round}/${state.tricks}`;
-  const refused = choosing && scratch.refused === now;
+  const refused = playing && choosing && scratch.refused === now;
   const trick = trickNumber(state);
   /** @param {Words} words */
-  const say = (words) => words.map((part) => (typeof part === "string" ? part : h("span.who", null, names[part])));
+  const say = (words) => words.map((part) => (typeof part === "string" ? part : mention(names[part])));
 
   /** @param {number} count @param {number} index */
   const player = (count, index) => {
@@ -118,14 +146,14 @@ function draw({ game, state, seat, names, actions, play, playing, scratch, redra
     const taken = state.taker === index;
     const source =
       index === seat ? `.place:nth-child(${hand.findIndex(({ card, gone }) => gone && card === laid?.card) + 1})` : `.player:nth-child(${index + 1}) .name`;
-    const badge = taken ? (state.cost ? `+${state.cost.cucumbers}` : "Takes") : state.trick[0]?.seat === index && "Led";
+    const badge = taken ? (state.cost ? `+${state.cost.cucumbers}` : t("Takes")) : state.trick[0]?.seat === index && t("Led");
     return h(
       "div.player",
       { class: { active: state.turn === index, out: state.out[index] } },
-      h("span.name", { title: names[index] }, names[index]),
+      h("span.name", null, nameOf(names[index])),
       h(
         "span.jar",
-        { role: "img", "aria-label": plural(count, "cucumber") },
+        { role: "img", "aria-label": counted(count) },
         h(
           "span",
           null,
@@ -136,7 +164,7 @@ function draw({ game, state, seat, names, actions, play, playing, scratch, redra
       h(
         "span.spot",
         { class: { taken, beaten: state.taker !== null && !taken } },
-        laid ? h("span.flying", { "data-key": `${state.round}/${trick}`, onanimationstart: flyFrom(source) }, face(laid.card)) : state.out[index] && "Out",
+        laid ? h("span.flying", { "data-key": `${state.round}/${trick}`, onanimationstart: flyFrom(source) }, face(laid.card)) : state.out[index] && t("Out"),
         badge && h("span.badge", null, badge),
       ),
     );
@@ -146,6 +174,8 @@ function draw({ game, state, seat, names, actions, play, playing, scratch, redra
   /** @param {{ card: number, gone: boolean }} held @param {number} place */
   const inHand = ({ card, gone }, place) => {
     if (gone) return h("span.place.gone");
+    const look = { class: { playable: choosing && mayPlay(state, card) } };
+    if (!playing) return h("span.place", look, h("span.flying", null, face(card)));
     const action = actions.find((legal) => legal.card === card);
     const lay =
       action &&
@@ -157,25 +187,24 @@ function draw({ game, state, seat, names, actions, play, playing, scratch, redra
       scratch.refused = now;
       redraw();
     };
-    const attributes = { "aria-keyshortcuts": place + 1, "data-next": place === first, "data-key": state.round };
+    const attributes = { ...look, "aria-keyshortcuts": place + 1, "data-next": place === first, "data-key": state.round };
     return button(
       ".place.held",
       lay,
       { ...attributes, ...(choosing && !lay && { onclick: refuse, "aria-describedby": "cucumbers-prompt" }) },
-      h("span.unseen", null, "Play"),
+      h("span.unseen", null, t("Play")),
       h("span.flying", { onanimationstart: flyFrom(".tricks") }, face(card)),
       h("kbd", { "aria-hidden": true }, place + 1),
     );
   };
 
-  const restriction = /** @type {string | null} */ (game.state.restriction);
   return h(
     "div.felt.cucumbers",
     { class: { crowded: names.length > 3, seventh: trick === 7 } },
     h(
       "p.tricks",
       null,
-      h("span", null, `Round ${state.round + 1} · trick ${trick} of 7`),
+      h("span", null, t("Round {round} · trick {trick} of 7", { round: state.round + 1, trick })),
       h(
         "span.pips",
         { "aria-hidden": true },
@@ -184,8 +213,9 @@ function draw({ game, state, seat, names, actions, play, playing, scratch, redra
     ),
     h("div.players", null, state.cucumbers.map(player)),
     h("p.why", null, say(explain(state, seat))),
-    h("p.prompt", { id: "cucumbers-prompt", "aria-live": "polite", class: { refused } }, prompt(state, { choosing, restriction, refused })),
-    playing && h("div.hand", { role: "group", "aria-label": "Your hand", class: { choosing } }, hand.map(inHand)),
+    h("p.prompt", { id: "cucumbers-prompt", "aria-live": playing ? "polite" : "off", class: { refused } }, prompt(state, { choosing, refused })),
+    // The hand keeps its room even when it is empty, so that the board has one height from the deal to the result.
+    seat !== null && h("div.hand", { role: "group", "aria-label": t("Your hand"), class: { choosing } }, hand.map(inHand)),
   );
 }
 
@@ -206,6 +236,8 @@ async function* draws(events, chance, { seats }) {
 export default {
   bots: 2,
   drawn: "deal",
+  tagline: t("Whatever you do, don't take the last trick."),
+  points: counted,
   art: () => [1, 9, 15].map(face),
   start: ({ seats }) => ({
     round: 0,
@@ -223,7 +255,7 @@ export default {
     out: seats.map(() => false),
   }),
   pause: (event) => PAUSES[event.type] ?? 0,
-  describe: (action) => `Play the ${action.card}`,
+  describe: (action) => t("Play the {card}", action),
   fold,
   tell,
   draw,

@@ -62,9 +62,19 @@ test("the seventh trick's cost is told, and stays up into the next round", () =>
   assert.equal(seventh(out, round(2)), "Ben took trick 7 and went out. Next in line, Cy leads.");
 });
 
-test("a card that cannot be played gets the server's reason", () => {
-  const state = afterTrick(1, [3, 4], 1);
-  assert.equal(prompt(state, { choosing: true, refused: true, restriction: "Play a 9." }), "Not that one. Play a 9.");
+test("the viewer is spoken to, whether they took the trick or lead after it", () => {
+  const cost = (seat) => ({ type: "cucumbers_taken", seat, cucumbers: 1, doubled: false, total: 6 });
+  const next = (seat, leader) => said(afterTrick(7, [3, 3, 3], seat, cost(seat), { type: "knocked_out", seat }, { type: "round_started", round: 1, leader }));
+  assert.equal(next(0, 1), "You took trick 7 and went out. Next in line, Ben leads.");
+  assert.equal(next(2, 0), "Cy took trick 7 and went out. Next in line, you lead.");
+});
+
+test("a card that cannot be played gets the reason that the server would give", () => {
+  const facing = (card, refused) => prompt({ turn: 0, tricks: 1, taker: null, trick: [{ seat: 1, card }], hand: [2, 5, 12] }, { choosing: true, refused });
+  assert.equal(facing(3), "You may play any of your cards.");
+  assert.equal(facing(8), "Play an 8 or higher, or your lowest card, the 2.");
+  assert.equal(facing(13), "You have no 13 or higher, so play your lowest card, the 2.");
+  assert.equal(facing(9, true), "Not that one. Play a 9 or higher, or your lowest card, the 2.");
 });
 
 test("a played card leaves a gap where it was tapped", () => {
