@@ -1,3 +1,4 @@
+from .bots import BOTS
 from .rules import GAME
 
-__all__ = ["GAME"]
+__all__ = ["BOTS", "GAME"]

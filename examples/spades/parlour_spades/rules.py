@@ -24,7 +24,7 @@ Cards = tuple[str, ...]
 
 
 class Terms(Options, frozen=True):
-    deals: Annotated[int, Meta(ge=1, le=12)] = 4
+    deals: Annotated[int, Meta(ge=1, le=12, title="Deals")] = 4
 
 
 class Table(Data, frozen=True):
@@ -161,7 +161,9 @@ def play(state: State, seat: int, card: str, chance: Chance) -> Step[State]:
     if card not in hand:
         raise IllegalAction("You do not hold that card.")
     if card not in playable(table, hand):
-        raise IllegalAction("Follow suit." if table.trick else "Spades are not broken yet.")
+        if table.trick:
+            raise IllegalAction("Follow suit.")
+        raise IllegalAction("Spades are not broken yet.")
     hands = replaced(state.hands, seat, tuple(held for held in hand if held != card))
     table = table.but(trick=(*table.trick, card), broken=table.broken or card[1] == "S")
     events: list[Event] = [Played(seat, card)]

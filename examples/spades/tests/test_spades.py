@@ -1,6 +1,9 @@
 import pytest
+from parlour_spades.bots import easy, likely_tricks
 from parlour_spades.rules import GAME, Bid, Table, Terms, playable, scored, winning
 
+from games.bots import arena
+from games.bots.interface import at_random
 from games.rules import conformance
 from games.rules.samples import SeededChance
 
@@ -47,3 +50,26 @@ def test_suit_is_followed_and_spades_are_not_led_until_broken():
 def test_contracts_nils_and_bags_are_scored(bids, taken, bags, scores, bags_after):
     after = scored(Table(1, 1, 0, bags=bags, taken=taken), bids)
     assert (after.scores, after.bags) == (scores, bags_after)
+
+
+@pytest.mark.parametrize(
+    ("hand", "tricks"),
+    [
+        ("2D 3D 4D 5D 2C 3C 4C 2H 3H 4H 5H 2S 3S", 1),
+        ("KD 2C 3C 4C AC 2H 3H 4H 5H KH 2S 3S QS", 3),
+        ("AD 2D 2C 3C 2H 3H 4H 2S 3S 4S 5S KS AS", 6),
+    ],
+)
+def test_the_easy_bot_bids_its_likely_tricks_and_never_nil(hand, tricks):
+    assert likely_tricks(tuple(hand.split())) == tricks
+
+
+def test_easy_partners_make_their_contracts_and_beat_random_cards():
+    def random_cards(situation, rng):
+        bidding = None in situation.view.bids
+        return (easy if bidding else at_random)(situation, rng)
+
+    tally = arena.contest(GAME, Terms(deals=1), [easy, random_cards] * 2, 60)
+    assert sum(score > 0 for score in tally.scores) >= 54
+    # Each partner is credited with half of a win.
+    assert 2 * sum(tally.wins) >= 36

@@ -1,21 +1,30 @@
-import { button, does, h, listed, plural, whom } from "../../../static/client/kit.js";
+import { button, h, isYou, signed, translator } from "../../../static/client/kit.js";
+import { contractOf, explain, isBidding, mayPlay, prompt, spoken } from "./table.js";
 
-/** @import { Action, Spades } from "./types.js" */
+/** @import { Action, Picture, Spades } from "./types.js" */
+
+const { t, tn, list, nameOf } = translator(import.meta.url);
 
 const SEATS = [0, 1, 2, 3];
 const PLACES = ["south", "west", "north", "east"];
 const DECK = [..."DCHS"].flatMap((suit) => [..."23456789TJQKA"].map((rank) => rank + suit));
 /** @type {Record<string, string>} */
 const PIPS = { D: "♦", C: "♣", H: "♥", S: "♠" };
-/** @type {Record<string, string>} */
-const WORDS = { D: "diamonds", C: "clubs", H: "hearts", S: "spades", T: "10", J: "jack", Q: "queen", K: "king", A: "ace" };
 /** @type {Record<string, number>} */
-const PAUSES = { opened: 900, played: 450, took: 900, scored: 1800 };
+const PAUSES = { opened: 900, played: 450, took: 1100, scored: 1800 };
 const NOTHING = SEATS.map(() => null);
-const FRESH = { hand: [], sealed: SEATS.map(() => false), bids: NOTHING, trick: NOTHING, taker: null, taken: SEATS.map(() => 0) };
+const FRESH = {
+  dealt: [],
+  hand: [],
+  sealed: SEATS.map(() => false),
+  bids: NOTHING,
+  trick: NOTHING,
+  leader: null,
+  taker: null,
+  broken: false,
+  taken: SEATS.map(() => 0),
+};
 
-/** @param {string} card */
-const spoken = ([rank, suit]) => `${WORDS[rank] ?? rank} of ${WORDS[suit]}`;
 /** @param {string} card */
 const face = (card) =>
   h(
@@ -24,8 +33,8 @@ const face = (card) =>
     h("span", null, card[0].replace("T", "10")),
     h("span", null, PIPS[card[1]]),
   );
-/** @param {string[]} names @param {number} side */
-const partners = (names, side) => `${names[side]} and ${whom(names[side + 2])}`;
+/** @param {number} score */
+const shownScore = (score) => (score < 0 ? signed(score) : score);
 
 /** @type {Spades["fold"]} */
 function fold(state, event, viewer) {
@@ -33,7 +42,7 @@ function fold(state, event, viewer) {
     case "began":
       return { ...state, ...FRESH, deal: event.deal, turn: event.leader };
     case "dealt":
-      return event.seat === viewer ? { ...state, hand: event.cards } : state;
+      return event.seat === viewer ? { ...state, dealt: event.cards, hand: event.cards } : state;
     case "sealed":
       return { ...state, sealed: state.sealed.with(event.seat, true) };
     case "promised":
@@ -41,82 +50,156 @@ function fold(state, event, viewer) {
     case "opened":
       return { ...state, bids: event.bids };
     case "played": {
-      const trick = (state.taker === null ? state.trick : FRESH.trick).map((card, seat) => (seat === event.seat ? event.card : card));
-      return { ...state, trick, taker: null, turn: (event.seat + 1) % 4, hand: state.hand.filter((card) => card !== event.card) };
+      const { seat, card } = event;
+      const leads = state.leader === null || state.taker !== null;
+      return {
+        ...state,
+        trick: (leads ? NOTHING : state.trick).map((laid, other) => (other === seat ? card : laid)),
+        leader: leads ? seat : state.leader,
+        taker: null,
+        turn: (seat + 1) % 4,
+        broken: state.broken || card[1] === "S",
+        hand: state.hand.filter((held) => held !== card),
+      };
     }
     case "took":
       return { ...state, taker: event.seat, turn: event.seat, taken: state.taken.with(event.seat, state.taken[event.seat] + 1) };
     case "scored":
-      return { ...state, scores: event.scores, bags: event.bags, turn: null };
+      return { ...state, scores: event.scores, bags: event.bags, gains: event.scores.map((score, side) => score - state.scores[side]), turn: null };
+    case "finished":
+      return { ...state, turn: null };
     default:
       return state;
   }
 }
 
+/** @param {number} tricks @param {string} name */
+function bidFrom(tricks, name) {
+  if (isYou(name)) return tricks ? t("{tricks} from you", { tricks }) : t("nil from you");
+  return tricks ? t("{tricks} from {name}", { tricks, name }) : t("nil from {name}", { name });
+}
+
+/** @param {number[]} scores @param {string[]} names */
+function tellScores(scores, names) {
+  const [first, second] = scores.map(shownScore);
+  const viewer = names.findIndex(isYou);
+  if (viewer >= 0)
+    return t("Your side has {ours}, and the other has {theirs}.", viewer % 2 ? { ours: second, theirs: first } : { ours: first, theirs: second });
+  const [south, west, north, east] = names;
+  return t("{south} and {north} have {first}. {west} and {east} have {second}.", { south, west, north, east, first, second });
+}
+
 /** @type {Spades["tell"]} */
 function tell(event, names) {
+  if (event.type === "opened") return t("The bids are {bids}.", { bids: list(event.bids.map((tricks, seat) => bidFrom(tricks, names[seat]))) });
+  if (event.type === "scored") return tellScores(event.scores, names);
+  const name = names[event.type === "began" ? event.leader : event.seat];
   switch (event.type) {
     case "began":
-      return `Deal ${event.deal}. ${names[event.leader]} will lead.`;
+      return isYou(name) ? t("Deal {deal}. You will lead.", event) : t("Deal {deal}. {name} will lead.", { deal: event.deal, name });
+    // Only the seat itself is sent these two.
     case "dealt":
-      return `${does(names[event.seat], "is")} dealt 13 cards.`;
-    case "sealed":
-      return `${does(names[event.seat], "seals")} a bid.`;
+      return t("You are dealt 13 cards.");
     case "promised":
-      return `${does(names[event.seat], "bids")} ${event.tricks || "nil"}.`;
-    case "opened":
-      return `The bids are ${listed(event.bids.map((tricks, seat) => `${tricks || "nil"} from ${whom(names[seat])}`))}.`;
-    case "played":
-      return `${does(names[event.seat], "plays")} the ${spoken(event.card)}.`;
+      return event.tricks ? t("You bid {tricks}.", event) : t("You bid nil.");
+    case "sealed":
+      return isYou(name) ? t("You seal a bid.") : t("{name} seals a bid.", { name });
+    case "played": {
+      const card = spoken(event.card);
+      return isYou(name) ? t("You play the {card}.", { card }) : t("{name} plays the {card}.", { name, card });
+    }
     case "took":
-      return `${does(names[event.seat], "takes")} the trick.`;
-    case "scored":
-      return event.scores.map((score, side) => `${partners(names, side)} have ${score}.`).join(" ");
+      return isYou(name) ? t("You take the trick.") : t("{name} takes the trick.", { name });
   }
 }
 
-/** @type {Spades["describe"]} */
-const describe = (action) => (action.type === "bid" ? `Bid ${action.tricks || "nil"}` : `Play the ${spoken(action.card)}`);
+/** @param {Action} action */
+function describe(action) {
+  if (action.type === "play") return t("Play the {card}", { card: spoken(action.card) });
+  return action.tricks ? t("Bid {tricks}", action) : t("Bid nil");
+}
+
+/** A seat's bid, and how it is doing. @param {Picture} state @param {number} seat */
+function progress(state, seat) {
+  const [tricks, taken] = [state.bids[seat], state.taken[seat]];
+  if (tricks === null) return state.sealed[seat] ? t("Sealed") : t("Bidding…");
+  if (isBidding(state)) return describe({ type: "bid", tricks });
+  return tricks ? t("Bid {tricks}, took {taken}", { taken, tricks }) : t("Nil, took {taken}", { taken });
+}
 
 /** @type {Spades["draw"]} */
-function draw({ game, state, names, seat: viewer, playing, actions, play }) {
-  const bidding = state.sealed.includes(false);
+function draw({ game, state, names, seat: viewer, playing, replaying, actions, play, scratch, redraw }) {
+  const bidding = isBidding(state);
   const bottom = viewer ?? 0;
-  /** @param {Action} action @param {string} style @param {Child} label */
-  const offer = (action, style, label) => {
-    const legal = actions.some((other) => describe(other, state, bottom) === describe(action, state, bottom));
-    return button(style, legal && (() => play(action)), { "aria-label": describe(action, state, bottom) }, label);
-  };
+  const onTurn = viewer !== null && (bidding ? !state.sealed[viewer] : state.turn === viewer);
+  const choosing = onTurn && (replaying || actions.length > 0);
+  const now = `${state.deal}/${bidding}/${state.hand.length}`;
+  const refused = playing && choosing && scratch.refused === now;
+
   /** @param {number} side */
-  const score = (side) =>
-    h(
-      "p",
+  const tally = (side) => {
+    const { bid, taken } = contractOf(state, side);
+    const partners = viewer === null ? list([names[side], names[side + 2]]) : side === viewer % 2 ? t("Us") : t("Them");
+    return h(
+      "div.side",
       null,
-      h("span.name", null, viewer === null ? partners(names, side) : side === viewer % 2 ? "Us" : "Them"),
-      h("b.figure", null, state.scores[side]),
-      h("small", null, plural(state.bags[side], "bag")),
+      h("p", null, h("span.name", null, partners), h("b.figure", null, shownScore(state.scores[side]))),
+      h("b.contract", null, bidding ? t("No contract yet") : t("Contract {bid} · took {taken}", { bid, taken })),
+      h("small", null, tn("{count} bag", "{count} bags", state.bags[side])),
     );
+  };
+
   /** @param {number} seat */
-  const place = (seat) => {
-    const [bid, card] = [state.bids[seat], state.trick[seat]];
-    const promise = bid === null ? (state.sealed[seat] ? "Sealed" : "Bidding…") : bidding ? `Bid ${bid || "nil"}` : `${state.taken[seat]} of ${bid || "nil"}`;
+  const player = (seat) => {
+    const card = state.trick[seat];
+    const taken = state.taker === seat;
+    const badge = taken ? t("Takes") : state.leader === seat && t("Led");
     return h(
       `div.player.${PLACES[(seat - bottom + 4) % 4]}`,
       { class: { active: bidding ? !state.sealed[seat] : state.turn === seat } },
-      h("span.name", null, names[seat]),
-      h("b", null, promise),
-      card ? face(card) : h("span.spades-card.empty"),
+      h("span.name", null, nameOf(names[seat])),
+      h("span.progress", null, progress(state, seat)),
+      h("span.spot", { class: { taken } }, card && face(card), badge && h("span.badge", null, badge)),
     );
   };
-  const bids = Array.from({ length: 14 }, (_, tricks) => offer({ type: "bid", tricks }, ".primary", tricks || "Nil"));
-  const hand = state.hand.map((card) => offer({ type: "play", card }, "", face(card)));
+
+  /** @param {number} tricks */
+  const offerBid = (tricks) => {
+    /** @type {Action} */
+    const action = { type: "bid", tricks };
+    const attributes = { "aria-label": describe(action), class: { chosen: state.bids[bottom] === tricks } };
+    return button(".primary", choosing && (() => play(action)), attributes, tricks || t("Nil"));
+  };
+
+  const refuse = () => {
+    scratch.refused = now;
+    redraw();
+  };
+
+  /** A played card leaves a gap, so that no other moves under a finger. @param {string} card */
+  const inHand = (card) => {
+    if (!state.hand.includes(card)) return h("span.gone");
+    const playable = choosing && !bidding && mayPlay(state, card);
+    if (!playing) return h("span", { class: { playable } }, face(card));
+    /** @type {Action} */
+    const action = { type: "play", card };
+    const refusal = choosing && !playable && { onclick: refuse, "aria-describedby": "spades-prompt" };
+    return button("", playable && (() => play(action)), { class: { playable }, "aria-label": describe(action), ...refusal }, face(card));
+  };
+
+  const asking = playing && bidding;
+  const bids = Array.from({ length: 14 }, (_, tricks) => tricks);
   return h(
     "div.felt.spades",
-    null,
-    h("div.tally", null, score(bottom % 2), h("small", null, `Deal ${state.deal} of ${game.options.deals}`), score(1 - (bottom % 2))),
-    h("div.compass", null, SEATS.map(place)),
-    playing && h("div.cards", { class: { bidding } }, hand),
-    playing && !state.sealed[bottom] && h("div.bids", { role: "group", "aria-label": "Your bid" }, bids),
+    { class: { asking } },
+    h("div.tally", null, tally(bottom % 2), tally(1 - (bottom % 2))),
+    h("div.compass", null, h("small", null, t("Deal {deal} of {deals}", { deal: state.deal, deals: game.options.deals })), SEATS.map(player)),
+    h("p.why", null, explain(state, viewer)),
+    viewer !== null && [
+      h("p.prompt", { id: "spades-prompt", "aria-live": playing ? "polite" : "off", class: { refused } }, prompt(state, viewer, { choosing, refused })),
+      h("div.bids", { role: "group", "aria-label": t("Your bid"), hidden: !asking }, asking && bids.map(offerBid)),
+      h("div.cards", { role: "group", "aria-label": t("Your hand"), class: { choosing: choosing && !bidding } }, state.dealt.map(inHand)),
+    ],
   );
 }
 
@@ -133,9 +216,10 @@ async function* draws(events, chance) {
 /** @type {Partial<Spades>} */
 export default {
   art: () => ["QS", "KH", "AS"].map(face),
+  tagline: t("Bid your tricks, and take them with a partner."),
   firstChoice: { deals: 1 },
-  terms: ({ deals }) => [`The game lasts ${plural(Number(deals), "deal")}.`],
-  start: () => ({ ...FRESH, deal: 1, turn: null, scores: [0, 0], bags: [0, 0] }),
+  terms: ({ deals }) => [tn("The game lasts {count} deal.", "The game lasts {count} deals.", Number(deals))],
+  start: () => ({ ...FRESH, deal: 1, turn: null, scores: [0, 0], bags: [0, 0], gains: null }),
   pause: (event, mine) => (mine && event.type === "played" ? 0 : (PAUSES[event.type] ?? 0)),
   drawn: "deal",
   fold,
