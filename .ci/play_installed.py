@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 
 from config import __version__
 from config.tests.browser import launched, play_out, press, screen, take_a_turn
+from web.tests.browser.home import choose_way
 
 ROOT = Path(__file__).parents[1]
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
@@ -37,7 +38,7 @@ def missing_files(venv):
 
 def play_a_bot(page, name, styled, display):
     page.goto("/")
-    press(page.get_by_role("region", name=name, exact=True), "Play a bot")
+    choose_way(page, name)
     expect(page.get_by_role("dialog", name=f"How to play {name}")).to_be_visible()
     press(page, "Got it")
     expect(page.locator(styled).first).to_have_css("display", display)

@@ -59,7 +59,8 @@ test("a player's text is never taken for a place", () => {
   assert.deepEqual(rich("Read {link}.", { link: 7 }), ["Read ", 7, "."]);
 });
 
-test("Chinese sentences have no space between them", () => {
+test("Chinese has no space between sentences, or around a name in its own script", () => {
+  assert.deepEqual([t("等待 {name} 出牌", { name: "王 小明" }), t("等待 {name} 出牌", { name: "Ana" })], ["等待王 小明出牌", "等待 Ana 出牌"]);
   assert.deepEqual([sentences("One.", false, "Two."), sentences("一。", "二。")], ["One. Two.", "一。二。"]);
 });
 

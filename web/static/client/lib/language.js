@@ -16,13 +16,16 @@ const catalogue =
 
 const PLACE = /\{(\w+)\}/g;
 
+/** Chinese has a space around a name in Latin letters, but none around one in its own. @param {string[]} pieces */
+const closeUp = (pieces) => pieces.join("\0").replace(/(?<=\p{sc=Han})( \0|\0 )(?=\p{sc=Han})|\0/gu, "");
+
 /** @param {Messages | undefined} messages */
 function translatorOf(messages) {
   const locale = messages ? language : "en";
   /** @param {string} message */
   const find = (message) => (messages && Object.hasOwn(messages, message) ? messages[message] : undefined);
   /** @param {string} text @param {Record<string, unknown>} values */
-  const fill = (text, values) => text.replace(PLACE, (place, name) => (name in values ? String(values[name]) : place));
+  const fill = (text, values) => closeUp(rich(text, values).map(String));
   const numbers = new Intl.NumberFormat(locale, { useGrouping: "min2" });
 
   return {
