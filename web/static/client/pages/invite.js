@@ -4,10 +4,10 @@ import { ApiError, get } from "../lib/api.js";
 import { rich, t } from "../lib/language.js";
 import { showConnection } from "../lib/messages.js";
 import { enter } from "../lib/tables.js";
-import { sentences, shownName } from "../lib/words.js";
+import { sentences } from "../lib/words.js";
 import { Art } from "../tables/art.js";
 import { loadKinds } from "../tables/kinds.js";
-import { freeSeats, ownSeat } from "../tables/seating.js";
+import { freeSeats, hostName, ownSeat } from "../tables/seating.js";
 import { Seats } from "../tables/seats.js";
 import { clockSentence, rankingSentence } from "../tables/terms.js";
 import { LoadFailure } from "../ui/controls.js";
@@ -48,7 +48,7 @@ export default function InvitePage({ first, rules, board }) {
   }, [serverIsAway]);
 
   const guestsMaySit = !invite.ranked_only && freeSeats(invite).length > 0;
-  const names = { game: rules.name, host: shownName(invite.host) };
+  const names = { game: rules.name, host: hostName(invite) };
   const aboutSeal = t("Seal {seal}: the fingerprint of the secret that fixes this game's luck. The game will show the same one.");
   return h(
     "div.narrow.stack.steady",

@@ -1,5 +1,5 @@
 import { number, t, tc } from "../lib/language.js";
-import { hidesUsername, playerPath, shownName } from "../lib/words.js";
+import { hidesUsername, playerPath, seenBy, shownName } from "../lib/words.js";
 import { loadKinds } from "../tables/kinds.js";
 import { h } from "../ui/h.js";
 import { useTitle } from "../ui/hooks.js";
@@ -23,7 +23,7 @@ function Standings({ rows, me, measure }) {
       h(
         "th",
         { scope: "row" },
-        h("a", { href: playerPath(user), dir: "auto" }, shownName(user)),
+        h("a", { href: playerPath(user), dir: "auto" }, seenBy([shownName(user)], null)),
         hidesUsername(user) && h("span.quiet", null, ` ${user.username}`),
       ),
       h("td", null, number(value)),

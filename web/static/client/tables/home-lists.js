@@ -63,7 +63,7 @@ export function HomeLists({ kinds, first }) {
     error && h(LoadFailure, { sentence: t("Games and tables could not be loaded."), error, retry: reload }),
     data &&
       h(
-        "div.columns.lists",
+        "div.columns",
         null,
         invites.length > 0 && h(Panel, { title: t("Invites") }, h("ul.rows", null, invites)),
         h(Panel, { title: t("My games") }, games.length ? ownGames : h("p.quiet", null, t("Your games will appear here."))),

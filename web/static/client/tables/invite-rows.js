@@ -4,12 +4,11 @@ import { leaveTable } from "../alerts/waiting.js";
 import { session } from "../lib/api.js";
 import { rich, t, tn } from "../lib/language.js";
 import { signInPath } from "../lib/navigation.js";
-import { seatNames, seenBy } from "../lib/words.js";
 import { Button } from "../ui/controls.js";
 import { h } from "../ui/h.js";
 import { company } from "./game-list.js";
 import { kindName } from "./kinds.js";
-import { freeSeats, ownSeat, takeSeat } from "./seating.js";
+import { freeSeats, hostName, ownSeat, takeSeat } from "./seating.js";
 import { briefTerms } from "./terms.js";
 
 /** @typedef {{ invite: Api.Invite, kinds: Api.Rules[] }} RowProps */
@@ -18,7 +17,7 @@ import { briefTerms } from "./terms.js";
 function Row({ invite, kinds, sentence, children }) {
   const title = rich(sentence, {
     game: h("b", null, kindName(invite, kinds)),
-    host: h("bdi", null, seenBy(seatNames(invite.seats), null)[0]),
+    host: h("bdi", null, hostName(invite)),
     players: h("bdi", null, company(invite.seats, session.user())),
   });
   const link = h("a.two-lines", { href: `/invites/${invite.id}` }, title, h("small", null, briefTerms(invite)));

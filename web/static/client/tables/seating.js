@@ -3,9 +3,13 @@
 import { get, session } from "../lib/api.js";
 import { t } from "../lib/language.js";
 import { accept, enter } from "../lib/tables.js";
+import { seatNames, seenBy } from "../lib/words.js";
 
 /** @param {Api.Invite} invite */
 export const freeSeats = (invite) => invite.seats.filter(({ status }) => status === "open");
+
+/** Cut short if it is long. @param {Api.Invite} invite */
+export const hostName = (invite) => seenBy(seatNames(invite.seats), null)[0];
 
 /** The seat of whoever is signed in. @param {Api.Invite} invite */
 export const ownSeat = (invite) => invite.seats.find(({ user }) => user && user.id === session.user()?.id);

@@ -29,10 +29,10 @@ export function openWays(rules, board) {
       h(
         "ul.ways",
         null,
-        h(Way, { name: t("Play a bot"), help: t("An easy game, right now."), action: playBot, primary: true }),
-        h(Way, { name: t("Quick match"), help: t("Meet whoever else is looking."), action: () => quickMatch(usual) }),
-        h(Way, { name: t("Invite…"), help: t("Name friends, or send a link."), action: () => goOn("openNewTable") }),
-        h(Way, { name: t("Bot options…"), help: t("Choose the bots and the rules."), action: () => goOn("openBotTable") }),
+        h(Way, { name: t("Play a bot"), help: t("Easy, and right now."), action: playBot, primary: true }),
+        h(Way, { name: t("Quick match"), help: t("With anyone who is looking."), action: () => quickMatch(usual) }),
+        h(Way, { name: t("Invite…"), help: t("Friends, by name or link."), action: () => goOn("openNewTable") }),
+        h(Way, { name: t("Bot options…"), help: t("Pick bots and rules."), action: () => goOn("openBotTable") }),
       ),
       h(
         "div.row.apart",
