@@ -11,7 +11,7 @@ function told(...results) {
 }
 
 test("a side has one score, with its players' names and a unit", () => {
-  assert.deepEqual(told([0, 2, -150], [1, 1, 71], [0, 2, -150], [1, 1, 71]), ["Ben and Dan: 71 points", "You and Cleo: -150 points"]);
+  assert.deepEqual(told([0, 2, -150], [1, 1, 71], [0, 2, -150], [1, 1, 71]), ["Ben and Dan: 71 points", "You and Cleo: −150 points"]);
 });
 
 test("rivals who tie are told apart, and a game may have no score", () => {

@@ -45,7 +45,7 @@ export default {
   withholds: () => false,
   tell: (event, names) => `${nameOf(names[event.seat ?? -1] ?? t("Game"))}: ${plainly(event)}.`,
   describe,
-  points: (score) => tn("{count} point", "{count} points", score),
+  points: (score) => tn("{count} point", "{count} points", score).replace("-", "−"),
   outlook: (value) => t("That is worth {value}.", { value: number(value, 2) }),
   suggest: () => {},
   review: () => null,
