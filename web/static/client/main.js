@@ -39,11 +39,10 @@ if (!framed) {
 const { default: Page, load } = await import(`./pages/${page}.js`);
 try {
   const props = await persist(
-    // TRANSITIONAL
-    () => (/^[a-z]/.test(Page.name) ? Page(main, parameters) : load(parameters)),
+    () => load(parameters),
     () => showConnection(false),
   );
-  if (!/^[a-z]/.test(Page.name)) render(h(Page, props), main);
+  render(h(Page, props), main);
 } catch (error) {
   const { Failure } = await import("./pages/failure.js");
   render(h(Failure, { error: /** @type {Error} */ (error), page }), main);

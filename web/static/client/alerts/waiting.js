@@ -69,11 +69,6 @@ export async function leaveTable(id) {
   changed();
 }
 
-/** TRANSITIONAL @param {() => void} listener */
-export function whenListsChange(listener) {
-  lists.subscribe(listener);
-}
-
 /** Reads both lists, and keeps them current. @param {string | undefined} here The game or the table on this page. */
 export function follow(here) {
   /** Invites heard of during a read, which may be newer than its answer. @type {Api.Invite[]} */

@@ -1,13 +1,8 @@
 // Boards are made of plain elements, which the page patches in place. Strings only ever become text nodes, never markup.
 
-import { present } from "../lib/present.js";
-
 const SVG_TAGS = new Set(["svg", "g", "path", "circle", "rect", "line", "polyline", "text", "title"]);
 /** Each element's handlers, so that `show` can move them to the element that it reuses. @type {WeakMap<Element, Handlers>} */
 const handlersOf = new WeakMap();
-
-/** An element that is known to be there. @param {string} selector @param {ParentNode} within */
-export const find = (selector, within = document) => /** @type {HTMLElement} */ (present(within.querySelector(selector)));
 
 /**
  * Makes an element, as in `h("p.quiet", { class: { urgent }, onclick }, "Text")`.

@@ -49,6 +49,3 @@ export function warnIfLow(game, name) {
   announce(t("{time} left for your move in {game}.", { time: duration(Math.max(0, secondsTo(deadline))), game: name }));
   if (isShort(game)) chime("hurry");
 }
-
-// TRANSITIONAL
-export const drawClock = (/** @type {Api.Game} */ _game) => null;

@@ -43,7 +43,3 @@ export function SealPanel({ game, board, doubted, children }) {
     children,
   );
 }
-
-// TRANSITIONAL
-export const seal = (/** @type {string} */ commitment) => sealOf(commitment);
-export const drawFindings = (/** @type {Finding[]} */ _findings) => null;

@@ -1,6 +1,5 @@
 // A tournament in a list. The home page loads this file, so it imports nothing else of a tournament's.
 
-import { h as element } from "../lib/dom.js";
 import { t, tc, tn } from "../lib/language.js";
 import { dayAndTime } from "../lib/words.js";
 import { h } from "../ui/h.js";
@@ -36,7 +35,3 @@ export function TournamentRow({ tournament, kinds }) {
     ),
   );
 }
-
-/** TRANSITIONAL @param {Api.Tournament} tournament @param {Api.Rules[]} kinds */
-export const tournamentRow = (tournament, kinds) =>
-  element("li", null, element("a", { href: `/tournaments/${tournament.id}` }, tournament.name, outline(tournament, kinds).join(" · "), stage(tournament)));

@@ -69,6 +69,3 @@ function ownRound({ players, points, game }, round) {
   if (players.length > 1) return t("Your opponent has withdrawn, so you get 1 point.");
   return points?.[0] ? t("You have a bye in round {round}, which is worth 1 point.", { round }) : t("You have a bye in round {round}.", { round });
 }
-
-// TRANSITIONAL
-export { isOver } from "./row.js";

@@ -1,2 +1,0 @@
-// TRANSITIONAL
-export * from "../board/dom.js";
