@@ -1,23 +1,26 @@
 """What an alert says, and whether it is still worth saying. It holds nothing secret."""
 
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from django.utils.timesince import timeuntil
+from babel import Locale
+from babel.lists import format_list
+from babel.units import format_unit
+from django.utils import timezone, translation
 
 from accounts.models import User
+from core.i18n import gettext as _
+from core.i18n import language_of
 from games.models import Game, Seat
 from games.rules import registry
+from games.translations import name_of
 from invites.models import Invite, InviteSeat
 from notifications.models import Alert
 
 Type = Alert.Type
 
-ENDINGS = {
-    "resigned": "ended by resignation",
-    "timed_out": "ended on time",
-    "abandoned": "was abandoned",
-    "voided": "was voided by the staff",
-}
+HOUR = 3600
+UNITS = {"day": 24 * HOUR, "hour": HOUR, "minute": 60, "second": 1}
 
 
 class AlertText(NamedTuple):
@@ -26,55 +29,118 @@ class AlertText(NamedTuple):
     path: str
 
 
+def speaking_to(user: User) -> AbstractContextManager[None]:
+    """Makes the reader's language the active one, whoever caused the message."""
+    return translation.override(language_of(user.language))
+
+
 def matter_of(alert: Alert) -> AlertText | None:
-    """What the alert says, or None once the user has dealt with it."""
+    """What the alert says in its reader's language, or None once they have dealt with it."""
     about = alert.game or alert.invite
     if not (alert.user.is_active and about and registry.has(about.kind)):
         return None
-    if alert.game:
-        return _of_game(alert, alert.game)
-    return _of_invite(alert.user, alert.invite) if alert.invite else None
+    # Somebody who has seen their turn come may still have forgotten it by the deadline.
+    if alert.type != Type.DEADLINE_NEAR and _was_seen(alert):
+        return None
+    with speaking_to(alert.user):
+        if alert.game:
+            return _of_game(alert, alert.game)
+        return _of_invite(alert.user, alert.invite) if alert.invite else None
 
 
-def was_seen(alert: Alert) -> bool:
+def _was_seen(alert: Alert) -> bool:
     return Seat.objects.filter(game=alert.game_id, user=alert.user, seen__gte=alert.seq).exists()
 
 
 def _of_invite(user: User, invite: Invite) -> AlertText | None:
     seat = invite.seat_of(user)
-    if invite.current_status != Invite.Status.PENDING or not seat:
+    asked = seat and seat.status == InviteSeat.Status.INVITED
+    if invite.current_status != Invite.Status.PENDING or not asked:
         return None
-    body = f"{invite.host} invites you to {invite.rules.name}."
-    asked = seat.status == InviteSeat.Status.INVITED
-    return AlertText("You are invited", body, f"/invites/{invite.pk}") if asked else None
+    body = _("{name} invites you to {game}.", name=_name(invite.host), game=name_of(invite.kind))
+    return AlertText(_("You are invited"), body, f"/invites/{invite.pk}")
 
 
 def _of_game(alert: Alert, game: Game) -> AlertText | None:
     seat, path = game.seats_of(alert.user)[0], f"/games/{game.pk}"
-    others = [str(game.players[p.user]) if p.user else "a bot" for p in game.places]
-    del others[seat]
-    name = f"{game.rules.name} with {', '.join(dict.fromkeys(others))}"
-    noun = "game"
-    if game.tournament_key:
-        name, noun = f"{name} (a tournament game)", "tournament game"
+    match = _match_name(game, seat)
     if alert.type == Type.GAME_OVER:
-        said = f"{name} {ENDINGS.get(game.end_reason or '', 'is over')}."
-        if game.end_reason == "resigned" and game.log.get(seq=game.seq).departure != "resigned":
-            said = f"{name} ended when a player was removed."
-        if game.match.cooperative and game.match.placings:
-            said += " You won together." if game.match.has_won(seat) else " You lost together."
-        elif placings := game.match.placings:
-            said += f" You ranked {placings[seat].rank} of {len(placings)}."
-        return None if was_seen(alert) else AlertText(f"A {noun} has ended", said, path)
-
-    awaited, deadline = game.places[seat].since is not None, game.deadline_of(seat)
+        title = _("A tournament game has ended") if game.tournament_key else _("A game has ended")
+        return AlertText(title, _joined(_ending(game, match), _result(game, seat)), path)
     if game.over or game.moves_by(seat) != alert.moves:
         return None
-    left = f" You have {timeuntil(deadline)} to move." if deadline else ""
-    if (game.turn_seconds or 0) < 3600 and deadline:
-        left = f" The clock allows {game.turn_seconds} seconds for each move."
-    if alert.type == Type.GAME_STARTED and (awaited or not was_seen(alert)):
-        turn = f" It is your turn.{left}" if awaited else ""
-        return AlertText(f"Your {noun} has started", f"{name} has started.{turn}", path)
-    title = "Your time is running out" if alert.type == Type.DEADLINE_NEAR else "It is your turn"
-    return AlertText(title, f"It is your turn in {name}.{left}", path) if awaited else None
+    awaited = game.places[seat].since is not None
+    if alert.type == Type.GAME_STARTED:
+        title = _("Your game has started")
+        if game.tournament_key:
+            title = _("Your tournament game has started")
+        turn = [_("It is your turn."), _time_left(game, seat)] if awaited else []
+        return AlertText(title, _joined(_("{match} has started.", match=match), *turn), path)
+    urgent = alert.type == Type.DEADLINE_NEAR
+    title = _("Your time is running out") if urgent else _("It is your turn")
+    body = _joined(_("It is your turn in {match}.", match=match), _time_left(game, seat))
+    return AlertText(title, body, path) if awaited else None
+
+
+def _name(user: User) -> str:
+    return _("[Bot] {name}", name=user.username) if user.is_bot else user.username
+
+
+def _match_name(game: Game, seat: int) -> str:
+    """Such as "Pig with ben and a bot"."""
+    others = [_name(game.players[p.user]) if p.user else _("a bot") for p in game.places]
+    del others[seat]
+    names, kind = format_list(list(dict.fromkeys(others)), locale=_locale()), name_of(game.kind)
+    if game.tournament_key:
+        return _("{game} with {names} (a tournament game)", game=kind, names=names)
+    return _("{game} with {names}", game=kind, names=names)
+
+
+def _ending(game: Game, match: str) -> str:
+    if game.end_reason == "resigned" and game.log.get(seq=game.seq).departure != "resigned":
+        return _("{match} ended when a player was removed.", match=match)
+    endings = {
+        "resigned": _("{match} ended by resignation.", match=match),
+        "timed_out": _("{match} ended on time.", match=match),
+        "abandoned": _("{match} was abandoned.", match=match),
+        "voided": _("{match} was voided by the staff.", match=match),
+    }
+    return endings.get(game.end_reason or "", _("{match} is over.", match=match))
+
+
+def _result(game: Game, seat: int) -> str:
+    if not (placings := game.match.placings):
+        return ""
+    if game.match.cooperative:
+        return _("You won together.") if game.match.has_won(seat) else _("You lost together.")
+    return _("You ranked {rank} of {players}.", rank=placings[seat].rank, players=len(placings))
+
+
+def _time_left(game: Game, seat: int) -> str:
+    if not (game.turn_seconds and (deadline := game.deadline_of(seat))):
+        return ""
+    if game.turn_seconds < HOUR:
+        return _("The clock allows {time} for each move.", time=_duration(game.turn_seconds))
+    minutes = max(0, int((deadline - timezone.now()).total_seconds() // 60))
+    return _("You have {time} to move.", time=_duration(60 * minutes))
+
+
+def _duration(seconds: int) -> str:
+    """Its two largest units, such as "2 days, 23 hours". It never promises more than there is."""
+    counts = []
+    for unit, size in UNITS.items():
+        count, seconds = divmod(seconds, size)
+        if count or counts or size == 1:
+            counts.append((count, f"duration-{unit}"))
+    shown = counts[:1] + [(count, unit) for count, unit in counts[1:2] if count]
+    parts = [format_unit(count, unit, locale=_locale()) for count, unit in shown]
+    return format_list(parts, "unit", _locale())
+
+
+def _joined(*sentences: str) -> str:
+    """Chinese and Japanese put no space after a full stop."""
+    return " ".join(filter(None, sentences)).replace("。 ", "。")
+
+
+def _locale() -> Locale:
+    return Locale.parse(translation.get_language(), sep="-")

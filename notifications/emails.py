@@ -12,34 +12,27 @@ from rest_framework.exceptions import ValidationError
 from accounts import services as accounts
 from accounts.models import User
 from core.api.refusals import LimitReached
+from core.i18n import gettext as _
+from core.i18n import ngettext
 from core.outbound import mail
 from core.outbound.models import Delivery
 from core.outbound.outbox import Channel
 from notifications import reachability
-from notifications.alert_texts import matter_of
+from notifications.alert_texts import matter_of, speaking_to
 from notifications.models import Alert, MailChoice
 
 CONFIRM_WITHIN = timedelta(days=3)
 DIGEST_INTERVAL = timedelta(hours=1)
-
-CONFIRMATION = """\
-{username} asked Parlour to mail this address about invites, turns and results.
-If that is you, follow this link within three days:
-
-{link}
-
-Otherwise do nothing, and no such mail will come.
-"""
 
 
 @transaction.atomic
 def choose(*, user: User, email: bool) -> None:
     [user] = accounts.lock([user.pk])
     if email and not mail.is_on():
-        raise ValidationError({"email": "This server sends no mail. Use push, or ask its staff."})
+        raise ValidationError({"email": _("This server sends no mail. Use push, or ask its staff.")})
     if email and not user.email:
-        raise ValidationError({"email": "Give your account an email address first."})
-    choice, _ = MailChoice.objects.update_or_create(user=user, defaults={"wanted": email})
+        raise ValidationError({"email": _("Give your account an email address first.")})
+    choice = MailChoice.objects.update_or_create(user=user, defaults={"wanted": email})[0]
     if email and not choice.is_confirmed:
         _ask_to_confirm(user)
     reachability.update(user)
@@ -51,7 +44,7 @@ def confirm(*, user: User, token: str) -> None:
     try:
         signing.loads(token, salt=_confirmation_salt(user), max_age=CONFIRM_WITHIN)
     except signing.BadSignature:
-        advice = "This link has expired, or is for another account or address. Ask for a new one."
+        advice = _("This link has expired, or is for another account or address. Ask for a new one.")
         raise ValidationError({"token": advice}) from None
     MailChoice.objects.filter(user=user).update(confirmed=user.email)
     reachability.update(user)
@@ -99,7 +92,7 @@ def gather(user_id: UUID) -> None:
 
 def _ask_to_confirm(user: User) -> None:
     # Most providers deliver ana+1@ and Ana@ to the same person.
-    name, _, domain = user.email.casefold().rpartition("@")
+    name, _at, domain = user.email.casefold().rpartition("@")
     mail.count_letter("confirmation", f"{name.partition('+')[0]}@{domain}")
     CONFIRMING.put(uuid4(), receiver=user.pk, owner=user.pk, to=user.email)
 
@@ -115,8 +108,17 @@ def _unsubscribe_signer() -> signing.Signer:
 def _send_confirmation(delivery: Delivery) -> None:
     if user := User.objects.filter(pk=delivery.receiver, email=delivery.payload["to"]).first():
         link = mail.link(f"/account#confirm={signing.dumps(0, salt=_confirmation_salt(user))}")
-        letter = CONFIRMATION.format(username=user.username, link=link)
-        mail.send(user.email, "Confirm your address for Parlour", letter)
+        with speaking_to(user):
+            subject = _("Confirm your address for Parlour")
+            letter = _(
+                "{username} asked Parlour to mail this address about invites, turns and results.\n"
+                "If that is you, follow this link within three days:\n\n"
+                "{link}\n\n"
+                "Otherwise do nothing, and no such mail will come.\n",
+                username=user.username,
+                link=link,
+            )
+        mail.send(user.email, subject, letter)
 
 
 def _send_digest(delivery: Delivery) -> None:
@@ -127,10 +129,15 @@ def _send_digest(delivery: Delivery) -> None:
     # In the query, the token stays out of the request log.
     stop = mail.link(f"/unsubscribe?token={_unsubscribe_signer().sign(delivery.receiver)}")
     parts = [f"{matter.body}\n{mail.link(matter.path)}" for matter in matters]
+    with speaking_to(choice.user):
+        subject = _("Parlour: {title}", title=matters[0].title)
+        if len(parts) > 1:
+            subject = ngettext("Parlour: {count} thing waits", "Parlour: {count} things wait", len(parts))
+        parts.append(_("To stop these letters:\n{link}\n", link=stop))
     mail.send(
         choice.user.email,
-        f"Parlour: {matters[0].title}" if len(parts) == 1 else f"Parlour: {len(parts)} things wait",
-        "\n\n".join([*parts, f"To stop these letters:\n{stop}\n"]),
+        subject,
+        "\n\n".join(parts),
         {"List-Unsubscribe": f"<{stop}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"},
     )
 

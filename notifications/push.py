@@ -26,7 +26,7 @@ from core.outbound.http_client import Unreachable
 from core.outbound.models import Delivery
 from core.outbound.outbox import Channel, Refused
 from notifications import reachability
-from notifications.alert_texts import matter_of, was_seen
+from notifications.alert_texts import matter_of
 from notifications.models import Alert, PushKey, PushSubscription
 
 MAX_TTL_SECONDS = 3 * 86400
@@ -85,9 +85,6 @@ def _send(delivery: Delivery) -> None:
     subscription = PushSubscription.objects.filter(pk=delivery.receiver).first()
     alert = Alert.objects.filter(pk=int(delivery.key.partition("/")[2])).first()
     if not (subscription and alert and (matter := matter_of(alert))):
-        return
-    # Somebody who has seen their turn come may still have forgotten it by the deadline.
-    if alert.type != Alert.Type.DEADLINE_NEAR and was_seen(alert):
         return
     about = alert.game_id or alert.invite_id
     message = {"type": alert.type, "title": matter.title, "body": matter.body}

@@ -71,8 +71,7 @@ def stop_pushing(user: User, **_: object) -> None:
 def switch_webhooks_off(user: User, **_: object) -> None:
     """Switches webhooks off, since a stolen token may have added one. A ban only pauses them."""
     if user.is_active:
-        reason = "Your password was changed, or you were signed out everywhere."
-        webhooks.switch_off_all(user, reason)
+        webhooks.switch_off_all(user, webhooks.SIGNED_OUT)
 
 
 @receiver(user_toggled)

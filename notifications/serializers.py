@@ -13,9 +13,10 @@ from accounts.serializers import CLAIMING, FROM_LETTER, MAILED_TOKEN
 from core.api.examples import example, examples
 from core.api.fields import Choice, Ignored, Serializer
 from core.api.shapes import Shape, one_of
+from core.i18n import gettext as _
 from core.outbound.address_guard import AddressField
 from core.outbound.models import Delivery
-from notifications import notices, push
+from notifications import notices, push, webhooks
 from notifications.models import MailChoice, PushSubscription, Webhook
 
 
@@ -52,7 +53,7 @@ class KeysSerializer(Serializer):
         try:
             ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), point := _decode(text, 65))
         except ValueError:
-            raise f.ValidationError("This is not a public key on the curve P-256.") from None
+            raise f.ValidationError(_("This is not a public key on the curve P-256.")) from None
         return point
 
     def validate_auth(self, text: str) -> bytes:
@@ -132,7 +133,7 @@ def present_webhook(row: Webhook) -> WebhookShape:
         events=row.types,
         created_at=row.created_at,
         enabled=row.enabled,
-        disabled_reason=row.disabled_reason or None,
+        disabled_reason=_translated_reason(row.disabled_reason) or None,
     )
 
 
@@ -157,11 +158,23 @@ def present_subscription(row: PushSubscription) -> SubscriptionShape:
     return SubscriptionShape(row.pk, row.endpoint, row.created_at)
 
 
+def _translated_reason(stored: str) -> str:
+    """A reason is stored in English, and read in the owner's language. An error in it stays as it is."""
+    if stored.startswith(webhooks.KEPT_FAILING):
+        error = stored.removeprefix(webhooks.KEPT_FAILING).removesuffix(".")
+        return _("Every call failed for three days. The last time, {error}.", error=error)
+    return {
+        webhooks.ANSWERED_GONE: _("It answered 410, which asks for no more calls."),
+        webhooks.SIGNED_OUT: _("Your password was changed, or you were signed out everywhere."),
+        webhooks.RESTORED: _("The server was restored from a backup."),
+    }.get(stored, stored)
+
+
 def _decode(text: str, length: int) -> bytes:
     try:
         found = b64decode(f"{text}==", altchars=b"-_")
     except ValueError:
         found = b""
     if len(found) != length:
-        raise f.ValidationError(f"This must be {length} bytes, in base64url.")
+        raise f.ValidationError(_("This must be {length} bytes, in base64url.", length=length))
     return found

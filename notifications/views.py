@@ -17,6 +17,7 @@ from accounts.scopes import needs
 from core.api.operations import operation
 from core.api.requests import parse
 from core.api.shapes import page_of
+from core.i18n import gettext as _
 from core.live.feeds import Listener
 from core.live.hub import stream
 from notifications import emails, push, webhooks
@@ -86,7 +87,7 @@ class SubscriptionViewSet(GenericViewSet[PushSubscription]):
     def destroy(self, request: Request, id: UUID) -> Response:
         """Stop pushing to one browser."""
         if not push.unsubscribe(user=user_of(request), id=id):
-            raise NotFound("You have no such subscription.")
+            raise NotFound(_("You have no such subscription."))
         return Response(status=204)
 
 

@@ -13,7 +13,7 @@ import standardwebhooks
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 from rest_framework.exceptions import NotFound
 
 from accounts import services as accounts
@@ -22,6 +22,9 @@ from accounts.programs import require_full
 from accounts.serializers import present_user
 from core.api.codec import dumps
 from core.api.refusals import LimitReached, require_room
+from core.i18n import gettext as _
+from core.i18n import ngettext
+from core.i18n.catalogues import ENGLISH
 from core.outbound import address_guard, mail
 from core.outbound.http_client import Unreachable
 from core.outbound.models import Delivery
@@ -38,6 +41,12 @@ MAX_WAITING = 1000
 MAX_LISTED = 50
 TESTS_A_MINUTE = 10
 SWITCH_OFF_AFTER = timedelta(days=3)
+
+# Why a webhook is off, as it is stored. `present_webhook` translates these.
+ANSWERED_GONE = "It answered 410, which asks for no more calls."
+KEPT_FAILING = "Every call failed for three days. The last time, "
+SIGNED_OUT = "Your password was changed, or you were signed out everywhere."
+RESTORED = "The server was restored from a backup."
 
 
 @transaction.atomic
@@ -57,7 +66,7 @@ def add(*, user: User, url: str, events: Sequence[str] | None = None) -> Webhook
 def find(*, user: User, id: UUID) -> Webhook:
     if webhook := user.webhooks.filter(pk=id).first():
         return webhook
-    raise NotFound("You have no such webhook.")
+    raise NotFound(_("You have no such webhook."))
 
 
 @transaction.atomic
@@ -73,7 +82,8 @@ def send_test(*, user: User, id: UUID) -> Delivery:
     webhook = find(user=accounts.lock_caller(user), id=id)
     lately = _deliveries(id).filter(created_at__gt=timezone.now() - timedelta(minutes=1))
     if settings.THROTTLE and lately.filter(payload__type=TEST).count() >= TESTS_A_MINUTE:
-        raise LimitReached(f"A webhook takes {TESTS_A_MINUTE} tests a minute.", wait=60)
+        advice = ngettext("A webhook takes {count} test a minute.", "A webhook takes {count} tests a minute.", TESTS_A_MINUTE)
+        raise LimitReached(advice, wait=60)
     # The owner's wish outranks a Retry-After.
     _deliveries(id).filter(pauses_receiver=True).update(pauses_receiver=False)
     return _deliveries(id).get(key=_queue(webhook, NewsShape(TEST)))
@@ -127,7 +137,9 @@ def tell_of_game(game: Game, users: Iterable[UUID]) -> None:
 
 def tell_of_invite(invite: Invite) -> None:
     if users := [s.user.pk for s in invite.seats.all() if s.user and s.user.has_webhooks]:
-        tell(users, notices.of_invite(invite, mail.link("")))
+        # This runs in the request of whoever changed the invite, whose language must not leak.
+        with translation.override(ENGLISH):
+            tell(users, notices.of_invite(invite, mail.link("")))
 
 
 def _replace_users(invite: dict[str, Any], replacement: Callable[[Any], object]) -> None:
@@ -184,7 +196,7 @@ def _post(webhook: Webhook, delivery: Delivery) -> None:
         webhook.url, body.encode(), headers, seconds=ANSWER_SECONDS
     )
     if status == 410:
-        _switch_off(webhook, "It answered 410, which asks for no more calls.")
+        _switch_off(webhook, ANSWERED_GONE)
         raise Refused("it answered 410")
     if status >= 300:
         raise Unreachable(f"it answered {status}", retry_after=retry_after)
@@ -194,7 +206,7 @@ def _note_failure(webhook: Webhook, error: str) -> None:
     if webhook.failing_since is None:
         Webhook.objects.filter(pk=webhook.pk).update(failing_since=timezone.now())
     elif timezone.now() - webhook.failing_since >= SWITCH_OFF_AFTER:
-        _switch_off(webhook, f"Every call failed for three days. The last time, {error}.")
+        _switch_off(webhook, f"{KEPT_FAILING}{error}.")
 
 
 @transaction.atomic

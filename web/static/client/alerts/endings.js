@@ -35,11 +35,18 @@ export const endings = () =>
 /** @param {string} id */
 const stateOf = (id) => notes().find((note) => note.id === id)?.state;
 
+/** @param {Note[]} all */
+const save = (all) => remember("endings", { user: session.user()?.id ?? "", notes: all });
+/** @param {string} id */
+const forget = (id) => save(notes().filter((note) => note.id !== id));
+
 /** @param {Omit<Note, "at">} note */
 function write(note) {
   const unseen = endings().map(({ id }) => id);
-  const kept = notes().filter(({ id, state, at }) => id !== note.id && (state === "open" || unseen.includes(id) || (state === "seen" && at > Date.now() - DAY_MS)));
-  remember("endings", { user: session.user()?.id ?? "", notes: [...kept, { ...note, at: Date.now() }] });
+  const kept = notes().filter(
+    ({ id, state, at }) => id !== note.id && (state === "open" || unseen.includes(id) || (state === "seen" && at > Date.now() - DAY_MS)),
+  );
+  save([...kept, { ...note, at: Date.now() }]);
 }
 
 /** @param {Api.Occupant[]} seats */
@@ -58,7 +65,7 @@ export async function withoutNews(id, leave) {
     await leave();
   } finally {
     // Without a note, it is followed afresh if the call failed, or if the player sits down again.
-    remember("endings", { user: session.user()?.id ?? "", notes: notes().filter((note) => note.id !== id) });
+    forget(id);
   }
 }
 
@@ -80,7 +87,7 @@ async function settleTable(id) {
   const table = await persist(() => get(`/invites/${id}`)).catch(() => null);
   if (stateOf(id) !== "open") return;
   const seated = table?.seats.some(({ user, status }) => status === "accepted" && user?.id === session.user()?.id);
-  if (!table || !seated) return markSeen(id);
+  if (!table || !seated) return forget(id);
   const { status, kind, seats, game } = table;
   if (status === "pending") return;
   // Its game may be over already, which the next list of games will show.

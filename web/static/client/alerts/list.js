@@ -16,7 +16,10 @@ import { lists } from "./waiting.js";
 function Rows() {
   const { matters, tables } = useStore(waiting);
   const order = useRef(/** @type {Set<unknown>} */ (new Set())).current;
-  const rows = [...matters.map((matter) => h(MatterStrip, { key: matter.key, matter })), ...tables.map((table) => h(TableStrip, { key: `${table.id} seated`, table }))];
+  const rows = [
+    ...matters.map((matter) => h(MatterStrip, { key: matter.key, matter })),
+    ...tables.map((table) => h(TableStrip, { key: `${table.id} seated`, table })),
+  ];
   for (const { key } of rows) order.add(key);
   const inOrder = [...order].flatMap((key) => rows.find((row) => row.key === key) ?? []);
   return h("div.matters", null, rows.length ? inOrder : h("p.quiet", null, lists.value ? t("Nothing needs you now.") : t("Loading…")));

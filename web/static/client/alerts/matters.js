@@ -34,7 +34,8 @@ const othersAt = (seats) => list(seatNames(seats).filter((_, index) => seats[ind
 function gameText(game) {
   const values = { game: gameName(game), names: othersAt(game.seats) };
   if (!values.names) return isYours(game) ? t("Your turn in {game}.", values) : t("{game} has started.", values);
-  if (game.tournament) return isYours(game) ? t("Your turn in tournament {game} with {names}.", values) : t("Tournament {game} with {names} has started.", values);
+  if (game.tournament)
+    return isYours(game) ? t("Your turn in tournament {game} with {names}.", values) : t("Tournament {game} with {names} has started.", values);
   return isYours(game) ? t("Your turn in {game} with {names}.", values) : t("{game} with {names} has started.", values);
 }
 

@@ -30,7 +30,8 @@ async function saveAddress({ username, email, password }) {
 function Credentials({ me }) {
   /** @param {string} autocomplete */
   const password = (autocomplete) => h("input", { name: "password", type: "password", required: true, autocomplete });
-  if (!me.guest) return me.has_password && h(Field, { label: t("Current password"), help: t("It is needed to change your email.") }, password("current-password"));
+  if (!me.guest)
+    return me.has_password && h(Field, { label: t("Current password"), help: t("It is needed to change your email.") }, password("current-password"));
   return [
     h(Field, { label: t("Username") }, h("input", { name: "username", required: true, autocomplete: "username", autocapitalize: "none" })),
     h(Field, { label: t("Password"), help: t("Eight characters or more.") }, password("new-password")),
