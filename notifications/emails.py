@@ -29,7 +29,9 @@ DIGEST_INTERVAL = timedelta(hours=1)
 def choose(*, user: User, email: bool) -> None:
     [user] = accounts.lock([user.pk])
     if email and not mail.is_on():
-        raise ValidationError({"email": _("This server sends no mail. Use push, or ask its staff.")})
+        raise ValidationError(
+            {"email": _("This server sends no mail. Use push, or ask its staff.")}
+        )
     if email and not user.email:
         raise ValidationError({"email": _("Give your account an email address first.")})
     choice = MailChoice.objects.update_or_create(user=user, defaults={"wanted": email})[0]
@@ -44,7 +46,9 @@ def confirm(*, user: User, token: str) -> None:
     try:
         signing.loads(token, salt=_confirmation_salt(user), max_age=CONFIRM_WITHIN)
     except signing.BadSignature:
-        advice = _("This link has expired, or is for another account or address. Ask for a new one.")
+        advice = _(
+            "This link has expired, or is for another account or address. Ask for a new one."
+        )
         raise ValidationError({"token": advice}) from None
     MailChoice.objects.filter(user=user).update(confirmed=user.email)
     reachability.update(user)
@@ -132,7 +136,9 @@ def _send_digest(delivery: Delivery) -> None:
     with speaking_to(choice.user):
         subject = _("Parlour: {title}", title=matters[0].title)
         if len(parts) > 1:
-            subject = ngettext("Parlour: {count} thing waits", "Parlour: {count} things wait", len(parts))
+            subject = ngettext(
+                "Parlour: {count} thing waits", "Parlour: {count} things wait", len(parts)
+            )
         parts.append(_("To stop these letters:\n{link}\n", link=stop))
     mail.send(
         choice.user.email,

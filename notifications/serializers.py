@@ -159,7 +159,7 @@ def present_subscription(row: PushSubscription) -> SubscriptionShape:
 
 
 def _translated_reason(stored: str) -> str:
-    """A reason is stored in English, and read in the owner's language. An error in it stays as it is."""
+    """A reason is stored in English. The error that it may quote stays in English."""
     if stored.startswith(webhooks.KEPT_FAILING):
         error = stored.removeprefix(webhooks.KEPT_FAILING).removesuffix(".")
         return _("Every call failed for three days. The last time, {error}.", error=error)

@@ -3,6 +3,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import translation
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 from drf_spectacular.utils import extend_schema
@@ -18,6 +19,7 @@ from core.api.operations import operation
 from core.api.requests import parse
 from core.api.shapes import page_of
 from core.i18n import gettext as _
+from core.i18n import language_of
 from core.live.feeds import Listener
 from core.live.hub import stream
 from notifications import emails, push, webhooks
@@ -134,6 +136,24 @@ class WebhookViewSet(GenericViewSet[Any]):
 def unsubscribe(request: HttpRequest) -> HttpResponse:
     """Only a POST acts, as RFC 8058 asks, because mail scanners follow every link."""
     user = emails.reader_of(request.GET.get("token", ""))
-    if user and request.method == "POST":
-        emails.choose(user=user, email=False)
-    return render(request, "unsubscribe.html", {"reader": user}, status=200 if user else 404)
+    with translation.override(
+        language_of(user.language if user else None, translation.get_language())
+    ):
+        words = {"account": _("Your account")}
+        if not user:
+            words["heading"] = _("This link does not work")
+            words["text"] = _(
+                "It may have been cut short. You can also turn mail off on your account page."
+            )
+        elif request.method == "POST":
+            emails.choose(user=user, email=False)
+            words["heading"] = _("No more mail")
+            words["text"] = _("You can turn it on again on your account page.")
+        else:
+            words["heading"] = _("Stop mail about your games?")
+            words["text"] = _(
+                "{username} will get no more letters about invites, turns and results.",
+                username=user.username,
+            )
+            words["button"] = _("Unsubscribe")
+        return render(request, "unsubscribe.html", words, status=200 if user else 404)

@@ -82,7 +82,11 @@ def send_test(*, user: User, id: UUID) -> Delivery:
     webhook = find(user=accounts.lock_caller(user), id=id)
     lately = _deliveries(id).filter(created_at__gt=timezone.now() - timedelta(minutes=1))
     if settings.THROTTLE and lately.filter(payload__type=TEST).count() >= TESTS_A_MINUTE:
-        advice = ngettext("A webhook takes {count} test a minute.", "A webhook takes {count} tests a minute.", TESTS_A_MINUTE)
+        advice = ngettext(
+            "A webhook takes {count} test a minute.",
+            "A webhook takes {count} tests a minute.",
+            TESTS_A_MINUTE,
+        )
         raise LimitReached(advice, wait=60)
     # The owner's wish outranks a Retry-After.
     _deliveries(id).filter(pauses_receiver=True).update(pauses_receiver=False)

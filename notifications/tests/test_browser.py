@@ -7,13 +7,19 @@ import pytest
 from playwright.sync_api import expect
 
 from accounts.tests.factories import PASSWORD
-from config.tests.api import on_turn, start_game
+from config.tests.api import Api, on_turn, start_game
 from config.tests.browser import press, screen
 from config.tests.servers import eventually
+from web.tests.browser.languages import words
 from web.tests.browser.people import member, region, status
 from web.tests.browser.test_accounts import fill_in
 
 PUSH = "/me/push-subscriptions"
+BE_A_GUEST = """async () => {
+  const { beSomebody, session } = await import("/static/client/lib/api.js");
+  await beSomebody();
+  return session.token();
+}"""
 # Chromium's own subscription would be made with Google.
 SUBSCRIBING = """(given) => {
   const subscription = { toJSON: () => given, unsubscribe: async () => delete localStorage.key_ };
@@ -77,12 +83,18 @@ def link_in(mail_server):
 def test_she_is_told_by_mail(browser, url, mail_server):
     page, ana = member(browser, url)
     ben = member(browser, url, "Ben")[1]
-    ana.patch("/me", json={"email": "ana@example.org", "password": PASSWORD})
     game = first_move(page, ana, ben)
-    expect(region(page, "Notifications")).to_be_visible()
-    screen(page, "offer")
     press(page, "By mail")
-    expect(page.locator("#toast")).to_contain_text("sent to ana@example.org")
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_label("Email", exact=True).fill("ana@example.org")
+    for password, answer in [("not the password", "alert"), (PASSWORD, "status")]:
+        dialog.get_by_label("Current password").fill(password)
+        press(dialog, "Turn mail on")
+        expect(dialog.get_by_role(answer)).to_be_visible()
+    expect(dialog).to_contain_text("sent to ana@example.org")
+    press(dialog, "Back to the game")
+    expect(region(page, "Notifications")).to_have_count(0)
+    assert page.url == f"{url}/games/{game}"
     page.close()
 
     phone = browser.person(url)
@@ -108,6 +120,43 @@ def test_she_is_told_by_mail(browser, url, mail_server):
     phone.wait_for_load_state("networkidle")
     expect(region(phone, "Notifications")).to_have_count(0)
 
+    # With an address, one tap is enough.
+    phone.evaluate("delete localStorage['parlour.offered']")
+    first_move(phone, ana, ben)
+    press(phone, "By mail")
+    expect(phone.locator("#toast")).to_have_text("We will mail you.")
+
+
+def test_a_guest_on_a_crowded_screen_gets_mail_in_the_pages_language(browser, url, mail_server):
+    say, page = words("zh-TW"), browser.person(url, locale="zh-TW", permissions=["notifications"])
+    page.goto("/health")
+    guest, ben = Api(url, token=page.evaluate(BE_A_GUEST)), member(browser, url, "Ben")[1]
+    table = ben.send_json("/invites", 201, kind="yahtzee", open_seats=1)["id"]
+    game = guest.send_json(f"/invites/{table}/accept")["game"]
+    for kind in ("pig", "cucumbers"):
+        guest.send_json("/invites", 201, kind=kind, open_seats=1)
+    page.goto(f"/games/{game}")
+    page.locator(".tray .large[aria-disabled=false]").click()
+    expect(region(page, say("Notifications"))).to_be_visible()
+    other = guest.send_json("/invites", 201, kind="pig", to=[ben.name])["id"]
+    ben.send_json(f"/invites/{other}/accept")
+    expect(page.locator("#notice .strip")).to_have_count(1)
+    expect(page.locator("#bar .strip")).to_have_count(2)
+    screen(page, "offer")
+    page.set_viewport_size({"width": 320, "height": 568})
+    assert page.locator("#dock").evaluate("(dock) => dock.scrollHeight - dock.clientHeight") == 0
+
+    press(page, say("By mail"))
+    dialog = page.get_by_role("dialog")
+    for label, text in [("Email", "mei@example.org"), ("Username", "mei"), ("Password", PASSWORD)]:
+        dialog.get_by_label(say(label)).fill(text)
+    screen(page, "by-mail")
+    press(dialog, say("Turn mail on"))
+    press(dialog, say("Back to the game"))
+    assert link_in(mail_server)[0] == "請確認你在 Parlour 的電子郵件地址"
+    me = guest.fetch("/me")
+    assert (me["username"], me["language"], page.url) == ("mei", "zh-hant", f"{url}/games/{game}")
+
 
 def test_she_is_told_by_push(browser, url, push_service):
     page, ana = member(browser, url, permissions=["notifications"])
@@ -117,6 +166,7 @@ def test_she_is_told_by_push(browser, url, push_service):
     path = f"/games/{game}"
     press(page, "On this device")
     expect(page.locator("#toast")).to_contain_text("This device will tell you.")
+    assert ana.fetch("/me")["language"] == "en"
     key, [worker] = page.evaluate("localStorage.key_"), context.service_workers
     page.goto("/health")
     page.close()

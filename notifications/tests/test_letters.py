@@ -133,6 +133,39 @@ def test_what_was_dealt_with_is_not_mailed(ana, ben, inbox):
     assert inbox(2 * HOUR) == []
 
 
+@pytest.mark.parametrize("news", ["start", "turn"])
+def test_a_game_on_screen_is_mailed_only_when_its_deadline_nears(ana, ben, inbox, news):
+    game = start_game("pig", ana, ben, turn_seconds=4 * HOUR, options={"casual": True})
+    if news == "turn":
+        ana.move(game, "hold")
+        inbox(0)
+        ben.move(game, "hold")
+    ana.game(game)
+    assert inbox(0) + inbox(HOUR) == []
+    [letter] = inbox(2 * HOUR) + inbox(300)
+    assert letter["Subject"] == "Parlour: Your time is running out"
+
+
+def test_letters_are_in_the_readers_language(ana, ben, inbox, anyone):
+    expect(200, ana.patch("/me", json={"language": "zh-hant"}))
+    start_game("pig", ana, ben, options={"casual": True})
+    [letter] = inbox(0) + inbox(300)
+    said, _, _, stop, link = letter.get_content().splitlines()
+    assert (letter["Subject"], said, stop) == (
+        "Parlour：你的對局開始了",
+        "你和 ben 的貪心豬對局開始了。輪到你了。你還有 2 天 23 小時可以走這一步。",
+        "不想再收到這類郵件：",
+    )
+    assert "不再接收對局的郵件？" in anyone.get(link).text
+
+    move_house(ana, "new@example.org")
+    [letter] = inbox(0)
+    assert letter["Subject"] == "請確認你在 Parlour 的電子郵件地址"
+    # RFC 2047 allows an encoded line 76 characters.
+    lines = f"Subject: {dict(letter.raw_items())['Subject']}".splitlines()
+    assert [line for line in lines if not line.isascii() or len(line) > 76] == []
+
+
 def test_one_click_unsubscribes_and_a_get_does_not(ana, ben, cleo, inbox, anyone):
     invite(ben)
     [letter] = inbox(300)

@@ -56,6 +56,37 @@ def test_a_bot_account_is_marked_in_what_is_pushed(ana, ben, heard, push_service
     ]
 
 
+@pytest.mark.parametrize(
+    ("reader", "sender", "said"),
+    [("zh-hant", "en", "ben 邀請你玩貪心豬。"), (None, "zh-hant", "ben invites you to Pig.")],
+)
+def test_a_push_is_in_the_readers_language(
+    ana, ben, heard, push_service, wait, reader, sender, said
+):
+    for player, language in [(ana, reader), (ben, sender)]:
+        expect(200, player.patch("/me", json={"language": language}))
+    ben.send_json("/invites", 201, kind="pig", to=["ana"])
+    wait()
+    assert [told["body"] for told in push_service.take()] == [said]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "said"),
+    [
+        (30, "The clock allows 30 seconds for each move."),
+        (90, "The clock allows 1 minute, 30 seconds for each move."),
+        (600, "The clock allows 10 minutes for each move."),
+        (HOUR, "You have 59 minutes to move."),
+        (48 * HOUR, "You have 1 day, 23 hours to move."),
+    ],
+)
+def test_a_push_says_how_long_there_is(ana, ben, heard, push_service, wait, seconds, said):
+    start_game("yahtzee", ana, ben, turn_seconds=seconds)
+    wait()
+    [told] = push_service.take()
+    assert told["body"] == f"Yahtzee with ben has started. It is your turn. {said}"
+
+
 def test_a_tournaments_game_is_pushed_as_one(ana, ben, heard, push_service, wait):
     path = organise(ben, ben, ana, options={"casual": True})
     wait()

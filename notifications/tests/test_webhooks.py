@@ -417,3 +417,31 @@ def test_a_moderator_sees_only_the_host_and_can_revoke(ana, hook, client):
     done = client.post(act, {"reason": "Its address complained."}, follow=True)
     assert (done.request["PATH_INFO"], "Done: revoke" in done.text) == (listing, True)
     assert (ana.everything(PATH), is_marked(ana)) == ([], False)
+
+
+def test_a_message_is_in_english_whoever_causes_or_gets_it(ana, ben, hook):
+    told = []
+    for language in (None, "zh-hant"):
+        for player in (ana, ben):
+            expect(200, player.patch("/me", json={"language": language}))
+        invite = ben.send_json("/invites", 201, kind="pig", to=["ana"], ranked=False)
+        told.append(hook.take()[-1]["data"]["invite"]["unranked_detail"])
+        ben.delete(f"/invites/{invite['id']}")
+    assert told[0] == told[1] != invite["unranked_detail"]
+
+
+@pytest.mark.parametrize(
+    ("stored", "read"),
+    [
+        (webhooks.RESTORED, "伺服器已從備份還原。"),
+        (
+            f"{webhooks.KEPT_FAILING}it answered 500.",
+            "連續三天的呼叫全部失敗。最後一次的錯誤：it answered 500。",
+        ),
+    ],
+)
+def test_the_owner_reads_why_it_is_off_in_their_language(ana, hook, stored, read):
+    webhooks.switch_off_all(ana.user, stored)
+    assert hook.state() == (False, stored)
+    expect(200, ana.patch("/me", json={"language": "zh-hant"}))
+    assert hook.state() == (False, read)

@@ -2,10 +2,12 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from config.tests.api import refusal, start_game
 from config.tests.browser import Traffic, press, screen
+from web.tests.browser.languages import in_each_language, words
 from web.tests.browser.people import member, region, status
 from web.tests.browser.test_link import HIDE, until
 
@@ -16,6 +18,14 @@ COUNT_NOTES = """{
   window.notes = 0;
   OscillatorNode.prototype.start = function (when) { notes += 1; start.call(this, when); };
 }"""
+
+
+def bell(page):
+    return page.locator(".bell")
+
+
+def invite(host, guest, kind="pig", **terms):
+    return host.send_json("/invites", 201, kind=kind, to=[guest.name], **terms)["id"]
 
 
 def test_a_search_follows_you_into_a_bot_game_and_calls_you_to_its_match(browser, server):
@@ -30,6 +40,7 @@ def test_a_search_follows_you_into_a_bot_game_and_calls_you_to_its_match(browser
         if cancel:
             press(ana.locator("#bar"), "Cancel")
             expect(ana.locator("#bar")).to_be_empty()
+            expect(bell(ana)).to_have_text("")
     press(region(ana, "Yahtzee"), "Play a bot")
     expect(status(ana)).to_have_text("Your turn")
     expect(ana.locator("#bar")).to_contain_text("Looking for an opponent")
@@ -71,11 +82,11 @@ def test_an_invite_and_a_turn_reach_any_page_and_a_hidden_tab(browser, server):
     press(page, "Waiting for you: 0")
     page.get_by_label("Sound").uncheck()
     press(page, "Close")
-    invite = ben.send_json("/invites", 201, kind="pig", to=[ana.name], turn_seconds=600, **CASUAL)
-    other.goto(f"/invites/{invite['id']}")
+    other.goto(f"/invites/{invite(ben, ana, turn_seconds=600, **CASUAL)}")
     for place in ("#notice", "#announcer"):
-        expect(page.locator(place)).to_contain_text("Ben invites you to Pig, at 10:00 a move.")
-    expect(page.locator("#bell")).to_have_text("1")
+        expect(page.locator(place)).to_contain_text("Ben invites you to Pig.")
+        expect(page.locator(place)).to_contain_text("Unranked, with 10 minutes for each move.")
+    expect(bell(page)).to_have_text("1")
     assert page.title().startswith("(1) ")
     assert ">1<" in page.evaluate("decodeURIComponent(document.querySelector('[rel=icon]').href)")
     assert page.evaluate("notes") == 0
@@ -121,8 +132,74 @@ def test_a_short_rematch_offer_lapses_when_its_host_leaves(browser, server):
         tab.goto(f"/games/{game}")
     press(page, "Rematch")
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
-    expect(other.locator("#notice")).to_contain_text("Ana wants a rematch, at 1:00 a move.")
+    expect(other.locator("#notice p")).to_have_text("Ana wants a rematch.")
+    expect(other.locator("#notice small")).to_have_text("Ranked, with 1 minute for each move.")
     offer = page.url.rpartition("/")[2]
     page.close()
     expect(other.locator("#notice")).to_be_empty()
     assert refusal(ben.post(f"/invites/{offer}/accept")) == (409, "invite_closed")
+
+
+@pytest.mark.parametrize("place", ["#notice", "dialog"])
+def test_the_invite_that_you_pressed_is_the_one_accepted(browser, server, place):
+    page, ana = member(browser, server.url, viewport=PHONE)
+    ben, cy, di = (member(browser, server.url, name)[1] for name in ("Ben", "Cy", "Di"))
+    page.goto("/leaderboards")
+    bell(page).click()
+    expect(page.get_by_role("dialog")).to_contain_text("Nothing needs you now.")
+    if place == "#notice":
+        press(page, "Close")
+    first = invite(ben, ana)
+    accept = page.locator(f"{place} .strip", has_text="Ben").get_by_role("button", name="Accept")
+    accept.hover()
+    before = accept.bounding_box()
+    page.mouse.down()
+    later = [invite(cy, ana), invite(di, ana, turn_seconds=60)]
+    expect(bell(page)).to_have_text("3")
+    assert accept.bounding_box() == before
+    expect(page.locator(place)).to_contain_text("Di invites you to Pig.")
+    page.mouse.up()
+    page.wait_for_url("**/games/*")
+    statuses = [ana.fetch(f"/invites/{key}")["status"] for key in (first, *later)]
+    assert statuses == ["started", "pending", "pending"]
+
+
+@in_each_language
+def test_what_ends_while_you_are_elsewhere_is_kept_until_seen(browser, server, locale):
+    say, pig = words(locale), "Pig" if locale == "en-GB" else "貪心豬"
+    page, ana = member(browser, server.url, locale=locale)
+    ben = member(browser, server.url, "Ben")[1]
+    game, declined = start_game("pig", ana, ben, **CASUAL), invite(ana, ben)
+    cancelled = ben.send_json("/invites", 201, kind="pig", open_seats=2)["id"]
+    ana.send_json(f"/invites/{cancelled}/accept")
+    page.goto("/leaderboards")
+    expect(page.locator("#bar .strip")).to_have_count(2)
+    ben.resign(game)
+    ended = say("{game} with {names} has ended.", game=pig, names="Ben")
+    expect(page.locator("#notice p")).to_have_text(ended)
+
+    page.goto("/health")  # The tables end while no page of ours is open.
+    for table in (declined, cancelled):
+        ben.delete(f"/invites/{table}")
+    page.goto("/leaderboards")
+    said = say("{names} declined, so your game of {game} will not start.", game=pig, names="Ben")
+    expect(page.locator("#notice p")).to_have_text(said)
+    invite(ben, ana, turn_seconds=600)
+    expect(page.locator("#notice .strip")).to_have_count(2)
+    screen(page, "cards")
+
+    tab = page.context.new_page()
+    tab.goto("/leaderboards")
+    bell(tab).click()
+    rows = tab.get_by_role("dialog").locator(".strip p")
+    invited = say("{name} invites you to {game}.", name="Ben", game=pig)
+    expect(rows).to_have_text(
+        [invited, ended, said, say("Your table for {game} was cancelled.", game=pig)]
+    )
+    screen(tab, "bell")
+    press(tab.get_by_role("dialog"), say("Result"))
+    expect(bell(page)).to_have_text("3")
+    bell(page).click()
+    press(page, say("Close"))
+    expect(bell(tab)).to_have_text("1")
+    expect(page.locator("#notice p")).to_have_text([invited])
