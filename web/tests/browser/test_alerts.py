@@ -166,11 +166,12 @@ def test_the_invite_that_you_pressed_is_the_one_accepted(browser, server, place)
 
 @in_each_language
 def test_what_ends_while_you_are_elsewhere_is_kept_until_seen(browser, server, locale):
-    say, pig = words(locale), "Pig" if locale == "en-GB" else "貪心豬"
+    say = words(locale)
+    pig, yahtzee = words(locale, "pig")("Pig"), words(locale, "yahtzee")("Yahtzee")
     page, ana = member(browser, server.url, locale=locale)
     ben = member(browser, server.url, "Ben")[1]
     game, declined = start_game("pig", ana, ben, **CASUAL), invite(ana, ben)
-    cancelled = ben.send_json("/invites", 201, kind="pig", open_seats=2)["id"]
+    cancelled = ben.send_json("/invites", 201, kind="yahtzee", open_seats=2)["id"]
     ana.send_json(f"/invites/{cancelled}/accept")
     page.goto("/leaderboards")
     expect(page.locator("#bar .strip")).to_have_count(2)
@@ -194,7 +195,7 @@ def test_what_ends_while_you_are_elsewhere_is_kept_until_seen(browser, server, l
     rows = tab.get_by_role("dialog").locator(".strip p")
     invited = say("{name} invites you to {game}.", name="Ben", game=pig)
     expect(rows).to_have_text(
-        [invited, ended, said, say("Your table for {game} was cancelled.", game=pig)]
+        [invited, ended, said, say("Your table for {game} was cancelled.", game=yahtzee)]
     )
     screen(tab, "bell")
     press(tab.get_by_role("dialog"), say("Result"))
