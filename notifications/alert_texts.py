@@ -7,13 +7,13 @@ from babel import Locale
 from babel.lists import format_list
 from babel.units import format_unit
 from django.utils import timezone, translation
-from games.translations import name_of
 
 from accounts.models import User
 from core.i18n import gettext as _
 from core.i18n import language_of
 from games.models import Game, Seat
 from games.rules import registry
+from games.translations import name_of
 from invites.models import Invite, InviteSeat
 from notifications.models import Alert
 

@@ -136,24 +136,8 @@ class WebhookViewSet(GenericViewSet[Any]):
 def unsubscribe(request: HttpRequest) -> HttpResponse:
     """Only a POST acts, as RFC 8058 asks, because mail scanners follow every link."""
     user = emails.reader_of(request.GET.get("token", ""))
-    with translation.override(
-        language_of(user.language if user else None, translation.get_language())
-    ):
-        words = {"account": _("Your account")}
-        if not user:
-            words["heading"] = _("This link does not work")
-            words["text"] = _(
-                "It may have been cut short. You can also turn mail off on your account page."
-            )
-        elif request.method == "POST":
-            emails.choose(user=user, email=False)
-            words["heading"] = _("No more mail")
-            words["text"] = _("You can turn it on again on your account page.")
-        else:
-            words["heading"] = _("Stop mail about your games?")
-            words["text"] = _(
-                "{username} will get no more letters about invites, turns and results.",
-                username=user.username,
-            )
-            words["button"] = _("Unsubscribe")
-        return render(request, "unsubscribe.html", words, status=200 if user else 404)
+    if user and request.method == "POST":
+        emails.choose(user=user, email=False)
+    language = language_of(user.language if user else None, translation.get_language())
+    with translation.override(language):
+        return render(request, "unsubscribe.html", {"reader": user}, status=200 if user else 404)

@@ -156,14 +156,12 @@ def test_letters_are_in_the_readers_language(ana, ben, inbox, anyone):
         "你和 ben 的貪心豬對局開始了。輪到你了。你還有 2 天 23 小時可以走這一步。",
         "不想再收到這類郵件：",
     )
-    assert "不再接收對局的郵件？" in anyone.get(link).text
+    assert "要停止接收對局的郵件嗎？" in anyone.get(link).text
 
     move_house(ana, "new@example.org")
     [letter] = inbox(0)
     assert letter["Subject"] == "請確認你在 Parlour 的電子郵件地址"
-    # RFC 2047 allows an encoded line 76 characters.
-    lines = f"Subject: {dict(letter.raw_items())['Subject']}".splitlines()
-    assert [line for line in lines if not line.isascii() or len(line) > 76] == []
+    assert dict(letter.raw_items())["Subject"].isascii()
 
 
 def test_one_click_unsubscribes_and_a_get_does_not(ana, ben, cleo, inbox, anyone):

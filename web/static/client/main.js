@@ -2,9 +2,8 @@
 // A page's module exports its component as the default, and `load`, which gives that component's props.
 
 import { startAlerts } from "./alerts/index.js";
-import { keepPush } from "./away/push.js";
 import { persist, resumeGuest, session } from "./lib/api.js";
-import { complain, showConnection } from "./lib/messages.js";
+import { showConnection } from "./lib/messages.js";
 import { reload } from "./lib/navigation.js";
 import { present } from "./lib/present.js";
 import { keepUserCurrent } from "./lib/session-user.js";
@@ -32,8 +31,7 @@ if (!framed) {
   addEventListener("storage", () => session.user()?.id !== id && reload());
   render(h(Header, { page }), part("links"));
   keepUserCurrent();
-  startAlerts(parameters.id).catch(complain);
-  keepPush();
+  startAlerts(parameters.id);
 }
 
 const { default: Page, load } = await import(`./pages/${page}.js`);

@@ -85,7 +85,7 @@ def test_an_invite_and_a_turn_reach_any_page_and_a_hidden_tab(browser, server):
     other.goto(f"/invites/{invite(ben, ana, turn_seconds=600, **CASUAL)}")
     for place in ("#notice", "#announcer"):
         expect(page.locator(place)).to_contain_text("Ben invites you to Pig.")
-        expect(page.locator(place)).to_contain_text("Unranked, with 10 minutes for each move.")
+        expect(page.locator(place)).to_contain_text("Unranked, 10 minutes a move.")
     expect(bell(page)).to_have_text("1")
     assert page.title().startswith("(1) ")
     assert ">1<" in page.evaluate("decodeURIComponent(document.querySelector('[rel=icon]').href)")
@@ -133,7 +133,7 @@ def test_a_short_rematch_offer_lapses_when_its_host_leaves(browser, server):
     press(page, "Rematch")
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     expect(other.locator("#notice p")).to_have_text("Ana wants a rematch.")
-    expect(other.locator("#notice small")).to_have_text("Ranked, with 1 minute for each move.")
+    expect(other.locator("#notice small")).to_have_text("Ranked, 1 minute a move.")
     offer = page.url.rpartition("/")[2]
     page.close()
     expect(other.locator("#notice")).to_be_empty()

@@ -32,6 +32,9 @@ export const endings = () =>
     .filter(({ state, at }) => state !== "open" && state !== "seen" && at > Date.now() - ENDINGS_KEPT_MS)
     .slice(-MAX_ENDINGS);
 
+/** @param {Note} ending */
+export const endingKey = ({ id }) => `${id} ended`;
+
 /** @param {string} id */
 const stateOf = (id) => notes().find((note) => note.id === id)?.state;
 

@@ -15,6 +15,7 @@ import { lists } from "./waiting.js";
 /** A row keeps its place while the dialog is open, and news goes last. */
 function Rows() {
   const { matters, tables } = useStore(waiting);
+  const isRead = useStore(lists);
   const order = useRef(/** @type {Set<unknown>} */ (new Set())).current;
   const rows = [
     ...matters.map((matter) => h(MatterStrip, { key: matter.key, matter })),
@@ -22,7 +23,7 @@ function Rows() {
   ];
   for (const { key } of rows) order.add(key);
   const inOrder = [...order].flatMap((key) => rows.find((row) => row.key === key) ?? []);
-  return h("div.matters", null, rows.length ? inOrder : h("p.quiet", null, lists.value ? t("Nothing needs you now.") : t("Loading…")));
+  return h("div.matters", null, rows.length ? inOrder : h("p.quiet", null, isRead ? t("Nothing needs you now.") : t("Loading…")));
 }
 
 function SoundSwitch() {

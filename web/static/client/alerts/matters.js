@@ -5,8 +5,8 @@ import { session } from "../lib/api.js";
 import { list, t } from "../lib/language.js";
 import { Store } from "../lib/store.js";
 import { duration, seatNames, shownName } from "../lib/words.js";
-import { endings } from "./endings.js";
-import { activeGames, hasOtherPeople, isYours, tablesWhere, unopened } from "./waiting.js";
+import { endingKey, endings } from "./endings.js";
+import { activeGames, gameKey, hasOtherPeople, isYours, tablesWhere, unopened } from "./waiting.js";
 
 /**
  * @typedef {object} Matter
@@ -41,7 +41,7 @@ function gameText(game) {
 
 /** @param {Api.Game} game @returns {Matter} */
 const aboutGame = (game) => ({
-  key: `${game.id} ${isYours(game) && game.you?.moves}`,
+  key: gameKey(game),
   text: gameText(game),
   short: isShort(game),
   // Bots can wait.
@@ -51,9 +51,9 @@ const aboutGame = (game) => ({
 
 /** @param {Api.Invite} invite */
 function termsOf({ ranked, turn_seconds }) {
-  if (!turn_seconds) return ranked ? t("Ranked, with no clock.") : t("Unranked, with no clock.");
+  if (!turn_seconds) return ranked ? t("Ranked, no clock.") : t("Unranked, no clock.");
   const time = duration(turn_seconds);
-  return ranked ? t("Ranked, with {time} for each move.", { time }) : t("Unranked, with {time} for each move.", { time });
+  return ranked ? t("Ranked, {time} a move.", { time }) : t("Unranked, {time} a move.", { time });
 }
 
 /** @param {Api.Invite} invite @returns {Matter} */
@@ -83,7 +83,7 @@ export function findWaiting(here) {
   const matters = [
     ...activeGames().filter(unseen).filter(calls).map(aboutGame),
     ...tablesWhere("invited").filter(unseen).map(aboutInvite),
-    ...endings().map((ending) => ({ key: `${ending.id} ended`, text: endingText(ending), ending })),
+    ...endings().map((ending) => ({ key: endingKey(ending), text: endingText(ending), ending })),
   ];
   const tables = tablesWhere("accepted").filter(({ id }) => id !== here);
   return {

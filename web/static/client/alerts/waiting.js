@@ -24,6 +24,8 @@ const changed = () => lists.set(lists.value);
 
 /** @param {Api.Game} game */
 export const isYours = (game) => Boolean(game.you?.legal_actions.length);
+/** It changes when there is something new to tell of the game. @param {Api.Game} game */
+export const gameKey = (game) => `${game.id} ${isYours(game) && game.you?.moves}`;
 /** @param {Api.Game} game */
 export const hasOtherPeople = (game) => game.seats.some(({ user }) => user && user.id !== session.user()?.id);
 /** @param {Api.Game} game */

@@ -52,6 +52,7 @@ type SessionUser = Api.User & { guest: boolean; language?: string | null };
 /** What localStorage holds, by key. */
 type Stored = {
   push: { id: string; user: string; given: number };
+  endings: import("../alerts/endings.js").Ledger;
   offered: boolean;
   muted: boolean;
   places: Record<string, { seq: number; move: number; scratch: object }>;
