@@ -110,6 +110,7 @@ def play(*, game: Game, user: User, action: object, move: int | None = None) -> 
 
 
 def language_of_refusal(command: Command, refusal: Exception) -> str:
+    """The user's own language, if the command got as far as finding them."""
     return str(vars(refusal).get("language") or command.language or ENGLISH)
 
 

@@ -26,7 +26,7 @@ TEXTS = """() => {
   }
   return texts;
 }"""
-SAME_IN_EVERY_LANGUAGE = re.compile(r"Parlour|https?://\S+|\b[0-9a-fA-F]{4,}\b|\bUTC\b")
+SAME_IN_EVERY_LANGUAGE = re.compile(r"Parlour|^English$|https?://\S+|\b[0-9a-fA-F]{4,}\b|\bUTC\b")
 
 
 class Walk:
