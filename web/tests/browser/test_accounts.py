@@ -8,6 +8,7 @@ from accounts.tests.factories import PASSWORD
 from config.tests.api import Api, start_game
 from config.tests.browser import press, screen
 from config.tests.servers import eventually
+from web.tests.browser.home import choose_way
 from web.tests.browser.languages import in_each_language, words
 from web.tests.browser.people import fill_in, member, region
 
@@ -17,7 +18,7 @@ BECOME_A_GUEST = 'import("/static/client/lib/api.js").then((api) => api.beSomebo
 def test_a_guest_claims_an_account_signs_out_and_signs_in(browser, server):
     page = browser.person(server.url)
     page.goto("/")
-    press(region(page, "Pig"), "Play a bot")
+    choose_way(page, "Pig")
     page.wait_for_url("**/games/*")
     game = page.url
     page.get_by_role("link", name="Guest").click()
