@@ -306,3 +306,9 @@ def test_a_stranger_cannot_disturb_a_live_room(db, lobby):
     started(lobby, {"stranger": "x", "p1": "renamed"})
     assert LobbyGame.objects.get(pk=game).end_call == "not_due"
     assert seated(lobby, game, "p1").game(game)["seats"][0]["user"]["display_name"] == "小明"
+
+
+def test_a_nickname_cannot_pass_for_a_bot(db, lobby):
+    game = started(lobby, {"p1": "高手電腦", "p2": "小明"})
+    seats = seated(lobby, game, "p1").game(game)["seats"]
+    assert [seat["user"]["display_name"] for seat in seats] == ["Player", "小明"]
