@@ -4,8 +4,6 @@ A message is a whole English sentence with named places, as in `_("{name} has le
 The language is the one that is active in Django.
 """
 
-from typing import cast
-
 from django.utils.functional import lazy
 from django.utils.translation import get_language
 
@@ -39,7 +37,7 @@ _lazy = lazy(gettext, str)
 
 def gettext_lazy(message: str, /, **values: object) -> str:
     """For a message that is made before any request, such as a class's attribute."""
-    return cast(str, _lazy(message, **values))
+    return _lazy(message, **values)
 
 
 def translatable(message: str) -> str:

@@ -119,7 +119,7 @@ def _apply(command: Command, loaded: store.LoadedGame | None, save: playing.Save
     caller, user = command.caller, None
     if isinstance(caller, Caller):
         user = (loaded and loaded.players.get(caller.user_id)) or tokens.find_user(caller.user_id)
-    language = command.language and language_of(user and user.language, command.language)
+    language = command.language and language_of(user.language if user else None, command.language)
     try:
         with nullcontext() if language in (None, ENGLISH) else answering(str(language)):
             return _play(command, user, loaded, save)

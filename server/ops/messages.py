@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from django.conf import settings
+from django.template import Engine
 
 from core.i18n import catalogues
 from core.i18n.extraction import Source, files_in, in_python, in_scripts, in_templates
@@ -23,7 +24,7 @@ def of_client() -> set[Source]:
 
 def of_server() -> set[Source]:
     # Installed, the templates are inside a package.
-    loose = [Path(folder) for folder in settings.TEMPLATES[0]["DIRS"]]
+    loose = [Path(folder) for folder in Engine.get_default().dirs]
     templates = [*_own_files(".html", ".txt"), *(f for d in loose for f in files_in(d, ".html"))]
     return in_python(_own_files(".py")) | in_templates(templates)
 

@@ -94,7 +94,9 @@ async def news_of(feed: Feed) -> bytes:
         user = caller and tokens.find_user(caller.user_id)
         if caller and not caller.is_honoured_by(user):
             raise Unauthorized
-        feed.listener.language = language_of(user and user.language, feed.listener.language)
+        feed.listener.language = language_of(
+            user.language if user else None, feed.listener.language
+        )
         with answering(feed.listener.language):
             return b"" if feed.done else feed.read(hints, everything=behind)
 
