@@ -29,7 +29,7 @@ def test_a_player_sees_the_seal_from_the_start_and_verifies_it_on_plain_http(bro
         choose_way(page, "Five Cucumbers")
     sent = made.value.post_data_json
     shown = [sent["commitment"][:8], sent["nonce"]]
-    expect(region(page, "Fair deal").locator("code")).to_have_text(shown)
+    expect(region(page, "Fair deal").locator("dd code")).to_have_text(shown)
     assert page.evaluate("crypto.subtle") is None
     screen(page, "seal")
 
@@ -38,7 +38,7 @@ def test_a_player_sees_the_seal_from_the_start_and_verifies_it_on_plain_http(bro
     press(page, "Verify the deal")
     expect(page.locator(".findings .passed")).to_have_count(4)
     expect(page.locator(".findings li").first).to_contain_text(shown[0])
-    expect(region(page, "Fair deal").locator("code")).to_have_text(shown)
+    expect(region(page, "Fair deal").locator("dd code")).to_have_text(shown)
     screen(page, "seal-verified")
 
 
