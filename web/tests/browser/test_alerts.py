@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 
 from config.tests.api import refusal, start_game
 from config.tests.browser import Traffic, press, screen
+from web.tests.browser.home import choose_way
 from web.tests.browser.languages import in_each_language, words
-from web.tests.browser.people import member, region, status
+from web.tests.browser.people import member, status
 from web.tests.browser.test_link import HIDE, until
 
 PHONE = {"width": 390, "height": 844}
@@ -33,7 +34,7 @@ def test_a_search_follows_you_into_a_bot_game_and_calls_you_to_its_match(browser
     ana.add_init_script(COUNT_NOTES)
     for cancel in (True, False):
         ana.goto("/")
-        press(region(ana, "Pig"), "Quick match")
+        choose_way(ana, "Pig", "Quick match")
         ana.wait_for_url("**/invites/*")
         ana.goto("/")
         expect(ana.locator("#bar")).to_contain_text("Looking for an opponent")
@@ -41,13 +42,13 @@ def test_a_search_follows_you_into_a_bot_game_and_calls_you_to_its_match(browser
             press(ana.locator("#bar"), "Cancel")
             expect(ana.locator("#bar")).to_be_empty()
             expect(bell(ana)).to_have_text("")
-    press(region(ana, "Yahtzee"), "Play a bot")
+    choose_way(ana, "Yahtzee")
     expect(status(ana)).to_have_text("Your turn")
     expect(ana.locator("#bar")).to_contain_text("Looking for an opponent")
     board = ana.locator(".felt").first.bounding_box()
 
     ben.goto("/")
-    press(region(ben, "Pig"), "Quick match")
+    choose_way(ben, "Pig", "Quick match")
     ben.wait_for_url("**/games/*")
     expect(status(ben)).to_have_text(re.compile("Your turn|Waiting for Ana"))
     if status(ben).inner_text() == "Your turn":  # Chance picks who starts.
@@ -204,3 +205,18 @@ def test_what_ends_while_you_are_elsewhere_is_kept_until_seen(browser, server, l
     press(page, say("Close"))
     expect(bell(tab)).to_have_text("1")
     expect(page.locator("#notice p")).to_have_text([invited])
+
+
+def test_the_last_twenty_endings_are_kept_for_a_week(browser, server):
+    page = member(browser, server.url)[0]
+    kept = page.evaluate("""async () => {
+      const { endings, noteGame, settle } = await import("/static/client/alerts/endings.js");
+      for (let id = 0; id < 25; id += 1) noteGame({ id, kind: "pig", seats: [] });
+      const now = Date.now();
+      await settle("games", new Map(), now);
+      return [6, 8].map((days) => {
+        Date.now = () => now + days * 86_400_000;
+        return endings().map(({ id }) => id);
+      });
+    }""")
+    assert kept == [list(range(5, 25)), []]
