@@ -3,6 +3,7 @@
 import re
 import time
 from datetime import timedelta
+from email.header import Header
 from email.utils import make_msgid, parseaddr
 from smtplib import SMTPRecipientsRefused, SMTPResponseException
 from typing import Any
@@ -31,6 +32,10 @@ class _Email(EmailMessage):
         # Folded at 78 columns, List-Unsubscribe would have its link on a line of its own.
         message = super().message(**options)
         message.policy = message.policy.clone(max_line_length=998)
+        if not self.subject.isascii():
+            # RFC 2047 allows an encoded line only 76 characters, with the header's name.
+            subject = Header(self.subject, "utf-8", maxlinelen=76, header_name="Subject")
+            message.replace_header("Subject", subject.encode())
         return message
 
 

@@ -161,7 +161,9 @@ def test_letters_are_in_the_readers_language(ana, ben, inbox, anyone):
     move_house(ana, "new@example.org")
     [letter] = inbox(0)
     assert letter["Subject"] == "請確認你在 Parlour 的電子郵件地址"
-    assert dict(letter.raw_items())["Subject"].isascii()
+    # RFC 2047 allows an encoded line 76 characters.
+    lines = f"Subject: {dict(letter.raw_items())['Subject']}".splitlines()
+    assert [line for line in lines if not line.isascii() or len(line) > 76] == []
 
 
 def test_one_click_unsubscribes_and_a_get_does_not(ana, ben, cleo, inbox, anyone):
