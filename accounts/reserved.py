@@ -60,7 +60,7 @@ def _reserved() -> tuple[frozenset[str], frozenset[str]]:
     """The outlines of the seats' names, and of the mark on a bot account, in every language."""
     seats, marks = set(SEAT_NAMES), {BOT_ACCOUNT}
     for code in catalogues.codes():
-        words = catalogues.read(code, (catalogues.FOLDER / code).glob("client*.po"))
+        words = catalogues.read(code, catalogues.files_of(code, "client.po"))
         seats |= {str(words[name].string) for name in SEAT_NAMES if name in words}
         marks |= {str(words[BOT_ACCOUNT].string)} if BOT_ACCOUNT in words else set()
     return (

@@ -24,7 +24,7 @@ def catalogue(request: HttpRequest, language: str) -> HttpResponse:
 
 @cache
 def _content(language: str, kinds: tuple[str, ...]) -> bytes:
-    client = catalogues.read(language, catalogues.files_of(language, "client*.po"))
+    client = catalogues.read(language, catalogues.files_of(language, "client.po"))
     games = {
         kind: catalogues.for_scripts(catalogues.read(language, files))
         for kind in kinds

@@ -161,7 +161,7 @@ def compiled(language: str, files: tuple[Path, ...]) -> NullTranslations:
 @cache
 def for_server(language: str | None) -> NullTranslations:
     language = language or ENGLISH
-    return compiled(language, files_of(language, "server*.po"))
+    return compiled(language, files_of(language, "server.po"))
 
 
 def for_scripts(catalogue: Catalog) -> dict[str, object]:

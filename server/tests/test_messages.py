@@ -81,7 +81,7 @@ def run(*arguments):
 @pytest.mark.parametrize("part", ["client", "server"])
 def test_parlours_catalogues_translate_exactly_its_messages(language, part):
     sources = messages.of_client() if part == "client" else messages.of_server()
-    files = catalogues.files_of(language, f"{part}*.po")
+    files = catalogues.files_of(language, f"{part}.po")
     require_none(extraction.shortfalls(language, sources, files))
 
 
@@ -210,8 +210,8 @@ def test_an_illegal_moves_reason_is_in_the_movers_language(ana):
     assert chinese == english | {"detail": translated} != english
 
 
-def test_the_command_folds_a_catalogues_parts_into_it(local):
-    part = local("fr/client.ana.po", '# Checked\nmsgid "Close"\nmsgstr "Fermer"')
+def test_the_command_keeps_translations_and_their_comments(local):
+    part = local("fr/client.po", '# Checked\nmsgid "Close"\nmsgstr "Fermer"')
     run("fr", "--local")
     names = {str(file.relative_to(part.parent)) for file in part.parent.rglob("*.po")}
     assert names == {"client.po", "server.po", *(f"games/{k}.po" for k in registry.current())}

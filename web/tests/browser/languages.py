@@ -14,6 +14,6 @@ def words(locale, kind=None):
     if locale.startswith("en"):
         return lambda message, **values: message.format(**values)
     folder = catalogues.FOLDER / "zh-hant"
-    files = [registry.file_of(kind, "locale/zh-hant.po")] if kind else folder.glob("client*.po")
+    files = [registry.file_of(kind, "locale/zh-hant.po")] if kind else folder.glob("client.po")
     messages = catalogues.for_scripts(catalogues.read("zh-hant", files))
     return lambda message, **values: messages[message].format(**values)

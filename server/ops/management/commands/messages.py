@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -34,28 +33,19 @@ class Command(BaseCommand):
         folder = (catalogues.local_folder() if local else catalogues.FOLDER) / language
         try:
             if not kind:
-                self._update_own(language, folder, "client", messages.of_client())
-                self._update_own(language, folder, "server", messages.of_server())
+                self._update(language, folder / "client.po", messages.of_client())
+                self._update(language, folder / "server.po", messages.of_server())
             for each in [kind] if kind else registry.current() if local else ():
                 sources = messages.of_game(each)
                 file = folder / f"games/{each}.po" if local else _own_catalogue(each, language)
-                self._update(language, file, sources, [file] if file.exists() else [])
+                self._update(language, file, sources)
         except (registry.UnknownGame, catalogues.Unreadable) as error:
             raise CommandError(str(error)) from None
         except OSError as error:
             raise CommandError(f"Cannot write {error.filename}: {error.strerror}.") from None
 
-    def _update_own(self, language: str, folder: Path, name: str, sources: set[Source]) -> None:
-        """Files such as `client.more.po` are folded in, so that translators can share the work."""
-        file, parts = folder / f"{name}.po", sorted(folder.glob(f"{name}.*.po"))
-        self._update(language, file, sources, [*parts, *folder.glob(file.name)])
-        for part in parts:
-            part.unlink()
-
-    def _update(
-        self, language: str, file: Path, sources: set[Source], earlier: Sequence[Path]
-    ) -> None:
-        catalogue = extraction.merged(language, sources, earlier)
+    def _update(self, language: str, file: Path, sources: set[Source]) -> None:
+        catalogue = extraction.merged(language, sources, [file] if file.exists() else [])
         extraction.write(catalogue, file)
         done = sum(map(catalogues.is_translated, catalogue))
         self.stdout.write(f"{file}: {done} of {len(catalogue)} translated")

@@ -22,7 +22,9 @@ async function host(path, terms) {
     if (error.temporary) unanswered.set(request, fairness);
     throw error;
   });
-  note(/** @type {{ id: string }} */ (made).id, fairness);
+  const { id, commitment } = /** @type {{ id: string, commitment?: string }} */ (made);
+  // A rematch that was made elsewhere is given back with its own seal, and this code is no part of it.
+  if (!("rematch_of" in terms) || commitment === fairness.commitment) note(id, fairness);
   return made;
 }
 
