@@ -127,7 +127,7 @@ def _time_left(game: Game, seat: int) -> str:
 
 def _duration(seconds: int) -> str:
     """Its two largest units, such as "2 days, 23 hours". It never promises more than there is."""
-    counts = []
+    counts: list[tuple[int, str]] = []
     for unit, size in UNITS.items():
         count, seconds = divmod(seconds, size)
         if count or counts or size == 1:

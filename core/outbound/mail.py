@@ -34,7 +34,7 @@ class _Email(EmailMessage):
         message.policy = message.policy.clone(max_line_length=998)
         if not self.subject.isascii():
             # RFC 2047 allows an encoded line only 76 characters, with the header's name.
-            subject = Header(self.subject, "utf-8", maxlinelen=76, header_name="Subject")
+            subject = Header(str(self.subject), "utf-8", maxlinelen=76, header_name="Subject")
             message.replace_header("Subject", subject.encode())
         return message
 

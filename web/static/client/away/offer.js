@@ -10,7 +10,6 @@ import { Dock } from "../ui/layout.js";
 import { render } from "../vendor/preact.js";
 import { canPush, isBlocked, isPushing, startPush } from "./push.js";
 
-const SLOW_SECONDS = 3600;
 let considered = false;
 
 const mayPush = () => canPush() && !isBlocked();
@@ -46,10 +45,8 @@ async function offer() {
   announce(question());
 }
 
-/** @param {Api.Game} game */
-export function offerNotifications({ turn_seconds, seats }) {
-  const slow = (turn_seconds ?? 0) >= SLOW_SECONDS && seats.filter((seat) => seat.user).length > 1;
-  if (considered || !slow || recall("offered") || isPushing() || !(mayPush() || sendsMail())) return;
+export function offerNotifications() {
+  if (considered || recall("offered") || isPushing() || !(mayPush() || sendsMail())) return;
   considered = true;
   offer().catch(() => (considered = false));
 }

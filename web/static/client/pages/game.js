@@ -32,8 +32,10 @@ import { useLayoutEffect, useRef, useState } from "../vendor/hooks.js";
 /** @typedef {Awaited<ReturnType<typeof load>>} Sitting */
 
 const WORTH_SKIPPING = 8;
-/** With a clock this long, a player is likely to leave the page, and is offered notifications. */
 const SLOW_SECONDS = 3600;
+
+/** A long clock against people, where a player is likely to leave the page. @param {Api.Game} game */
+const isSlow = ({ turn_seconds, seats }) => (turn_seconds ?? 0) >= SLOW_SECONDS && seats.filter(({ user }) => user).length > 1;
 
 /** @param {{ id: string, framed?: boolean }} data */
 export async function load({ id, framed = false }) {
@@ -134,7 +136,7 @@ export default function GamePage(props) {
     actions: live.actions,
     async play(action) {
       await live.play(action);
-      if (!framed && (game.turn_seconds ?? 0) >= SLOW_SECONDS) import("../away/offer.js").then((offer) => offer.offerNotifications(game));
+      if (!framed && isSlow(game)) import("../away/offer.js").then((offer) => offer.offerNotifications());
     },
   };
 
