@@ -9,8 +9,8 @@ from babel.units import format_unit
 from django.utils import timezone, translation
 
 from accounts.models import User
+from core.i18n import catalogues, language_of
 from core.i18n import gettext as _
-from core.i18n import language_of
 from games.models import Game, Seat
 from games.rules import registry
 from games.translations import name_of
@@ -143,4 +143,4 @@ def _joined(*sentences: str) -> str:
 
 
 def _locale() -> Locale:
-    return Locale.parse(translation.get_language(), sep="-")
+    return catalogues.locale_of(translation.get_language()) or Locale(catalogues.ENGLISH)

@@ -6,4 +6,4 @@ export { die } from "./board/die.js";
 export { h } from "./board/dom.js";
 export { capital, does, listed, ordinal, plural, spaced, whom, whose } from "./board/english.js";
 export { translator } from "./board/translator.js";
-export { isYou, signed } from "./lib/words.js";
+export { isYou, sentences, signed } from "./lib/words.js";

@@ -105,3 +105,18 @@ def test_spades_says_what_to_do_and_why_in_each_language(browser, site, spades):
         expect(page.locator(".badge").first).to_be_visible()
         play_out(page)
         screen(page, "spades-over")
+
+
+def test_another_players_bid_does_not_move_the_focus_off_yours(browser, site):
+    url = site.serve(PYTHONPATH=str(ROOT / "examples/spades"), PARLOUR_GAMES="parlour_spades").url
+    (page, ana), (_, ben) = member(browser, url), member(browser, url, "Ben")
+    host, guest = (Api(url, token=player.token, checked=False) for player in (ana, ben))
+    invite = host.send_json("/invites", 201, kind="spades", to=[ben.name], bots=["easy"] * 2)
+    game = guest.send_json(f"/invites/{invite['id']}/accept")["game"]
+    page.goto(f"/games/{game}")
+    press(page, "Got it")
+    four = page.get_by_role("button", name="Bid 4", disabled=False)
+    four.focus()
+    guest.move(game, guest.game(game)["you"]["legal_actions"][2])
+    expect(page.locator(".log")).to_contain_text("Ben seals a bid.")
+    expect(four).to_be_focused()

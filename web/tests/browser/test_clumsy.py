@@ -89,10 +89,10 @@ def test_a_double_click_on_resign_does_not_also_confirm(browser, server):
     assert ana.game(game)["status"] == "active"
 
 
-def test_only_pigs_roll_may_wait_for_the_one_before(browser, server):
+def test_pigs_roll_may_wait_for_the_one_before(browser, server):
     page, ana, game = pig(browser, server.url, winning_score=1000)
     page.evaluate(TAP, ["Roll"])
-    page.evaluate(TAP, ["Roll", "Roll", "Hold"])
+    page.evaluate(TAP, ["Roll", "Roll"])
     expect(page.locator(".hint")).not_to_contain_text("wait")
     page.wait_for_function("""() => document.querySelector("#status").textContent.startsWith("Wait")
       || document.querySelector("#board [aria-disabled=false]")""")
@@ -100,7 +100,7 @@ def test_only_pigs_roll_may_wait_for_the_one_before(browser, server):
     assert moves == ["roll"] * (len(moves) if has_bust(ana, game) else 3)
 
 
-@pytest.mark.parametrize("trouble", ["a winning score", "a stall", "an outage"])
+@pytest.mark.parametrize("trouble", ["a winning score", "a stall", "an outage", "a tap on Hold"])
 def test_pigs_roll_does_not_wait_through(browser, server, trouble):
     winning = trouble == "a winning score"
     page, ana, game = pig(browser, server.url, winning_score=2 if winning else 1000)
@@ -125,6 +125,8 @@ def test_pigs_roll_does_not_wait_through(browser, server, trouble):
     socket, upstream, text = held[0]
     if trouble == "a stall":
         page.wait_for_timeout(2100)
+    if trouble == "a tap on Hold":
+        page.evaluate(TAP, ["Hold"])
     socket.close() if trouble == "an outage" else upstream.send(text)
     expect(page.locator(".hint")).to_have_text("Not played: 2 taps came too early.")
     expect(page.locator(".log")).to_contain_text("You rolled")

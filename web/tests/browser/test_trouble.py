@@ -37,6 +37,13 @@ def test_a_page_whose_scripts_were_cut_off_loads_once_the_server_is_back(browser
     expect(status(page)).to_have_text("Your turn")
 
 
+def test_a_script_that_never_loads_gives_an_error_and_not_endless_reloads(browser, server):
+    page, ana, game = solo(browser, server.url)
+    page.route("**/after/index.js", lambda route: route.fulfill(status=404))
+    ana.resign(game)
+    expect(page.locator("#toast")).to_contain_text("after/index.js")
+
+
 def test_a_clock_does_not_run_down_while_the_server_is_away(browser, server):
     page, ana = member(browser, server.url, sockets=False)
     ben = member(browser, server.url, "Ben")[1]

@@ -1,9 +1,9 @@
-import { die, h, isYou, translator } from "../../../static/client/kit.js";
+import { die, h, isYou, sentences, translator } from "../../../static/client/kit.js";
 import { BLANK, fold, NO_DICE, shownCards, withholds } from "./cards.js";
 import { review } from "./parting.js";
 import { sheet } from "./sheet.js";
 import { tray } from "./tray.js";
-import { boxName, reasons, sentences } from "./words.js";
+import { boxName, reasons } from "./words.js";
 
 /** @import { Yahtzee } from "./types.js" */
 

@@ -1,8 +1,8 @@
 // The score sheet: the totals, every seat's boxes, and the turns that need a word.
 
-import { button, die, h, translator } from "../../../static/client/kit.js";
+import { button, die, h, sentences, translator } from "../../../static/client/kit.js";
 import { chosen, hiddenProgress, marksFor, seatOrder, TURNS, total } from "./cards.js";
-import { BOXES, boxName, LOWER, reasons, ruleNow, sentences, UPPER, UPPER_TARGET, upperProgress } from "./words.js";
+import { BOXES, boxName, LOWER, reasons, ruleNow, UPPER, UPPER_TARGET, upperProgress } from "./words.js";
 
 /** @import { Card, Scene, Score } from "./types.js" */
 

@@ -1,6 +1,6 @@
 // What the board says about boxes, jokers and bonuses. The points and the boxes on offer come from the server.
 
-import { translator } from "../../../static/client/kit.js";
+import { sentences, translator } from "../../../static/client/kit.js";
 import { TURNS } from "./cards.js";
 
 /** @import { Card, Choice, Score, Turn } from "./types.js" */
@@ -31,9 +31,6 @@ export const BOXES = {
 
 /** @param {string} box */
 export const boxName = (box) => BOXES[box][0];
-
-/** Whole sentences in a row. Not every language puts a space between them. @param {string[]} parts */
-export const sentences = (...parts) => parts.reduce((first, second) => tc("two sentences", "{first} {second}", { first, second }));
 
 /** @param {number[]} dice */
 export const fiveAlike = (dice) => dice[0] > 0 && new Set(dice).size === 1;

@@ -3,7 +3,7 @@
 import { isShort } from "../game/clock.js";
 import { send, session } from "../lib/api.js";
 import { complain } from "../lib/messages.js";
-import { reload } from "../lib/navigation.js";
+import { reloadForScript } from "../lib/navigation.js";
 import { recall, remember } from "../lib/storage.js";
 import { endingKey, endings } from "./endings.js";
 import { activeGames, follow, gameKey, lists, tablesWhere } from "./waiting.js";
@@ -30,6 +30,6 @@ export function startAlerts(here) {
     isFirstLook = false;
     if (!endings().length && ![...games, ...invites, ...tablesWhere("accepted")].some(({ id }) => id !== here || document.hidden)) return;
     stop();
-    import("./dock.js").then(({ openDock }) => openDock(here, earlier), reload).catch(complain);
+    import("./dock.js").then(({ openDock }) => openDock(here, earlier), reloadForScript).catch(complain);
   });
 }

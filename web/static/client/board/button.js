@@ -1,4 +1,4 @@
-import { complain } from "../lib/messages.js";
+import { clearComplaint, complain } from "../lib/messages.js";
 import { h } from "./dom.js";
 
 /** The buttons whose action is still running. @type {WeakSet<Element>} */
@@ -14,6 +14,7 @@ export function button(style, action, attributes, ...children) {
   async function onclick({ currentTarget: node }) {
     if (!action || busy.has(node)) return;
     busy.add(node);
+    clearComplaint();
     try {
       await action();
     } catch (error) {

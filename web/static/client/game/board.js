@@ -4,7 +4,6 @@ import { show } from "../board/dom.js";
 import { translatorFor } from "../lib/language.js";
 import { present } from "../lib/present.js";
 import { h } from "../ui/h.js";
-import { part } from "../ui/layout.js";
 import { useLayoutEffect, useRef } from "../vendor/hooks.js";
 import { focusNext, pressShortcut } from "./keys.js";
 
@@ -15,14 +14,17 @@ export function BoardView({ board, scene, taps }) {
   const ref = useRef(/** @type {HTMLElement | null} */ (null));
   const canAct = scene.actions.length > 0;
   useLayoutEffect(() => {
-    const node = present(ref.current);
-    const hadFocus = node.contains(document.activeElement);
-    show(node, board.draw(scene));
-    // If the focused control is gone, the focus goes to just above the board.
-    if (hadFocus && document.activeElement === document.body) part("status").focus();
+    show(present(ref.current), board.draw(scene));
     taps.drawn(scene);
   });
-  useLayoutEffect(() => void (canAct && focusNext(present(ref.current))), [canAct]);
+  // Once for each move, so that a pause for somebody else's does not take the focus from a choice.
+  const focusedFor = useRef(-1);
+  useLayoutEffect(() => {
+    const move = scene.game.you?.moves ?? -1;
+    if (!canAct || focusedFor.current === move) return;
+    focusedFor.current = move;
+    focusNext(present(ref.current));
+  }, [canAct]);
   useLayoutEffect(() => {
     addEventListener("keydown", pressShortcut);
     return () => removeEventListener("keydown", pressShortcut);

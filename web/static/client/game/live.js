@@ -34,6 +34,8 @@ export class Live {
   #sending = false;
   #pausing = false;
   #settling = 0;
+  /** The last choice that the player was offered. */
+  #offered = "";
   #skipping = false;
   #unveiling = false;
   #sorted = false;
@@ -46,7 +48,10 @@ export class Live {
   constructor(game, story, redraw, { hurryEnding, seenSeq }) {
     this.game = game;
     this.story = story;
-    this.redraw = redraw;
+    this.redraw = () => {
+      if (this.actions.length) this.#offered = this.#choice;
+      redraw();
+    };
     this.hurryEnding = hurryEnding;
     this.id = game.id;
     this.ownSeq = game.seq;
@@ -144,6 +149,11 @@ export class Live {
     return moment && !board.withholds(moment.event, moments[this.shown].state, this.game) ? moment.text : null;
   }
 
+  /** What the player has to choose between now, as text that can be compared. */
+  get #choice() {
+    return JSON.stringify([this.game.you?.moves, this.game.you?.legal_actions]);
+  }
+
   get actions() {
     return this.caughtUp && !this.#sending && !this.#settling ? (this.game.you?.legal_actions ?? []) : [];
   }
@@ -214,7 +224,8 @@ export class Live {
       const { seq, mover, event } = moments[++this.shown];
       const text = this.told(this.shown);
       if (seq <= this.loadedSeq) continue;
-      if (!board.simultaneous || mover === viewer) this.#settle();
+      // Where several seats choose at once, another's move does not interrupt a choice that it leaves as it was.
+      if (mover === viewer || this.#choice !== this.#offered) this.#settle();
       if (text && (!board.simultaneous || mover === viewer || moments.length - this.shown < 4)) announce(text);
       const waiting = moments.length - 1 - this.shown;
       const skip = this.#skipping || document.hidden || waiting > LONGEST_BACKLOG || (this.hurryEnding && this.story.ending);

@@ -60,6 +60,10 @@ export class Taps {
     if (repeatable && live.moving && this.#waiting < MAX_WAITING) {
       this.#waiting += 1;
       this.redraw();
+    } else if (this.#waiting && !again) {
+      // The player has changed their mind, as from Roll to Hold.
+      shake(button);
+      this.#dropWaiting();
     } else if (on && !this.#waiting && this.#last.move === you.moves) {
       // Nothing was played, and the button now asks for something else, such as a confirmation.
     } else {

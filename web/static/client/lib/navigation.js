@@ -1,5 +1,5 @@
 import { persist, send } from "./api.js";
-import { showConnection } from "./messages.js";
+import { complain, showConnection } from "./messages.js";
 
 /**
  * Goes to another page, and never returns, so that the control that asked stays busy.
@@ -17,11 +17,19 @@ export async function reload() {
   location.reload();
 }
 
-const serverIsThere = () =>
-  persist(
-    () => send("/static/client/icon.svg", { method: "HEAD" }),
-    () => showConnection(false),
-  );
+/**
+ * A browser never tries a failed module again, so the page is reloaded once the server is there.
+ * If a reload has not helped and the server is there, the fault is in the script, and is shown.
+ * @param {unknown} error
+ */
+export async function reloadForScript(error) {
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  if (navigation?.type === "reload" && (await ping().catch(() => null))) complain(error);
+  else await reload();
+}
+
+const ping = () => send("/static/client/icon.svg", { method: "HEAD" });
+const serverIsThere = () => persist(ping, () => showConnection(false));
 
 /** The account page, which comes back here afterwards. */
 export const signInPath = () => `/account?${new URLSearchParams({ next: location.pathname + location.search })}`;

@@ -24,9 +24,16 @@ export function shownName(user, name = user.display_name) {
 /** @param {string} level */
 export const botName = (level) => ({ easy: t("Easy bot"), expert: t("Expert bot") })[level] ?? t("{level} bot", { level });
 
+/** The same for names that a reader would take for one. @param {string} name */
+export const looksOf = (name) =>
+  name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s\p{Default_Ignorable_Code_Point}\u2800]/gu, "");
+
 /** Numbers the names that would look alike. @param {string[]} names */
 export function toldApart(names) {
-  const looks = names.map((name) => shortened(name).normalize("NFKC").toLowerCase());
+  const looks = names.map((name) => looksOf(shortened(name)));
   /** @param {number} index @param {string[]} among */
   const count = (index, among) => among.filter((look) => look === looks[index]).length;
   return names.map((name, index) => (count(index, looks) > 1 ? `${name} (${count(index, looks.slice(0, index + 1))})` : name));

@@ -25,7 +25,7 @@ import { Button } from "../ui/controls.js";
 import { confirmThen } from "../ui/dialogs.js";
 import { h } from "../ui/h.js";
 import { useInterval, useLoad, useModule, useStore, useTitle } from "../ui/hooks.js";
-import { Top } from "../ui/layout.js";
+import { part, Top } from "../ui/layout.js";
 import { useLayoutEffect, useRef, useState } from "../vendor/hooks.js";
 
 /** @import { Position } from "../game/after/index.js" */
@@ -62,12 +62,22 @@ function useGame({ rules, live, changes, scratch, framed }) {
     addEventListener("resize", live.redraw);
   }, []);
 
+  // A player is called once after each wait for somebody else.
   const canAct = live.actions.length > 0;
+  const hasWaited = useRef(true);
+  const mover = story.moments[live.shown]?.mover;
+  hasWaited.current ||= !game.you?.legal_actions.length || (!story.board.simultaneous && !live.caughtUp && mover !== story.viewer);
   useLayoutEffect(() => {
-    if (!canAct || story.moments[live.shown]?.mover === story.viewer || (story.board.simultaneous && live.lastMove)) return;
+    if (!canAct || !hasWaited.current) return;
+    hasWaited.current = false;
+    if (mover === story.viewer) return;
     announce(t("Your turn."));
     if (isShort(game)) chime("call");
   }, [canAct]);
+
+  // If a redraw takes away the focused control, the focus goes to just above the board.
+  const focused = document.activeElement;
+  useLayoutEffect(() => void (focused?.isConnected === false && document.activeElement === document.body && part("status").focus()));
 
   // A hidden tab's game is out of date, and the alerts speak for it.
   const current = () => live.caughtUp && !document.hidden;

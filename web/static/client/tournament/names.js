@@ -1,7 +1,7 @@
 // The names on a tournament's page. No two look alike, and each person has the same one in every list.
 
 import { session } from "../lib/api.js";
-import { seenBy, shownName } from "../lib/words.js";
+import { looksOf, seenBy, shownName } from "../lib/words.js";
 import { h } from "../ui/h.js";
 
 /** @typedef {(user: Api.User) => string} Naming */
@@ -15,13 +15,6 @@ export const isViewer = (user) => user.id === session.user()?.id;
 
 /** @param {Api.User} user */
 export const plainName = (user) => seenBy([shownName(user)], null)[0];
-
-/** @param {string} name */
-const looksOf = (name) =>
-  name
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[\s\p{Default_Ignorable_Code_Point}\u2800]/gu, "");
 
 /** What is added to a name, in turn, while it still looks like another. @type {Naming[]} */
 const MARKS = [

@@ -2,7 +2,7 @@ import { persist } from "../lib/api.js";
 import { coalesced } from "../lib/coalesced.js";
 import { hear } from "../lib/link.js";
 import { title } from "../lib/messages.js";
-import { reload as reloadPage } from "../lib/navigation.js";
+import { reloadForScript } from "../lib/navigation.js";
 import { useEffect, useLayoutEffect, useMemo, useReducer, useRef, useState } from "../vendor/hooks.js";
 
 /** @import { Store } from "../lib/store.js" */
@@ -62,11 +62,10 @@ export function useTitle(text) {
 
 /**
  * A module that is fetched only once it is wanted, or null until it is here.
- * A browser never tries a failed module again, so then the page is reloaded when the server is back.
  * @template Module @param {() => Promise<Module>} fetchIt @param {boolean} wanted
  */
 export function useModule(fetchIt, wanted) {
   const [module, setModule] = useState(/** @type {Module | null} */ (null));
-  useLayoutEffect(() => void (wanted && fetchIt().then(setModule, reloadPage)), [wanted]);
+  useLayoutEffect(() => void (wanted && fetchIt().then(setModule, reloadForScript)), [wanted]);
   return module;
 }
