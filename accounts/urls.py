@@ -2,12 +2,22 @@ from django.urls import path
 from rest_framework.permissions import AllowAny
 from rest_framework.routers import SimpleRouter
 
-from accounts.views import AuthViewSet, BlockViewSet, MeViewSet, TokenViewSet, UserViewSet
+from accounts.views import (
+    AuthViewSet,
+    BlockViewSet,
+    MeViewSet,
+    TokenViewSet,
+    UserViewSet,
+    friends,
+    providers,
+)
 
 router = SimpleRouter(trailing_slash=False)
 router.register("auth", AuthViewSet, "auth")
 
 urlpatterns = [
+    *providers.urlpatterns,
+    *friends.urlpatterns,
     *router.urls,
     path(
         "me", MeViewSet.as_view({"get": "retrieve", "patch": "partial_update", "delete": "destroy"})

@@ -144,6 +144,13 @@ def switch(name: str, default: bool) -> bool:
     return value in ("on", "true", "yes", "1")
 
 
+def choice(name: str, default: str, *others: str) -> str:
+    value = text(name, default).lower()
+    if value not in (default, *others):
+        raise SettingError(f"{name} must be one of: {', '.join([default, *others])}.")
+    return value
+
+
 def rate(name: str, default: str) -> tuple[int, int]:
     """How many requests, in how many seconds."""
     value = text(name, default)

@@ -65,6 +65,15 @@ DAILY_CLEANUP = env.switch("PARLOUR_DAILY_CLEANUP", True)
 PARLOUR_GAMES = env.items("PARLOUR_GAMES")
 CLOSED_KINDS = [kind.lower() for kind in env.items("PARLOUR_CLOSED_KINDS")]
 
+# The club
+
+SITE_NAME = " ".join(env.text("PARLOUR_NAME", "Parlour").split())
+if len(SITE_NAME) > 60:
+    raise env.SettingError("PARLOUR_NAME can have up to 60 characters.")
+WELCOME_FILE = env.path("PARLOUR_WELCOME", BASE_DIR) if env.text("PARLOUR_WELCOME") else None
+MEMBERS_ONLY = env.switch("PARLOUR_MEMBERS_ONLY", False)
+CHAT = env.choice("PARLOUR_CHAT", "on", "phrases", "off")
+
 # Limits
 
 THROTTLE = env.switch("PARLOUR_THROTTLE", True)
@@ -83,6 +92,8 @@ CAPS = {
     "open streams": 50,
     "open streams of an address": 500,
     "blocks": 1000,
+    "friends": 1000,
+    "friend requests": 50,
     "open reports": 20,
     "push subscriptions": 10,
     "personal tokens": 20,
@@ -121,6 +132,11 @@ GOOGLE_REDIRECT_URI = env.text("GOOGLE_REDIRECT_URI", "postmessage")
 GOOGLE_DISCOVERY_URL = env.url(
     "GOOGLE_DISCOVERY_URL", "https://accounts.google.com/.well-known/openid-configuration"
 )
+OIDC_ISSUER = env.url("OIDC_ISSUER")
+OIDC_CLIENT_ID = env.text("OIDC_CLIENT_ID")
+OIDC_CLIENT_SECRET = env.text("OIDC_CLIENT_SECRET")
+OIDC_NAME = env.text("OIDC_NAME")
+OIDC_MEMBERS = env.choice("OIDC_MEMBERS", "invited", "all")
 # Google's sign-in popup has to answer the page that opened it.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin-allow-popups"
 SECURE_REFERRER_POLICY = "strict-origin"
@@ -167,6 +183,7 @@ INSTALLED_APPS = [
     "compat.dice",
     "compat.gaas",
     "web",
+    "chat",
     "tournaments",
     "notifications",
     "invites",
@@ -303,6 +320,7 @@ Open each call below and press **Execute**. Its body is filled in.
         {"name": "games", "description": "Starting, playing, watching and checking games."},
         {"name": "invites", "description": "Tables that are still filling."},
         {"name": "tournaments", "description": "Round robins and Swiss tournaments."},
+        {"name": "chat", "description": "Talk in a game or a tournament."},
         {"name": "leaderboards", "description": "Ratings, wins and high scores."},
         {"name": "Dice API", "description": "Casual Pig, for clients of that format."},
         {"name": "Yahtzee API", "description": "Two-person Yahtzee, for clients of that format."},

@@ -6,6 +6,7 @@ from compat.yahtzee.views import login_example
 from notifications.views import unsubscribe
 from server.play.views import SocketViewSet
 from server.site.schema.views import FullSchemaView, v1_schema
+from web.site import SiteViewSet
 
 schema = FullSchemaView.as_view()
 
@@ -16,6 +17,8 @@ urlpatterns = [
     path("api/v1/", include("accounts.urls")),
     path("api/v1/", include("notifications.urls")),
     path("api/v1/", include("tournaments.urls")),
+    path("api/v1/", include("chat.urls")),
+    path("api/v1/site", SiteViewSet.as_view({"get": "retrieve"})),
     path("api/v1/socket", SocketViewSet.as_view({"get": "retrieve"})),
     path("api/v1/schema", v1_schema),
     path("api/schema", schema, name="schema"),

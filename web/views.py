@@ -8,17 +8,21 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
+from msgspec import to_builtins
 
 from accounts import google
 from core.i18n.catalogues import languages
 from core.outbound import mail
 from games.signals import who_may_frame
+from web.site import present_site
 
 
 @require_safe
 def shell(request: HttpRequest, **data: object) -> HttpResponse:
     server = {"google-client-id": google.client_id(), "mail": "on" if mail.is_on() else "off"}
-    return render(request, "client.html", {"data": data | server, "languages": languages()})
+    site = to_builtins(present_site())
+    context = {"data": data | server, "languages": languages(), "site": site}
+    return render(request, "client.html", context)
 
 
 def game_page(request: HttpRequest, id: UUID) -> HttpResponse:

@@ -56,6 +56,15 @@ class User(AbstractBaseUser, PermissionsMixin):
         GUEST = "guest"
         LOBBY = "lobby"
 
+    class Chat(models.TextChoices):
+        ON = "on"
+        PHRASES = "phrases"
+        OFF = "off"
+
+    class InvitesFrom(models.TextChoices):
+        ANYONE = "anyone"
+        FRIENDS = "friends"
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     username = models.CharField(
         max_length=names.MAX_USERNAME_LENGTH,
@@ -81,6 +90,16 @@ class User(AbstractBaseUser, PermissionsMixin):
     language = models.CharField(  # noqa: DJ001 (null is what the API says for no choice)
         max_length=35, null=True, editable=False, help_text="Without one, the browser's is used."
     )
+    chat = models.CharField(
+        max_length=8, choices=Chat, default=Chat.ON, db_default=Chat.ON, editable=False
+    )
+    invites_from = models.CharField(
+        max_length=8,
+        choices=InvitesFrom,
+        default=InvitesFrom.ANYONE,
+        db_default=InvitesFrom.ANYONE,
+        editable=False,
+    )
     kind = models.CharField(max_length=8, choices=Kind, default=Kind.FULL)
     is_active = models.BooleanField("active", default=True)
     is_staff = models.BooleanField("staff", default=False)
@@ -92,6 +111,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         max_length=36, blank=True, editable=False, help_text="Its tokens outlived the last epoch."
     )
     banned_until = models.DateTimeField(null=True, editable=False, db_index=True)
+    muted_until = models.DateTimeField(null=True, editable=False)
     deleted_at = models.DateTimeField(null=True, editable=False)
     # These repeat what other tables say. A move reads this row anyway, so they cost it no query.
     token_digests = models.TextField(default="", db_default="", editable=False)
@@ -181,7 +201,7 @@ def _mark_namesakes(keys: set[str]) -> None:
 class Identity(models.Model):
     """Who a user is at an outside provider."""
 
-    provider = models.CharField(max_length=16)
+    provider = models.TextField(help_text="`google`, or another provider's issuer.")
     subject = models.TextField()
     user = models.ForeignKey(User, models.CASCADE, related_name="identities")
 
@@ -246,6 +266,40 @@ class Block(models.Model):
         return f"{self.user_id} blocks {self.blocked_id}"
 
 
+class Friendship(models.Model):
+    """That `user` wants `other` as a friend. Two friends have a row each way."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="friendships", db_index=False)
+    other = models.ForeignKey(User, models.CASCADE, related_name="+")
+    mutual = models.BooleanField(default=False)
+    declined = models.BooleanField(default=False, help_text="`user` is not told of this.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "other"], name="one_friendship")]
+
+    def __str__(self) -> str:
+        return f"{self.user_id} asked {self.other_id}"
+
+
+class JoinLink(models.Model):
+    """Lets people make accounts on a members-only server. Only a hash of its code is kept."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    note = models.CharField(max_length=100, blank=True, help_text="Whom it is for.")
+    max_uses = models.PositiveIntegerField()
+    uses = models.PositiveIntegerField(default=0)
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField()
+    revoked_at = models.DateTimeField(null=True)
+    members = models.ManyToManyField(User, related_name="join_links", editable=False)
+
+    def __str__(self) -> str:
+        return self.note or f"Join link of {self.created_at:%Y-%m-%d}"
+
+
 class Report(models.Model):
     class Status(models.TextChoices):
         OPEN = "open"
@@ -256,6 +310,7 @@ class Report(models.Model):
     reporter = models.ForeignKey(User, models.PROTECT, related_name="reports_made")
     reason = models.TextField()
     game = models.UUIDField(null=True)
+    tournament = models.UUIDField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
     status = models.CharField(max_length=8, choices=Status, default=Status.OPEN)
     resolution = models.TextField(blank=True)

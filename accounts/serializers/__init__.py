@@ -16,7 +16,7 @@ from accounts.models import User
 from accounts.scopes import SCOPES
 from core.api.examples import example, examples
 from core.api.fields import Choice, Ignored, OptionalText, Serializer
-from core.api.shapes import Shape
+from core.api.shapes import Shape, one_of
 from core.i18n import gettext as _
 from core.i18n.catalogues import languages
 
@@ -178,6 +178,8 @@ class ProfileSerializer(Serializer):
     display_name = display_name()
     email = OptionalEmail(max_length=254)
     language = Language()
+    chat = Choice(User.Chat.values, required=False)
+    invites_from = Choice(User.InvitesFrom.values, required=False)
     password = password(required=False, help_text="Needed to change the email.")
 
 
@@ -281,6 +283,8 @@ def present_user(user: User) -> UserShape:
 class MeShape(UserShape, kw_only=True):
     email: str
     language: Annotated[str | None, "With null, `Accept-Language` decides."]
+    chat: Annotated[str, one_of(User.Chat.values), "The server's own setting may be stricter."]
+    invites_from: Annotated[str, one_of(User.InvitesFrom.values)]
     guest: bool
     has_password: bool
 
@@ -292,6 +296,8 @@ def present_me(user: User) -> MeShape:
         **shown,
         email=user.email,
         language=user.language,
+        chat=user.chat,
+        invites_from=user.invites_from,
         guest=user.is_guest,
         has_password=user.has_usable_password(),
     )

@@ -1,7 +1,10 @@
 // Signing in and up, the account's settings, and the links in letters.
 
 import { Blocks } from "../account/blocks.js";
+import { ChatChoice } from "../account/chat.js";
 import { YourData } from "../account/data.js";
+import { Identities } from "../account/identities.js";
+import { InvitesChoice } from "../account/invites.js";
 import { Profile } from "../account/profile.js";
 import { checkResetLink, Reset } from "../account/reset.js";
 import { ChangeEmail, ChangePassword } from "../account/security.js";
@@ -80,6 +83,9 @@ function Settings({ me, choices, blocked }) {
       h(Profile, { me }),
       h(Notifications, { me, first: choices }),
       !me.guest && [h(ChangePassword, { me, onChanged: () => setPasswordChanges(passwordChanges + 1) }), h(ChangeEmail, { me })],
+      h(Identities, { me }),
+      h(ChatChoice, { me }),
+      h(InvitesChoice, { me }),
       h(YourData, { me }),
       h(Blocks, { first: blocked }),
     ),

@@ -68,6 +68,7 @@ export interface components {
             "POST /me/webhooks/{id}/test": components["schemas"]["Delivery"];
             "POST /reports": components["schemas"]["Reported"];
             "GET /rules": components["schemas"]["RulesList"];
+            "GET /site": components["schemas"]["Site"];
             "GET /tournaments": components["schemas"]["PaginatedTournamentList"];
             "POST /tournaments": components["schemas"]["Tournament"];
             "GET /tournaments/{id}": components["schemas"]["Tournament"];
@@ -322,6 +323,13 @@ export interface components {
             email: string;
             /** @description With null, `Accept-Language` decides. */
             language: string | null;
+            /**
+             * @description The server's own setting may be stricter.
+             * @enum {string}
+             */
+            chat: "on" | "phrases" | "off";
+            /** @enum {string} */
+            invites_from: "anyone" | "friends";
             guest: boolean;
             has_password: boolean;
             /** @description Only on a deleted account. */
@@ -475,6 +483,11 @@ export interface components {
             };
             /** @description Seconds to wait, as in `Retry-After`. */
             retry_after?: number;
+        };
+        Provider: {
+            id: string;
+            name: string;
+            client_id: string;
         };
         Ranking: {
             ranked: boolean;
@@ -636,6 +649,17 @@ export interface components {
             /** @description Lasts 30 days, and works once. */
             refresh: string;
             user: components["schemas"]["User"];
+        };
+        Site: {
+            name: string;
+            /** @description Nothing is read without a token, and signing up needs a code. */
+            members_only: boolean;
+            /** @enum {string} */
+            chat: "on" | "phrases" | "off";
+            /** @description The codes that `language` in `/me` takes. */
+            languages: string[];
+            /** @description Where people can sign in without a password. */
+            providers: components["schemas"]["Provider"][];
         };
         Standing: {
             rank: number;

@@ -1,0 +1,1 @@
+"""Conversations in games and tournaments."""

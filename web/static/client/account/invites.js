@@ -1,0 +1,2 @@
+/** @param {{ me: Api.Me }} _props */
+export const InvitesChoice = (_props) => null;
