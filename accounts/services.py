@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 
-from accounts import guest_names, names, reserved, tokens
+from accounts import guest_names, join_links, names, reserved, tokens
 from accounts.models import NAME_TAKEN, Report, User
 from accounts.signals import email_changed
 from core.api.refusals import Conflict, LimitReached, Unauthorized, require_room
@@ -29,21 +29,31 @@ def register(
     email: str = "",
     display_name: str = "",
     language: str | None = None,
+    join_code: str = "",
 ) -> User:
+    link = join_links.check(join_code)
     if User.objects.named(username).exists():
         raise UsernameTaken  # Before the costly hash, since this refusal uses up no allowance.
     user = User(username=username, email=email, display_name=display_name, language=language)
     user.set_password(password)
-    _save_unless_name_taken(user)
+    with transaction.atomic():
+        _save_unless_name_taken(user)
+        join_links.use(link, user)
     return user
 
 
-def create_guest(*, display_name: str = "", language: str | None = None) -> User:
+def create_guest(
+    *, display_name: str = "", language: str | None = None, join_code: str = ""
+) -> User:
+    link = join_links.check(join_code)
     tag = secrets.token_hex(6)
     name = display_name or guest_names.default_for(tag)
-    return User.objects.create_user(
-        f"guest-{tag}", kind=User.Kind.GUEST, display_name=name, language=language
-    )
+    with transaction.atomic():
+        guest = User.objects.create_user(
+            f"guest-{tag}", kind=User.Kind.GUEST, display_name=name, language=language
+        )
+        join_links.use(link, guest)
+    return guest
 
 
 def claim(*, user: User, username: str, password: str, email: str = "") -> User:

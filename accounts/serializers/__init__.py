@@ -11,7 +11,7 @@ from django.utils import timezone
 from msgspec import UNSET, UnsetType
 from rest_framework import serializers
 
-from accounts import names, reserved
+from accounts import join_links, names, reserved
 from accounts.models import User
 from accounts.scopes import SCOPES
 from core.api.examples import example, examples
@@ -54,6 +54,13 @@ def password(**options: Any) -> serializers.CharField:
 
 def new_password() -> serializers.CharField:
     return password(validators=[validate_password], help_text="8 or more characters, not common.")
+
+
+def join_code() -> OptionalText:
+    return OptionalText(
+        max_length=join_links.MAX_CODE_LENGTH,
+        help_text="What follows `#join=` in a join link. A members-only server needs it.",
+    )
 
 
 class OptionalEmail(OptionalText, serializers.EmailField):
@@ -115,6 +122,7 @@ class ClaimSerializer(Serializer):
 class RegisterSerializer(ClaimSerializer):
     display_name = display_name(reserved.validate)
     language = Language()
+    join_code = join_code()
 
 
 @examples(
@@ -133,6 +141,7 @@ class LoginSerializer(Serializer):
 class GuestSerializer(Serializer):
     display_name = display_name(reserved.validate)
     language = Language()
+    join_code = join_code()
 
 
 @examples(example("By Google", {"code": GOOGLE_CODE}, FROM_GOOGLE))

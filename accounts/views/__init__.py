@@ -38,6 +38,7 @@ from core.i18n import prefer
 
 TOKEN_IS_OPTIONAL: Any = [{"bearer": []}, {}]
 CHECKS_PASSWORD = {429: ["locked_out"]}
+MAKES_ACCOUNT = {403: ["members_only"]}
 FULL_USERS_ONLY = {403: ["full_users_only"]}
 
 
@@ -69,7 +70,7 @@ class SignInViewSet(ViewSet):
 class AuthViewSet(SignInViewSet):
     @extend_schema(request=s.RegisterSerializer, responses={201: s.SignedInShape})
     @action(["POST"], detail=False, rate="sign_up")
-    @operation("register")
+    @operation("register", MAKES_ACCOUNT)
     def register(self, request: Request) -> Response:
         """Make an account, and sign in."""
         user = services.register(**parse(s.RegisterSerializer, request.data))
@@ -86,7 +87,7 @@ class AuthViewSet(SignInViewSet):
 
     @extend_schema(request=s.GuestSerializer, responses={201: s.SignedInShape})
     @action(["POST"], detail=False, rate="sign_up")
-    @operation("create_guest")
+    @operation("create_guest", MAKES_ACCOUNT)
     def guest(self, request: Request) -> Response:
         """Play without signing up. A guest's games are unranked."""
         guest = services.create_guest(**parse(s.GuestSerializer, request.data))
