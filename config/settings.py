@@ -71,6 +71,11 @@ SITE_NAME = " ".join(env.text("PARLOUR_NAME", "Parlour").split())
 if len(SITE_NAME) > 60:
     raise env.SettingError("PARLOUR_NAME can have up to 60 characters.")
 WELCOME_FILE = env.path("PARLOUR_WELCOME", BASE_DIR) if env.text("PARLOUR_WELCOME") else None
+MAX_WELCOME_BYTES = 64 * 1024
+if WELCOME_FILE and not (
+    WELCOME_FILE.is_file() and WELCOME_FILE.stat().st_size <= MAX_WELCOME_BYTES
+):
+    raise env.SettingError(f"PARLOUR_WELCOME must name a file of up to 64 KB: {WELCOME_FILE}")
 MEMBERS_ONLY = env.switch("PARLOUR_MEMBERS_ONLY", False)
 CHAT = env.choice("PARLOUR_CHAT", "on", "phrases", "off")
 
@@ -232,6 +237,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "web.site.for_templates",
             ],
         },
     }

@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID, uuid4
 
+from django.conf import settings
 from django.core import signing
 from django.db import transaction
 from django.utils import timezone
@@ -113,13 +114,14 @@ def _send_confirmation(delivery: Delivery) -> None:
     if user := User.objects.filter(pk=delivery.receiver, email=delivery.payload["to"]).first():
         link = mail.link(f"/account#confirm={signing.dumps(0, salt=_confirmation_salt(user))}")
         with speaking_to(user):
-            subject = _("Confirm your address for Parlour")
+            subject = _("Confirm your address for {site}", site=settings.SITE_NAME)
             letter = _(
-                "{username} asked Parlour to mail this address about invites, turns and results.\n"
+                "{username} asked {site} to mail this address about invites, turns and results.\n"
                 "If that is you, follow this link within three days:\n\n"
                 "{link}\n\n"
                 "Otherwise do nothing, and no such mail will come.\n",
                 username=user.username,
+                site=settings.SITE_NAME,
                 link=link,
             )
         mail.send(user.email, subject, letter)
@@ -134,10 +136,13 @@ def _send_digest(delivery: Delivery) -> None:
     stop = mail.link(f"/unsubscribe?token={_unsubscribe_signer().sign(delivery.receiver)}")
     parts = [f"{matter.body}\n{mail.link(matter.path)}" for matter in matters]
     with speaking_to(choice.user):
-        subject = _("Parlour: {title}", title=matters[0].title)
+        subject = _("{site}: {title}", site=settings.SITE_NAME, title=matters[0].title)
         if len(parts) > 1:
             subject = ngettext(
-                "Parlour: {count} thing waits", "Parlour: {count} things wait", len(parts)
+                "{site}: {count} thing waits",
+                "{site}: {count} things wait",
+                len(parts),
+                site=settings.SITE_NAME,
             )
         parts.append(_("To stop these letters:\n{link}\n", link=stop))
     mail.send(

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from django.conf import settings
+from django.http import HttpRequest
 from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
@@ -32,6 +33,10 @@ def present_site() -> SiteShape:
         languages=list(languages()),
         providers=present_providers(),
     )
+
+
+def for_templates(request: HttpRequest) -> dict[str, object]:
+    return {"club": {"name": settings.SITE_NAME, "has_welcome": bool(settings.WELCOME_FILE)}}
 
 
 @extend_schema(tags=["accounts"], responses=SiteShape)

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from web.messages import catalogue
-from web.views import game_page, shell
+from web.views import game_page, manifest, shell, welcome_page
 
 urlpatterns = [
     path("", shell, {"page": "home"}),
@@ -13,6 +13,8 @@ urlpatterns = [
     path("tournaments", shell, {"page": "tournaments"}),
     path("tournaments/<uuid:id>", shell, {"page": "tournament"}),
     path("leaderboards", shell, {"page": "leaderboards"}),
+    path("welcome", welcome_page),
+    path("manifest.webmanifest", manifest),
     path("messages/<slug:language>.json", catalogue),
     path("players/<str:username>", shell, {"page": "player"}),
 ]

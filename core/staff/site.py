@@ -1,9 +1,10 @@
+from django.conf import settings
 from django.contrib import admin
 from django.contrib.admin import apps
 
 
 class Site(admin.AdminSite):
-    site_header = site_title = "Parlour"
+    site_header = site_title = settings.SITE_NAME
     enable_nav_sidebar = False
 
 

@@ -183,7 +183,7 @@ def test_she_is_told_by_push(browser, url, push_service):
     assert registration["scopeURL"] == f"{url}/"
     manifest = json.loads(devtools.send("Page.getAppManifest")["data"])
     for icon in manifest["icons"]:
-        assert page.request.get(f"/static/client/app/{icon['src']}").body()[1:4] == b"PNG"
+        assert page.request.get(icon["src"]).body()[1:4] == b"PNG"
 
     hold(ben, game)
     [message] = eventually(push_service.take)

@@ -2,6 +2,7 @@
 
 import { call, get, post, session } from "../lib/api.js";
 import { language, t } from "../lib/language.js";
+import { site } from "../lib/site.js";
 import { recall, remember } from "../lib/storage.js";
 
 const DAY_MS = 86_400_000;
@@ -17,7 +18,8 @@ export async function saveLanguage() {
 
 /** Call it straight from a click, or the browser will not ask. */
 export async function startPush() {
-  if ((await Notification.requestPermission()) !== "granted") throw new Error(t("This browser has not allowed notifications from Parlour."));
+  if ((await Notification.requestPermission()) !== "granted")
+    throw new Error(t("This browser has not allowed notifications from {site}.", { site: site.name }));
   await saveLanguage();
   // One that is left over may be somebody else's, or made for another key.
   await stopPush();

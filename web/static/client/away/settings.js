@@ -4,6 +4,7 @@ import { SENDS_MAIL } from "../account/server.js";
 import { ApiError, call, get, post } from "../lib/api.js";
 import { t } from "../lib/language.js";
 import { complain, toast } from "../lib/messages.js";
+import { site } from "../lib/site.js";
 import { Button, Panel } from "../ui/controls.js";
 import { h } from "../ui/h.js";
 import { useRedraw } from "../ui/hooks.js";
@@ -64,7 +65,7 @@ function Mail({ me: { email, guest }, first }) {
 
 function Push() {
   const redraw = useRedraw();
-  if (!canPush()) return h("p", null, t("This browser offers no push here. On an iPhone, add Parlour to the Home Screen first."));
+  if (!canPush()) return h("p", null, t("This browser offers no push here. On an iPhone, add {site} to the Home Screen first.", { site: site.name }));
   if (isBlocked()) return h("p", null, t("Push is blocked in this browser's settings for the site."));
   const on = isPushing();
   return [

@@ -3,6 +3,7 @@ import { sessionUser } from "../lib/api.js";
 import { t } from "../lib/language.js";
 import { signInPath } from "../lib/navigation.js";
 import { shownName } from "../lib/words.js";
+import { useLayoutEffect } from "../vendor/hooks.js";
 import { Button } from "./controls.js";
 import { h } from "./h.js";
 import { useStore } from "./hooks.js";
@@ -10,6 +11,7 @@ import { useStore } from "./hooks.js";
 /** @param {{ page: string }} props */
 export function Header({ page }) {
   const user = useStore(sessionUser);
+  useLayoutEffect(() => void document.getElementById("welcome")?.toggleAttribute("hidden", Boolean(user)), [user]);
   const account = page !== "account" && (!user || user.guest) ? signInPath() : "/account";
   const menu = async () => (await import("./menu.js")).openMenu(account);
   return [
