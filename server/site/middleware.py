@@ -2,12 +2,13 @@ from collections.abc import Callable
 
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
+from rest_framework.exceptions import APIException
 
 from core.api.problems import Problem
 from core.db.errors import DATABASE_TROUBLE
 from core.i18n import gettext as _
 from server.ops.monitoring.probes import PROBES
-from server.site import errors
+from server.site import errors, members
 
 
 def routed_path(path: str) -> str:
@@ -16,7 +17,7 @@ def routed_path(path: str) -> str:
 
 
 class RequestChecks:
-    """Answers the probes, and refuses unknown hosts and malformed requests before any view."""
+    """Answers the probes, and refuses unknown hosts, malformed requests and non-members."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -28,6 +29,15 @@ class RequestChecks:
             response["Content-Length"] = len(response.content)
             return response
         return self.get_response(request)
+
+    def process_view(
+        self, request: HttpRequest, view: Callable[..., object], *arguments: object
+    ) -> HttpResponse | None:
+        try:
+            members.admit(request, view)
+        except (APIException, *DATABASE_TROUBLE) as error:
+            return errors.respond(request, errors.problem_of(error))
+        return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return errors.database_trouble(request, error)

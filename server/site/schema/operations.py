@@ -5,7 +5,6 @@ from http import HTTPStatus
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
-from rest_framework.permissions import AllowAny
 
 from accounts.scopes import SCOPES, scope_of
 from core.api.operations import Codes, operation_of
@@ -68,8 +67,7 @@ class Schema(AutoSchema):
         if "{" in self.path:
             yield {404: ["not_found"]}
         if self.view.authentication_classes:
-            yield {401: ["invalid_token"]}
+            # Even where the token is optional, since a members-only server requires it.
+            yield {401: ["invalid_token", "not_authenticated"]}
             if scope_of(self.view) != SCOPES[0]:
                 yield {403: ["insufficient_scope"]}
-        if not all(isinstance(rule, AllowAny) for rule in self.view.get_permissions()):
-            yield {401: ["not_authenticated"]}
