@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from axes.models import AccessAttempt
+from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
@@ -100,13 +101,17 @@ def _send_reset_mail(delivery: Delivery) -> None:
     # Whoever asked is most likely the reader, so their page's language is the second choice.
     asked_in = language_of(delivery.payload.get("language"))
     with translation.override(language_of(owners[0].language, asked_in)):
-        subject, letter = _("Reset your Parlour password"), _letter_for(owners)
+        subject = _("Reset your {site} password", site=settings.SITE_NAME)
+        letter = _letter_for(owners)
     mail.send(owners[0].email, subject, letter)
 
 
 def _letter_for(owners: list[User]) -> str:
     paragraphs = [
-        _("Somebody asked to reset a password on Parlour. A link works once, for 24 hours."),
+        _(
+            "Somebody asked to reset a password on {site}. A link works once, for 24 hours.",
+            site=settings.SITE_NAME,
+        ),
         *(
             _("For {name}:", name=user.username) + "\n" + mail.link(reset_path(user))
             for user in owners
