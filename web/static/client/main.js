@@ -7,6 +7,7 @@ import { showConnection } from "./lib/messages.js";
 import { reload } from "./lib/navigation.js";
 import { present } from "./lib/present.js";
 import { keepUserCurrent } from "./lib/session-user.js";
+import { site } from "./lib/site.js";
 import { h } from "./ui/h.js";
 import { Header } from "./ui/header.js";
 import { Messages, part } from "./ui/layout.js";
@@ -34,7 +35,9 @@ if (!framed) {
   startAlerts(parameters.id);
 }
 
-const { default: Page, load } = await import(`./pages/${page}.js`);
+// The server would refuse all that the page asks for. The address stays, so signing in leads to it.
+const shutOut = site.members_only && !framed && page !== "account" && !session.token();
+const { default: Page, load } = await import(`./pages/${shutOut ? "members-only" : page}.js`);
 try {
   const props = await persist(
     () => load(parameters),

@@ -3,6 +3,7 @@
 import { ApiError, post, signIn, updateUser } from "../lib/api.js";
 import { t } from "../lib/language.js";
 import { recall, remember } from "../lib/storage.js";
+import { forgetJoinCode, joinCode } from "./join-code.js";
 
 /** If an earlier try for this name went unanswered, it may have made the account, so this signs in to it. @param {Fields} fields */
 export async function register(fields) {
@@ -10,7 +11,7 @@ export async function register(fields) {
   const triedBefore = recall("unansweredSignUp") === username;
   remember("unansweredSignUp", username);
   try {
-    await signIn("register", fields);
+    await signIn("register", { ...fields, join_code: joinCode() });
   } catch (error) {
     if (!isRefusal(error)) throw error;
     if (!triedBefore) {
@@ -20,6 +21,7 @@ export async function register(fields) {
     await signIn("login", { username, password }).catch((failure) => Promise.reject(isRefusal(failure) ? error : failure));
   }
   remember("unansweredSignUp", null);
+  forgetJoinCode();
 }
 
 /** Turns the guest into a full user. @param {Fields} fields */

@@ -4,12 +4,13 @@
 const KEY = "parlour.join";
 let held = "";
 
-/** Takes the code out of the address, so that it stays out of the history and of shared links. */
+/** Takes the code out of the address, so that it stays out of the history and of shared links. Says whether there was one. */
 export function takeJoinCode() {
   const code = new URLSearchParams(location.hash.slice(1)).get("join");
-  if (!code) return;
+  if (!code) return false;
   keep(code);
   history.replaceState(history.state, "", location.pathname + location.search);
+  return true;
 }
 
 /** What to send as `join_code`. It is empty if there is none. */

@@ -5,6 +5,8 @@ import { ChatChoice } from "../account/chat.js";
 import { YourData } from "../account/data.js";
 import { Identities } from "../account/identities.js";
 import { InvitesChoice } from "../account/invites.js";
+import { forgetJoinCode, joinCode, takeJoinCode } from "../account/join-code.js";
+import { checkJoinLink, JoinAsGuest } from "../account/joining.js";
 import { Profile } from "../account/profile.js";
 import { checkResetLink, Reset } from "../account/reset.js";
 import { ChangeEmail, ChangePassword } from "../account/security.js";
@@ -16,6 +18,7 @@ import { everything, get } from "../lib/api.js";
 import { t } from "../lib/language.js";
 import { go, reload } from "../lib/navigation.js";
 import { whySignedOut } from "../lib/session-user.js";
+import { site } from "../lib/site.js";
 import { Programs } from "../programs/index.js";
 import { Panel } from "../ui/controls.js";
 import { h } from "../ui/h.js";
@@ -25,6 +28,7 @@ import { useState } from "../vendor/hooks.js";
 const query = new URLSearchParams(location.search);
 /** A letter's link has its token after the #, which keeps it out of every log. */
 const linked = new URLSearchParams(location.hash.slice(1));
+const cameToJoin = takeJoinCode();
 addEventListener("hashchange", () => location.reload());
 
 /** Where the player came from, if that is on this site. */
@@ -42,13 +46,14 @@ export async function load() {
   const me = account.value;
   if (confirmToken && (!me || (me.guest && !me.email))) return { confirming: true };
   if (confirmToken) await confirmAddress(confirmToken);
-  if (!me) return {};
+  if (!me) return { linkRefusal: joinCode() ? await checkJoinLink() : null };
+  forgetJoinCode();
   const [choices, blocked] = await Promise.all([get("/me/notifications"), everything("/blocks")]);
   return { settings: { choices, blocked } };
 }
 
 /** @param {Awaited<ReturnType<typeof load>>} props */
-export default function AccountPage({ reset, confirming, settings }) {
+export default function AccountPage({ reset, confirming, settings, linkRefusal }) {
   const me = useStore(account);
   const justReset = query.get("reset");
   useTitle(t("Account"));
@@ -60,7 +65,23 @@ export default function AccountPage({ reset, confirming, settings }) {
     return h(Alone, null, h(SignIn, { notice: t("Your new password is set. Sign in with it."), username: justReset }, stay));
   }
   if (me && settings) return h(Settings, { me, ...settings });
-  return [h("h1", null, t("Welcome")), h("div.columns", null, h(SignIn, { notice: whySignedOut() }), h(SignUp, { guest: false, onDone: goOn }))];
+  return h(Visitor, { linkRefusal });
+}
+
+/** The ways in that are open to somebody who is not signed in. @param {{ linkRefusal?: string | null }} props */
+function Visitor({ linkRefusal }) {
+  // Signing up forgets the code, which must not change the page while the next one loads.
+  const [invited] = useState(Boolean(joinCode()) && !linkRefusal);
+  const [signIn, signUp] = [h(SignIn, { notice: whySignedOut() }), h(SignUp, { guest: false, onDone: goOn })];
+  if (invited) return [h("h1", null, t("Join {site}", { site: site.name })), h("div.columns", null, signUp, h(JoinAsGuest, { onDone: goOn }), signIn)];
+  if (!site.members_only) return [h("h1", null, t("Welcome")), h("div.columns", null, signIn, signUp)];
+  return h(
+    "div.narrow.stack",
+    null,
+    h("h1", null, t("Welcome")),
+    linkRefusal ? h("p.error", { role: "alert" }, linkRefusal) : h("p", null, t("This server is for members only. To join, ask for a join link.")),
+    signIn,
+  );
 }
 
 /** @param {{ children: Content }} props */
@@ -75,7 +96,13 @@ function Settings({ me, choices, blocked }) {
   const [passwordChanges, setPasswordChanges] = useState(0);
   const next = nextPage();
   return [
-    h("div.stack.tight", null, h("h1", null, t("Your account")), next && h("p", null, h("a", { href: next }, t("Back to where you were")))),
+    h(
+      "div.stack.tight",
+      null,
+      h("h1", null, t("Your account")),
+      cameToJoin && h("p", null, t("You are already signed in, so the join link was not used.")),
+      next && h("p", null, h("a", { href: next }, t("Back to where you were"))),
+    ),
     h(
       "div.columns",
       null,
