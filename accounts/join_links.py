@@ -7,18 +7,25 @@ transaction that saves the user.
 import secrets
 from datetime import timedelta
 from hashlib import sha256
+from typing import Any
 
 from django.conf import settings
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
+from django.dispatch import receiver
 from django.utils import timezone
 from rest_framework.exceptions import APIException
 
 from accounts.models import JoinLink, User
+from accounts.signals import exporting, user_removed
+from core.db.batches import columns
 from core.i18n import gettext as _
+from core.jobs.chores import Chore, deletion, listing_chores
 
 DEFAULT_USES, MAX_USES = 1, 10_000
 DEFAULT_DAYS, MAX_DAYS = 7, 365
 MAX_CODE_LENGTH = 200
+KEPT_FOR = timedelta(days=90)
+"""After a link has expired or been revoked, so that staff can still see who came by it."""
 
 
 class MembersOnly(APIException):
@@ -88,6 +95,32 @@ def use(link: JoinLink | None, user: User) -> None:
     if not working().filter(pk=link.pk).update(uses=F("uses") + 1):
         raise _refusal(link.digest)
     link.members.add(user)
+
+
+@receiver(user_removed)
+def end_links_of(user: User, **_: object) -> None:
+    """Revokes the links that the user made, since one would let them back in after a ban."""
+    made = JoinLink.objects.filter(created_by=user)
+    working().filter(created_by=user).update(revoked_at=timezone.now())
+    if user.deleted_at:
+        made.update(created_by=None)
+        user.join_links.clear()
+
+
+@receiver(listing_chores)
+def chores(**_: object) -> list[Chore]:
+    long_ago = timezone.now() - KEPT_FOR
+    dead = JoinLink.objects.filter(Q(expires_at__lte=long_ago) | Q(revoked_at__lte=long_ago))
+    return [deletion("Dead join links", dead, 1)]
+
+
+@receiver(exporting)
+def export(user: User, **_: object) -> dict[str, Any]:
+    made = JoinLink.objects.filter(created_by=user)
+    return {
+        "joined_by_link": user.join_links.values("id", "created_at").first(),
+        "join_links_made": columns(made, "note", "uses", "max_uses", "created_at", "expires_at"),
+    }
 
 
 def _refusal(digest: str) -> MembersOnly:

@@ -150,6 +150,11 @@ class GoogleSerializer(Serializer):
     language = Language()
 
 
+@examples(example("Without a link", {"join_code": ""}, "Only a members-only server refuses this."))
+class JoinLinkSerializer(Serializer):
+    join_code = join_code()
+
+
 class SentBackTokens(Serializer):
     access = Ignored("a sign-in's answer")
     user = Ignored("a sign-in's answer")

@@ -15,6 +15,7 @@ from accounts import (
     blocks,
     google,
     guest_cookie,
+    join_links,
     lockouts,
     passwords,
     programs,
@@ -68,6 +69,15 @@ class SignInViewSet(ViewSet):
 
 @extend_schema(tags=["accounts"])
 class AuthViewSet(SignInViewSet):
+    def check_throttles(self, request: Request) -> None:
+        """A join link has a limit of its own, so a sign-up by one spares its address's."""
+        try:
+            code = request.data.get("join_code") if self.rate == "sign_up" else None
+            if isinstance(code, str) and join_links.works(code.strip()):
+                self.rate = None
+        finally:  # A body that cannot be read is counted too.
+            super().check_throttles(request)
+
     @extend_schema(request=s.RegisterSerializer, responses={201: s.SignedInShape})
     @action(["POST"], detail=False, rate="sign_up")
     @operation("register", MAKES_ACCOUNT)
@@ -92,6 +102,14 @@ class AuthViewSet(SignInViewSet):
         """Play without signing up. A guest's games are unranked."""
         guest = services.create_guest(**parse(s.GuestSerializer, request.data))
         return signed_in(request, guest, 201)
+
+    @extend_schema(request=s.JoinLinkSerializer, responses={204: None})
+    @action(["POST"], detail=False, url_path="join-link/check")
+    @operation("check_join_link", MAKES_ACCOUNT)
+    def check_join_link(self, request: Request) -> Response:
+        """Whether a sign-up with this code would be let in. This does not use the link up."""
+        join_links.check(parse(s.JoinLinkSerializer, request.data).get("join_code", ""))
+        return Response(status=204)
 
     @extend_schema(request=None, responses=s.SignedInShape)
     @action(["POST"], detail=False)

@@ -14,6 +14,8 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection, connections
 
+from accounts import services as accounts
+from accounts.models import User
 from server.ops import checks, worker
 from server.ops.database import database_name, migrate
 from server.ops.supervisor import Child, supervise
@@ -72,6 +74,13 @@ class Command(BaseCommand):
         self.stdout.write(f"  API docs  {url}/api/docs")
         self.stdout.write(f"  Data      {settings.DATA_DIR}")
         self.stdout.write(f"  Database  {database_name()}")
+        if settings.MEMBERS_ONLY:
+            members = accounts.reachable()
+            guests = members.filter(kind=User.Kind.GUEST).count()
+            self.stdout.write(
+                f"  Members   {members.count():,} (guests: {guests:,}). "
+                "Anybody else needs a link from `parlour join_link`."
+            )
         for warning in checks.at_start(missing_rules):
             self.stderr.write(f"Warning: {warning.msg} {warning.hint}")
         sys.stdout.flush()
