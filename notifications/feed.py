@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
@@ -15,6 +16,7 @@ from invites.models import Invite, InviteSeat
 from invites.serializers import InviteShape
 from notifications import notices
 from notifications.notices import NewsShape, NoticeMessage
+from notifications.signals import listing_chat_notices
 
 OVER = -1
 MEMORY = timedelta(hours=1)
@@ -30,8 +32,11 @@ class UserFeed(Feed):
         self.turns_told: dict[UUID, int] = {}
         self.invites_told: dict[UUID, int] = {}
         self.ended: dict[UUID, datetime] = {}
+        self.chats_told: dict[UUID, int] = {}
 
     def recall(self, hints: Sequence[WakeUp]) -> bytes | None:
+        if not self.listener.wants_chat:
+            hints = [hint for hint in hints if hint.about != "chat"]
         if not all(hint.entry for hint in hints):
             return None
         news = [item for hint in hints for item in self._game_news(hint.entry.game)]
@@ -39,6 +44,8 @@ class UserFeed(Feed):
         return self._encode(news)
 
     def read(self, hints: Sequence[WakeUp], *, everything: bool) -> bytes:
+        if not everything and all(hint.about == "chat" for hint in hints):
+            return self._encode(self._chat_news(everything=False))
         games = Q(pk__in=[hint.id for hint in hints if hint.about == "game"])
         invites = Q(pk__in=[hint.id for hint in hints if hint.about == "invite"])
         if everything:
@@ -50,10 +57,19 @@ class UserFeed(Feed):
             invites |= Q(pk__in=asked.filter(current).values("invite"))
         found_invites = list(Invite.objects.filter(invites).with_seats().order_by("created_at"))
         found_games = list(Game.objects.filter(games).order_by("created_at"))
+        chats = self._chat_news(everything=everything)
         news = [item for invite in found_invites for item in self._invite_news(invite)]
         news += [item for game in found_games for item in self._game_news(game)]
         self._forget()
-        return self._encode(news)
+        return self._encode(news + chats)
+
+    def _chat_news(self, *, everything: bool) -> list[NewsShape]:
+        if not self.listener.wants_chat:
+            return []
+        answers: Any = listing_chat_notices.send(
+            None, user_id=self.user_id, told=self.chats_told, everything=everything
+        )
+        return [notice for _, notices in answers for notice in notices]
 
     def _forget(self) -> None:
         """Drops what ended over an hour ago. Call it only when the feed is up to date."""

@@ -11,10 +11,12 @@ from invites.models import Invite
 from invites.serializers import InviteShape, present_invite
 
 TYPES = ("invite", "game_started", "your_turn", "game_over")
+LIVE_TYPES = ("chat",)
+"""Further types, which go to sockets and streams, but not to webhooks."""
 
 
 class NewsShape(Shape):
-    type: Annotated[str, one_of(TYPES)]
+    type: Annotated[str, one_of(TYPES + LIVE_TYPES)]
     invite: InviteShape | UnsetType = UNSET
     game: UUID | UnsetType = UNSET
     kind: str | UnsetType = UNSET

@@ -20,6 +20,10 @@ from notifications import notices, push, webhooks
 from notifications.models import MailChoice, PushSubscription, Webhook
 
 
+class StreamQuery(Serializer):
+    chat = f.BooleanField(default=False, help_text="Also send `chat` notices of unread messages.")
+
+
 @examples(
     example("Mail on", {"email": True}, "The account needs an address.", after=[CLAIMING]),
     example("Mail off", {"email": False}),

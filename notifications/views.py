@@ -31,7 +31,7 @@ from notifications.notices import NewsShape
 
 @extend_schema(tags=["accounts"])
 class UserStreamViewSet(ViewSet):
-    @extend_schema(responses={(200, "text/event-stream"): NewsShape})
+    @extend_schema(parameters=[s.StreamQuery], responses={(200, "text/event-stream"): NewsShape})
     @needs("read")
     @operation("stream_notices", {429: ["limit_reached"]})
     def retrieve(self, request: Request) -> HttpResponse:
@@ -42,7 +42,9 @@ class UserStreamViewSet(ViewSet):
 
         **Execute** waits until then and shows nothing meanwhile. Use `curl -N` instead.
         """
-        return stream(request, UserFeed(Listener.of(request)))
+        listener = Listener.of(request)
+        listener.wants_chat = parse(s.StreamQuery, request.query_params)["chat"]
+        return stream(request, UserFeed(listener))
 
 
 @extend_schema(tags=["accounts"], responses=s.ChoicesSerializer)

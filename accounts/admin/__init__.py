@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.conf import settings
@@ -14,7 +15,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
-from accounts import names, passwords, programs, removal, reserved, services, tokens
+from accounts import names, passwords, programs, removal, reports, reserved, services, tokens
 from accounts.admin_search import PeopleSearch, UserSearch
 from accounts.forms import PasswordForm, UserForm
 from accounts.models import PersonalToken, Report, User
@@ -29,6 +30,10 @@ class BanForm(ReasonForm):
     days = forms.IntegerField(
         required=False, min_value=1, max_value=3650, help_text="Empty: for good."
     )
+
+
+class MuteForm(ReasonForm):
+    days = forms.IntegerField(min_value=1, max_value=3650)
 
 
 class RenameForm(ReasonForm):
@@ -46,6 +51,9 @@ class RenameForm(ReasonForm):
 class ResolveForm(ReasonForm):
     ban = forms.BooleanField(required=False, label="Ban the user too")
     days = BanForm.base_fields["days"]
+    mute = forms.IntegerField(
+        required=False, min_value=1, max_value=3650, label="Mute them for this many days"
+    )
     username = forms.CharField(
         required=False,
         validators=[names.validate_username, reserved.validate],
@@ -67,6 +75,16 @@ def ban(user: User, days: int | None, **_: object) -> None:
     removal.ban(user=user, until=timezone.now() + timedelta(days=days) if days else None)
 
 
+def mute(user: User, days: int | None = None, **_: object) -> None:
+    """With no `days`, it ends the mute."""
+    until = timezone.now() + timedelta(days=days) if days else None
+    User.objects.filter(pk=user.pk).update(muted_until=until)
+
+
+def is_muted(user: User) -> bool:
+    return user.muted_until is not None and user.muted_until > timezone.now()
+
+
 def opposes(actor: Any, user: User) -> bool:
     """Whether the two are playing a ranked game against each other."""
     shared = user.seats.filter(live=True, game__ranked=True, game__seats__user=actor)
@@ -86,6 +104,14 @@ def stake_in_ban(actor: User, user: User) -> str:
 
 def stake_in_user(actor: User, user: User) -> str:
     return IS_OPPONENT if opposes(actor, user) else ""
+
+
+def stake_in_mute(actor: User, user: User) -> str:
+    return "It is about you." if actor == user else stake_in_user(actor, user)
+
+
+def stake_in_report(actor: User, report: Report) -> str:
+    return "It is about you." if report.user == actor else ""
 
 
 def stake_in_reset(actor: User, user: User) -> str:
@@ -154,6 +180,26 @@ class UserAdmin(UserSearch, DjangoUserAdmin[Any]):
             bulk=True,
         ),
         user_act(
+            "mute",
+            "Mute",
+            "They can play and read, but cannot chat until this many days from now.",
+            mute,
+            form=MuteForm,
+            applies=lambda user: not user.deleted_at,
+            conflict=stake_in_mute,
+            moot="Their account is deleted.",
+            bulk=True,
+        ),
+        user_act(
+            "unmute",
+            "Unmute",
+            "They can chat again.",
+            mute,
+            applies=is_muted,
+            conflict=stake_in_mute,
+            moot="They are not muted.",
+        ),
+        user_act(
             "rename",
             "Rename",
             "They will sign in by the new name. Their display name is cleared.",
@@ -214,6 +260,8 @@ class UserAdmin(UserSearch, DjangoUserAdmin[Any]):
         return str(user)
 
     def standing(self, user: User) -> str:
+        if user.is_active and is_muted(user):
+            return f"Muted until {user.muted_until:%Y-%m-%d %H:%M}"
         if user.is_active or user.deleted_at:
             return "Active" if user.is_active else "Deleted"
         return f"Banned until {user.banned_until:%Y-%m-%d %H:%M}" if user.banned_until else "Banned"
@@ -287,30 +335,37 @@ class PersonalTokenAdmin(ReadOnly, PeopleSearch[PersonalToken]):
         return ", ".join(token.scopes)
 
 
-def resolve(report: Report, reason: str, **_: object) -> None:
-    Report.objects.filter(pk=report.pk).update(status=Report.Status.RESOLVED, resolution=reason)
-
-
 def settle(report: Report, request: HttpRequest, **fields: Any) -> None:
-    """Resolves a report, and bans or renames its user if the form asks.
+    """Resolves a report, and bans, mutes or renames its user if the form asks.
 
     Those go through the user page's actions, so that they get its checks and its audit entries.
     """
     users: Any = admin.site.get_model_admin(User)
     # The ban is first, because a change of name locks the row against games that are ending.
-    wanted = {"ban": fields["ban"] and report.user.is_active, "rename": fields["username"]}
+    wanted = {
+        "ban": fields["ban"] and report.user.is_active,
+        "mute": fields["mute"],
+        "rename": fields["username"],
+    }
     for name in filter(wanted.get, wanted):
+        data = fields | {"days": fields["mute"]} if name == "mute" else fields
         try:
-            users.carry_out(request, users.act_named(name), report.user, fields)
+            users.carry_out(request, users.act_named(name), report.user, data)
         except Refused as refusal:
             raise Refused(f"Cannot {name} {report.user}. {refusal}") from refusal
-    resolve(report, fields["reason"])
+    reports.resolve(report=report, resolution=fields["reason"])
 
 
-def other_reports(reports: list[Report], others: bool, **_: object) -> list[Report]:
-    about = {report.user_id for report in reports if others}
+def other_reports(resolved: list[Report], others: bool, **_: object) -> list[Report]:
+    about = {report.user_id for report in resolved if others}
     waiting = Report.objects.filter(user__in=about, status=Report.Status.OPEN)
     return list(waiting.select_related("user").order_by("created_at")[:MAX_ROWS])
+
+
+def link_to(model: str, key: UUID | None) -> str:
+    if key is None:
+        return "-"
+    return format_html('<a href="{}">{}</a>', reverse(f"admin:{model}_change", args=[key]), key)
 
 
 @admin.register(Report)
@@ -322,7 +377,16 @@ class ReportAdmin(ReadOnly, PeopleSearch[Report]):
     list_select_related = ("user", "reporter")
     search_fields = ("user__username_key__holds", "reporter__username_key__holds")
     ordering = ("status", "created_at")
-    fields = ("user", "reporter", "reason", "game_page", "created_at", "status", "resolution")
+    fields = (
+        "user",
+        "reporter",
+        "reason",
+        "game_page",
+        "tournament_page",
+        "created_at",
+        "status",
+        "resolution",
+    )
     acts = (
         Act(
             "resolve",
@@ -333,7 +397,7 @@ class ReportAdmin(ReadOnly, PeopleSearch[Report]):
             concerns=lambda report: [report.user],
             applies=lambda report: report.status == Report.Status.OPEN,
             moot="It is already resolved.",
-            conflict=lambda actor, report: "It is about you." if report.user == actor else "",
+            conflict=stake_in_report,
             form=ResolveForm,
             bulk=True,
             also=other_reports,
@@ -348,10 +412,8 @@ class ReportAdmin(ReadOnly, PeopleSearch[Report]):
 
     @admin.display(description="game")
     def game_page(self, report: Report) -> str:
-        if not report.game:
-            return "-"
-        return format_html(
-            '<a href="{}">{}</a>',
-            reverse("admin:games_game_change", args=[report.game]),
-            report.game,
-        )
+        return link_to("games_game", report.game)
+
+    @admin.display(description="tournament")
+    def tournament_page(self, report: Report) -> str:
+        return link_to("tournaments_tournament", report.tournament)

@@ -35,6 +35,8 @@ class Listener:
     woken: Any = None
     """Its `set` is called when any of a socket's feeds has news."""
     language: str = ENGLISH
+    wants_chat: bool = False
+    """Whether it asked for notices of unread messages."""
 
     @classmethod
     def of(cls, request: Request) -> "Listener":

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ViewSet
 
-from accounts import names
+from accounts import names, reports
 from accounts import services as accounts
 from accounts.callers import user_of
 from accounts.serializers import FINDING, SOMEBODY, NamedUserSerializer
@@ -29,6 +29,13 @@ from games.services import reading
 class ReportSerializer(NamedUserSerializer):
     reason = f.CharField(max_length=2000)
     game = f.UUIDField(required=False, allow_null=True, help_text="A game that they played in.")
+    tournament = f.UUIDField(
+        required=False, allow_null=True, help_text="A tournament that they are in, and no `game`."
+    )
+    chat = f.BooleanField(
+        default=True,
+        help_text="Give the staff a copy of that game's or tournament's chat, if you are in it.",
+    )
 
 
 @extend_schema(tags=["accounts"])
@@ -39,6 +46,8 @@ class ReportViewSet(ViewSet):
         """Tell the staff about a player."""
         body, reporter = parse(ReportSerializer, request.data), user_of(request)
         username = body.pop("username")
+        if body.get("game") and body.get("tournament"):
+            raise ValidationError({"tournament": _("Name a game or a tournament, but not both.")})
         if body.get("game"):
             game = reading.visible_game(game_id=body["game"], user=reporter)
             seat = game.seats.filter(user__username_key=names.fold(username)).first()
@@ -49,5 +58,5 @@ class ReportViewSet(ViewSet):
             user = seat.user
         else:
             user = accounts.find(username)
-        report = accounts.report(reporter=reporter, user=user, **body)
+        report = reports.make(reporter=reporter, user=user, **body)
         return Response(ReportedShape(report.pk), 201)

@@ -10,6 +10,7 @@ VIEWABLE_MODELS = (
     "user",
     "personaltoken",
     "report",
+    "reportedmessage",
     "game",
     "seat",
     "invite",
@@ -25,6 +26,7 @@ VIEWABLE_MODELS = (
 ACTION_PERMISSIONS = (
     "moderate_user",
     "resolve_report",
+    "remove_message",
     "moderate_game",
     "see_live_hands",
     "cancel_invite",

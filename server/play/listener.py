@@ -9,6 +9,7 @@ from django.db.models import Max
 from django.dispatch import receiver
 from django.utils import timezone
 
+from chat import wakeups as chat
 from core.db.prepared import Lookup
 from core.live import wakeups
 from core.live.hub import hub
@@ -58,7 +59,8 @@ def _listen_to_postgres(stop: threading.Event) -> None:
 def _poll_sqlite(stop: threading.Event) -> None:
     """SQLite has one writer at a time, so ids and times rise in the order of the commits."""
     last_entry = Entry.objects.aggregate(last=Max("id", default=0))["last"]
-    last_change, version = timezone.now(), None
+    last_change = last_chat = timezone.now()
+    version = None
     hub.deliver(None)
     while not stop.wait(POLL_SECONDS):
         before, version = version, connection.cursor().execute("PRAGMA data_version").fetchone()
@@ -71,15 +73,18 @@ def _poll_sqlite(stop: threading.Event) -> None:
             last_entry = pk
         if others:
             _deliver_games(others)
-        if (now := timezone.now()) < last_change:
+        if (now := timezone.now()) < max(last_change, last_chat):
             # The clock was set back, so changes from here on have earlier times.
-            last_change = now
+            last_change = last_chat = now
             hub.deliver(None)
         if _any_invite_after.rows(last_change):
             invites = Invite.objects.filter(updated_at__gt=last_change).order_by("updated_at")
             for invite in invites.prefetch_related("seats"):
                 hub.deliver(invite.hint)
                 last_change = invite.updated_at
+        hints, last_chat = chat.changes_since(last_chat)
+        for hint in hints:
+            hub.deliver(hint)
 
 
 def _deliver_games(seqs: list[tuple[str, int]]) -> None:

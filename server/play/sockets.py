@@ -1,4 +1,4 @@
-"""/api/v1/socket: moves, watching and notices. docs/api.md lists the messages."""
+"""/api/v1/socket: moves, watching, chat and notices. docs/api.md lists the messages."""
 
 import asyncio
 import time
@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 from uuid import UUID
 
+from django.conf import settings
 from rest_framework import serializers as f
 from rest_framework.exceptions import APIException, NotAuthenticated, ParseError, ValidationError
 
@@ -14,6 +15,9 @@ from accounts import tokens
 from accounts.callers import Caller
 from accounts.models import User
 from accounts.serializers import present_user
+from chat.access import room_for
+from chat.feeds import ChatFeed
+from chat.wakeups import topic_of
 from core.api import throttles
 from core.api.codec import dumps, loads
 from core.api.fields import OptionalText, Serializer
@@ -30,7 +34,6 @@ from core.live.wakeups import WakeUp
 from games.api.feeds import Watch
 from games.api.presenters import present_game
 from games.api.serializers import MAX_COUNT, MOVE_FIELDS, parse_move
-from games.api.shapes import GameShape
 from games.models import Game
 from games.services import read_marks
 from games.services.mover import Command
@@ -45,6 +48,8 @@ from server.play.outflow import BAD_TOKEN, TOO_SLOW, Outflow
 from server.play.replies import ErrorMessage, OkMessage
 from server.play.views import Handshake
 from server.site.errors import problem_of
+from tournaments import services as tournaments
+from tournaments.models import Tournament
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -54,9 +59,9 @@ MAX_WATCHES = 200
 MAX_UNANSWERED = 64
 TOO_MANY, RESTART = 4429, 1012
 FIELDS = {
-    "hello": ("id", "type", "token"),
-    "watch": ("id", "type", "game", "after"),
-    "unwatch": ("id", "type", "game"),
+    "hello": ("id", "type", "token", "chat"),
+    "watch": ("id", "type", "game", "tournament", "after", "chat_after"),
+    "unwatch": ("id", "type", "game", "tournament"),
     "move": ("id", "type", "game", *MOVE_FIELDS),
 }
 
@@ -69,11 +74,25 @@ class NotText(APIException):
 
 class HelloSerializer(Serializer):
     token = OptionalText()
+    chat = f.BooleanField(default=False)
 
 
 class AboutGameSerializer(Serializer):
     game = f.UUIDField()
+
+
+class WatchSerializer(Serializer):
+    game = f.UUIDField(default=None)
+    tournament = f.UUIDField(default=None)
     after = f.IntegerField(default=None, allow_null=True, min_value=-1, max_value=MAX_COUNT)
+    chat_after = f.IntegerField(default=None, allow_null=True, min_value=-1, max_value=MAX_COUNT)
+
+    def validate(self, request: Json) -> Json:
+        if bool(request["game"]) == bool(request["tournament"]):
+            raise ValidationError({"game": _("Name a game or a tournament, but not both.")})
+        if request["tournament"] and request["after"] is not None:
+            raise ValidationError({"after": _("Only a game has a log.")})
+        return request
 
 
 async def serve(scope: Scope, receive: Receive, send: Send, moves: MoveQueue) -> None:
@@ -151,21 +170,21 @@ class Socket:
                 raise ValidationError({"type": advice})
             refuse_unknown(request, FIELDS[kind])
             if kind == "hello":
-                token = parse(HelloSerializer, request).get("token")
+                hello = parse(HelloSerializer, request)
+                token = hello.get("token")
                 caller = tokens.read(tokens.AccessToken, token).caller if token else None
                 counted = True
-                answer(await self._hello(caller))
+                answer(await self._hello(caller, wants_chat=hello["chat"]))
             elif "" not in self._out.feeds:
                 raise ParseError(_("Send a hello first."), "no_hello")
             elif kind == "move":
                 self._moves.submit(self._command(request), answer)
             elif kind == "watch":
-                about, counted = parse(AboutGameSerializer, request), True
+                about, counted = parse(WatchSerializer, request), True
                 answer(await self._watch(**about))
             else:
-                topic = str(parse(AboutGameSerializer, request)["game"])
-                if isinstance(self._out.feeds.get(topic), Watch):
-                    self._out.drop(topic)
+                about = parse(WatchSerializer, request)
+                self._unwatch(about["game"] or about["tournament"])
                 answer({})
         except Exception as error:
             problem = problem_of(error)
@@ -203,13 +222,14 @@ class Socket:
         if isinstance(outcome, Problem) and kind != "hello" and outcome.token_lapsed:
             self._out.close(*BAD_TOKEN)
 
-    async def _hello(self, caller: Caller | None) -> Json:
+    async def _hello(self, caller: Caller | None, *, wants_chat: bool) -> Json:
         listener, renewing = self._listener, "" in self._out.feeds
         user = await self._read(lambda: self._admit(caller, caller and caller.only_game))
         if renewing and _identity(caller) != _identity(listener.caller):
             raise ValidationError({"token": _("A socket cannot change hands. Open a new one.")})
         listener.caller = caller
         if not renewing:
+            listener.wants_chat = wants_chat
             self._out.follow(Presence(listener, ""))
             if caller and not caller.only_game:
                 self._out.follow(Notices(listener))
@@ -220,24 +240,45 @@ class Socket:
             )
         return {"user": user and present_user(user)}
 
-    async def _watch(self, game: UUID, after: int | None) -> Json:
-        def read() -> tuple[Game, GameShape]:
-            user = self._admit(self._listener.caller, game)
-            found = read_marks.open_game(game_id=game, user=user)
-            return found, present_game(found, user)
+    async def _watch(
+        self, game: UUID | None, tournament: UUID | None, after: int | None, chat_after: int | None
+    ) -> Json:
+        """Replaces the feeds of one game or tournament with those that are asked for now."""
+        listener, key = self._listener, game or tournament
+        assert key
 
-        found, shown = await self._read(read)
-        others = [
-            feed
-            for feed in self._out.feeds.values()
-            if isinstance(feed, Watch) and feed.topic != str(game)
-        ]
-        if len(others) >= MAX_WATCHES:
+        def read() -> tuple[Json, list[Feed]]:
+            user = self._admit(listener.caller, key)
+            about: Game | Tournament
+            feeds: list[Feed] = []
+            if game:
+                about = read_marks.open_game(game_id=key, user=user)
+                reply = {"game": present_game(about, user)}
+                feeds.append(Watch(listener, about, about.seq if after is None else after))
+            else:
+                about, reply = tournaments.find(key), {}
+            if chat_after is not None and (room := room_for(about, user)):
+                feeds.append(ChatFeed(listener, room, chat_after))
+            return reply, feeds
+
+        reply, feeds = await self._read(read)
+        if (
+            len({_watched_by(feed) for feed in self._out.feeds.values()} - {None, key})
+            >= MAX_WATCHES
+        ):
             raise LimitReached(
                 _("This socket watches {cap} games, which is the limit.", cap=MAX_WATCHES)
             )
-        self._out.follow(Watch(self._listener, found, found.seq if after is None else after))
-        return {"game": shown}
+        self._unwatch(key)
+        for feed in feeds:
+            self._out.follow(feed)
+        return reply
+
+    def _unwatch(self, key: UUID) -> None:
+        for topic in (str(key), topic_of(key)):
+            # The user's own id is the topic of their notices, which are not to be dropped.
+            if _watched_by(self._out.feeds.get(topic)):
+                self._out.drop(topic)
 
     def _command(self, request: Json) -> Command:
         if self._listener.caller is None:
@@ -263,6 +304,8 @@ class Socket:
 
     def _admit(self, caller: Caller | None, game: UUID | None) -> User | None:
         """Checks the token against the database, and counts the request."""
+        if caller is None and settings.MEMBERS_ONLY:
+            raise NotAuthenticated
         user = caller.admit(tokens.find_user(caller.user_id), game, "read") if caller else None
         if user:
             self._listener.language = language_of(user.language, self._listener.language)
@@ -279,3 +322,10 @@ class Socket:
 
 def _identity(caller: Caller | None) -> object:
     return caller and (caller.user_id, caller.only_game)
+
+
+def _watched_by(feed: Feed | None) -> UUID | None:
+    """The game or tournament that a feed follows, if a `watch` started it."""
+    if isinstance(feed, ChatFeed):
+        return feed.room.id
+    return UUID(feed.topic) if isinstance(feed, Watch) else None

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable
 
+from chat.serializers import ChatPush, ChatRemovedPush
 from core.api.schemas import Json, nullable, pascal, record, ref, renamed, tag, union
 from core.api.shapes import describe
 from games.api.shapes import EntryMessage
-from notifications.notices import NoticeMessage
+from notifications.notices import TYPES, NoticeMessage
 from server.play.replies import ErrorMessage, OkMessage
 
 UUID = {"type": "string", "format": "uuid"}
 TEXT, NUMBER = {"type": "string"}, {"type": "integer"}
 ID = {"type": ["string", "integer"], "description": "Of your choice. The reply repeats it."}
-SERVER_MESSAGES = (OkMessage, ErrorMessage, EntryMessage, NoticeMessage)
+SERVER_MESSAGES = (OkMessage, ErrorMessage, EntryMessage, NoticeMessage, ChatPush, ChatRemovedPush)
 UNIONS = ("ClientMessage", "ServerMessage", "Notice", "WebhookBody")
 
 SOCKET_CODES = (
@@ -36,10 +37,15 @@ def add_messages(schemas: Json, news: Json) -> None:
         schemas[name] = union("type", names)
 
     about_game = {"id": ID, "game": UUID}
+    # These are two optional fields, and not two schemas, so that `type` alone tells messages apart.
+    one = {"description": "Give exactly one of `game` and `tournament`."}
+    either = {"game": UUID | one, "tournament": UUID | one}
+    chat = {"type": "boolean", "description": "In the first hello, asks for `chat` notices."}
+    resume = {"after": nullable(NUMBER), "chat_after": nullable(NUMBER)}
     requests = {
-        "hello": record({"id": ID}, {"token": nullable(TEXT)}),
-        "watch": record(about_game, {"after": nullable(NUMBER)}),
-        "unwatch": record(about_game),
+        "hello": record({"id": ID}, {"token": nullable(TEXT), "chat": chat}),
+        "watch": record({"id": ID}, either | resume),
+        "unwatch": record({"id": ID}, either),
         "move": record(about_game | {"action": ref("SentAction")}, {"move": nullable(NUMBER)}),
     }
     add("ClientMessage", "Message", requests.items())
@@ -53,7 +59,7 @@ def add_messages(schemas: Json, news: Json) -> None:
     notices = {value: _fields_of(value, news) for value in news["properties"]["type"]["enum"]}
     add("Notice", "Notice", notices.items())
     moment = {"type": "string", "format": "date-time"}
-    bodies = notices | {"test": record({})}
+    bodies = {value: notices[value] for value in TYPES} | {"test": record({})}
     add(
         "WebhookBody",
         "Webhook",
@@ -64,5 +70,7 @@ def add_messages(schemas: Json, news: Json) -> None:
 def _fields_of(notice: str, news: Json) -> Json:
     """A notice holds the thing that it is named after, or else names a game."""
     fields = news["properties"]
+    if notice == "chat":
+        return record({}, {name: fields[name] for name in ("game", "kind", "tournament")})
     names = [notice] if notice in fields else ["game", "kind"]
     return record({name: fields[name] for name in names})

@@ -33,6 +33,10 @@ export interface components {
             "GET /games/live": components["schemas"]["PaginatedGameList"];
             "GET /games/{id}": components["schemas"]["Game"];
             "GET /games/{id}/analysis": components["schemas"]["Analysis"];
+            "POST /games/{id}/chat": components["schemas"]["ChatMessage"];
+            "GET /games/{id}/chat": components["schemas"]["ChatMessage"][];
+            "GET /games/{id}/chat/state": components["schemas"]["ChatState"];
+            "PATCH /games/{id}/chat/state": components["schemas"]["ChatState"];
             "GET /games/{id}/hint": components["schemas"]["Hint"];
             "GET /games/{id}/log": components["schemas"]["PaginatedEntryList"];
             "POST /games/{id}/moves": components["schemas"]["Played"];
@@ -50,6 +54,7 @@ export interface components {
             "GET /me": components["schemas"]["Me"];
             "PATCH /me": components["schemas"]["Me"];
             "POST /me/bot": components["schemas"]["Me"];
+            "GET /me/chats": components["schemas"]["UnreadChat"][];
             "POST /me/claim": components["schemas"]["Me"];
             "GET /me/export": {
                 [key: string]: unknown;
@@ -72,6 +77,10 @@ export interface components {
             "GET /tournaments": components["schemas"]["PaginatedTournamentList"];
             "POST /tournaments": components["schemas"]["Tournament"];
             "GET /tournaments/{id}": components["schemas"]["Tournament"];
+            "POST /tournaments/{id}/chat": components["schemas"]["ChatMessage"];
+            "GET /tournaments/{id}/chat": components["schemas"]["ChatMessage"][];
+            "GET /tournaments/{id}/chat/state": components["schemas"]["ChatState"];
+            "PATCH /tournaments/{id}/chat/state": components["schemas"]["ChatState"];
             "POST /tournaments/{id}/join": components["schemas"]["Tournament"];
             "POST /tournaments/{id}/leave": components["schemas"]["Tournament"];
             "GET /tournaments/{id}/pairings": components["schemas"]["PaginatedPairingList"];
@@ -90,6 +99,65 @@ export interface components {
             next: string | null;
             /** @description The caller's own place, wherever it is. */
             me: components["schemas"]["Row"] | null;
+        };
+        ChatMessage: {
+            /** @description It rises from 1. Messages that you are not shown leave gaps. */
+            seq: number;
+            user: components["schemas"]["User"];
+            /** @description Plain text. Never show it as HTML. */
+            text: string | null;
+            /** @enum {string|null} */
+            phrase: "hello" | "good_luck" | "nice_move" | "oops" | "thanks" | "be_right_back" | "well_played" | "play_again" | null;
+            /** Format: date-time */
+            at: string;
+            /** @description It is a stranger's text, which is null until you allow it. */
+            withheld: boolean;
+        };
+        /** @description A new message. It has one of `game_id` and `tournament_id`. */
+        ChatPush: {
+            /**
+             * @default chat
+             * @constant
+             */
+            type: "chat";
+            message: components["schemas"]["ChatMessage"];
+            /** Format: uuid */
+            game_id?: string;
+            /** Format: uuid */
+            tournament_id?: string;
+        };
+        /** @description The staff have removed a message. It has one of `game_id` and `tournament_id`. */
+        ChatRemovedPush: {
+            /**
+             * @default chat_removed
+             * @constant
+             */
+            type: "chat_removed";
+            seq: number;
+            /** Format: uuid */
+            game_id?: string;
+            /** Format: uuid */
+            tournament_id?: string;
+        };
+        ChatState: {
+            /** @description There is a conversation here, and you are in it. */
+            available: boolean;
+            /**
+             * @description The stricter of the server's and your own.
+             * @enum {string}
+             */
+            mode: "on" | "phrases" | "off";
+            /**
+             * Format: date-time
+             * @description Until then you can read, but not write.
+             */
+            muted_until: string | null;
+            /** @description It is a quick match with somebody who is not your friend. */
+            strangers: boolean;
+            /** @description You have allowed those strangers' free text. */
+            allow_text: boolean;
+            seen: number;
+            unread: number;
         };
         Choices: {
             /** @description Whether to be told by mail. */
@@ -337,7 +405,7 @@ export interface components {
         };
         News: {
             /** @enum {string} */
-            type: "invite" | "game_started" | "your_turn" | "game_over";
+            type: "invite" | "game_started" | "your_turn" | "game_over" | "chat";
             invite?: components["schemas"]["Invite"];
             /** Format: uuid */
             game?: string;
@@ -754,6 +822,21 @@ export interface components {
             /** @description In the order of joining. */
             players: components["schemas"]["RecordedPlayer"][];
             pairings: components["schemas"]["RecordedPairing"][];
+        };
+        UnreadChat: {
+            /** Format: uuid */
+            game: string | null;
+            /** @description The game's. */
+            kind: string | null;
+            /** Format: uuid */
+            tournament: string | null;
+            /** @description The tournament's. */
+            name: string | null;
+            unread: number;
+            /** @description Who wrote last. */
+            user: components["schemas"]["User"];
+            /** Format: date-time */
+            at: string;
         };
         User: {
             /** Format: uuid */
