@@ -31,11 +31,6 @@ YOUR_OWN = (
 )
 SOMEBODY = "<another user's name>"
 FINDING = "`GET /api/v1/users` lists names. On an empty server, register a second user."
-GOOGLE_CODE = "<code from Google>"
-FROM_GOOGLE = (
-    "The server must be set up for Google, and your own page must ask Google for a code. "
-    "The script of `/login_example.html` shows how."
-)
 MAILED_TOKEN = "<token from the letter>"
 FROM_LETTER = "The token is the end of the link in the letter, after the `=`."
 
@@ -142,12 +137,6 @@ class GuestSerializer(Serializer):
     display_name = display_name(reserved.validate)
     language = Language()
     join_code = join_code()
-
-
-@examples(example("By Google", {"code": GOOGLE_CODE}, FROM_GOOGLE))
-class GoogleSerializer(Serializer):
-    code = serializers.CharField(max_length=2048, help_text="An authorization code from Google.")
-    language = Language()
 
 
 @examples(example("Without a link", {"join_code": ""}, "Only a members-only server refuses this."))

@@ -13,7 +13,6 @@ from rest_framework.viewsets import GenericViewSet, ViewSet
 
 from accounts import (
     blocks,
-    google,
     guest_cookie,
     join_links,
     lockouts,
@@ -122,15 +121,6 @@ class AuthViewSet(SignInViewSet):
             response = self.handle_exception(refusal)
             guest_cookie.update(request, response, None)
             return response
-
-    @extend_schema(request=s.GoogleSerializer, responses=s.SignedInShape)
-    @action(["POST"], detail=False, rate="sign_in")
-    @operation(
-        "login_with_google", {401: ["invalid_code", "invalid_credentials"], 503: ["not_configured"]}
-    )
-    def google(self, request: Request) -> Response:
-        """Sign in with Google. The first time makes an account. 503 if it is not set up."""
-        return signed_in(request, google.sign_in(**parse(s.GoogleSerializer, request.data)))
 
     @extend_schema(request=s.RefreshSerializer, responses=s.TokensShape)
     @action(["POST"], detail=False)

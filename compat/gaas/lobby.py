@@ -3,14 +3,14 @@
 import logging
 from typing import Any, NamedTuple
 
-import jwt
 from django.conf import settings
+from joserfc.errors import JoseError
+from joserfc.jwt import JWTClaimsRegistry
 from rest_framework.exceptions import PermissionDenied
 
 from compat.gaas.models import Binding
 from core.api.refusals import Unauthorized, Unavailable
-from core.outbound import http_client
-from core.outbound.jwks import key_set
+from core.outbound import http_client, jwks
 
 logger = logging.getLogger(__name__)
 
@@ -36,15 +36,21 @@ def identify(token: str | None) -> LobbyCaller:
     if not token:
         raise Unauthorized("Send the lobby's JWT as a Bearer token.", "not_authenticated")
     until = http_client.deadline()
-    keys = key_set(f"{settings.GAAS_ISSUER.removesuffix('/')}/.well-known/jwks.json")
+    keys = jwks.keys_at(f"{settings.GAAS_ISSUER.removesuffix('/')}/.well-known/jwks.json")
+    expected = JWTClaimsRegistry(
+        leeway=jwks.CLOCK_SKEW_SECONDS,
+        iss={"essential": True, "value": settings.GAAS_ISSUER},
+        aud={"essential": True, "value": settings.GAAS_AUDIENCE},
+        sub={"essential": True},
+        exp={"essential": True},
+    )
     try:
-        claims = keys.verify(
-            token, audience=settings.GAAS_AUDIENCE, issuers=[settings.GAAS_ISSUER], until=until
-        )
+        claims = keys.decode(token, until=until).claims
+        expected.validate(claims)
         binding = Binding.objects.filter(pk=claims["sub"]).first()
         return LobbyCaller((binding or _bind(claims["sub"], token, until)).player_id, token)
-    except jwt.PyJWTError as error:
-        raise Unauthorized(f"The lobby's token was refused: {error}.") from None
+    except JoseError as error:
+        raise Unauthorized(f"The lobby's token was refused: {jwks.reason(error)}.") from None
     except http_client.Unreachable as trouble:
         logger.warning("The lobby cannot be used: %s", trouble)
         raise Unavailable(f"The lobby cannot be used just now: {trouble}.", wait=5) from None

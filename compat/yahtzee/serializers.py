@@ -5,7 +5,7 @@ from typing import Any
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers as f
 
-from accounts.serializers import FROM_GOOGLE, GOOGLE_CODE
+from accounts.serializers.providers import FROM_GOOGLE, GOOGLE_CODE
 from compat.yahtzee.presenters import PLAYERS, ROLLS
 from core.api.examples import by_another, example, examples
 from core.api.fields import Serializer

@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ViewSet
 
-from accounts import google
+from accounts import identities, providers
 from accounts import services as accounts
 from accounts.callers import user_of
 from accounts.models import User
@@ -78,7 +78,8 @@ class PublicViewSet(SignInViewSet):
     @action(["POST"], detail=False, url_path="auth/user", rate="sign_in")
     def sign_in(self, request: Request) -> Response:
         """Sign in with Google. The token lasts a day."""
-        user = google.sign_in(code=parse(s.YahtzeeCodeSerializer, request.data)["auth_code"])
+        code = parse(s.YahtzeeCodeSerializer, request.data)["auth_code"]
+        user = identities.sign_in(provider=providers.GOOGLE, code=code)
         return Response({"jwt_token": tokens.issue(user, timedelta(days=1))})
 
     @extend_schema(responses=s.RANKS)
@@ -202,4 +203,5 @@ class UserViewSet(PlayerViewSet):
 
 @require_safe
 def login_example(request: HttpRequest) -> HttpResponse:
-    return render(request, "login_example.html", {"client_id": google.client_id()})
+    google = providers.configured().get(providers.GOOGLE)
+    return render(request, "login_example.html", {"client_id": google and google.client_id})

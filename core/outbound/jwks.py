@@ -1,58 +1,55 @@
-"""Checks JWTs that another service signed."""
+"""Checks the signatures of JWTs that another service signed."""
 
 import time
 from collections import deque
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any
 
-import jwt
+from joserfc import jwk, jws, jwt
+from joserfc.errors import BadSignatureError, DecodeError, InvalidKeyIdError, JoseError
 
 from core.outbound import http_client
 
+ALGORITHMS = ("RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512")
 KEEP_SECONDS = 3600
 MAX_FETCHES_PER_MINUTE = 6
 CLOCK_SKEW_SECONDS = 10
+# What joserfc raises for JSON of the wrong shape, besides its own errors.
+MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 
 
-class KeySet:
+class PublishedKeys:
     """A service's public keys. They are fetched again when a token fits none of them.
 
-    PyJWT's own client is not used, because it has neither a deadline nor a bound on fetches.
+    Authlib's own cache is not used, because it never drops a key that was withdrawn, and lets
+    anybody with a made-up token cause a fetch.
     """
 
     def __init__(self, url: str) -> None:
         self._url = url
-        self._keys: list[jwt.PyJWK] = []
+        self._keys = jwk.KeySet([])
         self._fresh_until = 0.0
         self._fetches: deque[float] = deque(maxlen=MAX_FETCHES_PER_MINUTE)
 
-    def verify(
-        self, token: str, *, audience: str, issuers: Sequence[str], until: float
-    ) -> dict[str, Any]:
-        """Returns the token's claims. Raises jwt.PyJWTError, or outside.Unreachable."""
-        if time.monotonic() < self._fresh_until:
-            with suppress(jwt.InvalidSignatureError):
-                return self._decode(token, audience, issuers)
-        self._refresh(until)
-        return self._decode(token, audience, issuers)
+    def decode(self, token: str, *, until: float) -> jwt.Token:
+        """Checks the signature, and leaves the claims to the caller.
 
-    def _decode(self, token: str, audience: str, issuers: Sequence[str]) -> dict[str, Any]:
-        key_id = jwt.get_unverified_header(token).get("kid")
-        for key in self._keys:
-            if key_id in (None, key.key_id) and key.algorithm_name == "RS256":
-                with suppress(jwt.InvalidSignatureError):
-                    return jwt.decode(
-                        token,
-                        key,
-                        algorithms=["RS256"],
-                        audience=audience,
-                        issuer=issuers,
-                        leeway=CLOCK_SKEW_SECONDS,
-                        options={"require": ["exp", "sub"]},
-                    )
-        raise jwt.InvalidSignatureError("The signature fits none of the issuer's keys")
+        Raises JoseError, or `http_client.Unreachable`.
+        """
+        if time.monotonic() < self._fresh_until:
+            with suppress(InvalidKeyIdError, BadSignatureError):
+                return self._decode(token)
+        self._refresh(until)
+        return self._decode(token)
+
+    def _decode(self, token: str) -> jwt.Token:
+        # Some services add headers of their own.
+        registry = jws.JWSRegistry(algorithms=ALGORITHMS, strict_check_header=False)
+        try:
+            return jwt.decode(token, self._keys, registry=registry)
+        except MALFORMED:
+            raise DecodeError("It is not a JWT") from None
 
     def _refresh(self, until: float) -> None:
         now = time.monotonic()
@@ -61,14 +58,25 @@ class KeySet:
                 return
             raise http_client.Unreachable("its keys could not be fetched")
         self._fetches.append(now)
-        keys = http_client.call("GET", self._url, until=until).field("keys")
-        try:
-            self._keys = jwt.PyJWKSet(keys).keys
-        except jwt.PyJWTError:
-            raise http_client.Unreachable("it published no usable keys") from None
-        self._fresh_until = now + KEEP_SECONDS
+        keys = _usable(http_client.call("GET", self._url, until=until).field("keys"))
+        if not keys:
+            raise http_client.Unreachable("it published no usable keys")
+        self._keys, self._fresh_until = jwk.KeySet(keys), now + KEEP_SECONDS
+
+
+def _usable(published: Any) -> list[jwk.Key]:
+    """One key that cannot be read does not spoil the others."""
+    keys: list[jwk.Key] = []
+    for key in published if isinstance(published, list) else []:
+        with suppress(JoseError, *MALFORMED):
+            keys.append(jwk.JWKRegistry.import_key(dict(key)))
+    return keys
 
 
 @cache
-def key_set(url: str) -> KeySet:
-    return KeySet(url)
+def keys_at(url: str) -> PublishedKeys:
+    return PublishedKeys(url)
+
+
+def reason(error: JoseError) -> str:
+    return (error.description or error.error.replace("_", " ")).rstrip(".")

@@ -21,6 +21,8 @@ export interface components {
             "POST /auth/google": components["schemas"]["SignedIn"];
             "POST /auth/guest": components["schemas"]["SignedIn"];
             "POST /auth/login": components["schemas"]["SignedIn"];
+            "GET /auth/oidc": components["schemas"]["Authorization"];
+            "POST /auth/oidc": components["schemas"]["SignedIn"];
             "POST /auth/password-reset/check": components["schemas"]["User"];
             "POST /auth/refresh": components["schemas"]["Tokens"];
             "POST /auth/register": components["schemas"]["SignedIn"];
@@ -59,6 +61,8 @@ export interface components {
             "GET /me/export": {
                 [key: string]: unknown;
             };
+            "GET /me/identities": components["schemas"]["PaginatedIdentityList"];
+            "POST /me/identities": components["schemas"]["Identity"];
             "GET /me/notifications": components["schemas"]["Choices"];
             "PATCH /me/notifications": components["schemas"]["Choices"];
             "POST /me/notifications/confirm": components["schemas"]["Choices"];
@@ -92,6 +96,10 @@ export interface components {
             "GET /users/{username}/games": components["schemas"]["PaginatedGameList"];
             "GET /users/{username}/head-to-head": components["schemas"]["HeadToHead"];
             "GET /users/{username}/stats": components["schemas"]["Stats"];
+        };
+        Authorization: {
+            /** @description Where to send the user. It may have a query already. */
+            authorization_endpoint: string;
         };
         Board: {
             results: components["schemas"]["Row"][];
@@ -316,6 +324,17 @@ export interface components {
              */
             value: number | null;
         };
+        Identity: {
+            id: number;
+            /** @description Its `id` in `/site`, or the issuer of one that is no longer set up. */
+            provider: string;
+            /** @description The provider's name. */
+            name: string;
+            /** @description The provider's id for this person. */
+            subject: string;
+            /** @description False if the provider is no longer set up. */
+            usable: boolean;
+        };
         Invite: {
             /** @description As the table stands: a guest in an open seat unranks it. */
             ranked: boolean;
@@ -459,6 +478,11 @@ export interface components {
             /** Format: uri */
             next: string | null;
         };
+        PaginatedIdentityList: {
+            results: components["schemas"]["Identity"][];
+            /** Format: uri */
+            next: string | null;
+        };
         PaginatedInviteList: {
             results: components["schemas"]["Invite"][];
             /** Format: uri */
@@ -553,9 +577,16 @@ export interface components {
             retry_after?: number;
         };
         Provider: {
-            id: string;
+            /**
+             * @description Post its code to `/auth/{id}`.
+             * @enum {string}
+             */
+            id: "oidc" | "google";
             name: string;
             client_id: string;
+            scope: string;
+            /** @description Its OpenID configuration, which names its endpoints. */
+            discovery_url: string;
         };
         Ranking: {
             ranked: boolean;
