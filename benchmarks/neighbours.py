@@ -1,7 +1,9 @@
 """What ordinary players feel while somebody else does costly things: `make bench-neighbours`."""
 
 import argparse
+import asyncio
 import itertools
+import json
 import multiprocessing
 import os
 import random
@@ -17,13 +19,17 @@ from typing import Any
 
 import httpx
 import numpy as np
+from websockets.asyncio.client import connect
 
 from benchmarks import harness
+from config.tests.sockets import address
 
 PLAYERS, SECONDS_APART = 8, 0.1
 GREEDY_CONNECTIONS, GREEDY_MOVES_AT_ONCE = 8, 64
 ROLL = {"action": {"type": "roll"}}
 HABITS = ("reads", "hints", "polls", "starts", "moves", "logins")
+CHAT_TABLES, CHAT_SEATS = 100, 4
+"""Four take turns, so that a message a second keeps each under the limit of 20 a minute."""
 VOID = """
 import time
 from games.admin import Game, void
@@ -72,6 +78,21 @@ with transaction.atomic():
         cup.refresh_from_db()
     rounds.start_games(cup)
 print(cup.pk)
+"""
+
+TABLES = f"""
+from django.db import transaction
+from accounts import tokens
+from accounts.models import User
+from games.rules import registry
+from games.services import starting
+pig = registry.get("pig")
+for table in range({CHAT_TABLES}):
+    with transaction.atomic():
+        users = [User.objects.create_user(f"talker{{table}}-{{n}}") for n in range({CHAT_SEATS})]
+        sitters = [starting.Sitter(user) for user in users]
+        game = starting.start(rules=pig, options=pig.options(), sitters=sitters)
+    print(game.pk, *(tokens.issue(tokens.AccessToken, user) for user in users))
 """
 
 answers: Counter[int] = Counter()
@@ -205,6 +226,26 @@ def compare(name: str, url: str, seconds: int, strain: Callable[[], Callable[[],
     report(f"Bots beside {name}", quiet[1], busy[1])
 
 
+def apart(clients: Callable[[], object]) -> Callable[[], None]:
+    """Starts these in a process of their own, where they do not slow the threads that time others.
+
+    Returns a function that waits for them.
+    """
+
+    def run() -> None:
+        os.nice(19)  # A real user's client does not run on the server's cores.
+        clients()
+
+    def join() -> None:
+        process.join()
+        if process.exitcode:
+            raise RuntimeError("The neighbours stopped early.")
+
+    process = multiprocessing.get_context("fork").Process(target=run)
+    process.start()
+    return join
+
+
 def beside_a_greedy_user(site: Any, seconds: int, habit: str) -> None:
     usual = {"USER": 3000, "ANONYMOUS": 12000, "SIGN_IN": 200}
     url = site.serve(**{f"PARLOUR_RATE_{name}": f"{n}/minute" for name, n in usual.items()}).url
@@ -213,21 +254,12 @@ def beside_a_greedy_user(site: Any, seconds: int, habit: str) -> None:
         calls = greedy(url, habit)
 
         def persist() -> None:
-            os.nice(19)  # A real user's client does not run on the server's cores.
             answers.clear()
             with repeating(calls):
                 time.sleep(seconds)
             print(f"The greedy user's answers, by status: {dict(sorted(answers.items()))}")
 
-        def join() -> None:
-            process.join()
-            if process.exitcode:
-                raise RuntimeError("The greedy user stopped early.")
-
-        # In a process of its own, or it would slow the threads that time the others.
-        process = multiprocessing.get_context("fork").Process(target=persist)
-        process.start()
-        return join
+        return apart(persist)
 
     compare(f"a greedy user's {habit}", url, seconds, strain)
 
@@ -299,25 +331,93 @@ def beside_a_swiss(site: Any, seconds: int) -> None:
     compare("a Swiss round of 512", url, seconds, lambda: pair)
 
 
+async def chatter(
+    url: str, tables: list[list[str]], seconds: int, ready: Callable[[], object]
+) -> None:
+    """Each table is a game and its players' tokens. Every player hears it on a socket."""
+    delays: list[float] = []
+
+    async def sit_down(game: str, token: str) -> Any:
+        socket = await connect(address(url), proxy=None, max_queue=None, ping_interval=None)
+        await socket.send(json.dumps({"id": 1, "type": "hello", "token": token, "chat": True}))
+        await socket.send(json.dumps({"id": 2, "type": "watch", "game": game, "chat_after": 0}))
+        while json.loads(await socket.recv()).get("id") != 2:
+            pass
+        return socket
+
+    async def listen(socket: Any) -> None:
+        for _ in range(seconds):
+            while (push := json.loads(await socket.recv()))["type"] != "chat":
+                pass
+            delays.append(1000 * (time.perf_counter() - float(push["message"]["text"])))
+        await socket.close()
+
+    async def talk(game: str, *tokens: str) -> None:
+        began = time.perf_counter() + random.random()
+        for second in range(seconds):
+            await asyncio.sleep(began + second - time.perf_counter())
+            headers = {"Authorization": f"Bearer {tokens[second % len(tokens)]}"}
+            body = {"text": str(time.perf_counter())}
+            answer = await clients[game].post(f"/games/{game}/chat", json=body, headers=headers)
+            answer.raise_for_status()
+
+    # One each, since httpx searches the whole of a shared pool for every request.
+    clients = {
+        game: httpx.AsyncClient(base_url=f"{url}/api/v1", timeout=60, trust_env=False, verify=False)
+        for game, *_ in tables
+    }
+    try:
+        sockets = [await sit_down(game, token) for game, *tokens in tables for token in tokens]
+    finally:
+        ready()
+    began = time.perf_counter()
+    await asyncio.gather(*map(listen, sockets), *(talk(*table) for table in tables))
+    rate = len(tables) * seconds / (time.perf_counter() - began)
+    p50, p99 = np.percentile(delays, [50, 99])
+    print(
+        f"{rate:.0f} messages a second reached {len(sockets)} sockets: "
+        f"p50 {p50:.0f} ms, p99 {p99:.0f} ms",
+        flush=True,
+    )
+
+
+def beside_chat(site: Any, seconds: int) -> None:
+    url = site.serve().url
+
+    def strain() -> Callable[[], object]:
+        made = site.run("shell", "-v0", "-c", TABLES)
+        made.check_returncode()
+        tables = [line.split() for line in made.stdout.splitlines()]
+        seated = multiprocessing.get_context("fork").Event()
+        join = apart(lambda: asyncio.run(chatter(url, tables, seconds, seated.set)))
+        seated.wait()
+        return join
+
+    compare(f"{CHAT_TABLES} tables that chat", url, seconds, strain)
+
+
 def main() -> None:
     scenes: dict[str, Callable[[Any, int], None]] = {
         **{habit: partial(beside_a_greedy_user, habit=habit) for habit in HABITS},
         "void": beside_a_void,
         "bulk": beside_a_bulk_ban,
         "swiss": beside_a_swiss,
+        "chat": beside_chat,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--postgresql", action="store_true")
     parser.add_argument("--seconds", type=int, default=45)
     parser.add_argument("--only", nargs="+", choices=[*scenes, "greedy"], default=scenes)
-    parser.add_argument("--against", help="a git revision to measure too, in all but `void`")
+    parser.add_argument(
+        "--against", help="a git revision to measure too, in all but `void` and `chat`"
+    )
     options = parser.parse_args()
     with ExitStack() as stack:
         url = stack.enter_context(harness.own_postgres()).url if options.postgresql else ""
         for name in (s for n in options.only for s in (HABITS if n == "greedy" else [n])):
             for revision in [
                 "",
-                *([options.against] if options.against and name != "void" else []),
+                *([options.against] if options.against and name not in ("void", "chat") else []),
             ]:
                 print(f"== {name}, {revision or 'this checkout'}", flush=True)
                 with harness.installation(url, revision) as site:

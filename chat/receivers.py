@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.models import Report, User
 from accounts.reports import report_made, report_resolved
-from accounts.signals import exporting, user_removed
+from accounts.signals import exporting, user_toggled
 from chat import notices, reports
 from chat.models import KEPT_FOR, Conversation
 from core.db.batches import columns
@@ -45,9 +45,13 @@ def drop_spent_copies(report: Report, **_: object) -> None:
     reports.spent_copies().filter(report=report).delete()
 
 
-@receiver(user_removed)
-def erase_messages(user: User, reason: str, **_: object) -> None:
-    if reason == "deleted":
+@receiver(user_toggled)
+def erase_messages(user: User, **_: object) -> None:
+    """This follows `user_removed`, which may lock a conversation by ending its tournament.
+
+    A writer locks the conversation before its bookmarks, so the other order could deadlock.
+    """
+    if user.deleted_at:
         user.chat_messages.all().delete()
         user.chat_bookmarks.all().delete()
         reports.spent_copies().filter(user=user).delete()

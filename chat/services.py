@@ -196,7 +196,7 @@ def _notify(room: Room, message: Message) -> list[UUID]:
                 notified_seq=message.seq,
                 notified_at=message.at,
             )
-            for user_id in due
+            for user_id in sorted(due)
         ],
         update_conflicts=True,
         unique_fields=["conversation", "user"],
