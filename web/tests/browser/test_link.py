@@ -58,7 +58,10 @@ def test_moves_of_both_players_are_drawn_with_no_request(browser, server):
         expect(status(page)).to_have_text("Waiting for Ben")
         ben.move(game, "hold")
     expect(status(page)).to_have_text("Your turn")
-    assert [request for request in traffic.requests if game in request] == [f"GET /games/{game}"]
+    expect(page.locator("#chat")).to_be_visible()
+    assert [request for request in traffic.requests if game in request] == [
+        f"GET /games/{game}{part}" for part in ("", "/chat/state", "/chat")
+    ]
 
 
 def test_a_move_whose_reply_is_lost_plays_once_though_the_token_expired(browser, server):
@@ -145,6 +148,6 @@ def test_without_sockets_it_plays_by_streams_and_a_hidden_tab_holds_none(browser
     expect(page.locator("#connection")).to_be_empty()
     page.evaluate(HIDE, False)
     expect(rolls_left(page, 1)).to_be_visible()
-    assert [request for request in traffic.requests if "/stream?" in request] == [
+    assert [request for request in traffic.requests if "/stream?after" in request] == [
         f"GET /games/{game}/stream?after={seq}" for seq in (-1, 1)
     ]

@@ -6,6 +6,7 @@ import { complain } from "../lib/messages.js";
 import { reloadForScript } from "../lib/navigation.js";
 import { recall, remember } from "../lib/storage.js";
 import { endingKey, endings } from "./endings.js";
+import { followUnread, unreadChats } from "./unread.js";
 import { activeGames, follow, gameKey, lists, tablesWhere } from "./waiting.js";
 
 /** A page cannot tell whether another of ours follows it. So it only says that it is going, and the server waits to see. */
@@ -23,12 +24,15 @@ export function startAlerts(here) {
   const earlier = endings().map(endingKey);
   let isFirstLook = true;
   follow(here);
+  followUnread();
+  unreadChats.subscribe(() => lists.set(lists.value));
   const stop = lists.subscribe(() => {
     if (!lists.value) return;
     const [games, invites] = [activeGames(), tablesWhere("invited")];
     if (isFirstLook) earlier.push(...games.map(gameKey), ...invites.map(({ id }) => id));
     isFirstLook = false;
-    if (!endings().length && ![...games, ...invites, ...tablesWhere("accepted")].some(({ id }) => id !== here || document.hidden)) return;
+    const elsewhere = [...games, ...invites, ...tablesWhere("accepted")].some(({ id }) => id !== here || document.hidden);
+    if (!elsewhere && !endings().length && !unreadChats.value.length) return;
     stop();
     import("./dock.js").then(({ openDock }) => openDock(here, earlier), reloadForScript).catch(complain);
   });

@@ -1,4 +1,4 @@
-// What waits for the player, in words: turns, invites, endings, and the tables that they sit at.
+// What waits for the player, in words: turns, invites, endings, unread chats, and the tables that they sit at.
 
 import { isShort } from "../game/clock.js";
 import { session } from "../lib/api.js";
@@ -6,6 +6,7 @@ import { list, t } from "../lib/language.js";
 import { Store } from "../lib/store.js";
 import { duration, seatNames, shownName } from "../lib/words.js";
 import { endingKey, endings } from "./endings.js";
+import { chatId, unreadChats } from "./unread.js";
 import { activeGames, gameKey, hasOtherPeople, isYours, tablesWhere, unopened } from "./waiting.js";
 
 /**
@@ -17,6 +18,7 @@ import { activeGames, gameKey, hasOtherPeople, isYours, tablesWhere, unopened } 
  * @property {boolean} [quiet] It is counted, but gets no card.
  * @property {Api.Game} [game]
  * @property {Api.Invite} [invite]
+ * @property {Api.UnreadChat} [chat]
  * @property {import("./endings.js").Note} [ending]
  */
 
@@ -73,6 +75,15 @@ function endingText(ending) {
   return ending.tournament ? t("Tournament {game} with {names} has ended.", values) : t("{game} with {names} has ended.", values);
 }
 
+/** It gets no card, since the dock takes its room from the board. @param {Api.UnreadChat} chat @returns {Matter} */
+function aboutChat(chat) {
+  const name = shownName(chat.user);
+  const text = chat.game
+    ? t("{name} wrote to you in {game}.", { name, game: gameName({ kind: chat.kind ?? "" }) })
+    : t("{name} wrote in the chat of {tournament}.", { name, tournament: chat.name });
+  return { key: `${chatId(chat)} chat`, text, quiet: true, chat };
+}
+
 /** Short clocks come first. @param {string | undefined} here The game or the table on this page. */
 export function findWaiting(here) {
   /** What a hidden tab shows is not seen, so it counts too. @param {{ id: string }} item */
@@ -84,6 +95,7 @@ export function findWaiting(here) {
     ...activeGames().filter(unseen).filter(calls).map(aboutGame),
     ...tablesWhere("invited").filter(unseen).map(aboutInvite),
     ...endings().map((ending) => ({ key: endingKey(ending), text: endingText(ending), ending })),
+    ...unreadChats.value.map(aboutChat),
   ];
   const tables = tablesWhere("accepted").filter(({ id }) => id !== here);
   return {

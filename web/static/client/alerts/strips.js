@@ -8,12 +8,22 @@ import { accept, enter } from "../lib/tables.js";
 import { Button } from "../ui/controls.js";
 import { h } from "../ui/h.js";
 import { gameName } from "./matters.js";
+import { showChat } from "./unread.js";
 import { isYours, leaveTable } from "./waiting.js";
 
 /** @import { Matter } from "./matters.js" */
 
+/** @param {Api.UnreadChat} chat */
+function goToChat({ game, tournament }) {
+  const path = game ? `/games/${game}` : `/tournaments/${tournament}`;
+  if (path !== location.pathname) return go(`${path}#chat`);
+  document.querySelector("dialog")?.close();
+  showChat();
+}
+
 /** @param {Matter} matter */
-function controlsOf({ game, invite, ending }) {
+function controlsOf({ game, invite, ending, chat }) {
+  if (chat) return h(Button, { look: ".small", action: () => goToChat(chat) }, tc("go to a chat", "Read"));
   if (invite) {
     return [
       h(Button, { look: ".small.primary", action: async () => enter(await accept(invite)) }, t("Accept")),

@@ -4,7 +4,8 @@ export const ENABLED = 'button:not(:disabled, [aria-disabled="true"])';
 
 /** Presses the button in #board whose `aria-keyshortcuts` has the key. @param {KeyboardEvent} event */
 export function pressShortcut(event) {
-  const typing = event.target instanceof Element && event.target.closest("input:not([type=range]), textarea, select");
+  // Anywhere in the chat counts, since a player who has just pressed a phrase may start to type.
+  const typing = event.target instanceof Element && event.target.closest("input:not([type=range]), textarea, select, #chat");
   if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
   const buttons = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("#board button[aria-keyshortcuts]"));
   const matches = [...buttons].filter((node) => node.getAttribute("aria-keyshortcuts")?.toLowerCase().split(" ").includes(event.key?.toLowerCase()));

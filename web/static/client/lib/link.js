@@ -1,4 +1,4 @@
-// The page's one link to the server. It watches games, makes moves and hears notices.
+// The page's one link to the server. It watches games, makes moves, follows a chat and hears notices.
 
 import { persist, session, sleep } from "./api.js";
 import { showConnection } from "./messages.js";
@@ -18,7 +18,13 @@ let hearing = false;
 
 /** Follows a game to its last entry. A page has at most one watcher for each game. @param {Watcher} watcher */
 export function watch(watcher) {
-  subscribe((transport) => watcher.finished() || transport.watch(watcher));
+  subscribe((transport) => transport.watch(watcher));
+}
+
+/** Follows a chat until its signal aborts. A game's chat needs that game to be watched too. @param {ChatListener} chat */
+export function followChat(chat) {
+  // It goes first, so that a new socket asks for a game and its chat in one request.
+  subscribe((transport) => chat.signal.aborted || transport.followChat(chat), { first: true });
 }
 
 /**
@@ -55,13 +61,17 @@ const everyListener = {
     for (const listener of listeners) listener.onOpen();
   },
   onNotice(notice) {
-    for (const listener of listeners) listener.onNotice(notice);
+    for (const listener of listeners) {
+      if (notice.type === "chat") listener.onChat?.(notice);
+      else listener.onNotice(notice);
+    }
   },
 };
 
 /** @param {(transport: Transport) => void} subscription */
-function subscribe(subscription) {
-  subscriptions.push(subscription);
+function subscribe(subscription, { first = false } = {}) {
+  if (first) subscriptions.unshift(subscription);
+  else subscriptions.push(subscription);
   if (subscriptions.length === 1) stayConnected();
   else if (transport) subscription(transport);
 }

@@ -1,6 +1,7 @@
 // One connection to /api/v1/socket, from its opening to its loss.
 
 import { ApiError, persist, serverNow, session } from "./api.js";
+import { complain } from "./messages.js";
 import { watchRefused } from "./resuming.js";
 
 /** @import { Resuming } from "./resuming.js" */
@@ -27,6 +28,10 @@ export class Socket {
   #lastId = 0;
   /** @type {Map<string, { watcher: Watcher, entries: Api.Entry[] }>} */
   #watches = new Map();
+  /** What asks for each game's watch again, by id. @type {Map<string, () => void>} */
+  #rewatch = new Map();
+  /** By the id of the game or the tournament. @type {Map<string, ChatListener>} */
+  #chats = new Map();
   /** @type {NoticeListener | null} */
   #listener = null;
   #watchdog = 0;
@@ -70,18 +75,30 @@ export class Socket {
     const { signal } = this.#life;
     let first = true;
     const attempt = async () => {
-      if (signal.aborted || watcher.finished()) return;
+      const chat = this.#chats.get(watcher.id);
+      if (signal.aborted || (watcher.finished() && !chat)) return;
       if (document.hidden) return this.#watches.delete(watcher.id) && this.#askAsUser({ type: "unwatch", game: watcher.id });
       this.#watches.set(watcher.id, { watcher, entries: [] });
       const after = watcher.after();
-      const { game } = await this.#askAsUser({ type: "watch", game: watcher.id, after });
+      const { game } = await this.#askAsUser({ type: "watch", game: watcher.id, after, chat_after: chat?.after() });
       if (first) watcher.onResume?.(after);
       first = false;
       watcher.onNews([], game);
     };
     const adjust = () => persist(attempt).catch((error) => watchRefused(watcher, error));
     document.addEventListener("visibilitychange", adjust, { signal });
+    this.#rewatch.set(watcher.id, adjust);
     adjust();
+  }
+
+  /** @param {ChatListener} chat */
+  followChat(chat) {
+    const { subject, id } = chat;
+    this.#chats.set(id, chat);
+    // A watch replaces the one before it, so a game's chat is asked for together with its log.
+    if (subject === "game") return this.#rewatch.get(id)?.();
+    const attempt = async () => this.#life.signal.aborted || this.#askAsUser({ type: "watch", tournament: id, chat_after: chat.after() });
+    persist(attempt).catch(complain);
   }
 
   /** @param {Watcher} watcher @param {Api.Move} body */
@@ -107,7 +124,7 @@ export class Socket {
 
   async #hello() {
     const token = session.token();
-    await this.#ask({ type: "hello", token });
+    await this.#ask({ type: "hello", token, chat: true });
     if (!token) return;
     const left = expiryOf(token) - serverNow();
     const renew = async () => {
@@ -157,6 +174,11 @@ export class Socket {
     }
     this.#resetWatchdog();
     if (message.type === "notice") this.#listener?.onNotice(message.notice);
+    if (message.type === "chat" || message.type === "chat_removed") {
+      const chat = this.#chats.get(message.game_id ?? message.tournament_id ?? "");
+      if (message.type === "chat") chat?.onMessage(message.message);
+      else chat?.onRemoved(message.seq);
+    }
     if (message.type !== "entry") return;
     // The newest entry brings the game. Waiting for it draws a long log once, and not once for each entry.
     const watch = this.#watches.get(message.game_id);

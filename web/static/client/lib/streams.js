@@ -10,6 +10,9 @@ import { watchRefused } from "./resuming.js";
 
 // The server sends a comment every 15 s, so a longer silence means that the connection is lost.
 const SILENCE_MS = 35_000;
+const CHAT_POLL_MS = 3000;
+/** Only a read of the whole chat shows what has been removed from it, so one poll in this many is that. */
+const POLLS_PER_REFRESH = 5;
 
 /** @param {Watcher} watcher */
 const refetch = async (watcher) => watcher.onNews([], await persist(() => get(`/games/${watcher.id}`)));
@@ -47,9 +50,17 @@ export class Streams {
     return entry.seq;
   }
 
+  /** No stream carries a chat, so it is polled while the tab is shown. @param {ChatListener} chat */
+  async followChat(chat) {
+    for (let polls = 1; !this.#life.signal.aborted && !chat.signal.aborted; polls += 1) {
+      if (!document.hidden) await (polls % POLLS_PER_REFRESH ? chat.readNew() : chat.refresh());
+      await sleep(CHAT_POLL_MS);
+    }
+  }
+
   /** @param {NoticeListener} listener */
   hear({ onOpen, onNotice }) {
-    this.#follow({ path: () => "/me/stream", onOpen, onMessages: (/** @type {Api.Notice[]} */ notices) => notices.forEach(onNotice) });
+    this.#follow({ path: () => "/me/stream?chat=true", onOpen, onMessages: (/** @type {Api.Notice[]} */ notices) => notices.forEach(onNotice) });
   }
 
   close() {

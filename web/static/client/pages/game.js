@@ -1,4 +1,4 @@
-import { lists, nextGame, share } from "../alerts/waiting.js";
+import { hasOtherPeople, lists, nextGame, share } from "../alerts/waiting.js";
 import { BoardView } from "../game/board.js";
 import { loadBoard } from "../game/boards.js";
 import { isShort, warnIfLow } from "../game/clock.js";
@@ -20,7 +20,8 @@ import { noteFirstSight } from "../lib/notes.js";
 import { present } from "../lib/present.js";
 import { chime } from "../lib/sound.js";
 import { Store } from "../lib/store.js";
-import { seatNames, seenBy } from "../lib/words.js";
+import { seatNames, seenBy, shownName } from "../lib/words.js";
+import { useChat } from "../ui/chat-loader.js";
 import { Button } from "../ui/controls.js";
 import { confirmThen } from "../ui/dialogs.js";
 import { h } from "../ui/h.js";
@@ -117,6 +118,7 @@ export default function GamePage(props) {
   const { rules, live, taps, seenSeq, scratch, framed } = props;
   const { game, story } = live;
   const { board, names, moments } = story;
+  const chat = useChat({ subject: "game", id: game.id }, game.you !== null && hasOtherPeople(game));
   const hint = useHint(live, scratch);
   const [position, seek] = useState(/** @type {Position | null} */ (null));
   const ending = useModule(() => import("../game/after/index.js"), game.status === "finished");
@@ -150,10 +152,12 @@ export default function GamePage(props) {
     },
   };
 
+  const nameAtTable = (/** @type {Api.User} */ speaker) => names[game.seats.findIndex(({ user }) => user?.id === speaker.id)] ?? shownName(speaker);
   const resign = () => confirmThen(t("Resign this game?"), t("You will place below everybody who is still in it."), t("Resign"), () => live.resign());
   const hints = !game.ranked && !game.tournament && rules.bot_levels.includes("expert");
   const farBehind = game.you && !playing && !live.over && moments.length - at > WORTH_SKIPPING;
   const controls = [
+    chat && h(chat.Button, { conversation: chat.conversation }),
     playing && hints && h(Button, { look: ".small", action: live.actions.length > 0 && hint.ask }, t("Hint")),
     playing && h(Button, { look: ".small.subtle", action: resign }, t("Resign")),
     farBehind && h(Button, { look: ".small", action: () => live.skipAhead() }, t("Skip ahead")),
@@ -172,6 +176,8 @@ export default function GamePage(props) {
       h(
         "div.stack",
         null,
+        after && h(after.Result, ended),
+        chat && h(chat.Panel, { conversation: chat.conversation, naming: () => nameAtTable }),
         after && h(after.Panels, { ...ended, celebrate: live.youWon && seenSeq < game.seq }),
         h(Moves, { live, at }),
         h(Rules, { game, rules, board }),

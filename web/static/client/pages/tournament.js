@@ -9,10 +9,12 @@ import { Heading, Share, Terms } from "../tournament/about.js";
 import { Entry, Join } from "../tournament/entry.js";
 import { Fairness } from "../tournament/fairness.js";
 import { Follower } from "../tournament/follower.js";
+import { isViewer, namingOf } from "../tournament/names.js";
 import { Organiser } from "../tournament/organiser.js";
 import { Pairings } from "../tournament/pairings.js";
 import { Podium } from "../tournament/podium.js";
 import { Players, Standings } from "../tournament/standings.js";
+import { useChat } from "../ui/chat-loader.js";
 import { h } from "../ui/h.js";
 import { useStore, useTitle } from "../ui/hooks.js";
 
@@ -45,8 +47,10 @@ export async function load({ id }) {
 export default function TournamentPage({ follower, kinds, board }) {
   const view = useStore(follower);
   const { tournament } = view;
-  const { name, format, players, round, status, you } = tournament;
+  const { id, name, format, organiser, players, round, status, you } = tournament;
   useTitle(name);
+  const chat = useChat({ subject: "tournament", id }, you !== null || isViewer(organiser));
+  const naming = (/** @type {Api.User[]} */ speakers) => namingOf([organiser, ...view.standings.rows.map(({ user }) => user), ...speakers]);
   const broad = format === "round_robin" && round > 0 && players > NARROW_CROSSTABLE;
   // News can move any control here: a longer list pushes down all that follows it.
   return h(
@@ -61,7 +65,13 @@ export default function TournamentPage({ follower, kinds, board }) {
       h(Organiser, { follower }),
     ),
     h("div.list", null, h(round ? Standings : Players, { follower })),
-    h("div.stack.rest", null, round > 0 && h(Pairings, { follower }), h(Share, { tournament })),
+    h(
+      "div.stack.rest",
+      null,
+      round > 0 && h(Pairings, { follower }),
+      h(Share, { tournament }),
+      chat && h(chat.Panel, { conversation: chat.conversation, naming }),
+    ),
     h("div.columns.about", null, h(Terms, { tournament, board }), h(Fairness, { tournament, board })),
   );
 }

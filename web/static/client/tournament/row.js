@@ -1,5 +1,6 @@
 // A tournament in a list. The home page loads this file, so it imports nothing else of a tournament's.
 
+import { UnreadMark } from "../alerts/unread.js";
 import { t, tc, tn } from "../lib/language.js";
 import { dayAndTime } from "../lib/words.js";
 import { h } from "../ui/h.js";
@@ -31,6 +32,7 @@ export function TournamentRow({ tournament, kinds }) {
       "a.row.grow",
       { href: `/tournaments/${id}` },
       h("span.grow", null, h("b.name", null, name), h("small", null, facts.filter(Boolean).join(" · "))),
+      h(UnreadMark, { id }),
       h("span.tag", { class: { lit: you?.game } }, stage(tournament)),
     ),
   );

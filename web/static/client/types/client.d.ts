@@ -36,11 +36,29 @@ interface NoticeListener {
   /** Notices have started, or started again. Any before now may have been missed, so read what matters afresh. */
   onOpen(): void;
   onNotice(notice: Api.Notice): void;
+  /** A chat has become unread. That changes no game or table, so `onNotice` is not told. */
+  onChat?(notice: Api.Notice): void;
+}
+/** Whose chat it is. */
+type ChatPlace = { subject: "game" | "tournament"; id: string };
+/** What follows one chat. A socket pushes to it, and streams have it read. */
+interface ChatListener extends ChatPlace {
+  signal: AbortSignal;
+  /** The `seq` up to which it has every message, or 0. */
+  after(): number;
+  /** It must ignore a message that it has. */
+  onMessage(message: Api.ChatMessage): void;
+  onRemoved(seq: number): void;
+  /** Reads what follows `after()`. */
+  readNew(): Promise<void>;
+  /** Reads all of it afresh. */
+  refresh(): Promise<void>;
 }
 /** The socket, or the streams that stand in for it. */
 interface Transport {
   watch(watcher: Watcher): void;
   move(watcher: Watcher, body: Api.Move): Promise<number>;
+  followChat(chat: ChatListener): void;
   hear(listener: NoticeListener): void;
   close(): void;
 }

@@ -46,6 +46,10 @@ declare namespace Api {
   type RecordedPairing = Schemas["RecordedPairing"];
   type TournamentRecord = Schemas["TournamentRecord"] & { tournament: { fairness: { secret: string } } };
 
+  type ChatMessage = Schemas["ChatMessage"];
+  type ChatState = Schemas["ChatState"];
+  type UnreadChat = Schemas["UnreadChat"];
+
   type Standing = Schemas["Row"];
   type RatingChange = Schemas["RatingChange"];
   type RatingPoint = Schemas["RatingPoint"];
@@ -57,7 +61,7 @@ declare namespace Api {
   type Move = { action: Action; move: number };
   /** On the socket, `game` answers a watch and `seq` a move. */
   type Reply = { id: number } & (Required<Schemas["OkMessage"]> | Schemas["ErrorMessage"]);
-  type Push = Schemas["EntryMessage"] | Schemas["NoticeMessage"];
+  type Push = Schemas["EntryMessage"] | Schemas["NoticeMessage"] | Schemas["ChatPush"] | Schemas["ChatRemovedPush"];
 
   /** Answers of which the client knows more than the schema says. */
   type Narrowed = { "GET /rules": Page<Rules>; "GET /games": Page<OwnGame>; "GET /tournaments/{id}/record": TournamentRecord };

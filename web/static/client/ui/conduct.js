@@ -12,7 +12,7 @@ import { h } from "./h.js";
 import { useStore } from "./hooks.js";
 
 /** The ids of those whom this user has blocked. */
-const blocked = new Store(/** @type {string[]} */ ([]));
+export const blocked = new Store(/** @type {string[]} */ ([]));
 let askedForBlocks = false;
 
 // If this fails, Block stays on offer, and blocking twice does no harm.
@@ -38,12 +38,14 @@ function block(user) {
   });
 }
 
-/** @param {Api.User} user @param {string} [game] */
-function report(user, game) {
+/** @typedef {{ game?: string, tournament?: string, chat?: boolean }} Where With `chat`, the report is about what was written there. */
+
+/** @param {Api.User} user @param {Where} where */
+function report(user, where) {
   openDialog(t("Report {name}", { name: shownName(user) }), (close) => {
     /** @param {Fields} fields */
     async function submit(fields) {
-      await post("/reports", { ...fields, username: user.username, game });
+      await post("/reports", { ...fields, username: user.username, ...where });
       close();
       toast(t("The staff have your report."));
     }
@@ -51,6 +53,7 @@ function report(user, game) {
       Form,
       { submit },
       h(Field, { label: t("What happened?") }, h("textarea", { name: "reason", rows: 4, required: true, maxlength: 2000 })),
+      where.chat && h("p.quiet", null, t("The staff get a copy of this chat.")),
       h("div.row", null, h(Button, { action: close }, t("Cancel")), h("button.primary", null, t("Report"))),
     );
   });
@@ -59,15 +62,15 @@ function report(user, game) {
 /** Not a bot, a deleted player or oneself, and not for a visitor who is signed out. @param {Api.User | null} user @returns {user is Api.User} */
 export const canReport = (user) => Boolean(user && !user.deleted && session.user() && session.user()?.id !== user.id);
 
-/** @param {{ user: Api.User, game?: string }} props */
-export function Conduct({ user, game }) {
+/** @param {{ user: Api.User } & Where} props */
+export function Conduct({ user, ...where }) {
   const isBlocked = useStore(blocked).includes(user.id);
   if (!askedForBlocks) loadBlocks();
   askedForBlocks = true;
   return h(
     "span.row",
     null,
-    h(Button, { look: ".small", action: () => report(user, game) }, t("Report")),
+    h(Button, { look: ".small", action: () => report(user, where) }, t("Report")),
     h(Button, { look: ".small", action: () => (isBlocked ? unblock(user) : block(user)) }, isBlocked ? t("Unblock") : t("Block")),
     isBlocked && h("span.tag", null, t("Blocked")),
   );

@@ -2,6 +2,7 @@
 
 import { t } from "../../lib/language.js";
 import { toast } from "../../lib/messages.js";
+import { site } from "../../lib/site.js";
 import { ordinal, seatNames } from "../../lib/words.js";
 import { Button } from "../../ui/controls.js";
 import { openDialog } from "../../ui/dialogs.js";
@@ -32,7 +33,9 @@ export function confetti() {
 export async function shareResult(game, board, title) {
   const names = seatNames(game.seats);
   const lines = placings(game).map((placing) => `${MEDALS[placing.rank - 1] ?? ordinal(placing.rank)} ${tellPlacing(placing, names, board)}`);
-  const text = [t("{game} at Parlour", { game: title }), ...lines, game.public ? `${location.origin}/games/${game.id}` : location.origin].join("\n");
+  const text = [t("{game} at {site}", { game: title, site: site.name }), ...lines, game.public ? `${location.origin}/games/${game.id}` : location.origin].join(
+    "\n",
+  );
   try {
     if (navigator.share) return await navigator.share({ text });
     await navigator.clipboard.writeText(text);

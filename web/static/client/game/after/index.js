@@ -12,10 +12,9 @@ import { useLayoutEffect } from "../../vendor/hooks.js";
 import { Analysis, choicesOf, linkTo } from "./analysis.js";
 import { confetti } from "./cheer.js";
 import { Fairness } from "./fairness.js";
-import { Result } from "./result.js";
 
 export { shareResult } from "./cheer.js";
-export { outcomeOf } from "./result.js";
+export { outcomeOf, Result } from "./result.js";
 
 /** @import { Story } from "../story.js" */
 /** @typedef {{ at: number, mistake?: { seat: number, decision: Api.Decision } }} Position */
@@ -60,8 +59,8 @@ function jump(seek, to) {
 export const Review = ({ game, story, seek }) =>
   h(Drawn, { tag: "div.stack.review", content: () => story.board.review(story.moments, game, story.names, (at) => jump(seek, { at })) });
 
-/** @param {{ game: Api.Game, story: Story, ratings: Api.RatingChange[], celebrate: boolean, seek(position: Position): void }} props */
-export function Panels({ game, story, ratings, celebrate, seek }) {
+/** @param {{ game: Api.Game, story: Story, celebrate: boolean, seek(position: Position): void }} props */
+export function Panels({ game, story, celebrate, seek }) {
   const { data: analysis, error } = useLoad(() => get(`/games/${game.id}/analysis`));
   useLayoutEffect(() => void (celebrate && confetti()), []);
 
@@ -81,7 +80,6 @@ export function Panels({ game, story, ratings, celebrate, seek }) {
 
   const waiting = !error || (error instanceof ApiError && error.temporary);
   return [
-    h(Result, { game, story, ratings }),
     h(
       Panel,
       { title: t("Luck and skill") },
