@@ -85,6 +85,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Presence",
+            fields=[
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="presence",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("seen_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Friendship",
             fields=[
                 (
@@ -97,6 +113,12 @@ class Migration(migrations.Migration):
                 (
                     "declined",
                     models.BooleanField(default=False, help_text="`user` is not told of this."),
+                ),
+                (
+                    "withdrawn",
+                    models.BooleanField(
+                        default=False, help_text="Kept only to remember a refusal."
+                    ),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (

@@ -273,6 +273,7 @@ class Friendship(models.Model):
     other = models.ForeignKey(User, models.CASCADE, related_name="+")
     mutual = models.BooleanField(default=False)
     declined = models.BooleanField(default=False, help_text="`user` is not told of this.")
+    withdrawn = models.BooleanField(default=False, help_text="Kept only to remember a refusal.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -280,6 +281,16 @@ class Friendship(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user_id} asked {self.other_id}"
+
+
+class Presence(models.Model):
+    """When a user who has friends was last seen with a socket or a stream open."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="presence")
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Presence of {self.user_id}"
 
 
 class JoinLink(models.Model):

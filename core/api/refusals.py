@@ -12,6 +12,10 @@ AT_THE_CAP = {
     "pending invites": translatable("You have {cap} pending invites, which is the limit."),
     "unused commitments": translatable("You have {cap} unused commitments, which is the limit."),
     "blocks": translatable("You have {cap} blocks, which is the limit."),
+    "friends": translatable("You have {cap} friends, which is the limit."),
+    "friend requests": translatable(
+        "You have {cap} unanswered friend requests, which is the limit."
+    ),
     "open reports": translatable("You have {cap} open reports, which is the limit."),
     "push subscriptions": translatable("You have {cap} push subscriptions, which is the limit."),
     "personal tokens": translatable("You have {cap} personal tokens, which is the limit."),
