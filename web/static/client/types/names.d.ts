@@ -6,7 +6,7 @@ declare namespace Api {
   type User = Schemas["User"];
   type Me = Schemas["Me"];
   type Tokens = Schemas["Tokens"];
-  type SignInWay = "guest" | "resume" | "login" | "register" | "google";
+  type SignInWay = "guest" | "resume" | "login" | "register" | "google" | "oidc";
   /** A proxy's error has none of the fields. */
   type Problem = Partial<Schemas["Problem"]>;
   type Page<Item> = { results: Item[]; next: string | null };
