@@ -6,10 +6,12 @@ import { useLayoutEffect } from "../vendor/hooks.js";
 
 const SCRIPT = "https://accounts.google.com/gsi/client";
 
-/** Asks Google for an authorization code, in a popup. @param {{ clientId: string, onCode(code: string): Promise<unknown> }} props */
-export function GoogleButton({ clientId, onCode }) {
+/** Asks Google for an authorization code, in a popup. @param {{ provider: Api.Schemas["Provider"], onCode(code: string): Promise<unknown>, children: Content }} props */
+export function GoogleButton({ provider: { client_id, scope }, onCode, children }) {
   // Loaded ahead, because a browser allows a popup only straight after a click.
-  useLayoutEffect(() => document.head.append(Object.assign(document.createElement("script"), { src: SCRIPT })), []);
+  useLayoutEffect(() => {
+    if (!document.querySelector(`script[src="${SCRIPT}"]`)) document.head.append(Object.assign(document.createElement("script"), { src: SCRIPT }));
+  }, []);
 
   /** Whoever closed the popup knows that they did. @param {{ type: string }} failure */
   const popupFailed = ({ type }) => type !== "popup_closed" && complain(new Error(t("Google's window did not open. Allow popups for this site.")));
@@ -18,9 +20,7 @@ export function GoogleButton({ clientId, onCode }) {
   function ask() {
     if (!window.isSecureContext) throw new Error(t("Google's sign-in needs an https:// address, or localhost."));
     if (!window.google) throw new Error(t("Google's sign-in has not loaded."));
-    window.google.accounts.oauth2
-      .initCodeClient({ client_id: clientId, scope: "openid email profile", ux_mode: "popup", callback, error_callback: popupFailed })
-      .requestCode();
+    window.google.accounts.oauth2.initCodeClient({ client_id, scope, ux_mode: "popup", callback, error_callback: popupFailed }).requestCode();
   }
-  return h(Button, { action: ask }, t("Sign in with Google"));
+  return h(Button, { action: ask }, children);
 }

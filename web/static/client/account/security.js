@@ -17,14 +17,20 @@ export function ChangePassword({ me, onChanged }) {
     await post("/me/password", fields);
     form.reset();
     onChanged();
-    toast(t("Your password is changed, and other devices are signed out."));
+    toast(me.has_password ? t("Your password is changed, and other devices are signed out.") : t("Your password is set, and other devices are signed out."));
     await keepPush({ dropped: true });
     if (!me.has_password) await readAccount();
   }
   return h(
     Panel,
-    { title: t("Change your password") },
-    h(Form, { submit }, me.has_password && h(PasswordField, { label: t("Current password") }), h(NewPasswordField, {}), h("button", null, t("Change"))),
+    { title: me.has_password ? t("Change your password") : t("Set a password") },
+    h(
+      Form,
+      { submit },
+      me.has_password && h(PasswordField, { label: t("Current password") }),
+      h(NewPasswordField, {}),
+      h("button", null, me.has_password ? t("Change") : t("Save")),
+    ),
   );
 }
 

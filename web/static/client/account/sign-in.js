@@ -11,8 +11,9 @@ import { openDialog } from "../ui/dialogs.js";
 import { Field, Form } from "../ui/forms.js";
 import { h } from "../ui/h.js";
 import { PasswordField, UsernameField } from "./fields.js";
-import { GoogleButton } from "./google.js";
-import { GOOGLE_CLIENT_ID, SENDS_MAIL } from "./server.js";
+import { forgetJoinCode, joinCode } from "./join-code.js";
+import { ProviderButtons } from "./providers.js";
+import { SENDS_MAIL } from "./server.js";
 
 /** Signs in, so that the next page is in the account's language. @param {Api.SignInWay} how @param {object} body */
 async function enter(how, body) {
@@ -21,6 +22,20 @@ async function enter(how, body) {
   const me = await get("/me").catch(() => null);
   if (me?.language) speakNext(me.language);
 }
+
+/** A first sign-in makes the account, and so may need the join link. @param {Api.Schemas["Provider"]["id"]} provider @param {import("./oidc.js").Proof} proof */
+export async function enterBy(provider, proof) {
+  await enter(provider, { ...proof, join_code: joinCode() });
+  forgetJoinCode();
+}
+
+/** @param {{ onSignedIn(): unknown, joining?: boolean }} props */
+export const ProviderSignIn = ({ onSignedIn, joining }) =>
+  h(ProviderButtons, {
+    purpose: "sign-in",
+    label: (provider) => (joining ? t("Join with {provider}", { provider }) : t("Sign in with {provider}", { provider })),
+    onGoogle: (code) => enterBy("google", { code }).then(onSignedIn),
+  });
 
 export async function leave(everywhere = false) {
   await stopPush();
@@ -43,7 +58,7 @@ export function SignInForm({ onSignedIn, username }) {
     session.user()?.guest && h("p.quiet", null, t("Signing in leaves your games as a guest behind.")),
     h(Form, { submit }, h(UsernameField, { username }), h(PasswordField, {}), h("button.primary", null, t("Sign in"))),
     h(Button, { look: ".small", action: askForReset }, t("Forgot your password?")),
-    GOOGLE_CLIENT_ID && h(GoogleButton, { clientId: GOOGLE_CLIENT_ID, onCode: (code) => enter("google", { code }).then(onSignedIn) }),
+    h(ProviderSignIn, { onSignedIn }),
   ];
 }
 

@@ -1,5 +1,5 @@
 // SHA-256 (FIPS 180-4) and its HMAC (RFC 2104). Browsers keep `crypto.subtle` from pages on plain HTTP.
-// It only ever hashes what is already public, so it need not run in constant time.
+// It hashes only what is already public, or a sign-in's verifier just once, so it need not run in constant time.
 
 const BLOCK = 64;
 

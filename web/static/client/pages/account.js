@@ -3,19 +3,21 @@
 import { Blocks } from "../account/blocks.js";
 import { ChatChoice } from "../account/chat.js";
 import { YourData } from "../account/data.js";
-import { Identities } from "../account/identities.js";
+import { Identities, link, readIdentities } from "../account/identities.js";
 import { InvitesChoice } from "../account/invites.js";
 import { forgetJoinCode, joinCode, takeJoinCode } from "../account/join-code.js";
 import { checkJoinLink, JoinAsGuest } from "../account/joining.js";
+import { takeAnswer } from "../account/oidc.js";
 import { Profile } from "../account/profile.js";
 import { checkResetLink, Reset } from "../account/reset.js";
 import { ChangeEmail, ChangePassword } from "../account/security.js";
-import { SignInForm } from "../account/sign-in.js";
+import { enterBy, ProviderSignIn, SignInForm } from "../account/sign-in.js";
 import { SignUp } from "../account/sign-up.js";
 import { account, readAccount } from "../account/state.js";
 import { confirmAddress, Notifications } from "../away/settings.js";
 import { everything, get } from "../lib/api.js";
 import { t } from "../lib/language.js";
+import { complain } from "../lib/messages.js";
 import { go, reload } from "../lib/navigation.js";
 import { whySignedOut } from "../lib/session-user.js";
 import { site } from "../lib/site.js";
@@ -25,6 +27,8 @@ import { h } from "../ui/h.js";
 import { useStore, useTitle } from "../ui/hooks.js";
 import { useState } from "../vendor/hooks.js";
 
+// First, because it puts back the address that the rest reads.
+let fromProvider = takeAnswer();
 const query = new URLSearchParams(location.search);
 /** A letter's link has its token after the #, which keeps it out of every log. */
 const linked = new URLSearchParams(location.hash.slice(1));
@@ -39,16 +43,28 @@ function nextPage() {
 }
 const goOn = () => go(nextPage() ?? "/");
 
+/** Acts on the provider's answer. Its code works once, so this does nothing if loading is tried again. */
+async function finishVisit() {
+  const answer = fromProvider;
+  if (!answer) return;
+  fromProvider = null;
+  if (!answer.purpose) throw answer.error;
+  if (answer.purpose === "link") return link("oidc", answer.proof);
+  await enterBy("oidc", answer.proof);
+  await (linked.has("confirm") ? readAccount() : goOn());
+}
+
 export async function load() {
   const [resetToken, confirmToken] = [linked.get("token"), linked.get("confirm")];
   if (resetToken) return { reset: await checkResetLink(resetToken) };
   await readAccount();
+  await finishVisit().catch(complain);
   const me = account.value;
   if (confirmToken && (!me || (me.guest && !me.email))) return { confirming: true };
   if (confirmToken) await confirmAddress(confirmToken);
   if (!me) return { linkRefusal: joinCode() ? await checkJoinLink() : null };
   forgetJoinCode();
-  const [choices, blocked] = await Promise.all([get("/me/notifications"), everything("/blocks")]);
+  const [choices, blocked] = await Promise.all([get("/me/notifications"), everything("/blocks"), readIdentities()]);
   return { settings: { choices, blocked } };
 }
 
@@ -73,7 +89,10 @@ function Visitor({ linkRefusal }) {
   // Signing up forgets the code, which must not change the page while the next one loads.
   const [invited] = useState(Boolean(joinCode()) && !linkRefusal);
   const [signIn, signUp] = [h(SignIn, { notice: whySignedOut() }), h(SignUp, { guest: false, onDone: goOn })];
-  if (invited) return [h("h1", null, t("Join {site}", { site: site.name })), h("div.columns", null, signUp, h(JoinAsGuest, { onDone: goOn }), signIn)];
+  const byProvider =
+    site.providers.length > 0 && h(Panel, { title: t("Use an account that you have") }, h(ProviderSignIn, { joining: true, onSignedIn: goOn }));
+  if (invited)
+    return [h("h1", null, t("Join {site}", { site: site.name })), h("div.columns", null, byProvider, signUp, h(JoinAsGuest, { onDone: goOn }), signIn)];
   if (!site.members_only) return [h("h1", null, t("Welcome")), h("div.columns", null, signIn, signUp)];
   return h(
     "div.narrow.stack",
