@@ -10,11 +10,11 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils import timezone
 
-from accounts import lockouts, passwords, removal, tokens
-from accounts.models import Session, User
+from accounts import friends, lockouts, passwords, removal, tokens
+from accounts.models import Friendship, Presence, Session, User
 from accounts.serializers import PersonalTokenSerializer, present_me
-from accounts.signals import exporting
-from core.db.batches import columns
+from accounts.signals import exporting, user_blocked
+from core.db.batches import columns, one_by_one
 from core.jobs import registry
 from core.jobs.chores import Chore, deletion, listing_chores
 from core.jobs.registry import Backlog, Job
@@ -46,6 +46,11 @@ def remember_address(request: HttpRequest, user: User, **_: object) -> None:
     lockouts.remember_address(request, user)
 
 
+@receiver(user_blocked)
+def end_friendship(user: User, blocked: User, **_: object) -> None:
+    friends.part(user=user, blocked=blocked)
+
+
 @receiver(listing_chores)
 def chores(guest: timedelta = timedelta(0), **_: object) -> list[Chore]:
     now = timezone.now()
@@ -53,9 +58,11 @@ def chores(guest: timedelta = timedelta(0), **_: object) -> list[Chore]:
     dead = Session.objects.filter(expires_at__lte=now).exclude(
         user__kind=User.Kind.GUEST, expires_at__gt=now - guest + tokens.RefreshToken.lifetime
     )
+    gone = Presence.objects.filter(seen_at__lte=now - friends.ONLINE_FOR)
     return [
         deletion("Dead refresh tokens", dead, 1),
         deletion("Dead admin sessions", AdminSession.objects.filter(expire_date__lte=now), 1),
+        deletion("Times last seen online", gone, 1),
     ]
 
 
@@ -71,7 +78,24 @@ def export(user: User, **_: object) -> dict[str, Any]:
             Delivery.objects.filter(owner=user.pk), "channel", "created_at", "payload"
         ),
         "blocks": list(user.blocks.values_list("blocked__username", flat=True)),
+        "friends": (
+            {"username": other.username, "status": friends.Relation(other.relation).status}
+            for other in one_by_one(friends.list_for(user))
+        ),
+        # Those that the user refused. The export does not tell them who refused their own.
+        "friend_requests_declined": columns(
+            Friendship.objects.filter(other=user, declined=True), "user__username", "created_at"
+        ),
+        "last_seen_online": Presence.objects.filter(user=user)
+        .values_list("seen_at", flat=True)
+        .first(),
         "reports_made": columns(
-            user.reports_made.all(), "user__username", "reason", "game", "created_at", "status"
+            user.reports_made.all(),
+            "user__username",
+            "reason",
+            "game",
+            "tournament",
+            "created_at",
+            "status",
         ),
     }

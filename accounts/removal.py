@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from accounts import services, tokens
+from accounts import friends, services, tokens
 from accounts.models import Block, User
 from accounts.signals import user_removed, user_toggled
 from core.api.refusals import Conflict
@@ -60,11 +60,13 @@ def erase(*, user: User) -> None:
     _deactivate(user, "deleted")
     AccessAttempt.objects.filter(username=user.username_key).delete()
     Block.objects.filter(Q(user=user) | Q(blocked=user)).delete()
+    friends.forget(user)
     user.identities.all().delete()
     user.known_addresses.all().delete()
     Delivery.objects.filter(owner=user.pk).delete()
     user.username, user.display_name = f"deleted-{secrets.token_hex(6)}", "Deleted player"
     user.email, user.language, user.last_login, user.banned_until = "", None, None, None
+    user.chat, user.invites_from = User.Chat.ON, User.InvitesFrom.ANYONE
     user.is_staff = user.is_superuser = False
     user.set_unusable_password()
     user.save()

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 from rest_framework.exceptions import NotFound, ValidationError
 
-from accounts import blocks
+from accounts import blocks, friends
 from accounts import services as accounts
 from accounts.models import User
 from core.api.refusals import Conflict, require_room
@@ -97,6 +97,7 @@ def create(
                 raise Conflict(advice, "already_invited")
             return accept(invite_id=crossing.pk, user=host, nonce=nonce)
 
+    friends.require_open_to(host, to)
     require_room("pending invites", Invite.objects.waiting().filter(host=host))
     starting.require_room_for_a_game(host)
     secret = starting.take_secret(user=host, commitment=commitment)

@@ -61,7 +61,11 @@ class InviteViewSet(GenericViewSet[Invite]):
     @extend_schema(request=s.INVITE_OR_REMATCH, responses={201: s.InviteShape})
     @needs("play")
     @operation(
-        "create_invite", SITTING, SEATED, FINISHED, {409: ["kind_closed", "already_invited"]}
+        "create_invite",
+        SITTING,
+        SEATED,
+        FINISHED,
+        {403: ["friends_only"], 409: ["kind_closed", "already_invited"]},
     )
     def create(self, request: Request) -> Response:
         """Open a table. Seats go to the host, then `to`, then open seats, then bots.

@@ -72,8 +72,7 @@ def _by_rating(board: Board, limit: int, at: Position) -> list[tuple[int, Standi
     unchanged = board.standings.exclude(user__in=rerated).filter(_after("rating", at))
     # Not from `board.standings`, whose condition on the rating makes SQLite walk the whole board.
     changed = (
-        Standing.objects.filter(user__in=rerated, kind=board.kind, period=board.period_key)
-        .filter(listed=True)
+        board.listed.filter(user__in=rerated)
         .select_related("user")
         .annotate(earlier_rating=Subquery(earlier.values("rating_after")[:1]))
         .filter(_after("earlier_rating", at), earlier_rating__isnull=False)

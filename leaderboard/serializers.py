@@ -19,6 +19,11 @@ from leaderboard.models import MEASURES, Standing
 class BoardQuery(Serializer):
     by = Choice(MEASURES, default="rating")
     period = Choice(periods.NAMES, default=periods.ALL_TIME, help_text="Not for `rating`.")
+    among = Choice(
+        ["friends"],
+        required=False,
+        help_text="Only the caller and their friends, ranked among themselves. Needs a token.",
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if attrs["by"] == "rating" and attrs["period"] != periods.ALL_TIME:

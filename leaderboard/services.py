@@ -1,13 +1,14 @@
 """Reading the boards."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
+from accounts import friends
 from accounts.models import User
 from leaderboard import periods
 from leaderboard.models import Result, Standing, Tally
@@ -27,16 +28,29 @@ class Board:
     kind: str
     by: str = "rating"
     period_key: str = periods.ALL_TIME
+    players: frozenset[UUID] | None = None
+    """If given, the board has only these users, ranked among themselves."""
 
     @classmethod
     def current(cls, kind: str, by: str = "rating", period: str = periods.ALL_TIME) -> "Board":
         return cls(kind, by, periods.keys_at(timezone.now())[period])
 
+    def among_friends_of(self, user: User) -> "Board":
+        others = friends.friends_of(user).values_list("other", flat=True)
+        return replace(self, players=frozenset([user.pk, *others]))
+
+    @property
+    def listed(self) -> QuerySet[Standing]:
+        rows = Standing.objects.filter(kind=self.kind, period=self.period_key, listed=True)
+        if self.players is None:
+            return rows
+        # By key alone, or SQLite would walk the whole board's index to find these few.
+        return Standing.objects.filter(pk__in=rows.filter(user__in=self.players).values("pk"))
+
     @property
     def standings(self) -> QuerySet[Standing]:
         """Best first; among equals, whoever has been on the board longest."""
-        rows = Standing.objects.filter(kind=self.kind, period=self.period_key, listed=True)
-        rows = rows.filter(**{f"{self.by}__isnull": False})
+        rows = self.listed.filter(**{f"{self.by}__isnull": False})
         return rows.select_related("user").order_by(f"-{self.by}", "id")
 
     @property
@@ -49,6 +63,8 @@ class Board:
         if not standing:
             return None
         value = getattr(standing[0], self.by)
+        if self.players is not None:
+            return Row(1 + self.listed.filter(**{f"{self.by}__gt": value}).count(), user, value)
         tallies = Tally.objects.filter(kind=self.kind, period=self.period_key, measure=self.by)
         above = tallies.filter(value__gt=value).aggregate(players=Sum("count", default=0))
         return Row(1 + above["players"], user, value)

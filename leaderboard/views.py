@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.exceptions import NotAuthenticated, NotFound, ValidationError
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -31,23 +31,27 @@ class LeaderboardViewSet(GenericViewSet[Standing]):
 
     @extend_schema(parameters=[s.BoardQuery, *PAGING], responses=s.BoardShape)
     @needs("read")
-    @operation("get_leaderboard")
+    @operation("get_leaderboard", {401: ["not_authenticated"]})
     def board(self, request: Request, kind: str) -> Response:
         """The best players of a kind, by ranked games only. Ties share a rank: 1, 1, 3."""
         try:
             rules = registry.get(kind)
         except registry.UnknownGame as error:
             raise NotFound(str(error)) from None
-        board = Board.current(kind, **parse(s.BoardQuery, request.query_params))
+        query, user = parse(s.BoardQuery, request.query_params), user_if_any(request)
+        board = Board.current(kind, query["by"], query["period"])
         if board.by == "high_score" and not rules.high_scores:
             refusal = _("In {game} a higher score is not better.", game=name_of(kind))
             raise ValidationError({"by": refusal})
         pages, name = KeysetPagination(), f"{kind} by {board.by}"
+        if query.get("among"):
+            if user is None:
+                raise NotAuthenticated
+            board, name = board.among_friends_of(user), f"{name} among friends of {user.pk}"
         limit, position = pages.asked(request, name)
         rows, following = paging.read(board, limit, position and paging.Position(*position))
         if following:
             pages.link(request, name, following)
-        user = user_if_any(request)
         own = board.row_of(user) if user else None
         results = [s.present_row(row) for row in rows]
         return Response(s.BoardShape(results, pages.next, s.present_row(own) if own else None))

@@ -1,4 +1,4 @@
-"""A user's own stream: invites, games that start, turns that come, and games that end."""
+"""A user's own stream: invites, games that start and end, turns that come, and friends."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
@@ -8,6 +8,8 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
+from accounts import friends
+from accounts.models import Friendship
 from core.api.codec import dumps
 from core.live.feeds import Feed, Listener, message
 from core.live.wakeups import WakeUp
@@ -31,6 +33,7 @@ class UserFeed(Feed):
         """What ended before this is no news. It starts as the time that the feed opened."""
         self.turns_told: dict[UUID, int] = {}
         self.invites_told: dict[UUID, int] = {}
+        self.friendships_told: dict[int, datetime] = {}
         self.ended: dict[UUID, datetime] = {}
         self.chats_told: dict[UUID, int] = {}
 
@@ -57,9 +60,11 @@ class UserFeed(Feed):
             invites |= Q(pk__in=asked.filter(current).values("invite"))
         found_invites = list(Invite.objects.filter(invites).with_seats().order_by("created_at"))
         found_games = list(Game.objects.filter(games).order_by("created_at"))
+        found_friendships = self._friendships(hints, everything=everything)
         chats = self._chat_news(everything=everything)
         news = [item for invite in found_invites for item in self._invite_news(invite)]
         news += [item for game in found_games for item in self._game_news(game)]
+        news += [item for row in found_friendships for item in self._friendship_news(row)]
         self._forget()
         return self._encode(news + chats)
 
@@ -71,6 +76,13 @@ class UserFeed(Feed):
         )
         return [notice for _, notices in answers for notice in notices]
 
+    def _friendships(self, hints: Sequence[WakeUp], *, everything: bool) -> list[Friendship]:
+        keys = [hint.id for hint in hints if hint.about == "friendship"]
+        if not (keys or everything):
+            return []
+        new = Q(pk__in=keys) | Q(created_at__gte=self.since)
+        return list(friends.news_for(self.listener.caller.user_id).filter(new))
+
     def _forget(self) -> None:
         """Drops what ended over an hour ago. Call it only when the feed is up to date."""
         now = timezone.now()
@@ -80,6 +92,8 @@ class UserFeed(Feed):
                 self.turns_told.pop(key, None)
                 self.invites_told.pop(key, None)
                 del self.ended[key]
+            told = self.friendships_told
+            self.friendships_told = {pk: at for pk, at in told.items() if at >= self.since}
 
     def _encode(self, news: Sequence[NewsShape]) -> bytes:
         return b"".join(map(message, news))
@@ -93,6 +107,11 @@ class UserFeed(Feed):
         if self.invites_told.get(invite.pk) != digest:
             self.invites_told[invite.pk] = digest
             yield notice
+
+    def _friendship_news(self, row: Friendship) -> Iterator[NewsShape]:
+        if row.pk not in self.friendships_told:
+            self.friendships_told[row.pk] = row.created_at
+            yield notices.of_friendship(row)
 
     def _game_news(self, game: Game) -> Iterator[NewsShape]:
         told = self.turns_told.get(game.pk)

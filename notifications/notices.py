@@ -5,13 +5,16 @@ from uuid import UUID
 
 from msgspec import UNSET, UnsetType
 
+from accounts.models import Friendship
+from accounts.serializers import UserShape, present_user
 from core.api.shapes import Shape, one_of
 from games.models import Game
 from invites.models import Invite
 from invites.serializers import InviteShape, present_invite
 
 TYPES = ("invite", "game_started", "your_turn", "game_over")
-LIVE_TYPES = ("chat",)
+FRIEND_TYPES = ("friend_request", "friend_accepted")
+LIVE_TYPES = ("chat", *FRIEND_TYPES)
 """Further types, which go to sockets and streams, but not to webhooks."""
 
 
@@ -21,6 +24,7 @@ class NewsShape(Shape):
     game: UUID | UnsetType = UNSET
     kind: str | UnsetType = UNSET
     tournament: Annotated[UUID | UnsetType, "If the game is part of one."] = UNSET
+    user: Annotated[UserShape | UnsetType, "Who asks to be a friend, or has accepted."] = UNSET
 
 
 class NoticeMessage(Shape, tag="notice"):
@@ -29,6 +33,11 @@ class NoticeMessage(Shape, tag="notice"):
 
 def of_invite(invite: Invite, site: str) -> NewsShape:
     return NewsShape("invite", invite=present_invite(invite, site))
+
+
+def of_friendship(row: Friendship) -> NewsShape:
+    type = "friend_accepted" if row.mutual else "friend_request"
+    return NewsShape(type, user=present_user(row.user))
 
 
 def of_game(type: str, game: Game) -> NewsShape:

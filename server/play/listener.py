@@ -9,6 +9,8 @@ from django.db.models import Max
 from django.dispatch import receiver
 from django.utils import timezone
 
+from accounts import friends
+from accounts.models import Friendship
 from chat import wakeups as chat
 from core.db.prepared import Lookup
 from core.live import wakeups
@@ -25,6 +27,9 @@ _entries_after = Lookup(
     lambda last: Entry.objects.filter(pk__gt=last).order_by("pk").values_list("pk", "game", "seq")
 )
 _any_invite_after = Lookup(lambda last: Invite.objects.filter(updated_at__gt=last).only("pk")[:1])
+_friendships_after = Lookup(
+    lambda last: Friendship.objects.filter(pk__gt=last).order_by("pk").values_list("pk", "other")
+)
 
 _own: dict[tuple[str, int], bool] = {}
 """Entries that this process wrote, and whose streams it has therefore woken already."""
@@ -59,6 +64,7 @@ def _listen_to_postgres(stop: threading.Event) -> None:
 def _poll_sqlite(stop: threading.Event) -> None:
     """SQLite has one writer at a time, so ids and times rise in the order of the commits."""
     last_entry = Entry.objects.aggregate(last=Max("id", default=0))["last"]
+    last_friendship = Friendship.objects.aggregate(last=Max("id", default=0))["last"]
     last_change = last_chat = timezone.now()
     version = None
     hub.deliver(None)
@@ -73,6 +79,9 @@ def _poll_sqlite(stop: threading.Event) -> None:
             last_entry = pk
         if others:
             _deliver_games(others)
+        for pk, told in _friendships_after.rows(last_friendship):
+            hub.deliver(friends.hint_of(pk, UUID(told)))
+            last_friendship = pk
         if (now := timezone.now()) < max(last_change, last_chat):
             # The clock was set back, so changes from here on have earlier times.
             last_change = last_chat = now

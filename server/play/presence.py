@@ -1,5 +1,6 @@
 """What follows from a user having a stream open."""
 
+from accounts import friends
 from accounts.models import CHECKED_FIELDS, User
 from core.db.batches import by_key
 from core.live.hub import hub
@@ -7,7 +8,7 @@ from invites.matchmaker import keep_quick_tables
 
 
 def check() -> None:
-    """Closes the streams of revoked tokens, and keeps the others' quick tables waiting."""
+    """Closes the streams of revoked tokens, keeps quick tables waiting, and notes who is online."""
     feeds = [feed for feed in hub.feeds() if feed.user_id and feed.is_connection]
     needed = User.objects.only(*CHECKED_FIELDS)
     users = by_key(needed, {feed.user_id for feed in feeds})
@@ -17,3 +18,4 @@ def check() -> None:
             hub.loop.call_soon_threadsafe(feed.end)
     if users:
         keep_quick_tables(list(users), by_connection=True)
+        friends.note_online(list(users))

@@ -6,7 +6,7 @@ from chat.serializers import ChatPush, ChatRemovedPush
 from core.api.schemas import Json, nullable, pascal, record, ref, renamed, tag, union
 from core.api.shapes import describe
 from games.api.shapes import EntryMessage
-from notifications.notices import TYPES, NoticeMessage
+from notifications.notices import FRIEND_TYPES, TYPES, NoticeMessage
 from server.play.replies import ErrorMessage, OkMessage
 
 UUID = {"type": "string", "format": "uuid"}
@@ -72,5 +72,7 @@ def _fields_of(notice: str, news: Json) -> Json:
     fields = news["properties"]
     if notice == "chat":
         return record({}, {name: fields[name] for name in ("game", "kind", "tournament")})
+    if notice in FRIEND_TYPES:
+        return record({"user": fields["user"]})
     names = [notice] if notice in fields else ["game", "kind"]
     return record({name: fields[name] for name in names})
