@@ -1,5 +1,8 @@
+import { FriendsPanel, loadFriends } from "../friends/panel.js";
+import { canHaveFriends } from "../friends/requests.js";
 import { loadBoard } from "../game/boards.js";
 import { t } from "../lib/language.js";
+import { site } from "../lib/site.js";
 import { Art } from "../tables/art.js";
 import { HomeLists, loadLists, needsPlayer } from "../tables/home-lists.js";
 import { loadKinds } from "../tables/kinds.js";
@@ -16,8 +19,8 @@ async function loadGames() {
 
 export async function load() {
   // The games can be played without the lists, which try again by themselves.
-  const [games, lists] = await Promise.all([loadGames(), loadLists().catch(() => null)]);
-  return { ...games, lists };
+  const [games, lists, friends] = await Promise.all([loadGames(), loadLists().catch(() => null), canHaveFriends() ? loadFriends().catch(() => null) : null]);
+  return { ...games, lists, friends };
 }
 
 /** @param {string} text */
@@ -34,7 +37,7 @@ const KindCard = ({ rules, board }) =>
   );
 
 /** @param {Awaited<ReturnType<typeof load>>} props */
-export default function HomePage({ kinds, offered, lists }) {
+export default function HomePage({ kinds, offered, lists, friends }) {
   useTitle(t("Play"));
   const games = [
     h(
@@ -44,14 +47,21 @@ export default function HomePage({ kinds, offered, lists }) {
     ),
     h("p.row.centred", null, h("a", { href: "/tournaments" }, t("Join or organise a tournament"))),
   ];
-  const ownLists = h(HomeLists, { kinds, first: lists });
+  const ownLists = h(HomeLists, { kinds, first: lists, friends: canHaveFriends() && h(FriendsPanel, { first: friends, offered }) });
   // Somebody who is awaited wants their lists first. That is settled once, so that news never turns the page over.
-  if (lists && needsPlayer(lists)) return h("div.home.steady", null, h("h1", null, t("Welcome back")), ownLists, games);
+  const friendWaits = friends?.rows.some(({ status, online }) => online || status === "asking_you");
+  if (lists && (needsPlayer(lists) || friendWaits)) return h("div.home.steady", null, h("h1", null, t("Welcome back")), ownLists, games);
   const welcome = h(
     "div.hero",
     null,
     h("h1", null, t("Pull up a chair")),
-    h("p.quiet", null, t("Play a bot, a friend or a stranger. You need no account, and you can check the dice.")),
+    h(
+      "p.quiet",
+      null,
+      site.members_only
+        ? t("Play a bot, a friend or another member. You can check the dice.")
+        : t("Play a bot, a friend or a stranger. You need no account, and you can check the dice."),
+    ),
   );
   return h("div.home.steady", null, welcome, games, ownLists);
 }

@@ -1,3 +1,4 @@
+import { canHaveFriends } from "../friends/requests.js";
 import { number, t, tc } from "../lib/language.js";
 import { hidesUsername, playerPath, seenBy, shownName } from "../lib/words.js";
 import { loadKinds } from "../tables/kinds.js";
@@ -8,6 +9,7 @@ import { FilterTabs, usePagedList } from "../ui/paged.js";
 /** @type {Record<string, string>} */
 const MEASURES = { rating: t("Rating"), wins: t("Wins"), high_score: t("High score") };
 const PERIODS = { all: t("All time"), month: t("This month"), week: t("This week") };
+const CIRCLES = { everyone: t("Everyone"), friends: t("Friends") };
 
 export const load = async () => ({ kinds: await loadKinds() });
 
@@ -39,11 +41,19 @@ export default function LeaderboardsPage({ kinds }) {
   const rules = kinds.find(({ kind }) => kind === asked.kind) ?? kinds[0];
   const measures = Object.entries(MEASURES).filter(([key]) => key !== "high_score" || rules.high_scores);
   const by = measures.some(([key]) => key === asked.by) ? asked.by : "rating";
-  const query = { kind: rules.kind, by, period: by !== "rating" && Object.hasOwn(PERIODS, asked.period) ? asked.period : "all" };
-  const board = usePagedList(`/leaderboards/${rules.kind}?by=${by}&period=${query.period}&limit=25`, {
+  const amongFriends = canHaveFriends() && asked.among === "friends";
+  const query = {
+    kind: rules.kind,
+    by,
+    period: by !== "rating" && Object.hasOwn(PERIODS, asked.period) ? asked.period : "all",
+    ...(amongFriends && { among: "friends" }),
+  };
+  const board = usePagedList(`/leaderboards/${rules.kind}?by=${by}&period=${query.period}&limit=25${amongFriends ? "&among=friends" : ""}`, {
     key: (/** @type {Api.Standing} */ row) => row.user.id,
     draw: (/** @type {Api.Standing[]} */ rows, /** @type {{ me: Api.Standing | null }} */ { me }) => h(Standings, { rows, me, measure: MEASURES[by] }),
-    empty: t("No ranked games yet. A game is ranked when everybody in it has signed up."),
+    empty: amongFriends
+      ? t("Neither you nor your friends are on this board yet.")
+      : t("No ranked games yet. A game is ranked when everybody in it has signed up."),
   });
   return h(
     "div.narrow.stack",
@@ -55,6 +65,7 @@ export default function LeaderboardsPage({ kinds }) {
       null,
       h(FilterTabs, { query, name: "by", label: t("Measure"), choices: measures }),
       by !== "rating" && h(FilterTabs, { query, name: "period", label: t("Period"), choices: Object.entries(PERIODS) }),
+      canHaveFriends() && h(FilterTabs, { query: { among: "everyone", ...query }, name: "among", label: t("Players"), choices: Object.entries(CIRCLES) }),
     ),
     h("div.panel", null, board),
   );

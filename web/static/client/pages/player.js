@@ -1,3 +1,4 @@
+import { FriendButton } from "../friends/button.js";
 import { get, session } from "../lib/api.js";
 import { number, t, tn } from "../lib/language.js";
 import { hidesUsername, shownName } from "../lib/words.js";
@@ -73,7 +74,7 @@ export default function PlayerPage({ path, user, records, kinds, met }) {
       "div.row.apart",
       null,
       h("div", null, h("h1", null, h("bdi", null, name)), hidesUsername(user) && h("p.quiet", null, user.username)),
-      canReport(user) && h(Conduct, { user }),
+      canReport(user) && h("div.row", null, h(FriendButton, { user }), h(Conduct, { user })),
     ),
     hasMet && h("p", null, t("Your record against {name}: {wins} won, {losses} lost, {ties} tied.", { name, ...met })),
     h(

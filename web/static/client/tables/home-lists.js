@@ -46,8 +46,8 @@ function useSteadyOrder(rows) {
   return shown.current.flatMap((id) => byId.get(id) ?? []);
 }
 
-/** @param {{ kinds: Api.Rules[], first: Lists | null }} props */
-export function HomeLists({ kinds, first }) {
+/** @param {{ kinds: Api.Rules[], first: Lists | null, friends: Content }} props `friends` is their panel. */
+export function HomeLists({ kinds, first, friends }) {
   const { data, error, reload } = useLoad(loadLists, first);
   useNotices({ onOpen: reload, onNotice: reload });
   useInterval(() => document.hidden || reload(), POLL_MS);
@@ -67,6 +67,7 @@ export function HomeLists({ kinds, first }) {
         null,
         invites.length > 0 && h(Panel, { title: t("Invites") }, h("ul.rows", null, invites)),
         h(Panel, { title: t("My games") }, games.length ? ownGames : h("p.quiet", null, t("Your games will appear here."))),
+        friends,
         tournaments.length > 0 && h(Panel, { title: t("My tournaments") }, h("ul.rows", null, tournaments)),
         h(Panel, { title: t("Open tables") }, open.length ? h("ul.rows", null, open) : h("p.quiet", null, t("Nobody is waiting at a public table."))),
         live.length > 0 && h(Panel, { title: t("Games to watch") }, h(GameRows, { games: live, kinds }), h("a", { href: "/watch" }, t("All games to watch"))),

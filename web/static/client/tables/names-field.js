@@ -35,10 +35,10 @@ async function suggestionsFor(text) {
   return { search, users: users.slice(0, OFFERED) };
 }
 
-/** @param {{ label: string, name: string }} props */
-export function NamesField({ label, name }) {
+/** @param {{ label: string, name: string, first?: string }} props `first` is only how it starts. */
+export function NamesField({ label, name, first = "" }) {
   const input = useRef(/** @type {HTMLInputElement | null} */ (null));
-  const { data, error, reload } = useLoad(() => suggestionsFor(input.current?.value ?? ""));
+  const { data, error, reload } = useLoad(() => suggestionsFor(input.current?.value ?? first));
 
   /** @param {Api.User} user */
   function choose({ username }) {
@@ -57,7 +57,7 @@ export function NamesField({ label, name }) {
     h(
       Field,
       { label, help: t("Type a name and pick the player. Put commas between usernames.") },
-      h("input", { name, ref: input, autocapitalize: "none", autocomplete: "off", onInput: reload }),
+      h("input", { name, defaultValue: first, ref: input, autocapitalize: "none", autocomplete: "off", onInput: reload }),
     ),
     h(
       "div.row.offers.steady",

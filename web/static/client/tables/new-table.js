@@ -23,8 +23,9 @@ const TYPING_PAUSE_MS = 200;
 /** @param {Api.Rules} rules @param {Board} board */
 export const openBotTable = (rules, board) => openDialog(t("{game} against bots", { game: rules.name }), (close) => h(BotTable, { rules, board, close }));
 
-/** @param {Api.Rules} rules @param {Board} board */
-export const openNewTable = (rules, board) => openDialog(t("A table for {game}", { game: rules.name }), (close) => h(NewTable, { rules, board, close }));
+/** @param {Api.Rules} rules @param {Board} board @param {string[]} [to] The usernames that it starts with. */
+export const openNewTable = (rules, board, to = []) =>
+  openDialog(t("A table for {game}", { game: rules.name }), (close) => h(NewTable, { rules, board, to, close }));
 
 /** @param {{ rules: Api.Rules }} props */
 const LevelField = ({ rules }) =>
@@ -94,11 +95,11 @@ function RankingPreview({ table }) {
   return h("p.verdict", { "aria-live": "polite" }, verdict);
 }
 
-/** @param {DialogProps} props */
-function NewTable({ rules, board, close }) {
+/** @param {DialogProps & { to: string[] }} props */
+function NewTable({ rules, board, to, close }) {
   const [typed, setTyped] = useState(/** @type {Table | null} */ (null));
   const [ownSeats, setOwnSeats] = useState(/** @type {string | null} */ (null));
-  const table = typed ?? { kind: rules.kind, options: firstOptions(rules, board), to: [], bots: [] };
+  const table = typed ?? { kind: rules.kind, options: firstOptions(rules, board), to, bots: [] };
   // Until the host sets their number, the seats by link are just enough to make a game with somebody.
   const seats = ownSeats ?? String(Math.max(0, Math.max(2, rules.min_seats) - 1 - table.to.length - table.bots.length));
   /** @param {{ currentTarget: HTMLInputElement }} event */
@@ -108,7 +109,7 @@ function NewTable({ rules, board, close }) {
   return h(
     Form,
     { submit: (fields) => create(tableOf(rules, fields)), onChange: (fields) => setTyped(tableOf(rules, fields)) },
-    h(NamesField, { label: t("Invite by name"), name: "to" }),
+    h(NamesField, { label: t("Invite by name"), name: "to", first: [...to, ""].join(", ") }),
     h(
       "div.fields",
       null,
