@@ -30,6 +30,8 @@ export interface components {
             "GET /blocks": components["schemas"]["PaginatedUserList"];
             "POST /blocks": components["schemas"]["User"];
             "POST /commitments": components["schemas"]["Commitment"];
+            "GET /friends": components["schemas"]["PaginatedFriendList"];
+            "POST /friends": components["schemas"]["Friend"];
             "GET /games": components["schemas"]["PaginatedGameList"];
             "POST /games": components["schemas"]["Game"];
             "GET /games/live": components["schemas"]["PaginatedGameList"];
@@ -272,6 +274,13 @@ export interface components {
             /** @default false */
             lost?: boolean;
         };
+        Friend: {
+            user: components["schemas"]["User"];
+            /** @enum {string} */
+            status: "friend" | "asked" | "asking_you";
+            /** @description Right to within a minute. Null unless they are a friend. */
+            online: boolean | null;
+        };
         Game: {
             /** Format: uuid */
             id: string;
@@ -424,7 +433,7 @@ export interface components {
         };
         News: {
             /** @enum {string} */
-            type: "invite" | "game_started" | "your_turn" | "game_over" | "chat";
+            type: "invite" | "game_started" | "your_turn" | "game_over" | "chat" | "friend_request" | "friend_accepted";
             invite?: components["schemas"]["Invite"];
             /** Format: uuid */
             game?: string;
@@ -434,6 +443,8 @@ export interface components {
              * @description If the game is part of one.
              */
             tournament?: string;
+            /** @description Who asks to be a friend, or has accepted. */
+            user?: components["schemas"]["User"];
         };
         NoticeMessage: {
             /**
@@ -470,6 +481,11 @@ export interface components {
         };
         PaginatedEntryList: {
             results: components["schemas"]["Entry"][];
+            /** Format: uri */
+            next: string | null;
+        };
+        PaginatedFriendList: {
+            results: components["schemas"]["Friend"][];
             /** Format: uri */
             next: string | null;
         };
