@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from config.tests.api import start_game
 from config.tests.browser import press, screen
 from web.tests.browser.languages import in_each_language, words
 from web.tests.browser.people import member, region
@@ -53,3 +54,18 @@ def test_two_become_friends_and_one_invites_the_other(browser, server, locale):
     press(choice, t("Save"))
     expect(page.get_by_text(t("Your choice of who can invite you is saved."))).to_be_visible()
     assert ana.fetch("/me")["invites_from"] == "friends"
+
+
+def test_an_opponent_is_asked_after_a_game_and_accepts_under_the_bell(browser, server):
+    page, ana = member(browser, server.url)
+    his_page, ben = member(browser, server.url, "Ben")
+    game = ana.resign(start_game("pig", ana, ben))["id"]
+    his_page.goto("/leaderboards")
+    page.goto(f"/games/{game}")
+    press(region(page, "Friends"), "Add friend")
+    press(his_page, "Waiting for you: 1")
+    expect(his_page.get_by_role("dialog")).to_contain_text("Ana wants to be your friend.")
+    screen(page, "friend-after-game")
+    press(his_page, "Accept")
+    expect(his_page.get_by_text("Nothing needs you now.")).to_be_visible()
+    expect(region(page, "Friends").get_by_role("status")).to_have_text("Friend")

@@ -1,5 +1,6 @@
 // Follows what waits for you, on every page. The code that tells of it is loaded only once there is something to tell.
 
+import { followFriendRequests, friendRequests } from "../friends/requests.js";
 import { isShort } from "../game/clock.js";
 import { send, session } from "../lib/api.js";
 import { complain } from "../lib/messages.js";
@@ -25,14 +26,15 @@ export function startAlerts(here) {
   let isFirstLook = true;
   follow(here);
   followUnread();
-  unreadChats.subscribe(() => lists.set(lists.value));
+  followFriendRequests();
+  for (const store of [unreadChats, friendRequests]) store.subscribe(() => lists.set(lists.value));
   const stop = lists.subscribe(() => {
     if (!lists.value) return;
     const [games, invites] = [activeGames(), tablesWhere("invited")];
     if (isFirstLook) earlier.push(...games.map(gameKey), ...invites.map(({ id }) => id));
     isFirstLook = false;
     const elsewhere = [...games, ...invites, ...tablesWhere("accepted")].some(({ id }) => id !== here || document.hidden);
-    if (!elsewhere && !endings().length && !unreadChats.value.length) return;
+    if (!elsewhere && !endings().length && !unreadChats.value.length && !friendRequests.value.length) return;
     stop();
     import("./dock.js").then(({ openDock }) => openDock(here, earlier), reloadForScript).catch(complain);
   });

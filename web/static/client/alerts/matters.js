@@ -1,5 +1,6 @@
-// What waits for the player, in words: turns, invites, endings, unread chats, and the tables that they sit at.
+// What waits for the player, in words: turns, invites, endings, unread chats, friend requests, and the tables that they sit at.
 
+import { friendRequests } from "../friends/requests.js";
 import { isShort } from "../game/clock.js";
 import { session } from "../lib/api.js";
 import { list, t } from "../lib/language.js";
@@ -19,6 +20,7 @@ import { activeGames, gameKey, hasOtherPeople, isYours, tablesWhere, unopened } 
  * @property {Api.Game} [game]
  * @property {Api.Invite} [invite]
  * @property {Api.UnreadChat} [chat]
+ * @property {Api.User} [asker] Who wants to be a friend.
  * @property {import("./endings.js").Note} [ending]
  */
 
@@ -84,6 +86,9 @@ function aboutChat(chat) {
   return { key: `${chatId(chat)} chat`, text, quiet: true, chat };
 }
 
+/** It gets no card, since any stranger can ask. @param {Api.User} asker @returns {Matter} */
+const aboutRequest = (asker) => ({ key: `${asker.id} friend`, text: t("{name} wants to be your friend.", { name: shownName(asker) }), quiet: true, asker });
+
 /** Short clocks come first. @param {string | undefined} here The game or the table on this page. */
 export function findWaiting(here) {
   /** What a hidden tab shows is not seen, so it counts too. @param {{ id: string }} item */
@@ -96,6 +101,7 @@ export function findWaiting(here) {
     ...tablesWhere("invited").filter(unseen).map(aboutInvite),
     ...endings().map((ending) => ({ key: endingKey(ending), text: endingText(ending), ending })),
     ...unreadChats.value.map(aboutChat),
+    ...friendRequests.value.map(aboutRequest),
   ];
   const tables = tablesWhere("accepted").filter(({ id }) => id !== here);
   return {

@@ -1,5 +1,6 @@
 // One line for each thing that waits, the same in the dock and under the bell.
 
+import { answerRequest } from "../friends/requests.js";
 import { Clock, isShort } from "../game/clock.js";
 import { session } from "../lib/api.js";
 import { t, tc } from "../lib/language.js";
@@ -22,7 +23,13 @@ function goToChat({ game, tournament }) {
 }
 
 /** @param {Matter} matter */
-function controlsOf({ game, invite, ending, chat }) {
+function controlsOf({ game, invite, ending, chat, asker }) {
+  if (asker) {
+    return [
+      h(Button, { look: ".small.primary", action: () => answerRequest(asker, true) }, t("Accept")),
+      h(Button, { look: ".small.decline", action: () => answerRequest(asker, false) }, t("Decline")),
+    ];
+  }
   if (chat) return h(Button, { look: ".small", action: () => goToChat(chat) }, tc("go to a chat", "Read"));
   if (invite) {
     return [

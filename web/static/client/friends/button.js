@@ -2,8 +2,8 @@
 
 import { get, session } from "../lib/api.js";
 import { t } from "../lib/language.js";
-import { shownName } from "../lib/words.js";
-import { Button } from "../ui/controls.js";
+import { playerPath, shownName } from "../lib/words.js";
+import { Button, Panel } from "../ui/controls.js";
 import { confirmThen } from "../ui/dialogs.js";
 import { h } from "../ui/h.js";
 import { useFriends } from "./hooks.js";
@@ -18,8 +18,8 @@ function confirmRemoval(user) {
   confirmThen(t("Remove {name} from your friends?", { name }), t("They are not told."), t("Remove friend"), () => removeFriend(user));
 }
 
-/** @param {{ user: Api.User }} props */
-function Choices({ user }) {
+/** @param {{ user: Api.User, removable: boolean }} props `removable` offers to end a friendship. */
+function Choices({ user, removable }) {
   const { data, error } = useFriends(() => get(`/friends?username=${encodeURIComponent(user.username)}`));
   // If the list cannot be read, asking stays on offer, and asking twice does no harm.
   if (!data && !error) return null;
@@ -34,14 +34,23 @@ function Choices({ user }) {
   return h(
     "span.row.steady",
     null,
-    h(Button, { look: status === "asking_you" ? ".small.primary" : ".small", action }, label),
+    (removable || status !== "friend") && h(Button, { look: status === "asking_you" ? ".small.primary" : ".small", action }, label),
     status === "asking_you" && h(Button, { look: ".small", action: remove }, t("Decline")),
     h("span.tag.friendship", { role: "status" }, tag || null),
   );
 }
 
-/** Draws nothing unless the viewer and this user could be friends. @param {{ user: Api.User | null }} props */
-export function FriendButton({ user }) {
-  const possible = user && canHaveFriends() && !user.deleted && !GUEST_NAME.test(user.username) && user.id !== session.user()?.id;
-  return possible ? h(Choices, { key: user.id, user }) : null;
+/** @param {Api.User} user */
+const couldBeFriend = (user) => canHaveFriends() && !user.deleted && !GUEST_NAME.test(user.username) && user.id !== session.user()?.id;
+
+/** Draws nothing unless the viewer and this user could be friends. @param {{ user: Api.User }} props */
+export const FriendButton = ({ user }) => couldBeFriend(user) && h(Choices, { key: user.id, user, removable: true });
+
+/** For a player of a finished game: the others at the table, each of whom can be asked. @param {{ game: Api.Game }} props */
+export function BefriendOpponents({ game }) {
+  const others = new Map(game.seats.flatMap(({ user }) => (game.you && user && couldBeFriend(user) ? [[user.id, user]] : [])));
+  /** @param {Api.User} user */
+  const row = (user) =>
+    h("li.table-row.friend", { key: user.id }, h("a.two-lines.name", { href: playerPath(user) }, shownName(user)), h(Choices, { user, removable: false }));
+  return others.size > 0 && h(Panel, { title: t("Friends") }, h("ul.rows", null, [...others.values()].map(row)));
 }

@@ -1,5 +1,6 @@
 // Games as rows of a list: your own, a player's, or those to watch.
 
+import { UnreadMark } from "../alerts/unread.js";
 import { list, rich, t, tc } from "../lib/language.js";
 import { dayAndTime, ordinal, seatNames, seenBy, sharesSides } from "../lib/words.js";
 import { h } from "../ui/h.js";
@@ -53,6 +54,7 @@ export function GameRows({ games, kinds, player }) {
         "a.row.grow",
         { href: `/games/${game.id}` },
         h("span.grow.two-lines", null, title, h("small", null, detail)),
+        h(UnreadMark, { id: game.id }),
         h("span.tag", { class: { lit: !seat?.out && isYourTurn(game) } }, standing(game, seat)),
       ),
     );

@@ -1,5 +1,6 @@
 // What a finished game adds to its page: the result, the replay, the analysis and the check of the draws.
 
+import { BefriendOpponents } from "../../friends/button.js";
 import { ApiError, get } from "../../lib/api.js";
 import { t } from "../../lib/language.js";
 import { isYou } from "../../lib/words.js";
@@ -80,6 +81,7 @@ export function Panels({ game, story, celebrate, seek }) {
 
   const waiting = !error || (error instanceof ApiError && error.temporary);
   return [
+    h(BefriendOpponents, { game }),
     h(
       Panel,
       { title: t("Luck and skill") },
