@@ -72,6 +72,6 @@ export default function TournamentPage({ follower, kinds, board }) {
       h(Share, { tournament }),
       chat && h(chat.Panel, { conversation: chat.conversation, naming }),
     ),
-    h("div.columns.about", null, h(Terms, { tournament, board }), h(Fairness, { tournament, board })),
+    h("div.columns.terms", null, h(Terms, { tournament, board }), h(Fairness, { tournament, board })),
   );
 }
