@@ -28,6 +28,7 @@ OPEN = {
     *(f"GET {page}" for page in PAGES),
     *(f"GET api/{n}" for n in ("v1/site", "v1/rules", "v1/schema", "v1/socket", "schema", "docs")),
     *(f"POST api/v1/auth/{n}" for n in ("register", "guest", "login", "google", "oidc")),
+    "GET api/v1/auth/oidc",
     *(f"POST api/v1/auth/{n}" for n in ("refresh", "logout", "join-link/check")),
     *(f"POST api/v1/auth/password-reset{n}" for n in ("", "/check", "/confirm")),
     *("POST api/auth/register", "POST api/auth/login", f"POST {Y}auth/user"),
