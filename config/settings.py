@@ -323,6 +323,7 @@ Open each call below and press **Execute**. Its body is filled in.
     "VERSION": "1",
     "TAGS": [
         {"name": "accounts", "description": "Signing in, and the caller's own account."},
+        {"name": "friends", "description": "Friends, requests, and who is online."},
         {"name": "games", "description": "Starting, playing, watching and checking games."},
         {"name": "invites", "description": "Tables that are still filling."},
         {"name": "tournaments", "description": "Round robins and Swiss tournaments."},

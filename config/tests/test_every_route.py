@@ -63,6 +63,9 @@ EXPECTED = {
         )
     },
     "DELETE api/v1/blocks/<username>": (401, 204, 401),
+    "GET api/v1/friends": OWN,
+    "POST api/v1/friends": OWN_NO_INPUT,
+    "DELETE api/v1/friends/<username>": (401, 204, 401),
     "POST api/v1/commitments": (401, 201, 401),
     "POST api/v1/invites/leaving": (401, 204, 401),
     "GET api/v1/rules": OPEN,
@@ -148,6 +151,7 @@ SCOPES = {
             *(f"GET api/v1/games/<id>{n}" for n in ("", "/log", "/stream", "/record")),
             *(f"GET api/v1/games/<id>/{n}" for n in ("analysis", "ratings")),
             *(f"GET api/v1/{n}" for n in ("invites", "invites/<id>", "leaderboards/<kind>")),
+            "GET api/v1/friends",
             "POST api/v1/invites/preview",
             "GET api/v1/tournaments",
             *(f"GET api/v1/tournaments/<id>{n}" for n in (*OF_A_TOURNAMENT, "/record")),

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import transaction
 from rest_framework.exceptions import ValidationError
 
-from accounts import blocks
+from accounts import blocks, friends
 from accounts import services as accounts
 from accounts.models import User
 from core.api.refusals import Conflict, require_room
@@ -182,6 +182,9 @@ def start(
         require_open(rules)
     if not tournament_key:
         blocks.require_none_between(sitter.user for sitter in sitters)
+        unasked = [sitter.user for sitter in sitters if sitter.user and not sitter.chose]
+        for host in (sitter.user for sitter in sitters if sitter.user and sitter.chose):
+            friends.require_open_to(host, unasked)
     secret = secret or new_secret()
     reason = settle_ranking(rules, options, sitters, friendly=friendly)
     game = Game(

@@ -8,6 +8,7 @@ import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet
 
+from accounts import friends
 from accounts.models import Identity, User
 from games.bots import roster
 from games.bots.interface import Situation, at_random
@@ -85,6 +86,14 @@ def _play_out(
             playing.make_move(
                 game, seat, strategy(Situation.of(game.match, game.parsed_options, seat), rng)
             )
+
+
+def make_friends(players: Sequence[User]) -> None:
+    """Makes each player a friend of the next, and leaves one request unanswered."""
+    for one, another in pairwise(players):
+        friends.ask(user=one, other=another)
+        friends.ask(user=another, other=one)
+    friends.ask(user=players[-1], other=players[0])
 
 
 def leave_invites(players: Sequence[User]) -> None:

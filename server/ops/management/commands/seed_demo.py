@@ -38,6 +38,7 @@ class Command(BaseCommand):
         numbers = range(demo.games().count(), games)
         for number in track(numbers, "Playing", disable=not options["verbosity"]):
             demo.play(players, number, seed)
+        demo.make_friends(players)
         demo.leave_invites(players)
         demo.hold_tournaments(players, seed)
         self.stdout.write(

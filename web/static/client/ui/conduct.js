@@ -1,5 +1,6 @@
 // Blocking and reporting another player.
 
+import { friendsChanged } from "../friends/requests.js";
 import { call, everything, post, session } from "../lib/api.js";
 import { t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
@@ -34,6 +35,7 @@ function block(user) {
   confirmThen(t("Block {name}?", { name }), t("You will not be seated together again. A game that has started goes on."), t("Block"), async () => {
     await post("/blocks", { username: user.username });
     blocked.set([...blocked.value, user.id]);
+    friendsChanged.set(null);
     toast(t("{name} is blocked.", { name }));
   });
 }
