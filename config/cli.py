@@ -25,6 +25,7 @@ NEED_TABLES = (
     "cleanup",
     "clearsessions",
     "createsuperuser",
+    "join_link",
     "rebuild_leaderboard",
 )
 # Django's own, which take the tables as they find them.

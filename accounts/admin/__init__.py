@@ -16,6 +16,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from accounts import names, passwords, programs, removal, reports, reserved, services, tokens
+from accounts.admin import join_links  # noqa: F401 (it registers its pages)
 from accounts.admin_search import PeopleSearch, UserSearch
 from accounts.forms import PasswordForm, UserForm
 from accounts.models import PersonalToken, Report, User

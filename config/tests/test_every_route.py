@@ -26,6 +26,7 @@ EXPECTED = {
     "POST api/v1/auth/password-reset": NO_INPUT,
     "POST api/v1/auth/password-reset/check": NO_INPUT,
     "POST api/v1/auth/password-reset/confirm": NO_INPUT,
+    "POST api/v1/auth/join-link/check": (204, 204, 204),
     "POST api/v1/auth/guest": (201, 201, 201),
     "POST api/v1/auth/resume": (401, 401, 401),
     **{

@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef, ProtectedError, QuerySet
 from django.dispatch import Signal
@@ -21,6 +22,8 @@ keeping_guests = Signal()
 
 def idle(away_for: timedelta) -> QuerySet[User]:
     """Guests who have been away this long, and are in no result and in nothing still to come."""
+    if settings.MEMBERS_ONLY:
+        return User.objects.none()  # A guest is a member, and could not simply come again.
     since, guest = timezone.now() - away_for, OuterRef("pk")
     answers: Any = keeping_guests.send(User, guest=guest)
     reports = Report.objects.filter(status=Report.Status.OPEN)

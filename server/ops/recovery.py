@@ -13,6 +13,7 @@ from django.db import connection, transaction
 from django.db.models import Max
 from django.utils import timezone
 
+from accounts import join_links
 from accounts.models import PersonalToken, Session, User
 from accounts.signals import tokens_revoked
 from compat.gaas import end_calls
@@ -29,7 +30,7 @@ NOTICE = """\
 This database was restored from {copy}.
 Everybody but guests has been signed out, personal tokens and reset links have ended, and webhooks
 are switched off. Live games and unfinished tournaments are now friendly. Pending invites, unused
-commitments and unsent messages were dropped.
+commitments and unsent messages were dropped. Join links were revoked.
 Bans, deletions and password changes since the copy was made are lost, and must be redone."""
 
 
@@ -73,7 +74,7 @@ def _describe_copy(made_at: str) -> str:
 
 
 def _revoke_access() -> None:
-    """Ends sign-ins, tokens and reset links, any of which may have been revoked since the copy."""
+    """Ends sign-ins, tokens and links, any of which may have been revoked since the copy."""
     full = User.objects.filter(kind=User.Kind.FULL)
     # Tokens were issued in the next few epochs too, and again after any earlier restore of this
     # copy. A random epoch matches none of them, and leaves room to count up in 31 bits.
@@ -83,6 +84,7 @@ def _revoke_access() -> None:
     Session.objects.filter(user__in=full).delete()
     PersonalToken.objects.filter(user__in=full).delete()
     AdminSession.objects.all().delete()
+    join_links.working().update(revoked_at=timezone.now())
     for user in User.objects.filter(webhooks__isnull=False).distinct():
         webhooks.switch_off_all(user, "The server was restored from a backup.")
     for user in full.filter(push_subscriptions__isnull=False).distinct():

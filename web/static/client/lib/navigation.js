@@ -34,9 +34,9 @@ const serverIsThere = () => persist(ping, () => showConnection(false));
 /** The account page, which comes back here afterwards. */
 export const signInPath = () => `/account?${new URLSearchParams({ next: location.pathname + location.search })}`;
 
-/** @param {string} name @param {unknown} data */
+/** @param {string} name @param {unknown} data A Blob, or anything else, which is saved as JSON. */
 export function download(name, data) {
-  const href = URL.createObjectURL(new Blob([JSON.stringify(data)], { type: "application/json" }));
+  const href = URL.createObjectURL(data instanceof Blob ? data : new Blob([JSON.stringify(data)], { type: "application/json" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10_000);
 }

@@ -1,7 +1,8 @@
 // The parts of a tournament's page that describe it: its heading, its link and its rules.
 
-import { serverNow } from "../lib/api.js";
+import { request, serverNow } from "../lib/api.js";
 import { t, tn } from "../lib/language.js";
+import { download } from "../lib/navigation.js";
 import { present } from "../lib/present.js";
 import { dayAndTime, duration, sentences } from "../lib/words.js";
 import { Button, Panel } from "../ui/controls.js";
@@ -38,7 +39,9 @@ export function Heading({ view: { tournament, nameOf }, kinds }) {
 }
 
 /** @param {{ tournament: Api.Tournament }} props */
-export function Share({ tournament: { id, url, status, round } }) {
+export function Share({ tournament: { id, name, url, status, round } }) {
+  // A plain link would carry no token, which a members-only server asks for.
+  const saveStandings = async () => download(`${name}.csv`, await (await request(`/tournaments/${id}/standings.csv`, {})).blob());
   const input = useRef(/** @type {HTMLInputElement | null} */ (null));
   return h(
     Panel,
@@ -50,7 +53,7 @@ export function Share({ tournament: { id, url, status, round } }) {
       h("input.grow", { ref: input, readonly: true, value: url, "aria-label": t("Tournament link") }),
       h(Button, { action: () => copyFrom(present(input.current)) }, t("Copy link")),
     ),
-    round > 0 && h("a", { href: `/api/v1/tournaments/${id}/standings.csv`, download: "" }, t("Standings for a spreadsheet (CSV)")),
+    round > 0 && h("div.row", null, h(Button, { look: ".small", action: saveStandings }, t("Standings for a spreadsheet (CSV)"))),
   );
 }
 
