@@ -11,7 +11,6 @@ from accounts.serializers import UserShape, present_user
 from chat.access import Shown
 from chat.models import MAX_KEY_LENGTH, MAX_TEXT_LENGTH, Phrase
 from chat.services import Unread
-from core.api.examples import example, examples
 from core.api.fields import Choice, OptionalText, Serializer
 from core.api.shapes import Shape, one_of
 from core.i18n import gettext as _
@@ -24,10 +23,6 @@ class ChatQuery(Serializer):
     )
 
 
-@examples(
-    example("A phrase", {"phrase": "good_luck"}),
-    example("Free text", {"text": "Shall we play again on Friday?", "key": "friday"}),
-)
 class NewChatMessageSerializer(Serializer):
     text = OptionalText(max_length=MAX_TEXT_LENGTH, help_text="One line. Give this or `phrase`.")
     phrase = Choice(Phrase.values, required=False, allow_null=True)
@@ -49,7 +44,6 @@ class NewChatMessageSerializer(Serializer):
         return {name: value for name, value in body.items() if value}
 
 
-@examples(example("Read up to the first message", {"seen": 1}))
 class ChatMarkSerializer(Serializer):
     seen = f.IntegerField(
         required=False,

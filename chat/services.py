@@ -20,6 +20,7 @@ from chat import wakeups
 from chat.access import Room, Shown, mode_of, room_for
 from chat.models import MAX_MESSAGES, Bookmark, Conversation, Message
 from core.api import throttles
+from core.db.batches import BATCH
 from core.i18n import gettext as _
 from games.models import Game
 from tournaments.models import Entrant, Tournament
@@ -46,9 +47,17 @@ class Unread(NamedTuple):
     messages: int
 
 
-def read(*, about: Game | Tournament, user: User, after: int = 0) -> list[Shown]:
-    room = _require_room(about, user)
-    return room.shown_to(user, after=after, until=room.conversation().last_seq)
+def read(
+    *, about: Game | Tournament, user: User, after: int = 0, limit: int = MAX_MESSAGES
+) -> list[Shown]:
+    """The first `limit` messages that the user is shown, of those that follow `after`."""
+    room, found = _require_room(about, user), list[Shown]()
+    last = room.conversation().last_seq
+    for start in range(max(after, last - MAX_MESSAGES, 0), last, BATCH):
+        found += room.shown_to(user, after=start, until=min(start + BATCH, last))
+        if len(found) >= limit:
+            break
+    return found[:limit]
 
 
 def post(

@@ -6,7 +6,7 @@ def say(client, path, text=None, **body):
 
 
 def heard(client, path, **query):
-    return [m["text"] or m["phrase"] for m in client.fetch(f"{path}/chat", **query)]
+    return [m["text"] or m["phrase"] for m in client.everything(f"{path}/chat", **query)]
 
 
 def mark(client, path, **body):

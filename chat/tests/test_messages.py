@@ -27,9 +27,9 @@ def test_players_talk_during_a_game_and_after_it(ana, ben, game):
     assert (first["seq"], first["text"], first["phrase"]) == (1, None, "good_luck")
     assert (second["seq"], second["text"], second["phrase"]) == (2, "<b>Thanks</b> 謝謝", None)
     assert second["user"]["username"] == "ben"
-    assert ana.fetch(f"{game}/chat") == [first, second]
-    assert ana.fetch(f"{game}/chat", after=1) == [second]
-    assert ana.fetch(f"{game}/chat", after=9) == []
+    assert ana.everything(f"{game}/chat") == [first, second]
+    assert ana.everything(f"{game}/chat", after=1) == [second]
+    assert ana.everything(f"{game}/chat", after=9) == []
     assert "Thanks" not in ana.get(f"{game}/record").text + ana.get(f"{game}/log").text
 
 
@@ -64,7 +64,7 @@ def test_a_tournament_admits_its_organiser_and_entrants_until_they_are_removed(a
     for outsider in (cleo, Api.new_user()):
         assert refusal(outsider.get(f"{path}/chat")) == (403, "no_chat")
         assert refused(outsider, path, text="Hi") == (403, "no_chat")
-        assert outsider.fetch("/me/chats") == []
+        assert outsider.everything("/me/chats") == []
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_the_stricter_setting_holds(ana, ben, game, settings, server, own, shown
     assert heard(ben, game) == shown
     assert refused(ben, game, text="Hi") == (403, code)
     assert ben.fetch(f"{game}/chat/state")["unread"] == len(shown)
-    assert [row["unread"] for row in ben.fetch("/me/chats")] == [1] * len(shown)
+    assert [row["unread"] for row in ben.everything("/me/chats")] == [1] * len(shown)
     assert ben.post(f"{game}/chat", json={"phrase": "hello"}).is_success == bool(shown)
 
 
@@ -123,7 +123,7 @@ def test_a_strangers_text_is_withheld_until_the_reader_allows_it_there(ana, ben)
     path = quick_match(ana, ben)
     say(ana, path, phrase="hello")
     say(ana, path, "Where are you from?")
-    assert [(m["text"], m["phrase"], m["withheld"]) for m in ben.fetch(f"{path}/chat")] == [
+    assert [(m["text"], m["phrase"], m["withheld"]) for m in ben.everything(f"{path}/chat")] == [
         (None, "hello", False),
         (None, None, True),
     ]
@@ -154,7 +154,7 @@ def test_a_block_hides_both_people_from_each_other_only(ana, ben, cleo, tourname
     assert heard(ben, tournament) == ["From Ben"]
     assert heard(cleo, tournament) == ["From Cleo"]
     assert heard(ana, tournament) == ["From Ben", "From Cleo"]
-    assert ben.fetch("/me/chats") == cleo.fetch("/me/chats") == []
+    assert ben.everything("/me/chats") == cleo.everything("/me/chats") == []
 
 
 def test_a_user_sends_twenty_a_minute_in_all(ana, ben, game, tournament, limits):
@@ -173,7 +173,19 @@ def test_a_conversation_keeps_its_last_thousand(ana, game):
     about = Game.objects.get()
     for _ in range(1002):
         services.post(about=about, user=ana.user, phrase="oops")
-    assert [message["seq"] for message in ana.fetch(f"{game}/chat")] == list(range(3, 1003))
+    assert [message["seq"] for message in ana.everything(f"{game}/chat")] == list(range(3, 1003))
+
+
+def test_a_page_is_filled_from_beyond_the_messages_that_are_hidden(ana, ben, game):
+    about = Game.objects.get()
+    for seq in range(1, 204):
+        said = {"phrase": "oops"} if seq in (1, 202, 203) else {"text": "Hi"}
+        services.post(about=about, user=ana.user, **said)
+    choose(ben, "phrases")
+    first = ben.fetch(f"{game}/chat", limit=2)
+    second = ben.fetch(first["next"])
+    assert [[m["seq"] for m in page["results"]] for page in (first, second)] == [[1, 202], [203]]
+    assert second["next"] is None
 
 
 def test_unread_messages_are_listed_until_they_are_marked(ana, ben, game, tournament):
@@ -183,13 +195,13 @@ def test_unread_messages_are_listed_until_they_are_marked(ana, ben, game, tourna
     say(ana, tournament, "Four")
     assert [
         (row["game"], row["kind"], row["tournament"], row["name"], row["unread"])
-        for row in ben.fetch("/me/chats")
+        for row in ben.everything("/me/chats")
     ] == [(None, None, id_of(tournament), "Club night", 1), (id_of(game), "pig", None, None, 2)]
     assert mark(ben, game, seen=1)["unread"] == 1
     assert mark(ben, game, seen=99)["seen"] == mark(ben, game, seen=0)["seen"] == 3
     mark(ben, tournament, seen=1)
-    assert ben.fetch("/me/chats") == []
-    assert [row["user"]["username"] for row in ana.fetch("/me/chats")] == ["ben"]
+    assert ben.everything("/me/chats") == []
+    assert [row["user"]["username"] for row in ana.everything("/me/chats")] == ["ben"]
 
 
 def test_a_move_makes_the_same_queries_with_a_conversation_as_without(ana, ben):

@@ -63,7 +63,7 @@ def test_no_message_is_missed_or_repeated_across_processes_and_a_reconnect(urls,
     got, *sent = at_once(listen, *(partial(write, c.at(u)) for c in (ana, ben) for u in urls))
     assert [message["seq"] for message in got] == list(range(1, 21))
     assert (sent[0], sent[2]) == (sent[1], sent[3])
-    assert got == ben.fetch(f"/games/{game}/chat")
+    assert got == ben.everything(f"/games/{game}/chat")
 
 
 def test_chat_outlasts_the_game_and_reaches_only_players_who_ask(urls, people):

@@ -105,7 +105,7 @@ def test_a_refusal_keeps_the_text_and_a_lost_answer_sends_nothing_twice(browser,
     expect(line_to_type(page)).to_be_visible()
     page.route("**/chat", lambda route: (route.fetch(), route.abort()), times=1)
     say(page, "once")
-    assert [each["text"] for each in ben.fetch(f"{path}/chat")] == ["once"]
+    assert [each["text"] for each in ben.everything(f"{path}/chat")] == ["once"]
 
     line_to_type(page).fill("x" * 502)
     press(page, "Send")
@@ -175,7 +175,7 @@ def test_a_tournaments_chat_is_for_its_people_and_calls_them_by_the_bell(browser
     expect(page.get_by_role("dialog")).to_contain_text("Ben wrote in the chat of Club night.")
     press(page, "Read")
     expect(lines(page).last).to_be_in_viewport()
-    eventually(lambda: ana.fetch("/me/chats") == [])
+    eventually(lambda: ana.everything("/me/chats") == [])
     ben.send_json(f"{path}/chat", 201, phrase="thanks")
     expect(lines(page).last).to_have_text("Ben Thanks!")
 

@@ -1,6 +1,6 @@
 // The chats in which somebody has written since the player last looked.
 
-import { get, persist } from "../lib/api.js";
+import { everything, persist } from "../lib/api.js";
 import { coalesced } from "../lib/coalesced.js";
 import { t } from "../lib/language.js";
 import { hear } from "../lib/link.js";
@@ -22,7 +22,7 @@ export const chatId = ({ game, tournament }) => game ?? tournament ?? "";
 
 /** @param {Api.UnreadChat[]} chats @param {string | null} id */
 const keepAllBut = (chats, id) => unreadChats.set(chats.filter((chat) => chatId(chat) !== id));
-const refresh = coalesced(async () => keepAllBut(await persist(() => get("/me/chats")), reading));
+const refresh = coalesced(async () => keepAllBut(await persist(() => everything("/me/chats")), reading));
 
 /** @param {string} id */
 export function noteUnread(id) {

@@ -1,7 +1,7 @@
 // One game's or tournament's messages, kept current, and what the reader does with them.
 
 import { forgetUnread, noteUnread } from "../alerts/unread.js";
-import { ApiError, call, get, persist, post, randomHex, send, session, sleep } from "../lib/api.js";
+import { ApiError, call, everything, get, persist, post, randomHex, send, session, sleep } from "../lib/api.js";
 import { coalesced } from "../lib/coalesced.js";
 import { followChat } from "../lib/link.js";
 import { Store } from "../lib/store.js";
@@ -66,7 +66,7 @@ export class Conversation extends Store {
   }
 
   readNew = coalesced(async () => {
-    for (const message of await get(`${this.path}?after=${this.#after}`)) this.onMessage(message);
+    for (const message of await everything(`${this.path}?after=${this.#after}`)) this.onMessage(message);
   });
 
   refresh = coalesced(async () => {
@@ -116,7 +116,7 @@ export class Conversation extends Store {
   /** What the server now leaves out goes. What came during the read stays. */
   async #readAll() {
     const known = [...this.#messages.keys()];
-    const results = await get(this.path);
+    const results = await everything(this.path);
     for (const seq of known) this.#messages.delete(seq);
     for (const message of results) if (!this.#removed.has(message.seq)) this.#messages.set(message.seq, message);
     this.#after = Math.max(this.#after, results.at(-1)?.seq ?? 0);

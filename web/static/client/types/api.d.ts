@@ -38,7 +38,7 @@ export interface components {
             "GET /games/{id}": components["schemas"]["Game"];
             "GET /games/{id}/analysis": components["schemas"]["Analysis"];
             "POST /games/{id}/chat": components["schemas"]["ChatMessage"];
-            "GET /games/{id}/chat": components["schemas"]["ChatMessage"][];
+            "GET /games/{id}/chat": components["schemas"]["PaginatedChatMessageList"];
             "GET /games/{id}/chat/state": components["schemas"]["ChatState"];
             "PATCH /games/{id}/chat/state": components["schemas"]["ChatState"];
             "GET /games/{id}/hint": components["schemas"]["Hint"];
@@ -58,7 +58,7 @@ export interface components {
             "GET /me": components["schemas"]["Me"];
             "PATCH /me": components["schemas"]["Me"];
             "POST /me/bot": components["schemas"]["Me"];
-            "GET /me/chats": components["schemas"]["UnreadChat"][];
+            "GET /me/chats": components["schemas"]["PaginatedUnreadChatList"];
             "POST /me/claim": components["schemas"]["Me"];
             "GET /me/export": {
                 [key: string]: unknown;
@@ -84,7 +84,7 @@ export interface components {
             "POST /tournaments": components["schemas"]["Tournament"];
             "GET /tournaments/{id}": components["schemas"]["Tournament"];
             "POST /tournaments/{id}/chat": components["schemas"]["ChatMessage"];
-            "GET /tournaments/{id}/chat": components["schemas"]["ChatMessage"][];
+            "GET /tournaments/{id}/chat": components["schemas"]["PaginatedChatMessageList"];
             "GET /tournaments/{id}/chat/state": components["schemas"]["ChatState"];
             "PATCH /tournaments/{id}/chat/state": components["schemas"]["ChatState"];
             "POST /tournaments/{id}/join": components["schemas"]["Tournament"];
@@ -474,6 +474,11 @@ export interface components {
         Options: {
             [key: string]: unknown;
         };
+        PaginatedChatMessageList: {
+            results: components["schemas"]["ChatMessage"][];
+            /** Format: uri */
+            next: string | null;
+        };
         PaginatedDeliveryList: {
             results: components["schemas"]["Delivery"][];
             /** Format: uri */
@@ -526,6 +531,11 @@ export interface components {
         };
         PaginatedTournamentList: {
             results: components["schemas"]["Tournament"][];
+            /** Format: uri */
+            next: string | null;
+        };
+        PaginatedUnreadChatList: {
+            results: components["schemas"]["UnreadChat"][];
             /** Format: uri */
             next: string | null;
         };
