@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from config.tests.api import start_game
-from config.tests.browser import Traffic, press, screen
+from config.tests.browser import Traffic, covered, press, screen
 from config.tests.servers import eventually
 from tournaments.tests.helpers import organise
 from web.tests.browser.languages import words
@@ -16,6 +16,13 @@ COMPOSING_ENTER = """(input) => input.dispatchEvent(
 NOTE_SOCKETS = """window.WebSocket = class extends WebSocket {
   constructor(url) { super(window.cut ? `${url}-refused` : url); window.socket = this; }
 }"""
+
+REMOVE_AND_MUTE = """
+from accounts.models import User
+from chat import models, reports
+reports.remove(models.ReportedMessage.objects.get(text="once"))
+User.objects.update(muted_until="2999-01-01T00:00Z")
+"""
 
 
 def lines(page):
@@ -98,7 +105,7 @@ def test_a_refusal_keeps_the_text_and_a_lost_answer_sends_nothing_twice(browser,
     server = site.serve(PARLOUR_THROTTLE="on")
     page, ana = member(browser, server.url)
     ben = member(browser, server.url, "Ben")[1]
-    path = f"/games/{start_game('pig', ana, ben)}"
+    path = f"/games/{start_game('pig', ana, ben, options={'casual': True})}"
     page.goto(path)
     refusal = region(page, "Chat").get_by_role("alert")
 
@@ -120,6 +127,16 @@ def test_a_refusal_keeps_the_text_and_a_lost_answer_sends_nothing_twice(browser,
     expect(lines(page).last).to_be_in_viewport()
     page.reload()
     expect(line_to_type(page)).to_have_value("too fast")
+
+    ben.send_json("/reports", 201, username=ana.name, reason="Spam", game=path.split("/")[-1])
+    expect(lines(page)).to_have_count(20)
+    site.run("shell", "-c", REMOVE_AND_MUTE).check_returncode()
+    expect(lines(page)).to_have_text(["You Oops!"] * 19)
+    press(page, "Send")
+    expect(refusal).to_contain_text("The staff have muted you until")
+    expect(line_to_type(page)).to_have_value("too fast")
+    page.set_viewport_size({"width": 568, "height": 320})
+    assert covered(page) == []
 
 
 def test_a_strangers_text_is_allowed_reported_and_blocked(browser, server):
