@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
+from uuid import UUID, uuid5
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -72,11 +73,18 @@ def link(*, user: User, provider: str, **proof: str) -> Identity:
     return identity
 
 
+def public_id(identity: Identity) -> UUID:
+    """Its id in the API. The row's own key would tell how many there are on the server."""
+    return uuid5(identity.user_id, f"{identity.provider} {identity.subject}")
+
+
 @transaction.atomic
-def unlink(*, user: User, id: int) -> None:
+def unlink(*, user: User, id: UUID) -> None:
     user = services.lock_caller(user)
-    if not user.identities.filter(pk=id).delete()[0]:
+    identity = next((each for each in user.identities.all() if public_id(each) == id), None)
+    if identity is None:
         raise NotFound(_("You have no such linked account."))
+    identity.delete()
     if not user.has_usable_password() and not _usable_identities(user).exists():
         advice = _("This is your last way to sign in. Set a password first.")
         raise Conflict(advice, "last_sign_in")

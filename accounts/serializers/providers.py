@@ -1,13 +1,14 @@
 """What the routes for signing in with a provider accept and answer."""
 
 from typing import Annotated, Any
+from uuid import UUID
 
 from django.core.validators import RegexValidator
 from rest_framework import serializers
 
-from accounts import providers
+from accounts import identities, providers
 from accounts.models import Identity
-from accounts.serializers import ConfirmSerializer, Language, join_code
+from accounts.serializers import CLAIMING, PASSWORD, ConfirmSerializer, Language, join_code
 from core.api.examples import example, examples
 from core.api.fields import Choice, OptionalText, Serializer
 from core.api.shapes import Shape, one_of
@@ -75,8 +76,17 @@ class OidcSerializer(Serializer):
 
 
 @examples(
-    example("The club's provider", {"provider": providers.OIDC, **PROOF}, FROM_PROVIDER),
-    example("Google", {"provider": providers.GOOGLE, "code": GOOGLE_CODE}, FROM_GOOGLE),
+    example(
+        "The club's provider",
+        {"provider": providers.OIDC, **PROOF, "password": PASSWORD},
+        FROM_PROVIDER,
+        after=[CLAIMING],
+    ),
+    example(
+        "Keep this guest, by Google",
+        {"provider": providers.GOOGLE, "code": GOOGLE_CODE},
+        FROM_GOOGLE,
+    ),
 )
 class NewIdentitySerializer(ConfirmSerializer):
     provider = Choice(IDS, help_text="Google needs only `code`. `oidc` needs the next three too.")
@@ -90,6 +100,15 @@ class NewIdentitySerializer(ConfirmSerializer):
         if missing and attrs["provider"] == providers.OIDC:
             raise serializers.ValidationError(dict.fromkeys(missing, _("This provider needs it.")))
         return attrs
+
+
+@examples(
+    example(
+        "With the password", {"password": PASSWORD}, after=[CLAIMING, "POST /api/v1/me/identities"]
+    )
+)
+class UnlinkSerializer(ConfirmSerializer):
+    pass
 
 
 class ProviderShape(Shape):
@@ -112,7 +131,7 @@ class AuthorizationShape(Shape):
 
 
 class IdentityShape(Shape):
-    id: int
+    id: UUID
     provider: Annotated[str, "Its `id` in `/site`, or the issuer of one that is no longer set up."]
     name: Annotated[str, "The provider's name."]
     subject: Annotated[str, "The provider's id for this person."]
@@ -120,8 +139,9 @@ class IdentityShape(Shape):
 
 
 def present_identity(identity: Identity) -> IdentityShape:
+    id = identities.public_id(identity)
     for provider in providers.configured().values():
         if provider.key == identity.provider:
-            return IdentityShape(identity.pk, provider.id, provider.name, identity.subject, True)
+            return IdentityShape(id, provider.id, provider.name, identity.subject, True)
     name = "Google" if identity.provider == providers.GOOGLE else identity.provider
-    return IdentityShape(identity.pk, identity.provider, name, identity.subject, False)
+    return IdentityShape(id, identity.provider, name, identity.subject, False)

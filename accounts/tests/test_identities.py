@@ -77,7 +77,6 @@ def test_somebody_elses_identity_is_refused(db, provider):
     owner, guest = signed_in("oidc", **provider.proof_for("1")), signed_in("guest", 201)
     assert refusal(link(guest, provider.proof_for("1"))) == (409, "identity_taken")
     assert refusal(unlink(guest, listed(owner)[0])) == (404, "not_found")
-    assert refusal(unlink(guest, {"id": 10**30})) == (404, "not_found")
     assert (me(guest)["guest"], len(listed(owner))) == (True, 1)
 
 

@@ -1,5 +1,7 @@
 """Signing in with a provider, and the identities that an account has at providers."""
 
+from uuid import UUID
+
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -9,7 +11,7 @@ from rest_framework.viewsets import GenericViewSet
 from accounts import identities, providers, services
 from accounts.callers import user_of
 from accounts.models import Identity
-from accounts.serializers import ConfirmSerializer, SignedInShape
+from accounts.serializers import SignedInShape
 from accounts.serializers import providers as s
 from accounts.views import CHECKS_PASSWORD, MAKES_ACCOUNT, SignInViewSet, signed_in
 from core.api.operations import operation
@@ -71,11 +73,11 @@ class IdentityViewSet(GenericViewSet[Identity]):
         services.confirm_password(request=request, user=user, password=body.pop("password", None))
         return Response(s.present_identity(identities.link(user=user, **body)), 201)
 
-    @extend_schema(request=ConfirmSerializer, responses={204: None})
+    @extend_schema(request=s.UnlinkSerializer, responses={204: None})
     @operation("unlink_identity", CHECKS_PASSWORD, {409: ["last_sign_in"]})
-    def destroy(self, request: Request, id: int) -> Response:
+    def destroy(self, request: Request, id: UUID) -> Response:
         """Remove a link, unless it is the last way to sign in. Send `password` if there is one."""
-        password = parse(ConfirmSerializer, request.data).get("password")
+        password = parse(s.UnlinkSerializer, request.data).get("password")
         services.confirm_password(request=request, user=user_of(request), password=password)
         identities.unlink(user=user_of(request), id=id)
         return Response(status=204)
@@ -85,5 +87,5 @@ urlpatterns = [
     path("auth/oidc", ProviderViewSet.as_view({"get": "start", "post": "oidc"}, rate="sign_in")),
     path("auth/google", ProviderViewSet.as_view({"post": "google"}, rate="sign_in")),
     path("me/identities", IdentityViewSet.as_view({"get": "list", "post": "create"})),
-    path("me/identities/<int:id>", IdentityViewSet.as_view({"delete": "destroy"})),
+    path("me/identities/<uuid:id>", IdentityViewSet.as_view({"delete": "destroy"})),
 ]

@@ -63,6 +63,7 @@ function confirm(question, explanation, yes, send) {
 /** @param {{ me: Api.Me }} props */
 export function Identities({ me }) {
   const linked = useStore(identities);
+  const unlinked = site.providers.filter(({ id }) => !linked.some(({ provider }) => provider === id));
   /** @param {Identity} identity */
   function row(identity) {
     const { id, name, subject, usable } = identity;
@@ -83,7 +84,12 @@ export function Identities({ me }) {
       { title: t("Linked accounts") },
       h("p.quiet", null, me.guest ? t("Link an account to keep your games, with no new password.") : t("A linked account signs you in without a password.")),
       linked.length > 0 && h("ul.rows", null, linked.map(row)),
-      h(ProviderButtons, { purpose: "link", label: (provider) => t("Link {provider}", { provider }), onGoogle: (code) => link("google", { code }) }),
+      h(ProviderButtons, {
+        providers: unlinked,
+        purpose: "link",
+        label: (provider) => t("Link {provider}", { provider }),
+        onGoogle: (code) => link("google", { code }),
+      }),
     )
   );
 }

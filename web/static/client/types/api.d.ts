@@ -334,7 +334,8 @@ export interface components {
             value: number | null;
         };
         Identity: {
-            id: number;
+            /** Format: uuid */
+            id: string;
             /** @description Its `id` in `/site`, or the issuer of one that is no longer set up. */
             provider: string;
             /** @description The provider's name. */
