@@ -60,7 +60,7 @@ def test_moves_of_both_players_are_drawn_with_no_request(browser, server):
     expect(status(page)).to_have_text("Your turn")
     expect(page.locator("#chat")).to_be_visible()
     assert [request for request in traffic.requests if game in request] == [
-        f"GET /games/{game}{part}" for part in ("", "/chat/state", "/chat")
+        f"GET /games/{game}{part}" for part in ("", "/chat/state", "/chat?limit=100")
     ]
 
 
