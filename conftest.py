@@ -98,7 +98,7 @@ def server(tmp_path_factory, template):
 
 @pytest.fixture
 def provider(settings, monkeypatch):
-    """Stands in for Google."""
+    """Stands in for both Google and the club's own provider."""
     monkeypatch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
     stand_in = Provider()
     for name, value in stand_in.settings.items():

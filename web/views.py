@@ -14,7 +14,6 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 from msgspec import to_builtins
 
-from accounts import google
 from core.i18n.catalogues import languages
 from core.outbound import mail
 from games.signals import who_may_frame
@@ -26,7 +25,7 @@ MANIFEST = Path(__file__).with_name("static") / "client/app/manifest.json"
 
 @require_safe
 def shell(request: HttpRequest, **data: object) -> HttpResponse:
-    server = {"google-client-id": google.client_id(), "mail": "on" if mail.is_on() else "off"}
+    server = {"mail": "on" if mail.is_on() else "off"}
     site = to_builtins(present_site())
     context: dict[str, object] = {"data": data | server, "languages": languages(), "site": site}
     # A visitor's first page is the home page, or on a closed server whichever they were sent to.

@@ -21,7 +21,7 @@ OF_A_TOURNAMENT = ("", "/standings", "/standings.csv", "/pairings")
 EXPECTED = {
     **{
         f"POST api/v1/auth/{n}": NO_INPUT
-        for n in ("register", "login", "google", "refresh", "logout")
+        for n in ("register", "login", "google", "oidc", "refresh", "logout")
     },
     "POST api/v1/auth/password-reset": NO_INPUT,
     "POST api/v1/auth/password-reset/check": NO_INPUT,
@@ -43,6 +43,10 @@ EXPECTED = {
     "GET api/v1/me/tokens": OWN,
     "POST api/v1/me/tokens": OWN_NO_INPUT,
     "DELETE api/v1/me/tokens/<id>": UNTOUCHABLE,
+    "GET api/v1/auth/oidc": OFF,
+    "GET api/v1/me/identities": OWN,
+    "POST api/v1/me/identities": OWN_NO_INPUT,
+    "DELETE api/v1/me/identities/<id>": OWN_NO_INPUT,
     "POST api/v1/me/bot": OWN_NO_INPUT,
     "GET api/v1/me/webhooks": OWN,
     "POST api/v1/me/webhooks": OWN_NO_INPUT,

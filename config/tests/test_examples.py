@@ -90,6 +90,8 @@ class Newcomer:
                 return other["username" if field == "name" else field]
             case ["code from Google"]:
                 return self.fixture("provider").code_for("newcomer")
+            case ["code from the provider"]:
+                return self.fixture("provider").proof_for("newcomer")["code"]
             case ["token from the letter"]:
                 for name in ("mail", "confirmations"):
                     jobs()[name].drain()

@@ -20,8 +20,9 @@ from django.db.models import Count
 from django.utils import timezone
 from redis import RedisError
 
+from accounts import providers
 from core.jobs.registry import lags
-from core.outbound import mail
+from core.outbound import http_client, mail
 from core.outbound.models import Delivery
 from games.rules import registry as games
 from games.services import rule_errors
@@ -69,6 +70,35 @@ def limits_are_on(**kwargs: Any) -> list[CheckMessage]:
     if not settings.THROTTLE:
         problem = "PARLOUR_THROTTLE is off, so passwords can be guessed without limit."
         return [Warning(problem, "Unset it, unless this is a load test.")]
+    return []
+
+
+@registry.register(SETTINGS)
+def providers_are_set_up_whole(**kwargs: Any) -> list[CheckMessage]:
+    found: list[CheckMessage] = []
+    for needed, optional in [
+        (("OIDC_ISSUER", "OIDC_CLIENT_ID"), ("OIDC_CLIENT_SECRET", "OIDC_NAME")),
+        (("GOOGLE_CLIENT_ID", "GOOGLE_CLIENT_SECRET"), ()),
+    ]:
+        given = [name for name in (*needed, *optional) if getattr(settings, name)]
+        if given and (missing := [name for name in needed if name not in given]):
+            problem = f"{given[0]} is set, but nobody can sign in with that provider yet."
+            found.append(Warning(problem, f"Set {' and '.join(missing)} too."))
+    own = providers.configured().get(providers.OIDC)
+    if settings.OIDC_MEMBERS == "all" and not (own and own.vouches):
+        hint = "It needs OIDC_ISSUER to be a provider of your own, and not Google."
+        found.append(Warning("OIDC_MEMBERS=all lets nobody in.", hint))
+    return found
+
+
+@registry.register(SETTINGS, deploy=True)
+def own_provider_answers(**kwargs: Any) -> list[CheckMessage]:
+    if own := providers.configured().get(providers.OIDC):
+        try:
+            providers.discover(own, http_client.deadline())
+        except http_client.Unreachable as trouble:
+            hint = "Check OIDC_ISSUER, and that this machine can reach it."
+            return [Error(f"Nobody can sign in with {own.name}: {trouble}.", hint)]
     return []
 
 

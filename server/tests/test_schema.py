@@ -84,7 +84,8 @@ def test_an_operation_says_what_a_personal_token_needs():
 
 def test_only_a_delete_that_reads_a_body_has_one():
     deletes = [m["delete"] for m in document("v1")["paths"].values() if "delete" in m]
-    assert [found["operationId"] for found in deletes if "requestBody" in found] == ["delete_me"]
+    with_body = {found["operationId"] for found in deletes if "requestBody" in found}
+    assert with_body == {"delete_me", "unlink_identity"}
 
 
 def test_an_undeclared_code_fails_the_test_that_gets_it():

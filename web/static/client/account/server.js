@@ -2,7 +2,6 @@
 
 import { present } from "../lib/present.js";
 
-const { mail, googleClientId } = present(document.querySelector("main")).dataset;
+const { mail } = present(document.querySelector("main")).dataset;
 
 export const SENDS_MAIL = mail === "on";
-export const GOOGLE_CLIENT_ID = googleClientId;
