@@ -1,4 +1,3 @@
-from django.urls import URLPattern, path
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -43,9 +42,3 @@ class FriendViewSet(GenericViewSet[User]):
         if other := User.objects.named(username).first():
             friends.end(user=user_of(request), other=other)
         return Response(status=204)
-
-
-urlpatterns: list[URLPattern] = [
-    path("friends", FriendViewSet.as_view({"get": "list", "post": "create"})),
-    path("friends/<str:username>", FriendViewSet.as_view({"delete": "destroy"})),
-]

@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -81,11 +80,3 @@ class IdentityViewSet(GenericViewSet[Identity]):
         services.confirm_password(request=request, user=user_of(request), password=password)
         identities.unlink(user=user_of(request), id=id)
         return Response(status=204)
-
-
-urlpatterns = [
-    path("auth/oidc", ProviderViewSet.as_view({"get": "start", "post": "oidc"}, rate="sign_in")),
-    path("auth/google", ProviderViewSet.as_view({"post": "google"}, rate="sign_in")),
-    path("me/identities", IdentityViewSet.as_view({"get": "list", "post": "create"})),
-    path("me/identities/<uuid:id>", IdentityViewSet.as_view({"delete": "destroy"})),
-]

@@ -45,7 +45,8 @@ def test_every_setting_is_in_the_example_file():
     source = "".join(file.read_text() for file in (ROOT / "config").glob("*.py"))
     read = set(
         re.findall(
-            r'\b(?:text|items|host_names|number|switch|rate|path|url)\(\s*"([A-Z_]+)"', source
+            r'\b(?:text|items|host_names|number|switch|choice|rate|path|url)\(\s*"([A-Z_]+)"',
+            source,
         )
     )
     assert read == set(re.findall(r"^# ([A-Z_]+)=", (ROOT / ".env.example").read_text(), re.M))
