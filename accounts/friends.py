@@ -7,6 +7,7 @@ so that the asker sees no change, and so that asking again alerts nobody.
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from enum import IntEnum
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -69,7 +70,8 @@ def ask(*, user: User, other: User) -> Relation:
             require_room("friend requests", _wanted_by(user).filter(mutual=False))
             if not own.update(withdrawn=False):
                 _add(user, other, mutual=False)
-    return Relation(list_for(user).values_list("relation", flat=True).get(pk=other.pk))
+    listed: Any = list_for(user).get(pk=other.pk)
+    return Relation(listed.relation)
 
 
 @transaction.atomic

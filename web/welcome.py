@@ -31,4 +31,5 @@ def _render(content: bytes) -> SafeString:
         # The page has its own first heading.
         if token.type in ("heading_open", "heading_close"):
             token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
-    return mark_safe(markdown.renderer.render(tokens, markdown.options, {}))
+    html: str = markdown.renderer.render(tokens, markdown.options, {})
+    return mark_safe(html)
