@@ -67,6 +67,7 @@ def erase(*, user: User) -> None:
     user.username, user.display_name = f"deleted-{secrets.token_hex(6)}", "Deleted player"
     user.email, user.language, user.last_login, user.banned_until = "", None, None, None
     user.chat, user.invites_from = User.Chat.ON, User.InvitesFrom.ANYONE
+    user.muted_until = None
     user.is_staff = user.is_superuser = False
     user.set_unusable_password()
     user.save()

@@ -86,12 +86,12 @@ from accounts import tokens
 from accounts.models import User
 from games.rules import registry
 from games.services import starting
-pig = registry.get("pig")
+rules = registry.get("cucumbers")
 for table in range({CHAT_TABLES}):
     with transaction.atomic():
         users = [User.objects.create_user(f"talker{{table}}-{{n}}") for n in range({CHAT_SEATS})]
         sitters = [starting.Sitter(user) for user in users]
-        game = starting.start(rules=pig, options=pig.options(), sitters=sitters)
+        game = starting.start(rules=rules, options=rules.options(), sitters=sitters)
     print(game.pk, *(tokens.issue(tokens.AccessToken, user) for user in users))
 """
 
@@ -341,8 +341,10 @@ async def chatter(
         socket = await connect(address(url), proxy=None, max_queue=None, ping_interval=None)
         await socket.send(json.dumps({"id": 1, "type": "hello", "token": token, "chat": True}))
         await socket.send(json.dumps({"id": 2, "type": "watch", "game": game, "chat_after": 0}))
-        while json.loads(await socket.recv()).get("id") != 2:
+        while (reply := json.loads(await socket.recv())).get("id") != 2:
             pass
+        if reply["type"] != "ok":
+            raise RuntimeError(reply)
         return socket
 
     async def listen(socket: Any) -> None:
@@ -371,7 +373,8 @@ async def chatter(
     finally:
         ready()
     began = time.perf_counter()
-    await asyncio.gather(*map(listen, sockets), *(talk(*table) for table in tables))
+    async with asyncio.timeout(2 * seconds + 60):  # A message that never arrives is a failure.
+        await asyncio.gather(*map(listen, sockets), *(talk(*table) for table in tables))
     rate = len(tables) * seconds / (time.perf_counter() - began)
     p50, p99 = np.percentile(delays, [50, 99])
     print(

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 
 from accounts import friends
 from accounts.models import Identity, User
+from chat import demo as chat
 from games.bots import roster
 from games.bots.interface import Situation, at_random
 from games.models import Game, Seat
@@ -127,6 +128,11 @@ def hold_tournaments(players: Sequence[User], seed: int) -> None:
             rounds.advance(cup.pk)
     if not held.filter(status=Tournament.Status.OPEN).exists():
         _organise("Demo open", formats.SWISS, players[-ENTRANTS:])
+
+
+def talk(players: list[User]) -> None:
+    """Leaves a few messages in the newest games and tournaments."""
+    chat.talk(games(), Tournament.objects.filter(organiser__in=players), players)
 
 
 def _organise(name: str, format: str, players: Sequence[User]) -> Tournament:

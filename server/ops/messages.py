@@ -12,7 +12,7 @@ from games import translations
 from games.rules import registry, wire
 
 PACKAGES = (
-    *("accounts", "compat", "core", "games", "invites", "leaderboard", "notifications"),
+    *("accounts", "chat", "compat", "core", "games", "invites", "leaderboard", "notifications"),
     *("server", "tournaments", "web"),
 )
 GAMES_OWN = ("games/catalog", "games/starter")

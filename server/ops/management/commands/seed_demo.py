@@ -41,6 +41,7 @@ class Command(BaseCommand):
         demo.make_friends(players)
         demo.leave_invites(players)
         demo.hold_tournaments(players, seed)
+        demo.talk(players)
         self.stdout.write(
             f"Played {len(numbers)} games. "
             f"There are {len(players)} demo users and {demo.games().count()} demo games."
