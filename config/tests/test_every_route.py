@@ -53,6 +53,10 @@ EXPECTED = {
     "DELETE api/v1/me/webhooks/<id>": UNTOUCHABLE,
     "GET api/v1/me/webhooks/<id>/deliveries": UNTOUCHABLE,
     "POST api/v1/me/webhooks/<id>/test": UNTOUCHABLE,
+    "GET messages/<language>.json": (200, 200, 200),
+    "GET manifest.webmanifest": (200, 200, 200),
+    "GET welcome": (404, 404, 404),
+    "GET api/v1/site": (200, 200, 200),
     "GET unsubscribe": (404, 404, 404),
     "DELETE api/v1/me": OWN_NO_INPUT,
     **{

@@ -377,5 +377,5 @@ def test_pages_left_open_across_a_restore_load_their_games_afresh(browser, eithe
     for page in pages[1]:
         see(rolls_left(page, 2)).to_be_visible()
     for page in pages[2]:
-        see(page.get_by_role("main")).to_contain_text("no such game")
+        see(page.get_by_role("main")).to_contain_text("Sign in to open this game")
     screen(pages[2][0], "game-lost-in-a-restore")

@@ -109,16 +109,20 @@ def test_cleanup_ends_what_has_lapsed_and_keeps_ranked_history(ana, ben, anyone)
     ana.send_json("/invites", 201, kind="pig", to=["ben"])
 
     def counts(*flags):
-        return [int(number) for number in re.findall(r": (\d+)", run("cleanup", *flags))]
+        """Every count that is not 0."""
+        lines = re.findall(r"(.+): (\d+)", run("cleanup", *flags))
+        assert len(lines) == 15
+        return {things: int(count) for things, count in lines if int(count)}
 
-    assert counts() == [0] * 11
+    assert counts() == {}
     with time_machine.travel(timezone.now() + timedelta(days=61)):
         anyone.send_json("/auth/guest", 201)
         patient = counts("--dry-run", "--game-days", "90", "--guest-days", "90")
-        assert patient == [0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1]
-        assert counts("--dry-run") == [0, 1, 1, 1, 0, 0, 0, 0, 2, 0, 1]
-        assert counts()[:4] == [0, 1, 1, 1]
-        assert counts() == [0] * 11
+        assert patient == {"Invites": 1, "Unused commitments": 1}
+        idlers = {"Invites": 1, "Idle games": 1, "Idle guests": 1}
+        assert counts("--dry-run") == idlers | {"Dead refresh tokens": 2, "Unused commitments": 1}
+        assert counts().items() >= idlers.items()
+        assert counts() == {}
     assert [seat["rank"] for seat in ana.game(idle)["seats"]] == [1, 2]
     assert (Game.objects.count(), Result.objects.count()) == (2, 2)
     # The guest who played, and the one who has just come.
