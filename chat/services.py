@@ -21,6 +21,7 @@ from chat.access import Room, Shown, mode_of, room_for
 from chat.models import MAX_MESSAGES, Bookmark, Conversation, Message
 from core.api import throttles
 from core.db.batches import BATCH
+from core.db.prepared import Lookup
 from core.i18n import gettext as _
 from games.models import Game
 from tournaments.models import Entrant, Tournament
@@ -28,6 +29,20 @@ from tournaments.models import Entrant, Tournament
 MESSAGES_A_MINUTE = 20
 MINUTE = timedelta(minutes=1)
 MAX_UNREAD_LISTED = 100
+
+# These run while SQLite's one write lock is held, which a move may be waiting for.
+_sent_between = Lookup(
+    lambda user, start, end: (
+        Message.objects.filter(user=user).filter(at__range=(start, end)).only("at")
+    )
+)
+_told_lately = Lookup(
+    lambda key, since: (
+        Bookmark.objects.filter(conversation=key)
+        .filter(notified_at__gt=since, notified_seq__gt=F("seen"))
+        .only("user")
+    )
+)
 
 
 class State(NamedTuple):
@@ -65,6 +80,7 @@ def post(
 ) -> Message:
     """Adds a `text` or a `phrase`. A `key` that the user has used here gives that message again."""
     room = _require_room(about, user)
+    audience = _audience(room, user, is_text=bool(text))
     with transaction.atomic():
         user = accounts.lock_caller(user)
         if key and (earlier := user.chat_messages.filter(conversation=room.id, key=key).first()):
@@ -84,7 +100,7 @@ def post(
         )
         if message.seq > MAX_MESSAGES:
             conversation.messages.filter(seq__lte=message.seq - MAX_MESSAGES).delete()
-        wakeups.announce(room.id, _notify(room, message))
+        wakeups.announce(room.id, _notify(audience, message))
     return message
 
 
@@ -169,10 +185,9 @@ def _require_a_voice(locked: User, *, is_text: bool) -> None:
     if settings.THROTTLE:
         # Counted from the rows, and not in the cache, so that it holds across processes.
         now = timezone.now()
-        recent = locked.chat_messages.filter(at__range=(now - MINUTE, now)).order_by("-at")
-        times = recent.values_list("at", flat=True)[:MESSAGES_A_MINUTE]
-        if len(times) == MESSAGES_A_MINUTE:
-            wait = min(times) + MINUTE - now
+        recent = _sent_between.rows(locked.pk, now - MINUTE, now)
+        if len(recent) >= MESSAGES_A_MINUTE:
+            wait = min(_sent_between.instance(Message, row).at for row in recent) + MINUTE - now
             raise throttles.too_many("chat", locked.pk, wait=wait.total_seconds())
 
 
@@ -182,25 +197,25 @@ def _lock(room: Room) -> Conversation:
     return rows.get_or_create(pk=room.id, defaults={about: room.id})[0]
 
 
-def _notify(room: Room, message: Message) -> list[UUID]:
+def _audience(room: Room, writer: User, *, is_text: bool) -> set[UUID]:
+    """The other members who will be shown such a message."""
+    modes = [User.Chat.ON] if is_text else [User.Chat.ON, User.Chat.PHRASES]
+    readers = User.objects.filter(room.members(), is_active=True, chat__in=modes)
+    return set(readers.values_list("pk", flat=True)) - {writer.pk, *blocks.kept_apart_from(writer)}
+
+
+def _notify(audience: set[UUID], message: Message) -> list[UUID]:
     """Notes who is due a notice of this message, and returns them.
 
     Somebody who has not read the last message that they were told of is told again only after a
     minute, so that a busy tournament does not wake all its players for every line.
     """
-    modes = [User.Chat.ON] if message.text else [User.Chat.ON, User.Chat.PHRASES]
-    readers = User.objects.filter(room.members(), is_active=True, chat__in=modes)
-    due = set(readers.values_list("pk", flat=True))
-    due -= {message.user_id, *blocks.kept_apart_from(message.user)}
-    due -= set(
-        Bookmark.objects.filter(
-            conversation=room.id, notified_seq__gt=F("seen"), notified_at__gt=message.at - MINUTE
-        ).values_list("user", flat=True)
-    )
+    told = _told_lately.rows(message.conversation_id, message.at - MINUTE)
+    due = audience - {_told_lately.instance(Bookmark, row).user_id for row in told}
     Bookmark.objects.bulk_create(
         [
             Bookmark(
-                conversation_id=room.id,
+                conversation_id=message.conversation_id,
                 user_id=user_id,
                 notified_seq=message.seq,
                 notified_at=message.at,
