@@ -95,6 +95,9 @@ for table in range({CHAT_TABLES}):
     print(game.pk, *(tokens.issue(tokens.AccessToken, user) for user in users))
 """
 
+Strain = Callable[[], Callable[[], object]]
+"""Sets a neighbour up, and gives a call that lasts as long as they are busy."""
+
 answers: Counter[int] = Counter()
 """Shown, so that a user who is only ever refused cannot pass for a costly one."""
 
@@ -128,7 +131,7 @@ def repeating(calls: list[Callable[[], object]]) -> Iterator[None]:
         thread.result()
 
 
-def ordinary_play(url: str, meanwhile: Callable[[], object]) -> tuple[list[float], list[float]]:
+def ordinary_play(url: str, strain: Strain) -> tuple[list[float], list[float]]:
     """The milliseconds that each move took, and that each wait for a bot did."""
     moves: list[float] = []
     waits: list[float] = []
@@ -150,6 +153,8 @@ def ordinary_play(url: str, meanwhile: Callable[[], object]) -> tuple[list[float
     calls: list[Callable[[], object]] = [partial(await_a_bot, guest(url))]
     for player in (guest(url) for _ in range(PLAYERS)):
         calls.append(partial(roll, player, endless_game(url, player)))
+    # Only now, or the players would still be signing up behind it when it ends.
+    meanwhile = strain()
     with repeating(calls):
         meanwhile()
     return moves, waits
@@ -213,15 +218,15 @@ def report(name: str, quiet: list[float], busy: list[float]) -> None:
     (before, after) = (np.percentile(times, [50, 99, 100]) for times in (quiet, busy))
     print(
         f"{name}: p50 {before[0]:.1f} then {after[0]:.1f} ms, p99 {before[1]:.1f} then "
-        f"{after[1]:.1f} ms: × {after[1] / before[1]:.2f}; slowest {after[2]:.0f} ms",
+        f"{after[1]:.1f} ms: × {after[1] / before[1]:.2f}; slowest of {len(busy)}: {after[2]:.0f} ms",
         flush=True,
     )
 
 
-def compare(name: str, url: str, seconds: int, strain: Callable[[], Callable[[], object]]) -> None:
-    ordinary_play(url, partial(time.sleep, 3))  # Only warms up.
-    quiet = ordinary_play(url, partial(time.sleep, seconds))
-    busy = ordinary_play(url, strain())
+def compare(name: str, url: str, seconds: int, strain: Strain) -> None:
+    ordinary_play(url, lambda: partial(time.sleep, 3))  # Only warms up.
+    quiet = ordinary_play(url, lambda: partial(time.sleep, seconds))
+    busy = ordinary_play(url, strain)
     report(f"Moves beside {name}", quiet[0], busy[0])
     report(f"Bots beside {name}", quiet[1], busy[1])
 
