@@ -5,12 +5,14 @@ A person is known by the provider and its `sub` claim, and never by email, which
 
 import re
 import secrets
+import string
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 from uuid import UUID, uuid5
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import IntegrityError, transaction
@@ -88,6 +90,11 @@ def unlink(*, user: User, id: UUID) -> None:
     if not user.has_usable_password() and not _usable_identities(user).exists():
         advice = _("This is your last way to sign in. Set a password first.")
         raise Conflict(advice, "last_sign_in")
+    # Or its owner could sign in again as a new member, whom no ban on this account would reach.
+    vouching = [each.key for each in providers.configured().values() if each.vouches]
+    if settings.MEMBERS_ONLY and identity.provider in vouching:
+        advice = _("This link makes you a member here, so it cannot be removed.")
+        raise Conflict(advice, "last_sign_in")
 
 
 def _usable_identities(user: User) -> QuerySet[Identity]:
@@ -158,8 +165,10 @@ def _reveals(name: str, address: str) -> bool:
     mailbox = mailbox.partition("+")[0]
     # "Ana Marsh" does not give away ana@, but "Ana (a.marsh)" gives away a.marsh@.
     telltale = [piece for piece in (mailbox, domain) if piece and not piece.isalpha()]
-    same = SEPARATORS.sub("", name) == SEPARATORS.sub("", mailbox)
-    return "@" in name or same or any(piece in name for piece in telltale)
+    bare_name, bare_mailbox, bare_domain = (SEPARATORS.sub("", x) for x in (name, mailbox, domain))
+    same = bare_name.rstrip(string.digits) == bare_mailbox.rstrip(string.digits)
+    has_domain = "." in domain and bare_domain in bare_name
+    return "@" in name or same or has_domain or any(piece in name for piece in telltale)
 
 
 def _verified_email(profile: dict[str, Any]) -> str:

@@ -103,7 +103,7 @@ def end_links_of(user: User, **_: object) -> None:
     made = JoinLink.objects.filter(created_by=user)
     working().filter(created_by=user).update(revoked_at=timezone.now())
     if user.deleted_at:
-        made.update(created_by=None)
+        made.update(created_by=None, note="")
         user.join_links.clear()
 
 

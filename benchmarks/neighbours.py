@@ -218,7 +218,8 @@ def report(name: str, quiet: list[float], busy: list[float]) -> None:
     (before, after) = (np.percentile(times, [50, 99, 100]) for times in (quiet, busy))
     print(
         f"{name}: p50 {before[0]:.1f} then {after[0]:.1f} ms, p99 {before[1]:.1f} then "
-        f"{after[1]:.1f} ms: × {after[1] / before[1]:.2f}; slowest of {len(busy)}: {after[2]:.0f} ms",
+        f"{after[1]:.1f} ms: × {after[1] / before[1]:.2f}; "
+        f"slowest of {len(busy)}: {after[2]:.0f} ms",
         flush=True,
     )
 

@@ -222,7 +222,8 @@ def _withdraw(locked: Tournament, entrants: QuerySet[Entrant], reason: str) -> N
     if locked.status == Status.OPEN:
         entrants.delete()
     elif not locked.over:
-        still_in.update(withdrawn=reason)
+        # Somebody who has left can still be removed, which also puts them out of the chat.
+        (entrants if reason == Withdrawal.REMOVED else still_in).update(withdrawn=reason)
     elif still_in.exists():
         raise _closed_error(locked)
 

@@ -128,3 +128,12 @@ def test_deleting_the_account_frees_its_identity(db, provider):
     former = me(user)["id"]
     expect(204, user.request("DELETE", "/me"))
     assert me(signed_in("oidc", **provider.proof_for("1")))["id"] != former
+
+
+def test_the_link_that_makes_somebody_a_member_stays(db, provider, settings):
+    settings.MEMBERS_ONLY, settings.OIDC_MEMBERS = True, "all"
+    user = signed_in("oidc", **provider.proof_for("1"))
+    user.send_json("/me/password", 204, new_password=PASSWORD)
+    [school] = listed(user)
+    assert refusal(unlink(user, school, password=PASSWORD)) == (409, "last_sign_in")
+    assert listed(user) == [school]

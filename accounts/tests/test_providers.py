@@ -174,6 +174,8 @@ def test_a_person_is_known_by_issuer_and_subject(db, provider, settings):
         ("jo@hill.test", "jo_hill.test#EXT#", None, "player"),
         ("jo.doe@hill.test", None, "Jo (jo.doe)", "player"),
         (None, "jdoe\uff20hill.test", "jdoe", "player"),
+        ("jo@hill.test", "jo-at-hill-test", "jo_hill_test", "player"),
+        ("jsmith42@hill.test", "jsmith", "jsmith2", "player"),
         ("jo@hill.test", ["wren"], 7, "player"),
     ],
 )
@@ -200,6 +202,14 @@ def test_names_that_the_id_token_lacks_are_asked_for_once(db, provider, subject,
 def test_only_a_verified_address_is_kept(db, provider, email, verified, kept):
     expect(200, by_oidc(provider.proof_for("1", email, email_verified=verified)))
     assert User.objects.get().email == kept
+
+
+@pytest.mark.parametrize(("key", "status"), [("published", 200), ("another", 401)])
+def test_a_token_that_names_no_key_is_tried_against_each(db, provider, key, status):
+    provider.extra_keys = [jwk_of(KEY, "extra")]
+    signer = KEY if key == "published" else new_key()
+    provider.forge = lambda claims: jwt.encode(claims, signer, "RS256")
+    assert sign_in(provider.code_for("1")).status_code == status
 
 
 def test_es256_works(db, provider):

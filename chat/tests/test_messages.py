@@ -61,7 +61,8 @@ def test_a_tournament_admits_its_organiser_and_entrants_until_they_are_removed(a
     ana.send_json(f"{path}/leave", username="cleo")
     say(ben, path, "Sorry, I have to go")
     assert heard(dan, path) == ["Welcome", "Sorry, I have to go"]
-    for outsider in (cleo, Api.new_user()):
+    ana.send_json(f"{path}/leave", username="ben")
+    for outsider in (ben, cleo, Api.new_user()):
         assert refusal(outsider.get(f"{path}/chat")) == (403, "no_chat")
         assert refused(outsider, path, text="Hi") == (403, "no_chat")
         assert outsider.everything("/me/chats") == []

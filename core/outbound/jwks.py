@@ -47,6 +47,11 @@ class PublishedKeys:
         # Some services add headers of their own.
         registry = jws.JWSRegistry(algorithms=ALGORITHMS, strict_check_header=False)
         try:
+            # A token need not name its key, and joserfc then accepts only a set of one.
+            if "kid" not in jws.extract_compact(token.encode(), registry=registry).headers():
+                for key in self._keys:
+                    with suppress(JoseError):
+                        return jwt.decode(token, key, registry=registry)
             return jwt.decode(token, self._keys, registry=registry)
         except MALFORMED:
             raise DecodeError("It is not a JWT") from None

@@ -63,7 +63,8 @@ function Row({ follower, placing: { rank, user, points, tiebreak, withdrawn }, o
     null,
     opponents.length > 0 && h("span.letter.quiet", { "aria-hidden": true }, letter(opponents.indexOf(user))),
     h(Name, { user, nameOf: view.nameOf }),
-    withdrawn ? h("span.tag", null, WITHDRAWALS[withdrawn]) : h(Remove, { follower, user }),
+    withdrawn && h("span.tag", null, WITHDRAWALS[withdrawn]),
+    withdrawn !== "removed" && h(Remove, { follower, user }),
   );
   return h(
     "tr",
