@@ -82,7 +82,7 @@ class Traffic:
 
 
 @contextmanager
-def launched(*arguments):
+def chromium_process(*arguments):
     if not CHROMIUM:
         (pytest.fail if os.environ.get("PARLOUR_NEED_BROWSER") else pytest.skip)("needs Chromium")
     with sync_playwright() as playwright:
@@ -92,10 +92,23 @@ def launched(*arguments):
         chromium = playwright.chromium.launch(
             executable_path=CHROMIUM, args=[only_loopback, *arguments]
         )
-        browser = Browser(chromium)
-        yield browser
+        yield chromium
         chromium.close()
+
+
+@contextmanager
+def browser_in(chromium):
+    browser = Browser(chromium)
+    yield browser
+    for context in browser.contexts:
+        context.close()
     assert browser.faults == []
+
+
+@contextmanager
+def launched(*arguments):
+    with chromium_process(*arguments) as chromium, browser_in(chromium) as browser:
+        yield browser
 
 
 def press(scope, name):
