@@ -50,7 +50,9 @@ REDIRECT_URI: dict[str, Any] = {
     "validators": [ABSOLUTE_URI],
     "help_text": "The one that was sent to the provider.",
 }
+VERIFIER_ADVICE = gettext_lazy("Use only ASCII letters, digits and . _ ~ -")
 VERIFIER: dict[str, Any] = {
+    "validators": [RegexValidator(r"\A[A-Za-z0-9._~-]*\Z", VERIFIER_ADVICE)],
     "max_length": 128,
     "help_text": "The PKCE secret, whose SHA-256 was sent as `code_challenge`.",
 }

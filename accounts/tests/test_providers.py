@@ -254,6 +254,7 @@ def test_an_id_token_that_is_no_jwt_is_refused(db, provider, token):
         ({"redirect_uri": "/account"}, 400, "the whole address"),
         ({"redirect_uri": "http://localhost/back#part"}, 400, "the whole address"),
         ({"nonce": ""}, 400, "blank"),
+        ({"code_verifier": "é" * 43}, 400, "ASCII"),
     ],
 )
 def test_a_proof_that_does_not_fit_says_why(db, provider, change, status, words):

@@ -31,6 +31,8 @@ def test_registering_signs_in(anyone):
         "guest": False,
         "has_password": True,
         "language": None,
+        "chat": "on",
+        "invites_from": "anyone",
     }
 
 

@@ -126,7 +126,7 @@ def screen(page, name):
     for width, height, scheme in [(320, 568, "light"), (390, 720, "dark"), (1280, 720, "light")]:
         page.set_viewport_size({"width": width, "height": height})
         assert page.evaluate(TOO_WIDE) == [], f"{name} at {width}"
-        assert covered(page) == [], f"{name} at {width}"
+        assert (found := covered(page)) == [], f"{name} at {width}: {found}"
         if folder:
             page.emulate_media(color_scheme=scheme)
             page.set_viewport_size({"width": width, "height": height + page.evaluate(OUT_OF_SIGHT)})

@@ -1,6 +1,10 @@
 // Evaluated in a page. Names each control or die that is in sight but under something else.
 
-() => {
+async () => {
+  // The page first answers a change of size. Then whatever is in flight, such as a dealt card, is put where it lands.
+  await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+  for (const animation of document.getAnimations()) if (animation.effect.getComputedTiming().endTime < Infinity) animation.finish();
+
   const MARGIN = 4;
   const scroller = document.querySelector("dialog[open]") ?? document.querySelector("#page") ?? document.documentElement;
   const things = (document.querySelector("dialog[open]") ?? document).querySelectorAll("a, button, input, select, textarea, summary, .die");
@@ -26,7 +30,7 @@
 
   // What lets a tap through can still hide a die.
   const solid = new CSSStyleSheet();
-  solid.replaceSync("* { pointer-events: auto !important; animation: none !important; } .confetti { display: none; }");
+  solid.replaceSync("* { pointer-events: auto !important; } .confetti { display: none; }");
   document.adoptedStyleSheets = [solid];
   const [found, start] = [new Set(), scroller.scrollTop];
   for (let y = 0; y < scroller.scrollHeight; y += scroller.clientHeight / 4) {

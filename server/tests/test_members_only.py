@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from django.urls import get_resolver, path
 
 from accounts import removal
+from accounts.identities import public_id
 from accounts.models import Identity, User
 from accounts.tests.factories import PASSWORD
 from compat.gaas.tests.conftest import lobby  # noqa: F401
@@ -49,7 +50,7 @@ def test_a_stranger_learns_no_name_by_any_route(transactional_db, lobby):  # noq
     removal.ban(user=banned.user)
     strangers = [Api(), Api(token="made-up"), banned, seated(lobby, started(lobby), "p1")]
     ids = {
-        "identities": Identity.objects.first().pk,
+        "identities": public_id(Identity.objects.first()),
         "tournaments": Tournament.objects.filter(status="finished").get().pk,
         "invites": Invite.objects.waiting().first().pk,
         "games": Game.objects.filter(public=True, status="finished").first().pk,
