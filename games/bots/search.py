@@ -80,7 +80,7 @@ def pose(match: Match, seat: int, rng: np.random.Generator) -> Question | None:
 
 def _redrawn(match: Match, seat: int, chance: Chance) -> Match:
     disguise = match.game.disguise
-    return replace(match, state=disguise(match.state, seat, chance)) if disguise else match
+    return match.imagined(disguise(match.state, seat, chance) if disguise else match.state)
 
 
 @dataclass(slots=True)

@@ -1,4 +1,4 @@
-"""What all games share: who is awaited, leaving, ending and ranking."""
+"""What all games share: who is awaited, undoing, leaving, ending and ranking."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -21,6 +21,7 @@ from games.rules.interface import (
     Outcome,
     Step,
 )
+from games.rules.undo import MAX_UNDOS, Trail, WatchedChance
 from games.rules.wire import Json
 
 Departure = Literal["resigned", "timed_out", "banned", "deleted", "removed"]
@@ -46,6 +47,12 @@ class Withdrew(Event, frozen=True):
     reason: Departure
 
 
+class Undone(Event, frozen=True):
+    """A seat took back the latest entry that still stood."""
+
+    seat: int
+
+
 class Finished(Event, frozen=True, omit_defaults=True):
     """The game is over. Ranks and scores are by seat, and null if it has no result."""
 
@@ -60,7 +67,12 @@ class Hidden(Action, frozen=True):
     """Stands in the log for an action that the viewer may not see."""
 
 
-SHARED_EVENTS: Sequence[type[Event]] = (Started, Withdrew, Finished)
+SHARED_EVENTS: Sequence[type[Event]] = (Started, Withdrew, Undone, Finished)
+
+
+def is_undo(action: object, events: Sequence[Json]) -> bool:
+    """Whether an entry is an undo. A game may have an event of its own by the same name."""
+    return action is None and bool(events) and events[0].get("type") == "undone"
 
 
 class Placing(NamedTuple):
@@ -90,6 +102,11 @@ class Match:
     """Of the step that has just led here. It belongs in the log, and is not stored with this."""
     guard: Guard = field(default=PLAIN_GUARD, compare=False, repr=False)
     """Every call into the game's code goes through it."""
+    trail: Trail | None = None
+    """The undoable steps that have led here, with nothing else between them."""
+    undone: tuple[int, ...] = ()
+    """A seat for each undo in the turns that are under way."""
+    allows_undo: bool = field(default=True, compare=False, repr=False)
 
     @classmethod
     def start(
@@ -107,7 +124,17 @@ class Match:
         state = msgspec.convert(stored["state"], game.state)
         left = tuple(tuple(group) for group in stored["left"])
         teams = tuple(stored["teams"]) if "teams" in stored else None
-        return cls(game, stored["seats"], state, left, stored["end_reason"], teams, guard=guard)
+        return cls(
+            game,
+            stored["seats"],
+            state,
+            left,
+            stored["end_reason"],
+            teams,
+            guard=guard,
+            trail=Trail.load(game, stored["trail"]) if "trail" in stored else None,
+            undone=tuple(stored.get("undone", ())),
+        )
 
     def dump(self) -> Json:
         return {
@@ -116,7 +143,13 @@ class Match:
             "left": [list(group) for group in self.left],
             "end_reason": self.end_reason,
             **({"teams": list(self.teams)} if self.teams else {}),
+            **({"trail": self.trail.dump()} if self.trail else {}),
+            **({"undone": list(self.undone)} if self.undone else {}),
         }
+
+    def imagined(self, state: Any) -> "Match":
+        """This match in another state, to try moves in. It keeps no earlier state, and no trail."""
+        return replace(self, state=state, trail=None, undone=(), allows_undo=False)
 
     @property
     def over(self) -> bool:
@@ -171,7 +204,44 @@ class Match:
         return self.guard.run(self._play, seat, action, chance)
 
     def _play(self, seat: int, action: Action, chance: Chance) -> Progress:
-        return self._advance(self.game.apply(self.state, seat, action, chance))
+        watched = WatchedChance(chance)
+        step = self.game.apply(self.state, seat, action, watched)
+        if step.undoable and self.allows_undo and not watched.drawn:
+            progress = self._advance(step, trail=self._trail_with(seat, action))
+            if seat in progress.match.awaited:
+                return progress
+        return self._advance(step, mover=seat)
+
+    def _trail_with(self, seat: int, action: Action) -> Trail:
+        trail = self.trail
+        if trail is None or trail.seat != seat:
+            trail = Trail(seat, self.state, self.left)
+        elif len(trail.actions) == MAX_UNDOS:
+            trail = trail.advanced(self.game)
+        return trail._replace(actions=(*trail.actions, wire.dump(action)))
+
+    def can_undo(self, seat: int) -> bool:
+        own = self.trail is not None and self.trail.seat == seat
+        return own and self.undone.count(seat) < MAX_UNDOS
+
+    def undo(self, seat: int) -> Progress:
+        """Takes back the seat's last step."""
+        if self.undone.count(seat) >= MAX_UNDOS:
+            raise IllegalAction(f"Seat {seat} has used its {MAX_UNDOS} undos of this turn.")
+        if self.trail is None or self.trail.seat != seat:
+            raise IllegalAction(f"Seat {seat} has no step to take back.")
+        kept = earlier = self.trail._replace(actions=self.trail.actions[:-1])
+        while earlier.actions:
+            earlier = self.guard.run(earlier.advanced, self.game)
+        match = replace(
+            self,
+            state=earlier.state,
+            left=earlier.left,
+            action_audience=None,
+            trail=kept if kept.actions else None,
+            undone=(*self.undone, seat),
+        )
+        return Progress(match, [wire.dump_event(Undone(seat))])
 
     def withdraw(self, seats: Sequence[int], reason: Departure, chance: Chance) -> Progress:
         """Seats that withdraw in one call share a rank. Each takes its whole side with it."""
@@ -236,15 +306,23 @@ class Match:
     def _sides_in(self) -> int:
         return len({self.sides[seat] for seat in self.still_in})
 
-    def _advance(self, step: Step[Any], *opening: Event) -> Progress:
+    def _advance(
+        self, step: Step[Any], *opening: Event, mover: int | None = None, trail: Trail | None = None
+    ) -> Progress:
         # A game that was stored before there was a limit can still be ended.
         if step.state is not self.state:
             _require_small("The state", step.state)
         left = (*self.left, *((seat,) for seat in step.out))
-        match = replace(self, state=step.state, left=left, action_audience=step.action_audience)
+        match = replace(
+            self, state=step.state, left=left, action_audience=step.action_audience, trail=trail
+        )
         last_one_in = bool(step.out) and match._sides_in <= 1 and not match.cooperative
         if not match.over and (step.ended_early or last_one_in or not match.awaited):
             match = replace(match, end_reason="ended_early" if step.ended_early else "completed")
+        if match.undone and not trail:
+            # A seat's turn ends with a step that stands, or when the game stops waiting for it.
+            going_on = set(match.awaited) - {mover}
+            match = replace(match, undone=tuple(s for s in match.undone if s in going_on))
         events = [*opening, *step.events]
         if match.end_reason:
             ranks = tuple(placing.rank for placing in match.placings)

@@ -85,6 +85,8 @@ class Step(Generic[StateT]):
     """The players stopped before the game's natural end."""
     action_audience: Sequence[int] | None = None
     """The only seats that may see the action just played, or None for everybody."""
+    undoable: bool = False
+    """The seat may take this step back. Ignored if it draws chance, or ends the seat's turn."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from games.rules import registry, wire
 from games.rules.chance import NONCE_PATTERN, Chance, commitment_to
-from games.rules.engine import Match, Progress, Withdrew
+from games.rules.engine import Match, Progress, Withdrew, is_undo
 from games.rules.interface import AnyGame, IllegalAction, Options
 from games.rules.wire import Json
 
@@ -111,6 +111,9 @@ def _redo(match: Match, entry: Entry, chance: Chance) -> Progress:
     if entry.action is not None:
         _require(entry.seat is not None, "A move has a seat.")
         return match.play(entry.seat or 0, wire.parse_action(match.game, entry.action), chance)
+    if is_undo(entry.action, entry.events):
+        _require(entry.seat is not None, "An undo has a seat.")
+        return match.undo(entry.seat or 0)
     left = [msgspec.convert(e, Withdrew) for e in entry.events if e.get("type") == "withdrew"]
     seats = [event.seat for event in left]
     _require(entry.seat == sole(seats), "The entry's seat is not the one that withdrew.")

@@ -24,6 +24,7 @@ DEPARTURES = {
 SENTENCES = {
     "started": "The game began.",
     "withdrew": "{seat} {reason}.",
+    "undone": "{seat} took a step back.",
     "finished": "The game ended: {reason}.",
 }
 
