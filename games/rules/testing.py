@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from games.rules import wire
 from games.rules.chance import Chance, Draw
-from games.rules.engine import Match, Progress
+from games.rules.engine import Departure, Halt, Match, Progress
 from games.rules.interface import Action, AnyGame, IllegalAction, Options
+from games.rules.record import sole
 from games.rules.samples import SeededChance
 from games.rules.wire import Json
 
@@ -44,16 +46,17 @@ class Table:
         self.log: list[Json] = []
         """Each entry's `seq`, `seat`, `action` and `events`, and the `audience` of its action."""
         self._fair = SeededChance(seed) if secret is None else Chance(secret, nonces)
-        self._dice: list[int] = []
+        self.dice_left: list[int] = []
+        """The fixed dice that have not been drawn yet."""
         self.next_dice(*dice)
-        self._step(None, None, lambda chance: Match.start(game, self.options, self.seats, chance))
+        self._step(None, None, partial(Match.start, game, self.options, self.seats))
 
     def next_dice(self, *faces: int) -> None:
         """Fixes the next dice that the rules draw, in order. Any after those are left to luck."""
         for face in faces:
             if type(face) is not int or face not in FACES:
                 raise ValueError(f"A die shows 1 to 6, and not {face!r}.")
-        self._dice = list(faces)
+        self.dice_left = list(faces)
 
     def play(self, seat: int, action: Action | Json) -> list[Json]:
         """Makes a move and gives its events. A move that is against the rules changes nothing."""
@@ -66,11 +69,25 @@ class Table:
         if seat not in self.awaited:
             why = "The game is over" if self.over else f"The awaited seats are {self.awaited}"
             raise IllegalAction(f"Seat {seat} has no move to make. {why}.")
-        return self._step(seat, wire.dump(move), lambda chance: self.match.play(seat, move, chance))
+        return self._step(seat, wire.dump(move), partial(self.match.play, seat, move))
+
+    def undo(self, seat: int) -> list[Json]:
+        """Takes back the seat's last step, which must have been undoable."""
+        self._require_seat(seat)
+        return self._step(seat, None, lambda chance: self.match.undo(seat))
 
     def resign(self, seat: int) -> list[Json]:
-        self._require_seat(seat)
-        return self._step(seat, None, lambda luck: self.match.withdraw([seat], "resigned", luck))
+        return self.withdraw([seat], "resigned")
+
+    def withdraw(self, seats: Sequence[int], reason: Departure) -> list[Json]:
+        """Takes these seats out of the game together, as when their time runs out."""
+        for seat in seats:
+            self._require_seat(seat)
+        return self._step(sole(seats), None, partial(self.match.withdraw, seats, reason))
+
+    def halt(self, reason: Halt) -> list[Json]:
+        """Ends the game with no result."""
+        return self._step(None, None, lambda chance: self.match.halt(reason))
 
     def arrange(self, **fields: Any) -> None:
         """Changes fields of the state, to set up a position without playing up to it."""
@@ -117,9 +134,9 @@ class Table:
     def _step(
         self, seat: int | None, action: Json | None, make: Callable[[Chance], Progress]
     ) -> list[Json]:
-        chance = _LoadedChance(self._fair, self._dice)
+        chance = _LoadedChance(self._fair, self.dice_left)
         self.match, events = make(chance)
-        self._dice = chance.faces
+        self.dice_left = chance.faces
         audience = self.match.action_audience
         self.log.append(
             {

@@ -78,11 +78,29 @@ def test_the_log_says_who_may_see_an_action():
     assert table.log[-1]["audience"] == [1]
 
 
+def test_an_undoable_step_can_be_taken_back():
+    def apply(state, seat, action, chance):
+        return Step(state.but(round_score=5), undoable=True)
+
+    table = Table(replace(PIG, apply=apply), options={"casual": True})
+    table.play(0, Hold())
+    assert table.undo(0) == [{"type": "undone", "seat": 0}]
+    assert (table.state.round_score, len(table.log)) == (0, 3)
+
+
 def test_resigning_gives_a_result():
     table = Table(PIG)
     assert (table.over, table.ranks) == (False, [])
     table.resign(0)
     assert (table.over, table.ranks, table.awaited) == (True, [2, 1], [])
+
+
+def test_seats_can_leave_together_and_a_game_can_be_voided():
+    table = Table(CUCUMBERS, seats=3)
+    table.withdraw([0, 2], "timed_out")
+    assert (table.ranks, table.log[-1]["seat"]) == ([2, 1, 2], None)
+    table.halt("voided")
+    assert (table.over, table.ranks) == (True, [])
 
 
 @pytest.mark.parametrize(
