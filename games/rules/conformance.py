@@ -11,7 +11,7 @@ from typing import Any
 
 from games.rules import record, wire
 from games.rules.engine import MAX_LISTED, PLAIN_GUARD, SHARED_EVENTS, Match
-from games.rules.guard import TICK_SECONDS, RulesFailed, tick
+from games.rules.guard import TICK_SECONDS, RulesFailed, place_of, tick
 from games.rules.interface import AnyGame, IllegalAction
 from games.rules.samples import Nonconforming, Sample, SeededChance, play_out, require, samples
 from games.rules.secrecy import (
@@ -190,13 +190,24 @@ def _check(game: AnyGame) -> None:
             try:
                 rule(sample)
             except (Nonconforming, RulesFailed) as failure:
-                table = f"{sample.seats} seats, {sample.options}, seed {sample.seed}"
-                raise Nonconforming(f"{failure} ({table})") from None
+                raise Nonconforming(f"{failure} {_reference_to(sample)}") from None
+            except Exception as error:
+                problem = f"{error!r} was raised in {place_of(error)}."
+                raise Nonconforming(f"{problem} {_reference_to(sample)}") from error
     found = fingerprint(played)
     advice = (
         "The recorded playthrough no longer matches, so stored games would not replay. Undo the "
-        "change or make it a new version. If no such game is stored yet, set"
+        "change, and run `parlour new_version` before you make it again. If no such game is "
+        "stored yet, set"
         if game.playthrough
         else "No playthrough is recorded yet. In GAME, set"
     )
     require(found == game.playthrough, f'{advice} playthrough="{found}".')
+
+
+def _reference_to(sample: Sample) -> str:
+    """Names the sample, and the command that opens it in the workshop."""
+    return (
+        f"({sample.seats} seats, {sample.options}, seed {sample.seed})\n"
+        f"To open it in the workshop, run: parlour dev {sample.game.kind} --seed {sample.seed}"
+    )

@@ -83,8 +83,7 @@ class Guard:
                 raise TookTooLong(call.overrun) from None
             if _is_ctrl_c(error):
                 raise
-            place = _place_in(traceback.walk_tb(error.__traceback__))
-            raise RulesFailed(f"{type(error).__name__} in {place}") from error
+            raise RulesFailed(f"{type(error).__name__} in {place_of(error)}") from error
 
 
 def tick() -> dict[int, Call]:
@@ -138,6 +137,11 @@ def _is_ctrl_c(error: BaseException) -> bool:
         and threading.current_thread() is threading.main_thread()
         and signal.getsignal(signal.SIGINT) is signal.default_int_handler
     )
+
+
+def place_of(error: BaseException) -> str:
+    """The line of the game's own code that an error came from."""
+    return _place_in(traceback.walk_tb(error.__traceback__))
 
 
 def _place_in(frames: Iterable[tuple[FrameType, int]]) -> str:

@@ -107,6 +107,17 @@ def test_a_broken_game_is_caught(game, fault, message):
         conformance.check(replace(game.GAME, **fault))
 
 
+def test_a_failure_gives_its_line_and_the_command_that_opens_its_game():
+    def apply(state, seat, action, chance):
+        return {"double_six": pig.apply}[state.options.bust](state, seat, action, chance)
+
+    with pytest.raises(conformance.Nonconforming) as failure:
+        conformance.check(replace(pig.GAME, apply=apply))
+    problem, advice = str(failure.value).splitlines()
+    assert problem.startswith("KeyError('any_one') was raised in apply, line ")
+    assert advice.endswith("parlour dev pig --seed 1")
+
+
 @pytest.mark.parametrize("field", ["bids", "luck"])
 def test_a_disguise_that_leaves_a_hidden_field_alone_is_warned_of(field):
     def forgetful(state, viewer, chance):
