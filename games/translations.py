@@ -43,12 +43,12 @@ def faults(kind: str) -> Iterator[str]:
             yield from catalogues.faults(language, file)
 
 
-def how_to_play_file(kind: str) -> Path | None:
+def how_to_play_file(kind: str, version: int | None = None) -> Path | None:
     language = get_language()
     if local := catalogues.files_of(language, f"games/{escape(kind)}.md"):
         return local[-1]
-    translated = registry.file_of(kind, f"how-to-play.{language}.md")
-    return translated or registry.file_of(kind, "how-to-play.md")
+    translated = registry.file_of(kind, f"how-to-play.{language}.md", version)
+    return translated or registry.file_of(kind, "how-to-play.md", version)
 
 
 def in_words_of(kind: str, message: str) -> str:

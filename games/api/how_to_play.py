@@ -6,16 +6,20 @@ from django.templatetags.static import static
 from markdown_it import MarkdownIt
 
 from games import translations
+from games.rules import registry
 
 
-def how_to_play(kind: str) -> str | None:
+def how_to_play(kind: str, version: int | None = None) -> str | None:
     """As HTML, if the game has one. It is in the active language if the game has that."""
-    file = translations.how_to_play_file(kind)
-    return render(kind, file.read_text(encoding="utf-8", errors="replace")) if file else None
+    if not (file := translations.how_to_play_file(kind, version)):
+        return None
+    text = file.read_text(encoding="utf-8", errors="replace")
+    return render(registry.static_prefix(kind, version), text)
 
 
 @lru_cache(maxsize=64)
-def render(kind: str, text: str) -> str:
+def render(prefix: str, text: str) -> str:
+    """`prefix` is where under /static/ its pictures are."""
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = markdown.parse(text)
     for token in tokens:
@@ -25,6 +29,6 @@ def render(kind: str, text: str) -> str:
         for child in token.children or ():
             source = str(child.attrs.get("src", ""))
             if source.startswith("static/"):
-                child.attrs["src"] = static(f"games/{kind}/{source.removeprefix('static/')}")
+                child.attrs["src"] = static(f"{prefix}/{source.removeprefix('static/')}")
     html: str = markdown.renderer.render(tokens, markdown.options, {})
     return html

@@ -7,9 +7,9 @@ from games.bots.roster import bots_of
 from games.bots.tables import Recipe, Tables
 
 
-def build(kind: str, name: str, folder: Path) -> None:
+def build(kind: str, version: int, name: str, folder: Path) -> None:
     try:
-        if solution := bots_of(kind).solution:
-            Tables(folder).build(Recipe(kind, name, solution.solve))
+        if solution := bots_of(kind, version).solution:
+            Tables(folder).build(Recipe(kind, name, solution.solve, version))
     except Exception:
         traceback.print_exc()  # Nobody waits for the result, so this is its way to the log.

@@ -44,9 +44,12 @@ class Recipe(NamedTuple):
     kind: str
     name: str
     solve: Callable[[str, Report], Floats]
+    version: int = 1
+    """Of the rules. Another version's table would give wrong advice."""
 
     def __str__(self) -> str:
-        return f"{self.kind}-{self.name}"
+        rules = self.kind if self.version == 1 else f"{self.kind}.v{self.version}"
+        return f"{rules}-{self.name}"
 
 
 class Tables:
@@ -113,5 +116,5 @@ class Tables:
             self._started[str(recipe)] = time.monotonic()
             self._recent_builds.append((time.monotonic(), asker))
             self._builder = processes.start(
-                "games.bots.builder:build", recipe.kind, recipe.name, self.folder
+                "games.bots.builder:build", recipe.kind, recipe.version, recipe.name, self.folder
             )

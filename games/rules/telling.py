@@ -29,7 +29,7 @@ SENTENCES = {
 }
 
 
-def sentence(kind: str, event: Json, names: Sequence[str]) -> str:
+def sentence(kind: str, event: Json, names: Sequence[str], version: int | None = None) -> str:
     fields = {key: words(value) for key, value in event.items()}
     fields |= {
         key: names[event[key]] for key in ("seat", "leader") if isinstance(event.get(key), int)
@@ -40,20 +40,20 @@ def sentence(kind: str, event: Json, names: Sequence[str]) -> str:
         fields["reason"] = "the table lost"
     if event["type"] == "withdrew":
         fields["reason"] = DEPARTURES[event["reason"]]
-    own = getattr(registry.part_of(kind, "staff"), "SENTENCES", {})
+    own = getattr(registry.part_of(kind, "staff", version), "SENTENCES", {})
     if form := own.get(event["type"]) or SENTENCES.get(event["type"]):
         return str(form(**fields) if callable(form) else form.format(**fields))
     return f"{fields.pop('type').capitalize()}: {', '.join(map(' '.join, fields.items()))}."
 
 
-def board(kind: str, view: Any, names: Sequence[str]) -> Grid:
-    if own := getattr(registry.part_of(kind, "staff"), "board", None):
+def board(kind: str, view: Any, names: Sequence[str], version: int | None = None) -> Grid:
+    if own := getattr(registry.part_of(kind, "staff", version), "board", None):
         return [["", *names], *own(view)]
     return [["", ""], *((words(key), words(value)) for key, value in wire.dump(view).items())]
 
 
-def in_play(kind: str, view: Any, events: Iterable[Json]) -> Grid:
-    own = getattr(registry.part_of(kind, "staff"), "in_play", None)
+def in_play(kind: str, view: Any, events: Iterable[Json], version: int | None = None) -> Grid:
+    own = getattr(registry.part_of(kind, "staff", version), "in_play", None)
     return list(own(view, events)) if own else []
 
 

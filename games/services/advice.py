@@ -54,11 +54,11 @@ def hint(*, game_id: UUID, user: User) -> Advice:
     if not game.allows_hints:
         raise PermissionDenied(_("There are no hints in a ranked game."), "ranked_game")
     playing.require_turn(game, seat)
-    if "expert" not in roster.levels_of(game.kind):
+    if "expert" not in roster.levels_of(game.kind, game.rules_version):
         raise NotSolved(_("{game} has no expert to ask.", game=name_of(game.kind)), "no_hint")
     # Seeded from what the player knows, so that asking again gives the same hint.
     rng = np.random.default_rng([game.pk.int, game.seq])
-    if not roster.has_own_expert(game.kind):
+    if not roster.has_own_expert(game.kind, game.rules_version):
         try:
             action = searched(game, seat, rng)
         except NoAnswer:
@@ -69,9 +69,8 @@ def hint(*, game_id: UUID, user: User) -> Advice:
         return Advice(action)
     situation = Situation.of(game.match, game.parsed_options, seat)
     with _once_solved(), on_behalf_of(user.pk):
-        return game.guard.run(
-            roster.advise, game.kind, situation, tables(), rng, seconds=HINT_SECONDS
-        )
+        asked = (game.kind, situation, tables(), rng, game.rules_version)
+        return game.guard.run(roster.advise, *asked, seconds=HINT_SECONDS)
 
 
 def analyse(game: Game) -> list[analysis.SeatReport]:
@@ -81,8 +80,8 @@ def analyse(game: Game) -> list[analysis.SeatReport]:
 def analysing(game: Game) -> Iterator[list[analysis.SeatReport]]:
     """Analyses the game as the result is iterated. A refusal is raised by the call itself."""
     game.guard.admit()
-    options, solution = game.parsed_options, roster.bots_of(game.kind).solution
-    recipe = roster.recipe_for(game.kind, options)
+    options, bots = game.parsed_options, roster.bots_of(game.kind, game.rules_version)
+    solution, recipe = bots.solution, roster.recipe_for(game.kind, options, game.rules_version)
     if solution is None or recipe is None:
         name = name_of(game.kind)
         advice = (
@@ -95,7 +94,7 @@ def analysing(game: Game) -> Iterator[list[analysis.SeatReport]]:
         table = tables().get(recipe)
     log = one_by_one(game.log.order_by("seq").values("seq", "seat", "action", "events"))
     history = record.replay(game.rules, options, len(game.places), game.chance, log)
-    return analysis.analysing(solution, table, options, history, roster.bots_of(game.kind).unit)
+    return analysis.analysing(solution, table, options, history, bots.unit)
 
 
 @contextmanager

@@ -45,8 +45,11 @@ def due_to_search(limit: int) -> list[UUID]:
 
 
 def _searching() -> Q:
-    kinds = [kind for kind in registry.current() if not roster.has_own_expert(kind)]
-    return Q(Exists(Seat.objects.filter(game=OuterRef("pk"), bot="expert")), kind__in=kinds)
+    versions = Q(pk__in=[])
+    for rules in registry.every_version():
+        if not roster.has_own_expert(rules.kind, rules.version):
+            versions |= Q(kind=rules.kind, rules_version=rules.version)
+    return Q(Exists(Seat.objects.filter(game=OuterRef("pk"), bot="expert"))) & versions
 
 
 def _due(which: Q, limit: int) -> list[UUID]:
@@ -104,11 +107,12 @@ def _think(game: Game) -> mover.Command | None:
         if (seat := min(game.awaited_bots, key=game.moves_by, default=None)) is not None:
             situation = Situation.of(game.match, game.parsed_options, seat)
             level, rng = game.places[seat].bot or "", np.random.default_rng()
-            searches = level == "expert" and not roster.has_own_expert(game.kind)
+            kind, version = game.kind, game.rules_version
+            searches = level == "expert" and not roster.has_own_expert(kind, version)
             action = advice.searched(game, seat, rng) if searches else None
             if action is None:
                 action = game.guard.run(
-                    roster.choose, game.kind, level, situation, advice.tables(), rng
+                    roster.choose, kind, level, situation, advice.tables(), rng, version
                 )
             return mover.Command(game.pk, seat, wire.dump(action), game.moves_by(seat))
     return None

@@ -32,7 +32,8 @@ def of_server() -> set[Source]:
 def of_game(kind: str) -> set[Source]:
     """Its board's words and its illegal moves' reasons, and what it need not mark."""
     rules, folders = registry.get(kind), folders_of(kind)
-    unmarked = {rules.name, rules.summary}
+    versions = [game for game in registry.every_version() if game.kind == kind]
+    unmarked = {rules.name, *(game.summary for game in versions)}
     for option, schema in wire.json_schema(rules.options).get("properties", {}).items():
         unmarked.add(schema.get("title") or _readable(option))
         unmarked.update(
