@@ -215,7 +215,7 @@ MIDDLEWARE = [
     "server.site.languages.Language",
     "server.site.middleware.RequestChecks",
     "csp.middleware.CSPMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "server.site.static_files.StaticFiles",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -249,9 +249,10 @@ STATICFILES_FINDERS = [
     "web.finders.BoardFinder",
 ]
 WHITENOISE_USE_FINDERS = True
-# Browsers ask before they reuse a script, so an upgrade never mixes old modules with new.
+WHITENOISE_AUTOREFRESH = True
 # A service worker has to be served from the root to speak for the whole site.
 WHITENOISE_ROOT = env.ROOT / "notifications/worker"
+# Browsers ask before they reuse a script, so an upgrade never mixes old modules with new.
 WHITENOISE_MAX_AGE = 0
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"

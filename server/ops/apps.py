@@ -1,4 +1,3 @@
-import warnings
 from importlib import import_module
 
 from django.apps import AppConfig
@@ -18,8 +17,6 @@ class Config(AppConfig):
         import_module("server.ops.monitoring.metrics")
         import_module("server.ops.moderators")
         jobs.add(import_module("server.ops.cleanup").job)
-        # Static files are served from the apps, so there is no collected folder to miss.
-        warnings.filterwarnings("ignore", "No directory at")
         try:
             registry.current()
         except Exception as error:
