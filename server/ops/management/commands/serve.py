@@ -1,6 +1,4 @@
 import errno
-import os
-import shlex
 import socket
 import sys
 import tempfile
@@ -9,14 +7,13 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
-import watchfiles
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection, connections
 
 from accounts import services as accounts
 from accounts.models import User
-from server.ops import checks, worker
+from server.ops import checks, reloader, worker
 from server.ops.database import database_name, migrate
 from server.ops.supervisor import Child, supervise
 from server.play import process as play
@@ -33,7 +30,9 @@ class Command(BaseCommand):
         )
         parser.add_argument("--port", help="the port, in place of PORT; 0 picks a free one")
         how = parser.add_mutually_exclusive_group()
-        how.add_argument("--reload", action="store_true", help="restart when the code changes")
+        how.add_argument(
+            "--reload", action="store_true", help="restart when Parlour's code or a game's changes"
+        )
         how.add_argument(
             "--workers", type=int, default=1, help="how many play and site processes (default: 1)"
         )
@@ -42,7 +41,7 @@ class Command(BaseCommand):
         if workers < 1:
             raise CommandError("--workers must be 1 or more.")
         if reload:
-            _serve_again_after_each_change()
+            reloader.run()
             return
         # The port comes first, so that a second copy fails before it touches the database.
         with (
@@ -106,16 +105,3 @@ def _private_socket() -> Iterator[socket.socket]:
         socket.create_server(f"{folder}/site", family=socket.AF_UNIX, backlog=2048) as listener,
     ):
         yield listener
-
-
-def _serve_again_after_each_change() -> None:
-    # -P keeps a `config.py` in the current folder from passing for our package.
-    path = filter(None, [str(settings.BASE_DIR), os.environ.get("PYTHONPATH")])
-    os.environ["PYTHONPATH"] = os.pathsep.join(path)
-    watchfiles.run_process(
-        settings.BASE_DIR,
-        target=shlex.join([sys.executable, "-P", "-m", "config", "serve"]),
-        target_type="command",
-        watch_filter=watchfiles.PythonFilter(),
-        sigint_timeout=30,
-    )
