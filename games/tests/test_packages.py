@@ -65,6 +65,11 @@ def test_a_bad_name_is_refused_with_its_cause(here, typed, cause):
     assert list(here.iterdir()) == []
 
 
+def test_it_ends_with_the_command_for_the_workshop(here, capsys):
+    call_command("new_game", "My Game")
+    assert capsys.readouterr().out.endswith("\n  parlour dev ./my_game\n")
+
+
 def test_nothing_is_overwritten(here):
     (here / "mine").mkdir()
     (here / "mine/pyproject.toml").write_text("kept")
@@ -78,7 +83,7 @@ def test_a_new_game_passes_its_own_test(here):
     call_command("new_game", "My Game")
     env = os.environ | {"PYTHONPATH": str(ROOT), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     run = [sys.executable, "-m", "pytest", "-q"]
-    assert "1 passed" in subprocess.check_output(run, cwd=here / "my_game", env=env, text=True)
+    assert "3 passed" in subprocess.check_output(run, cwd=here / "my_game", env=env, text=True)
 
 
 @pytest.mark.parametrize("folder", BOARDS, ids=lambda folder: folder.parent.name)

@@ -1,5 +1,6 @@
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,16 @@ def write_package(folder: Path, kind: str, name: str) -> None:
             target.write_text(renamed(source.read_text(encoding="utf-8")), encoding="utf-8")
 
 
+def _parlour() -> str:
+    """The command that ran this one, in a form that works in the same shell."""
+    script = Path(sys.argv[0])
+    if script.name == "manage.py":
+        return shlex.join([sys.executable, str(script)])
+    if script.name == "parlour" and not shutil.which("parlour"):
+        return shlex.quote(str(script))
+    return "parlour"
+
+
 class Command(BaseCommand):
     help = "Writes a small working game, as a package in a new folder, for you to make your own."
     requires_system_checks = []
@@ -62,9 +73,7 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"Cannot write ./{kind}: {error.strerror}.") from None
         self.stdout.write(
-            f"Wrote {name} to ./{kind}. To play it, install it and start the server:\n\n"
-            f"  {shlex.quote(sys.executable)} -m pip install -e ./{kind}\n"
-            f"  {shlex.join([sys.executable, sys.argv[0]])} serve\n\n"
-            f"Its rules are in {kind}/parlour_{kind}/rules.py. "
-            f"`parlour check_game {kind}` checks them."
+            f"Wrote {name} to ./{kind}. Its rules are in {kind}/parlour_{kind}/rules.py.\n"
+            "To play every seat, and see each edit as you save it, open it in the workshop:\n\n"
+            f"  {_parlour()} dev ./{kind}"
         )
