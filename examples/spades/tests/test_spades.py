@@ -4,8 +4,7 @@ from parlour_spades.rules import GAME, Bid, Table, Terms, playable, scored, winn
 
 from games.bots import arena
 from games.bots.interface import at_random
-from games.rules import conformance
-from games.rules.samples import SeededChance
+from games.rules import conformance, testing
 
 
 def test_the_rules_conform():
@@ -14,13 +13,12 @@ def test_the_rules_conform():
 
 
 def test_a_bid_is_hidden_even_from_a_partner_until_all_are_in():
-    chance = SeededChance(1)
-    state = GAME.start(Terms(), 4, chance).state
+    table = testing.Table(GAME)
     for seat in (2, 0, 3):
-        state = GAME.apply(state, seat, Bid(seat + 1), chance).state
-    assert GAME.view(state, 0).bids == (1, None, None, None)
-    state = GAME.apply(state, 1, Bid(0), chance).state
-    assert GAME.view(state, None).bids == (1, 0, 3, 4)
+        table.play(seat, Bid(seat + 1))
+    assert table.view(0).bids == (1, None, None, None)
+    table.play(1, Bid(0))
+    assert table.view(None).bids == (1, 0, 3, 4)
 
 
 @pytest.mark.parametrize(

@@ -1,28 +1,31 @@
+from dataclasses import replace
+
 import pytest
 
 from games.rules import IllegalAction
-from games.rules.engine import Match
-from games.tests.rules.helpers import CHANCE, ranks, types
+from games.rules.testing import Table
 
-from ..rules import GAME, Play, State, playable
+from ..rules import GAME, Play, playable
 
 
 def position(*hands, cucumbers=None):
     """Seat 0 leads. A seat with no cards is out."""
     out = tuple(not hand for hand in hands)
-    state = State(0, 0, hands, cucumbers or (0,) * len(hands), out)
-    return Match(GAME, len(hands), state, tuple((s,) for s, gone in enumerate(out) if gone))
+    table = Table(GAME, seats=len(hands))
+    table.arrange(turn=0, hands=hands, cucumbers=cucumbers or (0,) * len(hands), out=out)
+    table.match = replace(table.match, left=tuple((s,) for s, gone in enumerate(out) if gone))
+    return table
 
 
-def after(match, *cards):
+def after(table, *cards):
     for card in cards:
-        match = match.play(match.state.turn, Play(card), CHANCE).match
-    return match
+        table.play(table.state.turn, Play(card))
+    return table
 
 
 def last_trick(cards, cucumbers=None):
-    match = position(*((card,) if card else () for card in cards), cucumbers=cucumbers)
-    return after(match, *filter(None, cards))
+    table = position(*((card,) if card else () for card in cards), cucumbers=cucumbers)
+    return after(table, *filter(None, cards))
 
 
 @pytest.mark.parametrize(("highest", "expected"), [(0, [2, 5, 9, 12]), (9, [2, 9, 12]), (13, [2])])
@@ -45,8 +48,8 @@ def test_another_card_is_refused(card, reason):
     ],
 )
 def test_only_the_seat_on_turn_is_told_what_it_must_play(led, reason):
-    match = after(position((3, 8, 13), (2, 5, 12), (1, 2, 4)), led)
-    assert [match.view(seat).restriction for seat in (0, 1, 2, None)] == [None, reason, None, None]
+    table = after(position((3, 8, 13), (2, 5, 12), (1, 2, 4)), led)
+    assert [table.view(seat).restriction for seat in (0, 1, 2, None)] == [None, reason, None, None]
 
 
 def test_of_equal_cards_the_last_takes_the_trick_and_leads():
@@ -69,32 +72,34 @@ def test_five_cucumbers_survive_and_the_taker_leads():
 
 
 def test_the_lead_skips_every_seat_that_is_out():
-    match = last_trick([2, 15, 0, 3], cucumbers=(0, 1, 6, 0))
-    assert match.awaited == [3]
-    assert match.view(None).hand_sizes == (7, 0, 0, 7)
+    table = last_trick([2, 15, 0, 3], cucumbers=(0, 1, 6, 0))
+    assert table.awaited == [3]
+    assert table.view(None).hand_sizes == (7, 0, 0, 7)
 
 
 def test_seats_rank_by_how_long_they_lasted():
-    match = last_trick([2, 0, 15], cucumbers=(5, 6, 4))
-    assert (match.end_reason, ranks(match)) == ("completed", [1, 3, 2])
-    assert [placing.score for placing in match.placings] == [5, 6, 9]
+    table = last_trick([2, 0, 15], cucumbers=(5, 6, 4))
+    assert (table.match.end_reason, table.ranks) == ("completed", [1, 3, 2])
+    assert table.scores == [5, 6, 9]
 
 
 def test_a_withdrawn_hand_plays_its_lowest_card_within_the_move_that_made_it_due():
-    match = position((3, 9), (4, 12), (2, 8)).withdraw([1], "resigned", CHANCE).match
-    match, events = match.play(0, Play(9), CHANCE)
+    table = position((3, 9), (4, 12), (2, 8))
+    table.resign(1)
+    events = table.play(0, Play(9))
     assert events[1:] == [{"type": "played", "seat": 1, "card": 4, "automatic": True}]
-    assert match.awaited == [2]
+    assert table.awaited == [2]
 
 
 def test_nobody_pays_when_a_withdrawn_hand_takes_the_seventh_trick():
-    match, events = position((15,), (2,), (3,)).withdraw([0], "timed_out", CHANCE)
-    assert types(events) == ["withdrew", "played"]
-    state = after(match, 2, 3).state
+    table = position((15,), (2,), (3,))
+    events = table.withdraw([0], "timed_out")
+    assert [event["type"] for event in events] == ["withdrew", "played"]
+    state = after(table, 2, 3).state
     assert (state.cucumbers, state.turn, state.hands[0]) == ((0, 0, 0), 1, ())
 
 
 def test_a_withdrawal_can_complete_the_game():
-    match = after(position((15,), (2,), (3,), cucumbers=(5, 0, 0)), 15, 2)
-    match = match.withdraw([2], "resigned", CHANCE).match
-    assert (match.end_reason, ranks(match)) == ("completed", [2, 1, 3])
+    table = after(position((15,), (2,), (3,), cucumbers=(5, 0, 0)), 15, 2)
+    table.resign(2)
+    assert (table.match.end_reason, table.ranks) == ("completed", [2, 1, 3])

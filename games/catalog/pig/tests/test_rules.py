@@ -1,19 +1,16 @@
 import pytest
 
 from games.rules import IllegalAction
-from games.rules.engine import Match
-from games.tests.rules.helpers import CHANCE, Loaded, ranks
+from games.rules.testing import Table
+from games.tests.rules.helpers import LUCK
 
-from .. import rules as pig
-from ..rules import End, Hold, PigOptions, Roll, State
+from ..rules import GAME, End, Hold, Roll, View
 
 
 def position(scores=(0, 0), round_score=0, turn=0, **options):
-    return Match(pig.GAME, 2, State(PigOptions(**options), turn, scores, round_score))
-
-
-def after(match, action, *dice):
-    return match.play(match.state.turn, action, Loaded(*dice)).match
+    table = Table(GAME, options=options, **LUCK)
+    table.arrange(scores=scores, round_score=round_score, turn=turn)
+    return table
 
 
 @pytest.mark.parametrize(
@@ -29,51 +26,58 @@ def after(match, action, *dice):
     ],
 )
 def test_a_roll_adds_or_busts(bust, dice, scores, round_score, turn):
-    match = after(position((30, 7), 10, bust=bust), Roll(), *dice)
-    assert match.view(None) == pig.View(scores, round_score, turn, dice)
+    table = position((30, 7), 10, bust=bust)
+    table.next_dice(*dice)
+    table.play(0, Roll())
+    assert table.view(None) == View(scores, round_score, turn, dice)
 
 
 @pytest.mark.parametrize("round_score", [0, 9])
 def test_holding_banks_and_passes_the_turn(round_score):
-    match = after(position((30, 7), round_score), Hold())
-    assert match.view(None) == pig.View((30 + round_score, 7), 0, 1, None)
+    table = position((30, 7), round_score)
+    table.play(0, Hold())
+    assert table.view(None) == View((30 + round_score, 7), 0, 1, None)
 
 
 def test_only_a_hold_wins():
-    match = after(position((95, 99)), Roll(), 2, 3)
-    assert not match.over
-    match = after(match, Hold())
-    assert (match.end_reason, ranks(match)) == ("completed", [1, 2])
+    table = position((95, 99))
+    table.next_dice(2, 3)
+    table.play(0, Roll())
+    assert not table.over
+    table.play(0, Hold())
+    assert (table.match.end_reason, table.ranks) == ("completed", [1, 2])
 
 
 @pytest.mark.parametrize(("casual", "first"), [(False, 1), (True, 0)])
 def test_chance_picks_the_starter_unless_the_game_is_casual(casual, first):
-    assert Match.start(pig.GAME, PigOptions(casual=casual), 2, CHANCE).match.awaited == [first]
+    assert Table(GAME, options={"casual": casual}, **LUCK).awaited == [first]
 
 
 def test_each_seat_counts_its_own_rolls():
-    match = position()
-    for seat, action in [(0, Hold()), *[(1, Roll())] * 4]:
-        match = match.play(seat, action, CHANCE).match
-    assert match.state.dice == (3, 2)
-    match = match.play(1, Hold(), CHANCE).match.play(0, Roll(), CHANCE).match
-    assert match.state.dice == (1, 1)
+    table = position()
+    table.play(0, Hold())
+    for _ in range(4):
+        table.play(1, Roll())
+    assert table.state.dice == (3, 2)
+    table.play(1, Hold())
+    table.play(0, Roll())
+    assert table.state.dice == (1, 1)
 
 
 @pytest.mark.parametrize(
     ("scores", "turn", "expected"), [((9, 5), 1, [1, 2]), ((5, 5), 1, [2, 1]), ((5, 5), 0, [1, 2])]
 )
 def test_ending_early_goes_to_the_higher_bank_or_the_seat_on_turn(scores, turn, expected):
-    match = after(position(scores, 50, turn, casual=True), End())
-    assert (match.end_reason, ranks(match)) == ("ended_early", expected)
+    table = position(scores, 50, turn, casual=True)
+    table.play(turn, End())
+    assert (table.match.end_reason, table.ranks) == ("ended_early", expected)
 
 
 def test_only_a_casual_game_ends_early():
     with pytest.raises(IllegalAction, match="casual"):
-        after(position(), End())
+        position().play(0, End())
 
 
 @pytest.mark.parametrize(("round_score", "wins"), [(9, False), (10, True)])
 def test_the_view_says_when_holding_wins(round_score, wins):
-    state = pig.State(pig.PigOptions(), turn=1, scores=(99, 90), round_score=round_score)
-    assert pig.view(state, 1).hold_wins is wins
+    assert position((99, 90), round_score, turn=1).view(1).hold_wins is wins

@@ -4,11 +4,10 @@ from itertools import product
 import pytest
 
 from games.rules import IllegalAction
-from games.rules.engine import Match
-from games.tests.rules.helpers import CHANCE, Loaded, ranks
+from games.rules.testing import Table
+from games.tests.rules.helpers import LUCK
 
-from .. import rules as yahtzee
-from ..rules import BOXES, LOWER, UPPER, Card, Roll, Score, State, choices, points
+from ..rules import BOXES, GAME, LOWER, UPPER, Card, Roll, Score, choices, points
 
 FOURS = (4,) * 5
 
@@ -18,12 +17,15 @@ def boxes(**filled):
 
 
 def position(*cards, joker="any_box"):
-    return Match(yahtzee.GAME, len(cards), State(joker, cards))
+    table = Table(GAME, seats=len(cards), options={"joker": joker}, **LUCK)
+    table.arrange(cards=cards)
+    return table
 
 
 def scored(dice, box, joker="any_box", **filled):
-    match = position(Card(boxes(**filled), 0, dice, 1), joker=joker)
-    return match.play(0, Score(box), CHANCE).match.state.cards[0]
+    table = position(Card(boxes(**filled), 0, dice, 1), joker=joker)
+    table.play(0, Score(box))
+    return table.state.cards[0]
 
 
 def by_the_book(dice):
@@ -105,26 +107,30 @@ def test_63_in_the_upper_section_earns_35(sixes, bonus):
 
 
 def test_a_listed_box_says_what_it_would_earn_and_is_logged_without_that():
-    card = Card(boxes(yahtzee=50, sixes=24, fives=20), 0, FOURS, 3)
-    listed = {a.box: a for a in yahtzee.legal_actions(State("any_box", (card,)), 0)}
+    table = position(Card(boxes(yahtzee=50, sixes=24, fives=20), 0, FOURS, 3))
+    listed = {action.box: action for action in table.legal_actions(0)}
     assert listed["fours"] == Score("fours", 20, joker=True, upper_bonus=35, yahtzee_bonus=100)
     assert listed["full_house"] == Score("full_house", 25, joker=True, yahtzee_bonus=100)
     assert listed["fours"].canonical() == Score("fours")
-    assert position(card).play(0, listed["fours"], CHANCE).match.state.cards[0].total == 249
+    table.play(0, listed["fours"])
+    assert table.state.cards[0].total == 249
 
 
 def test_the_highest_possible_total_is_1575():
-    match = position(Card(boxes()))
+    table = Table(GAME, seats=1)
     for box in ("yahtzee", *(box for box in BOXES if box != "yahtzee")):
         face = UPPER.index(box) + 1 if box in UPPER else 6
-        match = match.play(0, Roll(), Loaded(*[face] * 5)).match.play(0, Score(box), CHANCE).match
-    assert match.placings == [(1, 1575, True)]
+        table.next_dice(*[face] * 5)
+        table.play(0, Roll())
+        table.play(0, Score(box))
+    assert table.match.placings == [(1, 1575, True)]
 
 
 def test_a_kept_position_ignores_its_fresh_die():
     last_turn = Card(boxes(**dict.fromkeys(BOXES[:12], 0)), 0, (5,) * 5, 2)
-    match = position(Card(boxes()), last_turn).play(1, Roll((0, 3)), CHANCE).match
-    assert match.state.cards[1].dice == (5, 1, 6, 5, 1)
+    table = position(Card(boxes()), last_turn)
+    table.play(1, Roll((0, 3)))
+    assert table.state.cards[1].dice == (5, 1, 6, 5, 1)
 
 
 @pytest.mark.parametrize(
@@ -137,12 +143,13 @@ def test_a_kept_position_ignores_its_fresh_die():
 )
 def test_a_turn_is_one_to_three_rolls_and_then_a_box(card, action, reason):
     with pytest.raises(IllegalAction, match=reason):
-        position(card).play(0, action, CHANCE)
+        position(card).play(0, action)
 
 
 def test_a_full_card_is_not_awaited_and_ties_share_a_rank():
     zeros = dict.fromkeys(BOXES, 0)
     last = Card(zeros | {"chance": None}, 0, FOURS, 1)
-    match = position(Card(zeros | {"chance": 20}), Card(zeros), last)
-    assert match.awaited == [2]
-    assert ranks(match.play(2, Score("chance"), CHANCE).match) == [1, 3, 1]
+    table = position(Card(zeros | {"chance": 20}), Card(zeros), last)
+    assert table.awaited == [2]
+    table.play(2, Score("chance"))
+    assert table.ranks == [1, 3, 1]

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from games.rules import conformance, secrecy, wire
-from games.rules.engine import Match
 from games.rules.samples import Sample
-from games.tests.rules.helpers import CHANCE
+from games.rules.testing import Table
+from games.tests.rules.helpers import CHANCE, LUCK
 
 from .. import rules as yahtzee
 from ..rules import BOXES, GAME, Roll, Rolled, Score, Scored, YahtzeeOptions
@@ -15,11 +15,11 @@ from ..rules import BOXES, GAME, Roll, Rolled, Score, Scored, YahtzeeOptions
 SAME = YahtzeeOptions(same_dice=True)
 
 
-def played(*moves, seats=2):
-    match = Match.start(GAME, SAME, seats, CHANCE).match
+def played(*moves):
+    table = Table(GAME, seats=2, options=SAME, **LUCK)
     for seat, action in moves:
-        match = match.play(seat, action, CHANCE).match
-    return match
+        table.play(seat, action)
+    return table
 
 
 def test_every_seat_gets_seat_zeros_die_in_each_position():
@@ -32,24 +32,25 @@ def test_every_seat_gets_seat_zeros_die_in_each_position():
 
 @pytest.mark.parametrize("viewer", [0, None])
 def test_another_card_is_blank_but_for_its_count(viewer):
-    match = played((1, Roll()), (1, Score("sixes")), (1, Roll()))
+    table = played((1, Roll()), (1, Score("sixes")), (1, Roll()))
     sums = dict.fromkeys(["upper_sub_total", "upper_bonus", "yahtzee_bonus", "total", "rolls"], 0)
     blank = {"boxes": dict.fromkeys(BOXES), "dice": None, "filled": 1, **sums}
-    assert wire.dump(match.view(viewer))["cards"][1] == blank
-    assert match.view(1).cards[1].total == 12
+    assert wire.dump(table.view(viewer))["cards"][1] == blank
+    assert table.view(1).cards[1].total == 12
 
 
 @pytest.mark.parametrize(
     "end",
     [
-        lambda match: match.withdraw([0], "resigned", CHANCE),
-        lambda match: match.withdraw([0, 1], "timed_out", CHANCE),
-        lambda match: match.halt("voided"),
+        lambda table: table.resign(0),
+        lambda table: table.withdraw([0, 1], "timed_out"),
+        lambda table: table.halt("voided"),
     ],
 )
 def test_any_ending_shows_every_card(end):
-    match = end(played((1, Roll()), (1, Score("sixes")))).match
-    assert [match.view(viewer).cards[1].total for viewer in (0, 1, None)] == [12] * 3
+    table = played((1, Roll()), (1, Score("sixes")))
+    end(table)
+    assert [table.view(viewer).cards[1].total for viewer in (0, 1, None)] == [12] * 3
 
 
 def test_a_full_card_is_no_high_score():
