@@ -8,9 +8,8 @@ import pytest
 from config.tests.api import Api, play_to_the_end, start_game
 from games.rules import record, registry
 
-EXAMPLE = re.search(
-    r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/new-game.md").read_text(), re.DOTALL
-)[1]
+MANUAL = (Path(__file__).parents[2] / "docs/new-game.md").read_text()
+EXAMPLE, ITS_TESTS, *_ = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
 
 
 @pytest.fixture
@@ -25,6 +24,12 @@ def example(tmp_path, monkeypatch):
 def test_the_example_conforms(site, example):
     checked = site.run("check_game", "ladder", **example)
     assert (checked.stdout, checked.stderr) == ("ladder, version 1: conforms\n", "")
+
+
+def test_the_examples_scenario_passes(example):
+    tests = {}
+    exec(ITS_TESTS, tests)
+    tests["test_a_leap_of_one_falls_to_half_the_height"]()
 
 
 def test_the_example_is_played_ranked_and_documented(site, example):

@@ -28,12 +28,12 @@ def package(tmp_path, monkeypatch):
 
 @pytest.fixture
 def static(package, client):
-    """The game's folder of static files, which was empty when the server started."""
+    """The game's folder of static files, which did not exist when the server started."""
     shutil.rmtree(package / "static")
-    (package / "static").mkdir()
     game = registry.register_module("parlour_edited")
     finders.get_finder.cache_clear()
     assert client.get("/static/client/main.js").status_code == 200
+    (package / "static").mkdir()
     yield package / "static"
     registry.unregister(game)
     finders.get_finder.cache_clear()
