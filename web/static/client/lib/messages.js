@@ -6,8 +6,7 @@ const TOAST_MS = 7000;
 const MAX_ANNOUNCEMENTS = 10;
 let toastTimer = 0;
 
-/** @type {Store<{ text: string, isError: boolean } | null>} */
-export const message = new Store(/** @type {{ text: string, isError: boolean } | null} */ (null));
+export const message = new Store(/** @type {{ text: string, isError: boolean, cause?: unknown } | null} */ (null));
 export const connected = new Store(true);
 export const title = new Store("");
 /** How many things wait for the player. */
@@ -23,7 +22,7 @@ export function toast(text) {
 /** An error, which stays until it is dismissed or the player does something else. @param {unknown} error */
 export function complain(error) {
   clearTimeout(toastTimer);
-  message.set({ text: /** @type {Error} */ (error).message, isError: true });
+  message.set({ text: /** @type {Error} */ (error).message, isError: true, cause: error });
 }
 
 export function clearComplaint() {
