@@ -1,6 +1,7 @@
 import uuid
+from contextlib import suppress
 from copy import copy
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any, get_args
 
@@ -13,8 +14,9 @@ from accounts.models import CHECKED_FIELDS, SHOWN_FIELDS, TOLD_FIELDS, User
 from core.api.refusals import Unavailable
 from core.db.prepared import made
 from core.i18n import gettext as _
-from games import overruns
+from games import overruns, replays
 from games.ranking import Unranked
+from games.replays import Hold, Verdict
 from games.rules import Chance, Options, registry, wire
 from games.rules.engine import EndReason, Match
 from games.rules.interface import AnyGame
@@ -25,6 +27,16 @@ class RulesGone(Unavailable, registry.UnknownGame):
         advice = _(
             "The rules of {kind} are not installed now. Its games wait, with no clock running.",
             kind=kind,
+        )
+        super().__init__(advice, "kind_unavailable")
+
+
+class RulesChanged(Unavailable):
+    def __init__(self, *, over: bool) -> None:
+        advice = (
+            _("The rules have changed since this game was played, so only its result is shown.")
+            if over
+            else _("The rules have changed since this game began. It waits, with no clock running.")
         )
         super().__init__(advice, "kind_unavailable")
 
@@ -63,6 +75,9 @@ class Game(models.Model):
     kind = models.CharField(max_length=40)
     rules_version = models.PositiveSmallIntegerField()
     options = models.JSONField()
+    fingerprint = models.CharField(
+        max_length=16, default="", db_default="", help_text="Of the rules that it is played by."
+    )
     ranked = models.BooleanField()
     unranked_reason = models.CharField(  # noqa: DJ001 - null while ranked, as in the API
         max_length=16, null=True, choices=Unranked
@@ -96,8 +111,15 @@ class Game(models.Model):
         null=True, help_text="When the worker next looks for what to tell players who are away."
     )
     stopped_at = models.FloatField(
-        null=True, help_text="By `clock()`, when its rules went missing."
+        null=True, help_text="By `clock()`, when its rules went missing or their code changed."
     )
+    checked_with = models.CharField(
+        max_length=16,
+        default="",
+        db_default="",
+        help_text="A digest of the code that built its stored state, or that holds it.",
+    )
+    held = models.CharField(max_length=12, choices=Hold, default="", db_default="")
     fault = models.TextField(blank=True, help_text="Where a move last met a bug.")
     paused = models.FloatField(default=0, help_text="Seconds during which no server was running.")
     updated_at = models.DateTimeField(default=timezone.now)
@@ -122,6 +144,11 @@ class Game(models.Model):
             ),
             models.Index(
                 fields=["bot_due"], name="bot_due", condition=models.Q(bot_due__isnull=False)
+            ),
+            models.Index(
+                fields=["held", "updated_at"],
+                name="stopped_games",
+                condition=models.Q(stopped_at__isnull=False),
             ),
             models.Index(fields=["status"], name="faulty_games", condition=models.Q(fault__gt="")),
             models.Index(
@@ -148,9 +175,43 @@ class Game(models.Model):
         return registry.has(self.kind, self.rules_version)
 
     @cached_property
+    def installed_code(self) -> str:
+        return registry.digest(self.kind, self.rules_version)
+
+    @property
+    def checked(self) -> bool:
+        """Whether the row's state and `held` are what the installed code makes of the game."""
+        return self.checked_with == self.installed_code and bool(self.checked_with or self.held)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """Stands in for the row's state and `held` while the game is not `checked`."""
+        ending = replays.stored_ending(self) if self.over else None
+        return Verdict(ending) if ending else replays.verdict_on(self)
+
+    @property
+    def hold(self) -> str:
+        """The `Hold` that keeps the installed rules from the game, or an empty string."""
+        return self.held if self.checked else self.verdict.hold or ""
+
+    @cached_property
     def available(self) -> bool:
-        """Whether its rules can be called: they are installed, and the game is not set aside."""
-        return self.installed and not overruns.aside_until(self.id)
+        """Whether its rules can be called: it is neither held nor set aside."""
+        with suppress(*replays.UNDECIDED):
+            return not overruns.aside_until(self.id) and not self.hold
+        return False
+
+    @property
+    def unavailable_reason(self) -> str | None:
+        if self.available:
+            return None
+        if not self.installed:
+            return "not_installed"
+        return "set_aside" if overruns.aside_until(self.id) else "rules_changed"
+
+    def require_own_rules(self) -> None:
+        if self.hold:
+            raise RulesChanged(over=self.over) if self.installed else RulesGone(self.kind)
 
     @cached_property
     def guard(self) -> overruns.GameGuard:
@@ -166,7 +227,19 @@ class Game(models.Model):
 
     @cached_property
     def match(self) -> Match:
-        return Match.load(self.rules, self.stored_match, self.guard)
+        self.require_own_rules()
+        rebuilt = None if self.checked else self.verdict.match
+        return rebuilt or Match.load(self.rules, self.stored_match, self.guard)
+
+    @property
+    def bare_match(self) -> Match:
+        """The match with no rules, and its state as JSON. It knows who is in, and can be halted."""
+        return Match.without_rules(self.stored_match)
+
+    @cached_property
+    def result(self) -> wire.Json:
+        """The `finished` event, which no change of the rules alters. Empty in a live game."""
+        return self.log.get(seq=self.seq).events[-1] if self.over else {}
 
     @cached_property
     def places(self) -> list[Place]:
@@ -208,8 +281,9 @@ class Game(models.Model):
 
     @property
     def allows_hints(self) -> bool:
-        """A ranked tournament's points still count when a repeated pairing makes it friendly."""
-        for_points = self.tournament_key and self.unranked_reason == Unranked.REPEATED
+        """A ranked tournament's points still count when one of its games is made friendly."""
+        was_ranked = self.unranked_reason in (Unranked.REPEATED, Unranked.RULES_CHANGED)
+        for_points = self.tournament_key and was_ranked
         return not (self.ranked or for_points)
 
     @property
@@ -236,12 +310,16 @@ class Game(models.Model):
 
     def deadline_of(self, seat: int) -> datetime | None:
         """As players are shown it: None while the game cannot be played."""
-        return self._deadline(self.places[seat]) if self.available else None
+        deadline = self._deadline(self.places[seat]) if self.available else None
+        if deadline and self.stopped_at is not None:
+            # Its clock starts again as soon as it is checked.
+            deadline += timedelta(seconds=self.clock(timezone.now()) - self.stopped_at)
+        return deadline
 
     @property
     def first_deadline(self) -> datetime | None:
         """For the worker. A game that is set aside keeps it, since play resumes by itself."""
-        deadlines = map(self._deadline, self.places) if self.installed else ()
+        deadlines = map(self._deadline, self.places) if self.stopped_at is None else ()
         return min(filter(None, deadlines), default=None)
 
     def _deadline(self, place: Place) -> datetime | None:
@@ -327,6 +405,16 @@ class Pulse(models.Model):
 
     def __str__(self) -> str:
         return f"Pulse at {self.at}"
+
+    @classmethod
+    def last(cls, of: int) -> datetime | None:
+        return cls.objects.filter(pk=of).values_list("at", flat=True).first()
+
+    @classmethod
+    def last_playable_moment(cls) -> datetime:
+        """The time of the last pulse. Clocks are read at it, as there may be no server since."""
+        now = timezone.now()
+        return min(now, cls.last(cls.SERVER) or now)
 
 
 class Commitment(models.Model):

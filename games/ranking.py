@@ -23,6 +23,7 @@ class Unranked(models.TextChoices):
         "restored",
         translatable("The server was restored from a backup, so its dice may be known."),
     )
+    RULES_CHANGED = "rules_changed", translatable("The rules were changed while it was on.")
     NO_SHOW = "no_show", translatable("A player ran out of time without ever opening the game.")
     UNRECORDED = "unrecorded", translatable("It was started before reasons were kept.")
 

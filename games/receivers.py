@@ -18,7 +18,7 @@ from core.jobs.registry import Backlog, Job
 from games.api.presenters import present_entries, present_games
 from games.models import Commitment, Game
 from games.rules.engine import Departure
-from games.services import bots, clocks, guests, playing, reading, rule_errors
+from games.services import bots, clocks, guests, holds, playing, reading, rule_errors
 
 _games = Game.objects.all()
 _clocks, _bots = Backlog(_games, "deadline"), Backlog(_games, "bot_due")
@@ -33,6 +33,7 @@ jobs.add(
         only_if=[Probe(*_clocks)],
     ),
     Job("overruns", rule_errors.overruns_due, rule_errors.settle_overrun),
+    Job("replays", holds.due, holds.check_due, only_if=[Probe(holds.UNCHECKED, "created_at")]),
     Job("leaving", playing.seats_leaving, playing.finish_leaving),
     Job("bots", bots.due_together, bots.move_together, None, 0.2, _bots, only_if=[Probe(*_bots)]),
     Job("search", bots.due_to_search, bots.move_by_search, None, 0.2, only_if=[Probe(*_bots)]),

@@ -18,7 +18,7 @@ _SAVE = """
     SET seq = :seq, stored_match = :match, stored_places = :places, awaiting = :awaiting,
         deadline = :deadline, bot_due = :bot_due, updated_at = :at,
         bots_for = :bots_for, news_due = coalesce(:news_due, news_due)
-    WHERE id = :id AND seq = :seq - 1 AND paused = :paused"""
+    WHERE id = :id AND seq = :seq - 1 AND paused = :paused AND checked_with = :code"""
 _APPEND = """
     INSERT INTO games_entry (game_id, seq, seat, move, action, audience, events, at)
     VALUES (:id, :seq, :seat, :move, :action, :audience, :events, :at)"""
@@ -28,14 +28,16 @@ _ALL_IN_ONE_TRIP = f"""
         SELECT w.* FROM json_to_recordset(%s::json) AS w (
             id uuid, seq int, match text, places text, awaiting int, deadline timestamptz,
             bot_due timestamptz, at timestamptz, paused float8, seat int, move int, action text,
-            audience text, events text, bots_for uuid, news_due timestamptz, wake_up text
+            audience text, events text, bots_for uuid, news_due timestamptz, wake_up text,
+            code text
         ), LATERAL (SELECT FROM games_game WHERE id = w.id FOR NO KEY UPDATE SKIP LOCKED) AS row
     ), saved AS (
         UPDATE games_game AS g
         SET seq = w.seq, stored_match = w.match::jsonb, stored_places = w.places::jsonb,
             awaiting = w.awaiting, deadline = w.deadline, bot_due = w.bot_due, updated_at = w.at,
             bots_for = w.bots_for, news_due = coalesce(w.news_due, g.news_due)
-        FROM free AS w WHERE g.id = w.id AND g.seq = w.seq - 1 AND g.paused = w.paused
+        FROM free AS w
+        WHERE g.id = w.id AND g.seq = w.seq - 1 AND g.paused = w.paused AND g.checked_with = w.code
         RETURNING w.*
     ), appended AS (
         INSERT INTO games_entry (game_id, seq, seat, move, action, audience, events, at)
@@ -50,7 +52,6 @@ _GAME_FIELDS = {field.name for field in Game._meta.fields} - {
     "bot_due",
     "bots_for",
     "news_due",
-    "stopped_at",
     "fault",
     "finished_at",
 }
@@ -147,6 +148,7 @@ def encode(game: Game, entry: Entry, hint: WakeUp) -> Write:
         "bots_for": game.bots_for and game.bots_for.hex,
         "news_due": game.news_due,
         "paused": game.paused,
+        "code": game.checked_with,
     }
     action, events = _json(entry.action), _json(entry.events)
     logged = {"seat": entry.seat, "move": entry.move, "action": action, "events": events}

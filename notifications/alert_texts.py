@@ -109,11 +109,12 @@ def _ending(game: Game, match: str) -> str:
 
 
 def _result(game: Game, seat: int) -> str:
-    if not (placings := game.match.placings):
+    if not (ranks := game.result.get("ranks")):
         return ""
-    if game.match.cooperative:
-        return _("You won together.") if game.match.has_won(seat) else _("You lost together.")
-    return _("You ranked {rank} of {players}.", rank=placings[seat].rank, players=len(placings))
+    if game.bare_match.cooperative:
+        won = ranks[seat] == 1 and not game.result.get("lost")
+        return _("You won together.") if won else _("You lost together.")
+    return _("You ranked {rank} of {players}.", rank=ranks[seat], players=len(ranks))
 
 
 def _time_left(game: Game, seat: int) -> str:

@@ -117,6 +117,8 @@ def entries_after(seen: Mapping[UUID, int]) -> list[Entry]:
     entries = []
     for key, loaded in store.read_tables(list(seen)).items():
         game = loaded.game
+        if not game.available and game.over:
+            game.result  # noqa: B018 - like `available`, it is read here, off the event loop.
         last = min(game.seq, seen[key] + ENTRIES_AT_ONCE)
         for row in _log.rows(key, seen[key] + 1, last) if last > seen[key] else ():
             entries.append(made(Entry, vars(_log.instance(Entry, row)), game=game))

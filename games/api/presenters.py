@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.templatetags.static import static
 from django.utils.translation import get_language
-from msgspec import Raw, to_builtins
+from msgspec import UNSET, Raw, to_builtins
 
 from accounts.models import User
 from accounts.serializers import present_user
@@ -107,6 +107,7 @@ def lazy_record(game: Game) -> RecordShape:
         seats=_seats(game, players_in([game])),
         fairness=present_fairness(game),
         log=(present_entry(entry, None, opened=True) for entry in log_of(game)),
+        fingerprint=game.fingerprint or UNSET,
     )
 
 
@@ -196,6 +197,7 @@ def _game(game: Game, seat: int | None, players: Mapping[UUID, User], language: 
         seats=_seats(game, players),
         you=None if seat is None else _you(game, seat),
         available=game.available,
+        unavailable_reason=game.unavailable_reason,
         state=game.match.view(seat) if game.available else {},
         fairness=present_fairness(game),
     )
@@ -237,19 +239,12 @@ def _standings(match: Match) -> list[Standing]:
 
 
 def _stored_standings(game: Game) -> list[Standing]:
-    """The standings of a game whose rules are not installed, from what is stored."""
-    sides, left = game.stored_match.get("teams"), game.stored_match["left"]
-    lost = game.over and game.log.get(seq=game.seq).events[-1].get("lost")
-    return [
-        (
-            sides[seat.index] if sides else seat.index,
-            any(seat.index in group for group in left),
-            seat.rank,
-            seat.score,
-            seat.rank == 1 and not lost if seat.rank else None,
-        )
-        for seat in game.seats.order_by("index")
-    ]
+    """The standings of a game whose rules cannot be used, from what is stored."""
+    match, result = game.bare_match, game.result
+    ranks, scores = (result.get(key) or [None] * match.seats for key in ("ranks", "scores"))
+    winners = [rank == 1 and not result.get("lost") if rank else None for rank in ranks]
+    out = [seat not in match.still_in for seat in range(match.seats)]
+    return list(zip(match.sides, out, ranks, scores, winners, strict=True))
 
 
 def present_fairness(game: Game) -> FairnessShape:

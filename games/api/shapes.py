@@ -69,8 +69,11 @@ class GameShape(RankingShape):
     seats: list[SeatShape]
     you: YouShape | None
     available: Annotated[
-        bool, "False while its rules are not installed. It then waits, and `state` is empty."
+        bool, "False while its rules cannot be used. It then waits, and `state` is empty."
     ]
+    unavailable_reason: (
+        Annotated[str, one_of(["not_installed", "rules_changed", "set_aside"])] | None
+    )
     state: State
     fairness: FairnessShape
 
@@ -103,6 +106,7 @@ class RecordShape(Shape):
     seats: list[SeatShape]
     fairness: FairnessShape
     log: Iterable[EntryShape]
+    fingerprint: Annotated[str, "Of the rules that it was played by."] | UnsetType = UNSET
 
 
 class RulesShape(Shape):

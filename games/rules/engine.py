@@ -121,20 +121,22 @@ class Match:
 
     @classmethod
     def load(cls, game: AnyGame, stored: Json, guard: Guard = PLAIN_GUARD) -> "Match":
-        state = msgspec.convert(stored["state"], game.state)
-        left = tuple(tuple(group) for group in stored["left"])
-        teams = tuple(stored["teams"]) if "teams" in stored else None
-        return cls(
-            game,
-            stored["seats"],
-            state,
-            left,
-            stored["end_reason"],
-            teams,
+        return replace(
+            cls.without_rules(stored),
+            game=game,
+            state=msgspec.convert(stored["state"], game.state),
             guard=guard,
             trail=Trail.load(game, stored["trail"]) if "trail" in stored else None,
             undone=tuple(stored.get("undone", ())),
         )
+
+    @classmethod
+    def without_rules(cls, stored: Json) -> "Match":
+        """For a game whose rules cannot be used. Ask it nothing that would call them."""
+        left = tuple(tuple(group) for group in stored["left"])
+        teams = tuple(stored["teams"]) if "teams" in stored else None
+        no_rules: Any = None
+        return cls(no_rules, stored["seats"], stored["state"], left, stored["end_reason"], teams)
 
     def dump(self) -> Json:
         return {

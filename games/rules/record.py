@@ -8,9 +8,10 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from games.rules import registry, wire
+from games.rules import fingerprints, registry, wire
 from games.rules.chance import NONCE_PATTERN, Chance, commitment_to
-from games.rules.engine import Match, Progress, Withdrew, is_undo
+from games.rules.engine import PLAIN_GUARD, Match, Progress, Withdrew, is_undo
+from games.rules.guard import Guard
 from games.rules.interface import AnyGame, IllegalAction, Options
 from games.rules.wire import Json
 
@@ -22,12 +23,16 @@ class Unreadable(ValueError):
     """This is no record that can be checked here."""
 
 
+class OtherRules(Unreadable):
+    """The game was played by rules that are not those installed under its kind and version."""
+
+
 class Tampered(ValueError):
     """The record is not what its secret and its moves give. `seq` is the first bad entry."""
 
     def __init__(self, problem: str, seq: int | None = None) -> None:
         super().__init__(problem if seq is None else f"Entry {seq} was tampered with: {problem}")
-        self.seq = seq
+        self.problem, self.seq = problem, seq
 
 
 class Entry(msgspec.Struct):
@@ -57,6 +62,7 @@ class Record(msgspec.Struct):
     seats: list[Seat]
     fairness: Fairness
     log: list[Any]
+    fingerprint: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")] | None = None
 
 
 def verify(document: object) -> Match:
@@ -70,6 +76,7 @@ def verify(document: object) -> Match:
     fairness, seats = record.fairness, len(record.seats)
     if commitment_to(fairness.secret) != fairness.commitment.lower():
         raise Tampered("The secret does not match the commitment.")
+    _require_same_rules(record, game, options)
     if seats not in game.seats or len(fairness.nonces) != seats:
         raise Tampered(f"{game.name} cannot have {seats} seats with {len(fairness.nonces)} nonces.")
 
@@ -83,8 +90,26 @@ def verify(document: object) -> Match:
     return match
 
 
+def _require_same_rules(record: Record, game: AnyGame, options: Options) -> None:
+    if not record.fingerprint or len(record.seats) != len(record.fairness.nonces):
+        return
+    seats = len(record.seats)
+    ours = fingerprints.fingerprint_of(game, options, seats) if seats in game.seats else "none"
+    if fingerprints.differ(record.fingerprint, ours):
+        raise OtherRules(
+            f"Cannot verify this record with these rules. Its rules have the fingerprint "
+            f"{record.fingerprint}, and the installed {game.name}, version {game.version}, has "
+            f"{ours}. Install the rules that it was played by."
+        )
+
+
 def replay(
-    game: AnyGame, options: Options, seats: int, chance: Chance, log: Iterable[object]
+    game: AnyGame,
+    options: Options,
+    seats: int,
+    chance: Chance,
+    log: Iterable[object],
+    guard: Guard = PLAIN_GUARD,
 ) -> Iterator[tuple[Entry, Match]]:
     """Each entry of the log, checked, with the match as it stood after that entry."""
     match = None
@@ -95,7 +120,7 @@ def replay(
                 raise Tampered(f"entry {entry.seq} stands in its place.", seq)
             if match is None:
                 _require(entry.seat is None and entry.action is None, "The start has no move.")
-                match, events = Match.start(game, options, seats, chance)
+                match, events = Match.start(game, options, seats, chance, guard)
             else:
                 match, events = _redo(match, entry, chance)
         except (msgspec.ValidationError, wire.Malformed, IllegalAction) as error:

@@ -13,12 +13,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
+from games.rules.digests import digest_of
 from games.rules.interface import AnyGame, Game
 from games.rules.wire import Json, default_options
 
 Known = dict[tuple[str, int], AnyGame]
 
 _modules: dict[tuple[str, int], list[ModuleType]] = {}
+_digests: dict[tuple[str, int], str] = {}
 _only: list[str] = []
 """The module that `use_only` was given."""
 failures: dict[str, str] = {}
@@ -50,13 +52,14 @@ def _known() -> Known:
     return known
 
 
-def _add(known: Known, games: list[AnyGame]) -> None:
+def _add(known: Known, games: list[AnyGame], module: ModuleType | None = None) -> None:
     """Adds all of these, or none."""
     new: Known = {}
     for game in games:
         key = game.kind, game.version
         if new.setdefault(key, known.get(key, game)) is not game:
             raise ValueError(f"Version {game.version} of {game.kind} is already registered.")
+    _digests.update({key: digest_of(new[key], module) for key in new.keys() - known.keys()})
     known.update(new)
 
 
@@ -65,7 +68,7 @@ def _add_module(known: Known, module: ModuleType) -> AnyGame:
     if not isinstance(game, Game):
         raise ValueError(f"The module {module.__name__} has no GAME.")
     earlier = _earlier_in(module)
-    _add(known, [game, *earlier])
+    _add(known, [game, *earlier], module)
     _modules.setdefault((game.kind, game.version), [module])
     for old in earlier:
         _modules.setdefault((old.kind, old.version), _home_of(old, module))
@@ -145,6 +148,11 @@ def get(kind: str, version: int | None = None) -> AnyGame:
 
 def has(kind: str, version: int | None = None) -> bool:
     return kind in current() if version is None else (kind, version) in _known()
+
+
+def digest(kind: str, version: int) -> str:
+    """Of the code that this process loaded for these rules. Empty if they are not installed."""
+    return _digests[kind, version] if has(kind, version) else ""
 
 
 def with_defaults(kind: str, stored: Json, version: int | None = None) -> Json:

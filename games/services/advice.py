@@ -16,11 +16,12 @@ from accounts.models import User
 from core.api.refusals import Unavailable
 from core.db.batches import one_by_one
 from core.i18n import gettext as _
+from games import replays
 from games.bots import analysis, roster, search, thinker
 from games.bots.interface import Advice, Situation
 from games.bots.tables import NotReady, Tables, on_behalf_of
 from games.bots.thinker import NoAnswer
-from games.models import Game
+from games.models import Game, RulesChanged
 from games.rules import Action, record
 from games.services import playing, reading
 from games.translations import name_of
@@ -80,6 +81,9 @@ def analyse(game: Game) -> list[analysis.SeatReport]:
 def analysing(game: Game) -> Iterator[list[analysis.SeatReport]]:
     """Analyses the game as the result is iterated. A refusal is raised by the call itself."""
     game.guard.admit()
+    game.require_own_rules()
+    if not game.checked and replays.verdict_on(game).hold:
+        raise RulesChanged(over=game.over)
     options, bots = game.parsed_options, roster.bots_of(game.kind, game.rules_version)
     solution, recipe = bots.solution, roster.recipe_for(game.kind, options, game.rules_version)
     if solution is None or recipe is None:

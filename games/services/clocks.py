@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from games import overruns
 from games.models import Game, Pulse
-from games.services import no_shows, playing
+from games.services import holds, no_shows, playing
 
 BEAT = timedelta(seconds=1)
 
@@ -65,24 +65,14 @@ def worker_beat() -> None:
     Pulse.objects.update_or_create(pk=Pulse.WORKER, defaults={"at": timezone.now()})
 
 
-def last_pulse(of: int) -> datetime | None:
-    return Pulse.objects.filter(pk=of).values_list("at", flat=True).first()
-
-
-def last_playable_moment() -> datetime:
-    """The time of the last pulse. Clocks are read at it, as there may be no server since."""
-    now = timezone.now()
-    return min(now, last_pulse(Pulse.SERVER) or now)
-
-
 def overdue(limit: int) -> list[UUID]:
-    due = Game.objects.filter(deadline__lte=last_playable_moment()).order_by("deadline")
+    due = Game.objects.filter(deadline__lte=Pulse.last_playable_moment()).order_by("deadline")
     return list(due.values_list("pk", flat=True)[:limit])
 
 
 def enforce(game_id: UUID) -> None:
     """Withdraws the seats that ran out first. A row that somebody else holds is left for now."""
-    now = last_playable_moment()
+    now = Pulse.last_playable_moment()
     with transaction.atomic():
         due = Game.objects.filter(pk=game_id, deadline__lte=now)
         game = due.select_for_update(no_key=True, skip_locked=True).first()
@@ -91,9 +81,11 @@ def enforce(game_id: UUID) -> None:
         if until := overruns.aside_until(game_id):
             due.update(deadline=until)
             return
+        if not game.checked:
+            holds.store_verdict(game)
         first = game.first_deadline
         # Read again under the lock, in case the clock was set back meanwhile.
-        if first and first <= last_playable_moment():
+        if first and first <= Pulse.last_playable_moment():
             late = [seat for seat in game.match.awaited if game.deadline_of(seat) == first]
             if no_shows.note(game, late):
                 playing.withdraw(game, late, "timed_out")
@@ -107,7 +99,8 @@ def idle_seats(game: Game, idle: timedelta) -> list[int]:
         return []
     waits = {seat: p.since for seat, p in enumerate(game.places) if p.since and not p.bot}
     first = min(waits.values(), default=None)
-    late = first is not None and game.clock(last_playable_moment()) - first >= idle.total_seconds()
+    now = game.clock(Pulse.last_playable_moment())
+    late = first is not None and now - first >= idle.total_seconds()
     return [seat for seat, since in waits.items() if late and since == first]
 
 

@@ -141,6 +141,9 @@ def _play(
     game = loaded.game.copy()
     game.players, game.rendered = loaded.players, {}
     seat = playing.own_seat(game, cast(User, user)) if isinstance(caller, Caller) else caller
+    if not game.checked:
+        playing.require_own_transaction(save)  # A replay would hold up the batch.
+    game.require_own_rules()
     try:
         if callable(action):
             parsed = action(game, seat)

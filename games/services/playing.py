@@ -1,7 +1,7 @@
 """Every change to a game: apply the rules, save the row, and append to the log."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import NamedTuple, cast
 from uuid import UUID
@@ -17,11 +17,12 @@ from core.db.prepared import made
 from core.i18n import gettext as _
 from core.i18n import gettext_lazy
 from core.live.wakeups import WakeUp
-from games import overruns, store, translations
+from games import overruns, replays, store, translations
 from games.models import Entry, Game, Seat
 from games.rules import Action, IllegalAction, wire
 from games.rules.engine import Departure, Halt, Progress
 from games.rules.record import sole
+from games.services import holds
 from games.services.reading import NoSuchGame
 from games.signals import game_finished, leaving_every_game, news_for_webhooks
 
@@ -58,12 +59,26 @@ class Played(NamedTuple):
 
 @contextmanager
 def locked(game_id: UUID) -> Iterator[Game]:
-    """Locks the game in a transaction, which commits at the end of the block."""
+    """Locks the game in a transaction, which commits at the end of the block.
+
+    A game that other code stored is checked first, with the lock given up for its replay.
+    """
     with transaction.atomic():
-        game = store.lock(game_id)
-        if game is None:
-            raise NoSuchGame
-        yield game
+        game = _lock(game_id)
+        if game.checked:
+            yield game
+            return
+    with suppress(*replays.UNDECIDED):
+        holds.check(game)
+    with transaction.atomic():
+        yield _lock(game_id)
+
+
+def _lock(game_id: UUID) -> Game:
+    game = store.lock(game_id)
+    if game is None:
+        raise NoSuchGame
+    return game
 
 
 def resign(*, game_id: UUID, user: User) -> Game:
@@ -100,7 +115,7 @@ def finish_leaving(seat_id: int) -> None:
 
 
 def _leave(game: Game, user: UUID | None, reason: Departure) -> None:
-    if not game.available:
+    if not (game.checked and game.available):
         game.seats.filter(user=user, live=True).update(leaving=reason)
         return
     seats = [seat for seat in game.seats_of(user) if seat in game.match.still_in]
@@ -141,7 +156,7 @@ def make_move(game: Game, seat: int, action: Action, save: Save = store.save_ste
     # The log starts at 0, and needs room for this move and for the ending.
     too_long = game.seq + 3 >= MAX_ENTRIES and not progress.match.over
     if too_long:
-        _require_own_transaction(save)
+        require_own_transaction(save)
     entry = append(game, progress, seat, action.canonical(), save)
     if too_long:
         halt(game, "abandoned")
@@ -157,10 +172,18 @@ def withdraw(game: Game, seats: Sequence[int], reason: Departure) -> Entry:
 
 
 def halt(game: Game, reason: Halt) -> Entry:
+    """A game can be voided even when its rules cannot be used."""
+    without_rules = reason == "voided" and not (game.checked and game.available)
     try:
-        return append(game, game.match.halt(reason))
+        progress = (game.bare_match if without_rules else game.match).halt(reason)
     except IllegalAction:
         raise GameOver from None
+    if not without_rules:
+        return append(game, progress)
+    game.available = False
+    entry = append(game, progress)
+    Game.objects.filter(pk=game.pk).update(checked_with="", held="", stopped_at=None)
+    return entry
 
 
 def append(
@@ -170,8 +193,11 @@ def append(
     action: Action | None = None,
     save: Save = store.save_step,
 ) -> Entry:
+    if not game.checked and game.available:
+        raise store.NeedsLock
     if progress.match.over:
-        _require_own_transaction(save)
+        require_own_transaction(save)
+        game.result = progress.events[-1]
     now = timezone.now()
     fields = {"id": None, "game_id": game.id, "seq": game.seq + 1, "seat": seat, "at": now}
     entry = made(
@@ -205,7 +231,7 @@ def append(
     users = [str(player.id) for player in players]
     game.news_due = now + TIME_TO_SEE if any(p.notified_since for p in players) else None
     if with_webhooks := {player.id for player in players if player.has_webhooks}:
-        _require_own_transaction(save)
+        require_own_transaction(save)
     save(store.encode(game, entry, WakeUp("game", str(game.pk), users, entry.seq, entry)))
     if game.match.over:
         _finish(game)
@@ -214,7 +240,7 @@ def append(
     return entry
 
 
-def _require_own_transaction(save: Save) -> None:
+def require_own_transaction(save: Save) -> None:
     """Raises NeedsLock in a batch, which saves later, so other writes cannot commit with it."""
     if not (save is store.save_step and connection.in_atomic_block):
         raise store.NeedsLock

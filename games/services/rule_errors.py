@@ -1,4 +1,4 @@
-"""Keeps a game whose rules are missing or broken from hurting any other."""
+"""Keeps a game whose rules are broken from hurting any other."""
 
 import traceback
 from collections.abc import Iterator
@@ -7,49 +7,12 @@ from pathlib import Path
 from uuid import UUID
 
 from django.db import Error, transaction
-from django.db.models import F
 from django.utils import timezone
 from rest_framework.exceptions import APIException
 
 from games import overruns, store
 from games.models import Game
-from games.rules import registry
 from games.rules.guard import RulesFailed, TookTooLong
-from games.services import clocks
-
-
-def missing_rules() -> list[tuple[str, int]]:
-    """The kinds and versions that stored games need, and this server lacks."""
-    stored = Game.objects.values_list("kind", "rules_version").distinct()
-    return sorted(key for key in stored if not registry.has(*key))
-
-
-def stop_or_restart_clocks() -> list[tuple[str, int]]:
-    """Stops the clocks of games whose rules are missing, restarts the rest, and lists the missing.
-
-    It runs at a server's start, since only then can the installed games change.
-    """
-    missing = missing_rules()  # It reads every game, so not under SQLite's write lock.
-    _stop_clocks_of_only(missing)
-    return missing
-
-
-@transaction.atomic
-def _stop_clocks_of_only(missing: list[tuple[str, int]]) -> None:
-    live, now = Game.objects.filter(status=Game.Status.ACTIVE), timezone.now()
-    # Any later time was an outage, which `clocks.beat` gives back to every game.
-    moment = clocks.last_playable_moment().timestamp()
-    stopped = live.exclude(stopped_at=None)
-    for kind, version in missing:
-        live.filter(kind=kind, rules_version=version, stopped_at=None).update(
-            stopped_at=moment - F("paused"), deadline=None, bot_due=None, news_due=None
-        )
-        stopped = stopped.exclude(kind=kind, rules_version=version)
-    for game in stopped.select_for_update(no_key=True):
-        game.paused, game.stopped_at = moment - (game.stopped_at or 0), None
-        game.deadline, game.news_due = game.first_deadline, now
-        game.bot_due = now if game.awaited_bots else None
-        game.save(update_fields=["paused", "stopped_at", "deadline", "news_due", "bot_due"])
 
 
 def overruns_due(limit: int) -> list[overruns.Overrun]:
@@ -74,7 +37,7 @@ def _record(overrun: overruns.Overrun, fault: str) -> None:
     if game is None or game.fault == fault:
         return
     game.fault = fault
-    if not game.over and game.installed:
+    if not game.over and game.stopped_at is None:
         game.paused += overruns.ASIDE.total_seconds()
         game.deadline, game.news_due = game.first_deadline, overrun.until
     game.save(update_fields=["fault", "paused", "deadline", "news_due"])

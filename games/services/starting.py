@@ -15,7 +15,7 @@ from core.i18n import ngettext
 from games.models import Commitment, Game, Origin, Place, Seat
 from games.overruns import GameGuard
 from games.ranking import Unranked
-from games.rules import Options, wire
+from games.rules import Options, fingerprints, registry, wire
 from games.rules.chance import commitment_to, new_secret
 from games.rules.engine import Match, Progress
 from games.rules.interface import AnyGame
@@ -191,6 +191,8 @@ def start(
         kind=rules.kind,
         rules_version=rules.version,
         options=wire.dump(options),
+        fingerprint=fingerprints.remembered(rules, options, len(sitters)) or fingerprints.UNKNOWN,
+        checked_with=registry.digest(rules.kind, rules.version),
         ranked=reason is None,
         unranked_reason=reason.value if reason else None,
         public=public,
@@ -219,4 +221,12 @@ def start(
     terms = GameGuard(uuid5(NAMESPACE_OID, f"{rules.kind} {options} {len(sitters)}"), rules.kind)
     match, events = Match.start(rules, options, len(sitters), game.chance, terms)
     playing.append(game, Progress(replace(match, guard=game.guard), events))
+    if not game.fingerprint:
+        transaction.on_commit(lambda: _store_fingerprint(game), robust=True)
     return game
+
+
+def _store_fingerprint(game: Game) -> None:
+    """The first game on its terms has it taken after the commit, so that no lock waits for it."""
+    taken = fingerprints.fingerprint_of(game.rules, game.parsed_options, len(game.places))
+    Game.objects.filter(pk=game.pk).update(fingerprint=taken)

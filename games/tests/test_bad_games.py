@@ -16,7 +16,7 @@ from config.tests.api import Api, expect, refusal, start_game
 from core.jobs.registry import jobs
 from games.models import Game
 from games.rules import registry
-from games.services import rule_errors
+from games.services import holds
 from games.tests.rules import auction
 from server.ops import checks
 
@@ -84,7 +84,7 @@ def test_games_whose_rules_are_gone_wait_and_all_else_works(players, install, st
     invite = ana.send_json("/invites", 201, kind="auction", open_seats=3)["id"]
     time_machine.shift(40)
     install(None)
-    missing = rule_errors.stop_or_restart_clocks()
+    missing = holds.stop_unchecked_games()
 
     with CaptureQueriesContext(connection) as queries:
         warnings = checks.at_start(missing)
@@ -116,7 +116,8 @@ def test_games_whose_rules_are_gone_wait_and_all_else_works(players, install, st
         assert jobs()[name].due(10) == []
 
     install()
-    rule_errors.stop_or_restart_clocks()
+    holds.stop_unchecked_games()
+    jobs()["replays"].drain()
     assert Game.objects.get(pk=game).deadline - timezone.now() == timedelta(seconds=60)
     for name in ("bots", "leaving"):
         jobs()[name].drain()

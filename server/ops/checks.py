@@ -25,7 +25,7 @@ from core.jobs.registry import lags
 from core.outbound import http_client, mail
 from core.outbound.models import Delivery
 from games.rules import registry as games
-from games.services import rule_errors
+from games.services import holds
 from server.ops import messages
 from server.ops.database import database_name, newer_database
 from server.ops.monitoring.probes import worker_is_running
@@ -126,8 +126,18 @@ def translations_can_be_used(**kwargs: Any) -> list[CheckMessage]:
 @registry.register(SETTINGS, deploy=True)
 def stored_games_have_rules(**kwargs: Any) -> list[CheckMessage]:
     with suppress(DatabaseError):  # The check of the database says so.
-        return _rules_are_gone(rule_errors.missing_rules())
+        return [*_rules_are_gone(holds.missing_rules()), *_rules_have_changed()]
     return []
+
+
+def _rules_have_changed() -> list[CheckMessage]:
+    return [
+        Warning(
+            f"The rules of {kind} have changed, so its live games are held: {games:,}.",
+            "Put the old rules back, or see to those games in the admin.",
+        )
+        for kind, games in holds.held_by_changes()
+    ]
 
 
 def _rules_are_gone(missing: list[tuple[str, int]]) -> list[CheckMessage]:

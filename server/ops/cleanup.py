@@ -11,7 +11,6 @@ from django.utils import timezone
 from core.jobs.chores import all_chores
 from core.jobs.registry import Job
 from games.models import Pulse
-from games.services.clocks import last_pulse
 
 logger = logging.getLogger("parlour.cleanup")
 
@@ -43,7 +42,7 @@ def clean(
 def _due(limit: int) -> list[str]:
     if not settings.DAILY_CLEANUP:
         return []
-    return ["today"] if (last_pulse(Pulse.CLEANUP) or NEVER) <= timezone.now() - DAY else []
+    return ["today"] if (Pulse.last(Pulse.CLEANUP) or NEVER) <= timezone.now() - DAY else []
 
 
 def _clean_unless_taken(_: object) -> None:

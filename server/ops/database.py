@@ -13,7 +13,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
 from core.db.postgres import poolers
-from games.services import rule_errors
+from games.services import holds
 from server.ops import recovery
 
 ADVISORY_LOCK = 0x7061726C
@@ -31,7 +31,7 @@ def migrate() -> list[tuple[str, int]]:
         call_command("migrate", interactive=False, verbosity=0)
         if notice := recovery.finish_if_marked():
             print(notice, file=sys.stderr, flush=True)
-        return rule_errors.stop_or_restart_clocks()
+        return holds.stop_unchecked_games()
 
 
 def migrate_if_behind() -> None:

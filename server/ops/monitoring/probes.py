@@ -10,7 +10,6 @@ from accounts.authentication import bearer_token
 from core.api.codec import dumps
 from core.api.problems import Problem
 from games.models import Pulse
-from games.services.clocks import last_pulse
 from server.ops.monitoring.metrics import exposition
 from server.site.errors import respond
 
@@ -23,7 +22,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 def worker_is_running() -> bool:
-    seen = last_pulse(Pulse.WORKER)
+    seen = Pulse.last(Pulse.WORKER)
     return seen is not None and abs(timezone.now() - seen) <= WORKER_SILENCE
 
 

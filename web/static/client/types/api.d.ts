@@ -310,13 +310,15 @@ export interface components {
             updated_at: string;
             seats: components["schemas"]["Seat"][];
             you: components["schemas"]["You"] | null;
-            /** @description False while its rules are not installed. It then waits, and `state` is empty. */
+            /** @description False while its rules cannot be used. It then waits, and `state` is empty. */
             available: boolean;
+            /** @enum {string|null} */
+            unavailable_reason: "not_installed" | "rules_changed" | "set_aside" | null;
             state: components["schemas"]["State"];
             fairness: components["schemas"]["Fairness"];
             ranked: boolean;
             /** @enum {string|null} */
-            unranked_reason: "friendly" | "alone" | "cooperative" | "bot" | "options" | "unasked" | "guest" | "repeated" | "restored" | "no_show" | "unrecorded" | null;
+            unranked_reason: "friendly" | "alone" | "cooperative" | "bot" | "options" | "unasked" | "guest" | "repeated" | "restored" | "rules_changed" | "no_show" | "unrecorded" | null;
             /** @description The reason, as a sentence to show. */
             unranked_detail: string | null;
         };
@@ -373,7 +375,7 @@ export interface components {
             /** Format: uuid */
             game: string | null;
             /** @enum {string|null} */
-            unranked_reason: "friendly" | "alone" | "cooperative" | "bot" | "options" | "unasked" | "guest" | "repeated" | "restored" | "no_show" | "unrecorded" | null;
+            unranked_reason: "friendly" | "alone" | "cooperative" | "bot" | "options" | "unasked" | "guest" | "repeated" | "restored" | "rules_changed" | "no_show" | "unrecorded" | null;
             /** @description The reason, as a sentence to show. */
             unranked_detail: string | null;
         };
@@ -618,7 +620,7 @@ export interface components {
         Ranking: {
             ranked: boolean;
             /** @enum {string|null} */
-            unranked_reason: "friendly" | "alone" | "cooperative" | "bot" | "options" | "unasked" | "guest" | "repeated" | "restored" | "no_show" | "unrecorded" | null;
+            unranked_reason: "friendly" | "alone" | "cooperative" | "bot" | "options" | "unasked" | "guest" | "repeated" | "restored" | "rules_changed" | "no_show" | "unrecorded" | null;
             /** @description The reason, as a sentence to show. */
             unranked_detail: string | null;
         };
@@ -651,6 +653,8 @@ export interface components {
             seats: components["schemas"]["Seat"][];
             fairness: components["schemas"]["Fairness"];
             log: components["schemas"]["Entry"][];
+            /** @description Of the rules that it was played by. */
+            fingerprint?: string;
         };
         RecordedPairing: {
             round: number;
