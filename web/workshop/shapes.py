@@ -21,7 +21,7 @@ class _Step(Struct, kw_only=True, omit_defaults=True, tag_field="type", tag=str.
     """One entry of the log. `steps[0]` makes entry 1, since entry 0 is the start."""
 
     dice: Dice = []
-    """Fixed just before this step. Those that it does not draw wait for later steps."""
+    """Replaces the fixed dice, if it has any. Those that this step does not draw wait."""
     events: list[Json] | None = None
     """What it logged when it was first made, so that a later difference can be found."""
 
@@ -165,7 +165,7 @@ class Answer(Struct):
 
 
 class Stamps(Struct):
-    """Each changes when a file of its sort is saved, added or removed."""
+    """`rules` and `board` change when a file of their sort is saved, added or removed."""
 
     rules: str
     """Python, how to play and anything else outside `static`: send the script again."""

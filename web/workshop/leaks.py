@@ -1,0 +1,2 @@
+def in_playback(played):
+    return []

@@ -1,0 +1,104 @@
+"""The workshop's routes. Only the settings of `parlour dev` lead here."""
+
+import mimetypes
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path, re_path
+from django.views.decorators.http import conditional_page, require_POST, require_safe
+from django.views.generic import RedirectView
+
+from games.rules.sources import Source
+from web.workshop import children, files
+from web.workshop.shapes import Answer, Problem
+
+# This package is not a Django app, so `parlour serve` finds neither these nor the templates.
+STATIC = Path(__file__).with_name("static")
+CLIENT = Path(__file__).parents[1] / "static/client"
+JSON = "application/json"
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def own_page_only(respond: Handler) -> Handler:
+    """Middleware that keeps other sites in the author's browser from using the workshop."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        try:
+            own = f"http://{request.get_host()}"
+        except DisallowedHost:
+            return _text("The workshop answers only as 127.0.0.1 or localhost.", 400)
+        # A browser asks before it sends JSON to another site, and nothing here says yes.
+        simple_post = request.method == "POST" and request.content_type != JSON
+        if request.headers.get("Origin", own) != own or simple_post:
+            return _text("The workshop takes only JSON, from its own page.", 403)
+        response = respond(request)
+        response["Cache-Control"] = "no-cache"
+        response["Cross-Origin-Resource-Policy"] = "same-origin"
+        return response
+
+    return middleware
+
+
+@require_safe
+def page(request: HttpRequest, template: str) -> HttpResponse:
+    return render(request, template, {"title": _source().path})
+
+
+@require_safe
+@conditional_page
+def file_in(request: HttpRequest, folder: Path, name: str) -> HttpResponse:
+    """Read anew each time, and tagged by its content, so that no save is ever missed."""
+    if any(part.startswith(".") or not part for part in name.split("/")):
+        raise Http404
+    try:
+        content = (folder / name).read_bytes()
+    except (OSError, ValueError):
+        raise Http404 from None
+    return HttpResponse(content, mimetypes.guess_type(name)[0] or "application/octet-stream")
+
+
+def board_file(request: HttpRequest, name: str, version: str = "") -> HttpResponse:
+    return file_in(request, files.static_folder(_source(), version), name)
+
+
+@require_safe
+def stamps(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(msgspec.json.encode(files.stamps(_source())), JSON)
+
+
+@require_POST
+def ask(request: HttpRequest, saving: bool) -> HttpResponse:
+    try:
+        return HttpResponse(children.ask(_source(), request.body, saving), JSON)
+    except RequestDataTooBig:
+        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20
+        problem = Problem("input", f"The workshop opens games of up to {limit} MB.")
+        return HttpResponse(msgspec.json.encode(Answer(problem=problem)), JSON)
+
+
+def _source() -> Source:
+    source: Source = settings.WORKSHOP_SOURCE
+    return source
+
+
+def _text(message: str, status: int) -> HttpResponse:
+    return HttpResponse(message, "text/plain", status)
+
+
+urlpatterns = [
+    re_path(r"^(?:workshop/)?$", RedirectView.as_view(url="/workshop", query_string=True)),
+    path("workshop", page, {"template": "workshop.html"}),
+    path("workshop/frame", page, {"template": "frame.html"}),
+    path("workshop/stamps", stamps),
+    path("workshop/show", ask, {"saving": False}),
+    path("workshop/test", ask, {"saving": True}),
+    path("static/workshop/<path:name>", file_in, {"folder": STATIC}),
+    path("static/client/<path:name>", file_in, {"folder": CLIENT}),
+    re_path(r"^static/games/[^/]+?(?:\.(?P<version>v\d+))?/(?P<name>.+)$", board_file),
+]
