@@ -65,6 +65,14 @@ def known_secret(monkeypatch):
     return secrets[0]
 
 
+@pytest.fixture
+def shut_the_box():
+    """Installs the example whose steps can be undone."""
+    game = registry.register_module("parlour_shut_the_box")
+    yield game
+    registry.unregister(game)
+
+
 @pytest.fixture(scope="session")
 def template(tmp_path_factory):
     """Gives an installation with a migrated database, which is made when first asked for."""

@@ -1,0 +1,3 @@
+from .rules import GAME
+
+__all__ = ["GAME"]
