@@ -9,7 +9,7 @@ from games.bots.interface import Floats, Situation, Solution
 from games.bots.roster import best_of
 from games.rules import Action, wire
 from games.rules.engine import Match
-from games.rules.record import Entry
+from games.rules.record import Entry, standing
 
 
 @dataclass
@@ -80,7 +80,7 @@ def analysing(
     def value(match: Match, seat: int) -> float:
         return solution.value(table, Situation.of(match, options, seat))
 
-    steps, contested = iter(history), unit != "points"
+    steps, contested = standing(history), unit != "points"
     opening, last = first = next(steps)
     reports = [SeatReport(seat, value(last, seat)) for seat in range(last.seats)]
     for report in reports:

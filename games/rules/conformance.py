@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from games.rules import record, wire
@@ -20,6 +21,9 @@ from games.rules.secrecy import (
     public_actions_tell_no_secret,
     secret_moves_tell_no_draw,
     undisguised,
+    undoable_steps_show_no_earlier_draw,
+    undoable_steps_show_nothing_new,
+    undoing_tells_no_secret_action,
 )
 
 
@@ -98,6 +102,18 @@ def no_label_is_drawn_twice(sample: Sample) -> None:
     _require_fresh_labels(sample, chance)
 
 
+def steps_marked_undoable_can_be_undone(sample: Sample) -> None:
+    for move, (before, made) in enumerate(pairwise(sample.moments), 1):
+        if made.match.trail or made.seat is None:
+            continue
+        chance, state = SeededChance(sample.seed), before.match.state
+        if PLAIN_GUARD.run(sample.game.apply, state, made.seat, made.action, chance).undoable:
+            why = "it draws chance" if chance.labels else "its seat is not awaited after it"
+            raise Nonconforming(
+                f"The step {made.action} at move {move} is marked `undoable`, but {why}."
+            )
+
+
 def any_seat_can_withdraw_at_any_point(sample: Sample) -> None:
     for point, match in enumerate(sample.some_live(4)):
         for seat in match.still_in:
@@ -139,6 +155,10 @@ CHECKS: Sequence[Callable[[Sample], None]] = (
     hidden_things_stay_hidden,
     public_actions_tell_no_secret,
     secret_moves_tell_no_draw,
+    steps_marked_undoable_can_be_undone,
+    undoable_steps_show_nothing_new,
+    undoable_steps_show_no_earlier_draw,
+    undoing_tells_no_secret_action,
     any_seat_can_withdraw_at_any_point,
 )
 

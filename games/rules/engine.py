@@ -223,12 +223,14 @@ class Match:
         return trail._replace(actions=(*trail.actions, wire.dump(action)))
 
     def can_undo(self, seat: int) -> bool:
-        own = self.trail is not None and self.trail.seat == seat
-        return own and self.undone.count(seat) < MAX_UNDOS
+        return self.trail is not None and self.trail.seat == seat and self.undos_left(seat) > 0
+
+    def undos_left(self, seat: int) -> int:
+        return MAX_UNDOS - self.undone.count(seat)
 
     def undo(self, seat: int) -> Progress:
         """Takes back the seat's last step."""
-        if self.undone.count(seat) >= MAX_UNDOS:
+        if not self.undos_left(seat):
             raise IllegalAction(f"Seat {seat} has used its {MAX_UNDOS} undos of this turn.")
         if self.trail is None or self.trail.seat != seat:
             raise IllegalAction(f"Seat {seat} has no step to take back.")

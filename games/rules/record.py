@@ -13,6 +13,7 @@ from games.rules.chance import NONCE_PATTERN, Chance, commitment_to
 from games.rules.engine import PLAIN_GUARD, Match, Progress, Withdrew, is_undo
 from games.rules.guard import Guard
 from games.rules.interface import AnyGame, IllegalAction, Options
+from games.rules.undo import MAX_UNDOS
 from games.rules.wire import Json
 
 FORMAT = 1
@@ -130,6 +131,19 @@ def replay(
                 f"it has {_text(entry.events)}, but a replay gives {_text(events)}.", seq
             )
         yield entry, match
+
+
+def standing(history: Iterable[tuple[Entry, Match]]) -> Iterator[tuple[Entry, Match]]:
+    """A replay without its undos, and without the steps that they took back."""
+    latest: deque[tuple[Entry, Match]] = deque()
+    for entry, match in history:
+        if is_undo(entry.action, entry.events):
+            latest.pop()
+        else:
+            latest.append((entry, match))
+        if len(latest) > MAX_UNDOS:
+            yield latest.popleft()
+    yield from latest
 
 
 def _redo(match: Match, entry: Entry, chance: Chance) -> Progress:

@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from games.rules import wire
@@ -81,6 +82,12 @@ class Sample:
     def moments(self) -> list[Moment]:
         chance = SeededChance(self.seed)
         return play_out(Match.start(self.game, self.options, self.seats, chance), chance, self.seed)
+
+    @cached_property
+    def undoable_steps(self) -> list[tuple[int, Match, Moment]]:
+        """The number of each, the position before it, and the step."""
+        moves = enumerate(pairwise(self.moments), 1)
+        return [(move, before.match, made) for move, (before, made) in moves if made.match.trail]
 
     def some_live(self, how_many: int) -> list[Match]:
         """Positions spread over the game, with the first and the last among them."""

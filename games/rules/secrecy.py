@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
-from typing import Any
+from itertools import pairwise, product
+from typing import Any, cast
 
 from games.rules import wire
 from games.rules.engine import Match, Progress
-from games.rules.interface import IllegalAction
-from games.rules.samples import Moment, Sample, SeededChance, require
+from games.rules.interface import Action, IllegalAction
+from games.rules.samples import Moment, Nonconforming, Sample, SeededChance, require
 from games.rules.wire import Json
 
 RIVALS = 8
+DISGUISES = 3
 POSITIONS = 40
 
 
@@ -65,6 +66,74 @@ def secret_moves_tell_no_draw(sample: Sample) -> None:
                 hidden = changed(_disguised(sample, made.match, viewer).state, made.match.state)
                 place = _place(field, move, viewer)
                 require(drawn.isdisjoint(hidden), f"An event shows a secret draw: {place}.")
+
+
+def undoable_steps_show_nothing_new(sample: Sample) -> None:
+    """What a viewer is shown by such a step, it could be shown whatever is hidden from it."""
+    if not sample.game.disguise:
+        return
+    for move, before, made in sample.undoable_steps:
+        for viewer, salt in product(sample.viewers, range(DISGUISES)):
+            other = _disguised(sample, before, viewer, salt)
+            if other.state != before.state and (field := _news_in(made, other, viewer)):
+                raise Nonconforming(_peek(made, field, move, viewer))
+
+
+def undoable_steps_show_no_earlier_draw(sample: Sample) -> None:
+    """Under other luck, the same moves must not first look different at an undoable step.
+
+    This finds a peek at a deck that nobody sees, in a game whose `disguise` misses it or is absent.
+    """
+    for attempt in range(RIVALS if sample.undoable_steps else 0):
+        chance = SeededChance(("rival", attempt))
+        rival = Match.start(sample.game, sample.options, sample.seats, chance)
+        unaware = sample.viewers
+        for move, made in enumerate(sample.moments):
+            if made.seat is not None and made.action is not None:
+                try:
+                    rival = rival.match.play(made.seat, made.action, chance)
+                except IllegalAction:
+                    break
+            news = {viewer: _difference(viewer, rival, _progress(made)) for viewer in unaware}
+            for viewer, field in news.items() if made.match.trail else ():
+                require(not field, _peek(made, field, move, viewer))
+            if not (unaware := [viewer for viewer in unaware if not news[viewer]]):
+                break
+
+
+def undoing_tells_no_secret_action(sample: Sample) -> None:
+    """Everybody sees an undo and the clock, and so learns whether a step was undoable."""
+    for move, made, rival in _rival_moves(sample) if sample.undoable_steps else ():
+        audience = made.match.action_audience
+        if audience is not None and bool(rival.match.trail) != bool(made.match.trail):
+            for viewer in sample.viewers:
+                require(
+                    viewer in (made.seat, *audience)
+                    or not _look_alike(viewer, rival, _progress(made)),
+                    f"Only some secret actions are undoable, so an undo or the clock tells them "
+                    f"apart: {_place(made.action, move, viewer)}. Make all of them so, or none.",
+                )
+
+
+def _news_in(made: Moment, other: Match, viewer: int | None) -> str:
+    """What the step shows the viewer that no step could show it in the disguised game."""
+    seat, audience, real = made.seat or 0, made.match.action_audience, _progress(made)
+    unseen = audience is not None and viewer not in (seat, *audience)
+    fields = []
+    for action in [made.action, *(other.legal_actions(seat) if unseen else ())]:
+        with suppress(IllegalAction):
+            step = other.play(seat, cast(Action, action).canonical(), SeededChance("undoable"))
+            if not (field := _difference(viewer, step, real)):
+                return ""
+            fields.append(field)
+    return fields[0] if fields else "action"
+
+
+def _peek(made: Moment, field: str, move: int, viewer: int | None) -> str:
+    return (
+        f"The undoable step {made.action} shows a secret, which an undo cannot take back: "
+        f"{_place(field, move, viewer)}. Leave out `undoable` there."
+    )
 
 
 def undisguised(played: Sequence[Sample]) -> set[str]:
@@ -139,9 +208,14 @@ def _shown(match: Match, viewer: int | None) -> Json:
     return wire.dump(match.view(viewer)) | {"awaiting": match.awaited, "legal_actions": actions}
 
 
+def _difference(viewer: int | None, one: Progress, other: Progress) -> str:
+    """The first field that the viewer is shown differently by two steps."""
+    shown = _first_difference(_shown(one.match, viewer), _shown(other.match, viewer))
+    return shown or _told_apart(viewer, one, other)
+
+
 def _look_alike(viewer: int | None, one: Progress, other: Progress) -> bool:
-    same = _shown(one.match, viewer) == _shown(other.match, viewer)
-    return same and not _told_apart(viewer, one, other)
+    return not _difference(viewer, one, other)
 
 
 def _told_apart(viewer: int | None, one: Progress, other: Progress) -> str:
