@@ -12,6 +12,7 @@ from games.api.views import (
 
 urlpatterns = [
     path("games/<uuid:id>/moves", MoveViewSet.as_view({"post": "move"})),
+    path("games/<uuid:id>/undo", MoveViewSet.as_view({"post": "undo"})),
     path("games/<uuid:id>/resign", PlayerViewSet.as_view({"post": "resign"})),
     path("games/<uuid:id>/log", WatcherViewSet.as_view({"get": "log"})),
     path("games/<uuid:id>/stream", WatcherViewSet.as_view({"get": "stream"})),

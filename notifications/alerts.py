@@ -71,7 +71,9 @@ def _alert_type_due(game: Game, seat: int, user: User, last: Alert | None) -> st
         return None if own or (last and last.type == Type.GAME_OVER) else Type.GAME_OVER
     warning = _warning_time(game, seat)
     if warning and warning <= timezone.now():
-        told = last and (last.type, last.moves) == (Type.DEADLINE_NEAR, moves)
+        # Undoable steps and undos are moves that leave the same deadline.
+        same_deadline = last and (last.moves == moves or last.created_at >= warning)
+        told = last and last.type == Type.DEADLINE_NEAR and same_deadline
         return None if told else Type.DEADLINE_NEAR
     arranged = game.invite_key or game.tournament_key
     if notified_since is None or (game.seq == 0 and not arranged):

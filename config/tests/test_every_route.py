@@ -93,6 +93,7 @@ EXPECTED = {
     },
     "GET api/v1/games/<id>/hint": UNTOUCHABLE,
     "POST api/v1/games/<id>/moves": UNTOUCHABLE,
+    "POST api/v1/games/<id>/undo": UNTOUCHABLE,
     "POST api/v1/games/<id>/resign": UNTOUCHABLE,
     "POST api/v1/invites/preview": (400, 400, 401),
     "GET api/v1/invites/<id>": UNSEEN,
@@ -181,7 +182,7 @@ SCOPES = {
     ),
     **dict.fromkeys(
         [
-            *(f"POST api/v1/games{n}" for n in ("", "/<id>/moves", "/<id>/resign")),
+            *(f"POST api/v1/games{n}" for n in ("", "/<id>/moves", "/<id>/undo", "/<id>/resign")),
             *(f"POST api/v1/invites{n}" for n in ("", "/quick", "/leaving")),
             *(f"POST api/v1/invites/<id>/{n}" for n in ("accept", "decline")),
             *(f"POST api/v1/tournaments/<id>/{n}" for n in ("join", "leave")),

@@ -49,6 +49,8 @@ class Newcomer:
         self.answered |= {"username": guest["user"]["username"], "kind": "pig"}
 
     def follow(self, call, example):
+        if call.endswith("/undo"):
+            self.take_an_undoable_step()
         first = re.match(r"First send (.+?)\.(?: |$)", example.get("description", ""))
         for earlier, by_another in re.findall(r"`(.+?)`( as another)?", first[1] if first else ""):
             assert earlier in OPERATIONS, f"The example of {call} names {earlier}: no such call."
@@ -69,7 +71,8 @@ class Newcomer:
         method, path = call.split()
         body = re.sub(r"<(.+?)>", fill, json.dumps(example["value"])) if example else None
         token = self.fixture("lobby").token("p1") if path.startswith("/gaas") else caller["access"]
-        answer = Api(token=token).request(
+        # The tests' copy of the schema has only the built-in games, and none of them can undo.
+        answer = Api(token=token, checked=not path.endswith("/undo")).request(
             method,
             f"http://localhost{path.format_map(known)}",
             params=filled_query(call),
@@ -82,6 +85,13 @@ class Newcomer:
         if answer.headers.get("content-type") == "application/json":
             self.answered |= answer.json() if isinstance(answer.json(), dict) else {}
         return answer
+
+    def take_an_undoable_step(self):
+        game = self.fixture("shut_the_box")
+        player = Api(token=self.me["access"], checked=False)
+        started = player.send_json("/games", 201, kind=game.kind)
+        player.move(started["id"], started["you"]["legal_actions"][0])
+        self.answered["id"] = started["id"]
 
     def from_elsewhere(self, blank, other):
         """What no answer gives. Outside services are stand-ins on loopback."""

@@ -25,6 +25,7 @@ from games.admin.search import GameSearch, TableFilter
 from games.api.presenters import lazy_record, present_record
 from games.models import Entry, Game, RulesGone, Seat
 from games.rules import record, registry, telling, wire
+from games.rules.engine import is_undo
 from games.rules.guard import RulesFailed
 from games.services import playing
 
@@ -96,9 +97,15 @@ def ending_of(game: Game) -> str:
 
 
 def latest_events(game: Game) -> Iterator[wire.Json]:
-    """What a spectator has seen, newest first. Nothing is read until it is asked for."""
+    """What a spectator has seen and still stands, newest first. It is read only when asked for."""
+    undos = 0
     for entry in game.log.filter(seq__lte=game.seq).order_by("-seq")[:MAX_ENTRIES_VERIFIED]:
-        yield from reversed(wire.visible(entry.events, None))
+        if is_undo(entry.action, entry.events):
+            undos += 1
+        elif undos:
+            undos -= 1
+        else:
+            yield from reversed(wire.visible(entry.events, None))
 
 
 def users_in(game: Game) -> list[User | None]:

@@ -205,7 +205,8 @@ def _game(game: Game, seat: int | None, players: Mapping[UUID, User], language: 
 
 def _you(game: Game, seat: int) -> YouShape:
     actions = list(game.match.legal_actions(seat)) if game.available else []
-    return YouShape(seat, game.moves_by(seat), actions)
+    can_undo = game.available and game.match.can_undo(seat)
+    return YouShape(seat, game.moves_by(seat), actions, can_undo)
 
 
 def _seats(game: Game, players: Mapping[UUID, User]) -> list[SeatShape]:

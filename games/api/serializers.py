@@ -16,6 +16,7 @@ from games.bots import roster
 from games.models import Game
 from games.rules import registry, wire
 from games.rules.chance import NONCE_PATTERN
+from games.services.mover import UNDO
 
 MAX_COUNT = 2**31 - 1
 MAX_SEATS = 30
@@ -54,6 +55,17 @@ class NonceField(OptionalText, serializers.RegexField):
                 "invalid": gettext_lazy("A nonce is up to 64 of A-Z, a-z, 0-9, _ and -.")
             },
             help_text="Your own share of the game's randomness. See the manual on fairness.",
+        )
+
+
+class MoveNumberField(serializers.IntegerField):
+    def __init__(self) -> None:
+        super().__init__(
+            required=False,
+            allow_null=True,
+            min_value=0,
+            max_value=MAX_COUNT,
+            help_text="The `you.moves` that you last saw. With it, repeating the request is safe.",
         )
 
 
@@ -127,14 +139,19 @@ class NewGameSerializer(RulesChoice):
 )
 class MoveSerializer(Serializer):
     action = ActionField()
-    move = serializers.IntegerField(
-        required=False,
-        allow_null=True,
-        min_value=0,
-        max_value=MAX_COUNT,
-        help_text="The `you.moves` that you last saw. With it, repeating the request is safe.",
-    )
+    move = MoveNumberField()
     value = Ignored("a hint")
+
+
+@examples(
+    example(
+        "Take back a first move",
+        {"move": 1},
+        "It needs a game whose `you.can_undo` is true, and the built-in games have no such step.",
+    )
+)
+class UndoSerializer(Serializer):
+    move = MoveNumberField()
 
 
 MOVE_FIELDS = tuple(MoveSerializer().fields)
@@ -148,6 +165,10 @@ def parse_move(given: dict[str, Any]) -> tuple[object, int | None]:
         return action, move
     parsed = parse(MoveSerializer, given)
     return parsed["action"], parsed.get("move")
+
+
+def parse_undo(given: dict[str, Any]) -> tuple[object, int | None]:
+    return UNDO, parse(UndoSerializer, given).get("move")
 
 
 class KindQuery(Serializer):

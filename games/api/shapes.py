@@ -38,6 +38,7 @@ class YouShape(Shape):
     seat: int
     moves: Annotated[int, "Send this as `move`."]
     legal_actions: Iterable[Action]
+    can_undo: Annotated[bool, "Whether you may take back your last step."]
 
 
 class FairnessShape(Shape):

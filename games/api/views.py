@@ -123,7 +123,7 @@ class PlayerViewSet(AboutOneGame, GenericViewSet[Game]):
 class MoveViewSet(AboutOneGame, ViewSet):
     """Under `serve` the play process makes the moves, with the same parser and answer as here.
 
-    This view gets only those that it cannot read, and says what is wrong with them.
+    This view gets undos, and says what is wrong with the moves that play cannot read.
     """
 
     @extend_schema(request=s.MoveSerializer, responses=PlayedShape)
@@ -135,8 +135,22 @@ class MoveViewSet(AboutOneGame, ViewSet):
         Repeating a request that has `move` gives the original entry, and changes nothing.
         Refusals: 409 `stale_move`, `game_over` and `not_your_turn`; 422 `illegal_action`.
         """
+        return self._play(request, id, *s.parse_move(request.data))
+
+    @extend_schema(request=s.UndoSerializer, responses=PlayedShape)
+    @needs("play")
+    @operation("undo", SEATED, {409: ["cannot_undo", "stale_move"]})
+    def undo(self, request: Request, id: UUID) -> HttpResponse:
+        """Take back your last step, while `you.can_undo` is true.
+
+        It is logged as an entry and counts as a move, so with `move` it is safe to repeat.
+        Refusals: 409 `cannot_undo` and `stale_move`.
+        """
+        return self._play(request, id, *s.parse_undo(request.data))
+
+    def _play(self, request: Request, id: UUID, action: object, move: int | None) -> HttpResponse:
         caller = cast(Caller, caller_of(request))
-        played = mover.move_one(mover.Command(id, caller, *s.parse_move(request.data)))
+        played = mover.move_one(mover.Command(id, caller, action, move))
         return HttpResponse(
             render_played(played, caller.user_id, get_language()), "application/json"
         )

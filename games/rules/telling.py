@@ -24,7 +24,6 @@ DEPARTURES = {
 SENTENCES = {
     "started": "The game began.",
     "withdrew": "{seat} {reason}.",
-    "undone": "{seat} took a step back.",
     "finished": "The game ended: {reason}.",
 }
 
@@ -40,6 +39,8 @@ def sentence(kind: str, event: Json, names: Sequence[str], version: int | None =
         fields["reason"] = "the table lost"
     if event["type"] == "withdrew":
         fields["reason"] = DEPARTURES[event["reason"]]
+    if event == {"type": "undone", "seat": event.get("seat")}:
+        return f"{fields['seat']} took a step back."
     own = getattr(registry.part_of(kind, "staff", version), "SENTENCES", {})
     if form := own.get(event["type"]) or SENTENCES.get(event["type"]):
         return str(form(**fields) if callable(form) else form.format(**fields))

@@ -27,6 +27,8 @@ from games.services.playing import Played
 from games.services.reading import NoSuchGame
 
 RECENT = 500
+UNDO = object()
+"""As the action of a command, it takes back the seat's last step."""
 
 Read = Callable[[Sequence[UUID]], Mapping[UUID, store.LoadedGame]]
 Outcome = Played | Exception | None
@@ -38,7 +40,7 @@ class Command(NamedTuple):
     caller: Caller | int
     """A number is the seat of a bot."""
     action: object
-    """JSON; or a function of the game and the seat, for an action that depends on them."""
+    """JSON; UNDO; or a function of the game and the seat, for an action that depends on them."""
     move: int | None = None
     metered: bool = False
     """It has yet to be counted against the caller's rate."""
@@ -109,6 +111,11 @@ def play(*, game: Game, user: User, action: object, move: int | None = None) -> 
     return move_one(Command(game.pk, Caller.of(user), action, move))
 
 
+def undo(*, game: Game, user: User, move: int | None = None) -> Played:
+    """Takes back the last step of a user who is already authenticated."""
+    return play(game=game, user=user, action=UNDO, move=move)
+
+
 def language_of_refusal(command: Command, refusal: Exception) -> str:
     """The user's own language, if the command got as far as finding them."""
     return str(vars(refusal).get("language") or command.language or ENGLISH)
@@ -145,7 +152,9 @@ def _play(
         playing.require_own_transaction(save)  # A replay would hold up the batch.
     game.require_own_rules()
     try:
-        if callable(action):
+        if action is UNDO:
+            parsed = None
+        elif callable(action):
             parsed = action(game, seat)
         else:
             parsed = game.guard.run(wire.parse_action, game.rules, action)
@@ -154,14 +163,17 @@ def _play(
     if command.move is not None and command.move != game.moves_by(seat):
         seats = game.seats_of(game.places[seat].user) or [seat]
         return Played(game, _already_made(game, seats, parsed, command.move))
+    if parsed is None:
+        return Played(game, playing.undo_step(game, seat, save))
     return Played(game, playing.make_move(game, seat, parsed, save))
 
 
-def _already_made(game: Game, seats: Sequence[int], action: Action, move: int) -> Entry:
+def _already_made(game: Game, seats: Sequence[int], action: Action | None, move: int) -> Entry:
+    """The entry of a move that is sent again. An undo is the only move with no action."""
     current = game.moves_by(seats[0])
     if move < current:
         entry = _find_move(game, seats, move)
-        if entry and entry.action == wire.dump(action):
+        if entry and entry.action == (action and wire.dump(action)):
             return entry
     advice = _(
         "Your next move is number {current}, not {move}. Fetch the game, and choose again.",

@@ -20,8 +20,9 @@ from core.live.wakeups import WakeUp
 from games import overruns, replays, store, translations
 from games.models import Entry, Game, Seat
 from games.rules import Action, IllegalAction, wire
-from games.rules.engine import Departure, Halt, Progress
+from games.rules.engine import Departure, Halt, Progress, is_undo
 from games.rules.record import sole
+from games.rules.undo import MAX_UNDOS
 from games.services import holds
 from games.services.reading import NoSuchGame
 from games.signals import game_finished, leaving_every_game, news_for_webhooks
@@ -50,6 +51,11 @@ class GameOver(Conflict):
 class NotYourTurn(Conflict):
     default_code = "not_your_turn"
     default_detail = gettext_lazy("It is not your turn.")
+
+
+class CannotUndo(Conflict):
+    default_code = "cannot_undo"
+    default_detail = gettext_lazy("You have no step to take back now.")
 
 
 class Played(NamedTuple):
@@ -152,12 +158,28 @@ def make_move(game: Game, seat: int, action: Action, save: Save = store.save_ste
         progress = game.match.play(seat, action, game.chance)
     except IllegalAction as refusal:
         raise AgainstTheRules(translations.reason_for(game.kind, refusal)) from None
+    return _append_move(game, progress, seat, action.canonical(), save)
+
+
+def undo_step(game: Game, seat: int, save: Save = store.save_step) -> Entry:
+    if game.over:
+        raise CannotUndo(GameOver.default_detail)
+    if game.match.undos_left(seat) == 0:
+        raise CannotUndo(_("You have used this turn's {count} undos.", count=MAX_UNDOS))
+    if not game.match.can_undo(seat):
+        raise CannotUndo
+    return _append_move(game, game.match.undo(seat), seat, None, save)
+
+
+def _append_move(
+    game: Game, progress: Progress, seat: int, action: Action | None, save: Save
+) -> Entry:
     progress.match.view(seat)  # If the rules cannot show the move, it is not stored either.
     # The log starts at 0, and needs room for this move and for the ending.
     too_long = game.seq + 3 >= MAX_ENTRIES and not progress.match.over
     if too_long:
         require_own_transaction(save)
-    entry = append(game, progress, seat, action.canonical(), save)
+    entry = append(game, progress, seat, action, save)
     if too_long:
         halt(game, "abandoned")
     return entry
@@ -205,12 +227,15 @@ def append(
         fields | dict.fromkeys(["move", "action", "audience"]) | {"events": progress.events},
         game=game,
     )
-    if seat is not None and action is not None:
-        entry.action, entry.move = wire.dump(action), game.moves_by(seat)
+    undo = is_undo(action, progress.events)
+    if seat is not None and (action is not None or undo):
+        entry.action, entry.move = action and wire.dump(action), game.moves_by(seat)
         if (audience := progress.match.action_audience) is not None:
             entry.audience = list(audience)
         game.places[seat].moves += 1
-        game.places[seat].since = None
+        # Otherwise a seat could step and undo, and so never run out of time.
+        if not (undo or progress.match.trail):
+            game.places[seat].since = None
 
     game.match, game.seq, game.updated_at, game.rendered = progress.match, entry.seq, now, {}
     awaited = game.match.awaited

@@ -13,7 +13,7 @@ RequestId = Annotated[object, Keywords({"type": ["string", "integer", "null"]})]
 
 
 class OkMessage(Shape, tag="ok"):
-    """`user` answers a hello, `game` a watch, and `seq` a move."""
+    """`user` answers a hello, `game` a watch, and `seq` a move or an undo."""
 
     id: RequestId
     user: UserShape | UnsetType | None = UNSET

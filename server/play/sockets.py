@@ -33,7 +33,7 @@ from core.live.hub import hub
 from core.live.wakeups import WakeUp
 from games.api.feeds import Watch
 from games.api.presenters import present_game
-from games.api.serializers import MAX_COUNT, MOVE_FIELDS, parse_move
+from games.api.serializers import MAX_COUNT, MOVE_FIELDS, parse_move, parse_undo
 from games.models import Game
 from games.services import read_marks
 from games.services.mover import Command
@@ -63,6 +63,7 @@ FIELDS = {
     "watch": ("id", "type", "game", "tournament", "after", "chat_after"),
     "unwatch": ("id", "type", "game", "tournament"),
     "move": ("id", "type", "game", *MOVE_FIELDS),
+    "undo": ("id", "type", "game", "move"),
 }
 
 
@@ -177,7 +178,7 @@ class Socket:
                 answer(await self._hello(caller, wants_chat=hello["chat"]))
             elif "" not in self._out.feeds:
                 raise ParseError(_("Send a hello first."), "no_hello")
-            elif kind == "move":
+            elif kind in ("move", "undo"):
                 self._moves.submit(self._command(request), answer)
             elif kind == "watch":
                 about, counted = parse(WatchSerializer, request), True
@@ -210,12 +211,13 @@ class Socket:
             status, reply = 200, OkMessage(request.get("id"), **outcome)
         self._out.reply(dumps(reply))
         kind = request.get("type")
-        if kind == "move":
+        if kind in ("move", "undo"):
+            route = "moves" if kind == "move" else "undo"
             log(
                 request_id(),
                 "SOCKET",
-                f"/api/v1/games/{request.get('game')}/moves",
-                "socket/move",
+                f"/api/v1/games/{request.get('game')}/{route}",
+                f"socket/{kind}",
                 status,
                 began,
             )
@@ -288,7 +290,9 @@ class Socket:
         except (KeyError, ValueError, AttributeError, TypeError):
             game = parse(AboutGameSerializer, request)["game"]
         caller, language = self._listener.caller, self._listener.language
-        return Command(game, caller, *parse_move(request), metered=True, language=language)
+        is_undo = request["type"] == "undo"
+        asked = parse_undo({"move": request.get("move")}) if is_undo else parse_move(request)
+        return Command(game, caller, *asked, metered=True, language=language)
 
     async def _read(self, read: Callable[[], T]) -> T:
         """Reads in the listener's language. This task then speaks whichever that left it with."""

@@ -47,6 +47,7 @@ def add_messages(schemas: Json, news: Json) -> None:
         "watch": record({"id": ID}, either | resume),
         "unwatch": record({"id": ID}, either),
         "move": record(about_game | {"action": ref("SentAction")}, {"move": nullable(NUMBER)}),
+        "undo": record(about_game, {"move": nullable(NUMBER)}),
     }
     add("ClientMessage", "Message", requests.items())
     for message in SERVER_MESSAGES:

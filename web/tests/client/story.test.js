@@ -79,3 +79,27 @@ test("a banned player is not said to have left", () => {
   story.add({ seq: 2, seat: 1, events: [{ type: "withdrew", seat: 1, reason: "banned" }] });
   assert.deepEqual(story.departures, ["Ben was banned."]);
 });
+
+test("an undo goes back to the picture from before its step, and the finished game leaves both out", () => {
+  const step = (...events) => ({ seat: 1, action: { type: "step" }, events });
+  const undo = { seat: 1, action: null, events: [{ type: "undone", seat: 1 }] };
+  // The third step is secret, and shows this viewer no event.
+  const log = [step(STEP), step(STEP, STEP), step(), undo, undo, step(STEP), undo, undo, step(STEP)];
+  const story = storyOf(0);
+  const pictures = log.map((entry, index) => {
+    story.add({ ...entry, seq: index + 1 });
+    return story.moments.at(-1).state;
+  });
+  assert.deepEqual(pictures, [2, 4, 4, 4, 2, 3, 2, 1, 2]);
+  assert.equal(story.moments.at(-2).text, "Ben took a step back.");
+  story.dropUndone();
+  const seqs = (items) => items.map(({ seq }) => seq);
+  assert.deepEqual(seqs(story.standing), [0, 9]);
+  assert.deepEqual(seqs(story.moments), [0, 9]);
+});
+
+test("a game's own event called undone goes to its board", () => {
+  const story = storyOf(0);
+  story.add({ seq: 1, seat: 1, action: { type: "undo" }, events: [{ type: "undone", seat: 1 }] });
+  assert.equal(story.moments.at(-1).state, 2);
+});

@@ -17,6 +17,7 @@ const WORTH_PLAYING_OUT = 25;
 const JUST_ENDED_MS = 60_000;
 // A new position takes no action until it has been in view for this long, so that no tap acts on one that was not seen.
 const SETTLE_MS = 400;
+const OTHERS_UNDO_MS = 600;
 
 /** @implements {Watcher} */
 export class Live {
@@ -108,8 +109,10 @@ export class Live {
   #sortIfOver() {
     if (!this.over || this.#sorted) return;
     this.#sorted = true;
-    if (this.story.board.turnOf) this.missed = null;
+    if (this.story.board.turnOf || this.story.undone.size) this.missed = null;
+    this.story.dropUndone();
     this.story.sortByTurn();
+    this.shown = this.story.moments.length - 1;
   }
 
   get caughtUp() {
@@ -139,14 +142,14 @@ export class Live {
   get keptTurn() {
     const { moments, board, viewer } = this.story;
     const since = moments.filter(({ seq, mover }) => seq >= this.ownSeq && (mover === viewer || !board.simultaneous));
-    return this.#played && since.every(({ mover, event }) => mover === viewer && board.keepsTurn(event));
+    return this.#played && since.every(({ mover, event, undo }) => mover === viewer && !undo && board.keepsTurn(event));
   }
 
   /** A moment's sentence, unless the board is keeping it for later. @param {number} index */
   told(index) {
     const { moments, board } = this.story;
     const moment = moments[index];
-    return moment && !board.withholds(moment.event, moments[this.shown].state, this.game) ? moment.text : null;
+    return moment && (moment.undo || !board.withholds(moment.event, moments[this.shown].state, this.game)) ? moment.text : null;
   }
 
   /** What the player has to choose between now, as text that can be compared. */
@@ -159,10 +162,19 @@ export class Live {
   }
 
   /** @param {Api.Action} action */
-  async play(action) {
+  play(action) {
+    return this.#send(action);
+  }
+
+  undo() {
+    return this.#send(null);
+  }
+
+  /** @param {Api.Action | null} action */
+  async #send(action) {
     if (this.#sending) return;
-    const body = { action, move: present(this.game.you).moves };
-    this.lastMove = { action, at: performance.now() };
+    const body = { ...(action && { action }), move: present(this.game.you).moves };
+    this.lastMove = action && { action, at: performance.now() };
     this.#sending = true;
     this.#played = false;
     this.missed = null;
@@ -221,7 +233,7 @@ export class Live {
     }
     while (!this.#pausing && this.shown < moments.length - 1) {
       if (this.#held && moments[this.shown + 1].seq > this.loadedSeq) break;
-      const { seq, mover, event } = moments[++this.shown];
+      const { seq, mover, event, undo } = moments[++this.shown];
       const text = this.told(this.shown);
       if (seq <= this.loadedSeq) continue;
       // Where several seats choose at once, another's move does not interrupt a choice that it leaves as it was.
@@ -229,7 +241,8 @@ export class Live {
       if (text && (!board.simultaneous || mover === viewer || moments.length - this.shown < 4)) announce(text);
       const waiting = moments.length - 1 - this.shown;
       const skip = this.#skipping || document.hidden || waiting > LONGEST_BACKLOG || (this.hurryEnding && this.story.ending);
-      const pause = skip ? 0 : board.pause(event, mover === viewer);
+      if (skip || (undo && mover === viewer)) continue;
+      const pause = undo ? OTHERS_UNDO_MS : board.pause(event, mover === viewer);
       if (!pause) continue;
       this.#pausing = true;
       this.redraw();

@@ -13,9 +13,10 @@ import { useState } from "../vendor/hooks.js";
 /** The whole log up to a moment, newest first. @param {{ live: Live, at: number }} props */
 export function Moves({ live, at }) {
   const { missed, story } = live;
-  const lines = story.moments
-    .slice(0, at + 1)
-    .map(({ text }, index) => live.told(index) && h("li", { key: index, class: { missed: missed && index >= missed.from && index <= missed.to } }, text));
+  const lines = story.moments.slice(0, at + 1).map(({ seq, text }, index) => {
+    const marks = { missed: missed && index >= missed.from && index <= missed.to };
+    return live.told(index) && h("li", { key: index, class: marks }, story.undone.has(seq) ? h("s", null, text) : text);
+  });
   return h(Panel, { title: t("Moves") }, h("ol.log", { tabindex: 0, "aria-label": t("Newest first") }, lines.filter(Boolean).reverse()));
 }
 

@@ -1,6 +1,7 @@
 // A game's log as a list of moments: each has one event, its sentence, and the board after it.
 
 import { list, t } from "../lib/language.js";
+import { present } from "../lib/present.js";
 import { isYou } from "../lib/words.js";
 
 /** @param {Api.Finished} ending @param {string[]} names @param {number[]} sides */
@@ -32,11 +33,21 @@ function departure(name, reason) {
 /** @param {Api.Entry} entry */
 const isHidden = (entry) => entry.action?.type === "hidden";
 
+/** A game may have an event of its own by this name, but only in a move. @param {Api.Entry} entry */
+const isUndo = ({ action, events }) => !action && events[0]?.type === "undone";
+
+/** @param {string} name */
+const undoing = (name) => (isYou(name) ? t("You took a step back.") : t("{name} took a step back.", { name }));
+
 export class Story {
   /** @type {Api.Entry[]} */
   entries = [];
-  /** @type {Board.Moment[]} */
+  /** An `undo` is the page's own moment, which goes back to an earlier picture. No board is asked about its event. @type {(Board.Moment & { undo?: true })[]} */
   moments = [];
+  /** The entries without the undos, and without the steps that they took back. @type {Api.Entry[]} */
+  standing = [];
+  /** The `seq` of each step that was taken back. @type {Set<number>} */
+  undone = new Set();
 
   /** @param {Board} board @param {Api.Game} game @param {string[]} names */
   constructor(board, game, names) {
@@ -51,7 +62,22 @@ export class Story {
   add(entry) {
     if (entry.seq !== this.entries.length) return;
     this.entries.push(entry);
+    if (isUndo(entry)) return this.#undo(entry);
+    this.standing.push(entry);
     for (const event of entry.events) this.#append({ seq: entry.seq, mover: entry.seat, event, text: this.#tell(event) });
+  }
+
+  /** @param {Api.Entry} entry */
+  #undo({ seq, seat, events: [event] }) {
+    const step = present(this.standing.pop());
+    this.undone.add(step.seq);
+    const state = this.moments.findLast((moment) => moment.seq < step.seq)?.state ?? this.opening;
+    this.moments.push({ seq, mover: seat, event, text: undoing(this.names[present(seat)]), state, undo: true });
+  }
+
+  /** A finished game is replayed, and reviewed by its board, as it stood in the end. */
+  dropUndone() {
+    this.moments = this.moments.filter(({ seq, undo }) => !undo && !this.undone.has(seq));
   }
 
   /** @param {Omit<Board.Moment, "state">} moment */
@@ -88,6 +114,7 @@ export class Story {
   unveil(log) {
     const entries = this.entries.map((entry) => (isHidden(entry) ? log[entry.seq] : entry));
     this.entries = [];
+    this.standing = [];
     this.moments = [];
     for (const entry of entries) this.add(entry);
   }

@@ -107,7 +107,7 @@ export async function verify(game, story, note) {
   if (!story.board.draws) return [...findings, ["unknown", t("This page does not know this game's draws, so check its record as described below.")]];
 
   const key = hmac(secret, nonces.join(","));
-  const events = story.entries.flatMap((entry) => entry.events);
+  const events = story.standing.flatMap((entry) => entry.events);
   let count = 0;
   for await (const [event, shown, due] of story.board.draws(events, (label) => new Draw(key, label), game)) {
     if (!same(shown, due)) {

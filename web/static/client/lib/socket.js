@@ -103,7 +103,7 @@ export class Socket {
 
   /** @param {Watcher} watcher @param {Api.Move} body */
   async move({ id }, body) {
-    return (await this.#askAsUser({ type: "move", game: id, ...body })).seq;
+    return (await this.#askAsUser({ type: body.action ? "move" : "undo", game: id, ...body })).seq;
   }
 
   /** @param {NoticeListener} listener */

@@ -41,7 +41,7 @@ export class Streams {
 
   /** @param {Watcher} watcher @param {Api.Move} body */
   async move(watcher, body) {
-    const { game, entry } = await post(`/games/${watcher.id}/moves`, body).catch((error) => {
+    const { game, entry } = await post(`/games/${watcher.id}/${body.action ? "moves" : "undo"}`, body).catch((error) => {
       // The page may have offered a refused move because its game is out of date.
       if (!error.temporary) refetch(watcher).catch(() => {});
       throw error;

@@ -113,6 +113,17 @@ function Onward({ live, tournament }) {
 }
 
 /** @param {Sitting} props */
+function Undo({ live, scratch }) {
+  async function undo() {
+    await live.undo();
+    // What the player had chosen belongs to the position that they have left.
+    for (const key of Object.keys(scratch)) Reflect.deleteProperty(scratch, key);
+    live.redraw();
+  }
+  return live.game.you?.can_undo && h(Button, { look: ".small", action: live.actions.length > 0 && undo }, t("Undo"));
+}
+
+/** @param {Sitting} props */
 export default function GamePage(props) {
   useGame(props);
   const { rules, live, taps, seenSeq, scratch, framed } = props;
@@ -142,7 +153,7 @@ export default function GamePage(props) {
     redraw: live.redraw,
     seat: story.viewer,
     state: moments[at]?.state ?? story.opening,
-    next: moments[at + 1],
+    next: moments[at + 1]?.undo ? undefined : moments[at + 1],
     replaying: live.over && at < moments.length - 1,
     better: mistake && { seat: mistake.seat, action: mistake.decision.best },
     actions: live.actions,
@@ -168,7 +179,12 @@ export default function GamePage(props) {
     : taps.remark || (playing && hint.text) || whatWasMissed(live, seenSeq < 0);
 
   return [
-    h(Top, { label: rules.name }, h(Heading, props, controls), h(Status, { live, won: live.youWon, note, outcome: after?.outcomeOf(ended) }, h(Onward, props))),
+    h(
+      Top,
+      { label: rules.name },
+      h(Heading, props, controls),
+      h(Status, { live, won: live.youWon, note, outcome: after?.outcomeOf(ended) }, h(Undo, props), h(Onward, props)),
+    ),
     h(
       "div.game",
       null,

@@ -47,6 +47,7 @@ export interface components {
             "GET /games/{id}/ratings": components["schemas"]["RatingChanges"];
             "GET /games/{id}/record": components["schemas"]["Record"];
             "POST /games/{id}/resign": components["schemas"]["Game"];
+            "POST /games/{id}/undo": components["schemas"]["Played"];
             "GET /invites": components["schemas"]["PaginatedInviteList"];
             "POST /invites": components["schemas"]["Invite"];
             "POST /invites/preview": components["schemas"]["Ranking"];
@@ -457,7 +458,7 @@ export interface components {
             type: "notice";
             notice: components["schemas"]["News"];
         };
-        /** @description `user` answers a hello, `game` a watch, and `seq` a move. */
+        /** @description `user` answers a hello, `game` a watch, and `seq` a move or an undo. */
         OkMessage: {
             /**
              * @default ok
@@ -950,6 +951,8 @@ export interface components {
             /** @description Send this as `move`. */
             moves: number;
             legal_actions: components["schemas"]["Action"][];
+            /** @description Whether you may take back your last step. */
+            can_undo: boolean;
         };
     };
     responses: never;

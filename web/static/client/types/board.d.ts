@@ -6,6 +6,7 @@
 // Names: the viewer's own is "You", in every language. A translated board tests for that with `isYou(name)`, and shows a name through its translator's `nameOf`.
 // For a board in English alone, the kit has the grammar: `does(name, "leads")` gives "Ada leads" or "You lead"
 // (also "is", "has", "was"), `whose(name)` gives "Ada's" or "Your", and `whom(name)` gives "Ada" or "you".
+// Undo: the page has the button, and goes back to the picture from before the step. A board never gets the `undone` event.
 // Layout: make nothing sticky or fixed. The CSS variable `--room` is the height of the part of the page that scrolls.
 
 interface Board<T extends Board.Types = Board.Types> {

@@ -58,7 +58,8 @@ declare namespace Api {
   type Webhook = Schemas["Webhook"];
   type Delivery = Schemas["Delivery"];
 
-  type Move = { action: Action; move: number };
+  /** With no `action`, it is an undo. */
+  type Move = { action?: Action; move: number };
   /** On the socket, `game` answers a watch and `seq` a move. */
   type Reply = { id: number } & (Required<Schemas["OkMessage"]> | Schemas["ErrorMessage"]);
   type Push = Schemas["EntryMessage"] | Schemas["NoticeMessage"] | Schemas["ChatPush"] | Schemas["ChatRemovedPush"];
