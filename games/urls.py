@@ -28,4 +28,5 @@ urlpatterns = [
     path("reports", ReportViewSet.as_view({"post": "create"})),
     path("commitments", CommitmentViewSet.as_view({"post": "create"})),
     path("rules", RulesViewSet.as_view({"get": "retrieve"})),
+    path("rules/<str:kind>/<int:rules_version>", RulesViewSet.as_view({"get": "of_version"})),
 ]

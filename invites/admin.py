@@ -24,7 +24,8 @@ class InviteAdmin(ReadOnly, ListAdmin[Invite]):
     search_fields = ("=id", "seats__user__username_key__holds")
     ordering = ("-created_at",)
     inlines = (SeatInline,)
-    exclude = ("secret",)
+    exclude = ("secret", "rules_version")
+    readonly_fields = ("version",)
     acts = (
         Act(
             "cancel",
@@ -38,3 +39,7 @@ class InviteAdmin(ReadOnly, ListAdmin[Invite]):
             bulk=True,
         ),
     )
+
+    @admin.display(description="rules version")
+    def version(self, invite: Invite) -> int:
+        return invite.current_version

@@ -13,10 +13,11 @@ from accounts import services as accounts
 from accounts.models import User
 from core.api.refusals import Conflict
 from core.i18n import gettext as _
+from games.models import RulesGone
 from games.ranking import Unranked
 from games.rules import Options, registry, wire
 from games.rules.interface import AnyGame
-from games.services import no_shows, playing, reading, repeats
+from games.services import no_shows, playing, reading, repeats, starting
 from invites import services
 from invites.models import Invite, QuickQueue
 from leaderboard.services import ratings_of
@@ -38,7 +39,8 @@ def quick_match(*, user: User, rules: AnyGame, options: Options, nonce: str = ""
         quick=True, kind=rules.kind, options__in=wire.stored_forms(options)
     )
 
-    waiting = list(tables.waiting().order_by("created_at").select_for_update(no_key=True))
+    locked = tables.waiting().order_by("created_at").select_for_update(no_key=True)
+    waiting = [table for table in locked.prefetch_related("seats") if not table.outdated]
     # A host learns that their table has filled by asking again, as does one whose answer was lost.
     for own in tables.filter(game__seats__user=user, game__seats__live=True).with_seats():
         if own.game and own.game.moves_by(playing.own_seat(own.game, user)) == 0:
@@ -115,7 +117,7 @@ def rematch(
     nonce: str = "",
     ranked: bool | None = None,
 ) -> Invite:
-    """Offers the same game to the same people, or accepts the offer if there is one."""
+    """Offers the same people the same table, by the newest rules, or accepts such an offer."""
     game = reading.finished_game(game_id=rematch_of, user=user)
     playing.own_seat(game, user)
     players = {player.pk: player for player in accounts.lock(p.user for p in game.places if p.user)}
@@ -143,11 +145,15 @@ def rematch(
         return services.accept(invite_id=offer.pk, user=user, nonce=nonce)
     if ranked is None and game.unranked_reason == Unranked.FRIENDLY:
         ranked = False
-    rules = registry.get(game.rules.kind)
+    if not registry.has(game.kind):
+        raise RulesGone(game.kind)
+    if not (terms := starting.fitting_terms(game.kind, None, game.options, len(game.places))):
+        advice = _("The game's rules have changed and no longer fit this table. Open a new one.")
+        raise ValidationError({"rematch_of": advice})
     return services.create(
         host=user,
-        rules=rules,
-        options=wire.parse_options(rules, game.options),
+        rules=terms.rules,
+        options=terms.options,
         to=[players[place.user] for place in game.places if place.user and place.user != user.pk],
         bots=[place.bot for place in game.places if place.bot],
         public=game.public,

@@ -9,10 +9,9 @@ from django.utils import timezone
 from accounts.models import User
 from core.live.wakeups import WakeUp
 from games.models import Game
-from games.rules import Options, registry, wire
-from games.rules.interface import AnyGame
+from games.rules import registry
 from games.services import repeats
-from games.services.starting import Sitter, why_unranked
+from games.services.starting import Sitter, Terms, fitting_terms, why_unranked
 
 MAY_BE_AWAY_AFTER = timedelta(minutes=1)
 
@@ -56,10 +55,21 @@ class Invite(models.Model):
         CANCELLED = "cancelled"
         EXPIRED = "expired"
 
+    class Ending(models.TextChoices):
+        RULES_CHANGED = "rules_changed", "Its options or seats no longer fit the game's rules."
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     host = models.ForeignKey(User, models.PROTECT, related_name="hosted_invites")
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
+    end_reason = models.CharField(
+        max_length=16,
+        choices=Ending,
+        blank=True,
+        db_default="",
+        help_text="If the server ended it.",
+    )
     kind = models.CharField(max_length=40)
+    rules_version = models.PositiveSmallIntegerField(db_default=1)
     options = models.JSONField()
     turn_seconds = models.PositiveIntegerField(null=True)
     public = models.BooleanField(default=False)
@@ -85,23 +95,37 @@ class Invite(models.Model):
 
     @property
     def current_status(self) -> str:
-        """The status, which is `expired` once the time has passed, even before the row says so."""
-        lapsed = self.status == self.Status.PENDING and self.expires_at <= timezone.now()
-        return self.Status.EXPIRED if lapsed else self.status
+        """The status, which is `expired` or `cancelled` when due, even before the row says so."""
+        if self.status == self.Status.PENDING and self.expires_at <= timezone.now():
+            return self.Status.EXPIRED
+        return self.Status.CANCELLED if self.outdated else self.status
 
     @property
-    def rules(self) -> AnyGame:
-        return registry.get(self.kind)
+    def current_end_reason(self) -> str:
+        cancelling = self.outdated and self.current_status == self.Status.CANCELLED
+        return self.Ending.RULES_CHANGED if cancelling else self.end_reason
 
     @property
-    def parsed_options(self) -> Options:
-        return wire.parse_options(self.rules, self.options)
+    def current_version(self) -> int:
+        """A pending invite takes the newest rules, if it fits them."""
+        return self.terms.rules.version if self.terms else self.rules_version
+
+    @property
+    def outdated(self) -> bool:
+        """Whether it is pending, and the rules have changed so that its game cannot start."""
+        return self.status == self.Status.PENDING and registry.has(self.kind) and not self.terms
+
+    @cached_property
+    def terms(self) -> Terms | None:
+        """Its rules and options, or None if the rules are missing or no longer fit it."""
+        version = None if self.status == self.Status.PENDING else self.rules_version
+        seats = len(self.seats.all())
+        return fitting_terms(self.kind, version, self.options, seats, ranked=self.ranked_only)
 
     @property
     def sides(self) -> tuple[int, ...]:
-        seats = len(self.seats.all())
-        known = registry.has(self.kind)
-        return self.rules.sides_of(self.parsed_options, seats) if known else tuple(range(seats))
+        seats, terms = len(self.seats.all()), self.terms
+        return terms.rules.sides_of(terms.options, seats) if terms else tuple(range(seats))
 
     @property
     def sitters(self) -> list[Sitter]:
@@ -122,12 +146,11 @@ class Invite(models.Model):
     def unranked_reason(self) -> str | None:
         if self.game:
             return self.game.unranked_reason
-        if not registry.has(self.kind):
+        if not self.terms:
             return None
         pending = self.status == self.Status.PENDING
         reason = why_unranked(
-            self.rules,
-            self.parsed_options,
+            *self.terms,
             self.sitters,
             friendly=self.friendly,
             pairs_at_limit=lambda _: self.batch.pairs_at_limit if pending else set(),

@@ -38,12 +38,12 @@ def require_rankable(reason: Unranked | None) -> None:
 
 def require_welcome(invite: Invite, user: User) -> None:
     """Refuses a seat at a `ranked_only` table, unless the game would then be ranked."""
-    if not invite.ranked_only:
+    if not (invite.ranked_only and invite.terms):
         return
     people = [user, *(s.user for s in invite.seats.all() if s.user and s.user != user)]
     open_seats = [Sitter()] * (len(invite.seats.all()) - len(people))
     sitters = [*map(Sitter, people), *open_seats]
-    if reason := settle_ranking(invite.rules, invite.parsed_options, sitters):
+    if reason := settle_ranking(*invite.terms, sitters):
         raise PermissionDenied(_why_unwelcome(reason), "ranked_game")
 
 

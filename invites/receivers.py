@@ -19,7 +19,9 @@ from invites.serializers import present_invite
 
 _pending = Backlog(Invite.objects.filter(status=Invite.Status.PENDING), "expires_at")
 jobs.add(
-    Job("invites", services.lapsed, services.expire, backlog=_pending, only_if=[Probe(*_pending)])
+    Job("invites", services.lapsed, services.expire, backlog=_pending, only_if=[Probe(*_pending)]),
+    # Rules change only with a restart, and every job runs once when the worker starts.
+    Job("outdated invites", services.outdated, services.cancel_outdated, every=24 * 3600),
 )
 
 

@@ -118,8 +118,10 @@ class InviteSeatShape(Shape):
 class InviteShape(RankingShape):
     id: UUID
     status: Annotated[str, one_of(Invite.Status.values)]
+    end_reason: Annotated[str, one_of(Invite.Ending.values)] | None
     host: UserShape
     kind: str
+    rules_version: Annotated[int, "The newest while it is pending, and then its game's."]
     options: Options
     turn_seconds: int | None
     ranked: Annotated[bool, "As the table stands: a guest in an open seat unranks it."]
@@ -140,9 +142,11 @@ def present_invite(invite: Invite, site: str) -> InviteShape:
     return InviteShape(
         id=invite.pk,
         status=invite.current_status,
+        end_reason=invite.current_end_reason or None,
         host=present_user(invite.host),
         kind=invite.kind,
-        options=registry.with_defaults(invite.kind, invite.options),
+        rules_version=invite.current_version,
+        options=registry.with_defaults(invite.kind, invite.options, invite.current_version),
         turn_seconds=invite.turn_seconds,
         **present_ranking(invite.unranked_reason),
         ranked_only=invite.ranked_only,

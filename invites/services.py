@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from datetime import timedelta
+from itertools import islice
 from uuid import UUID
 
 from django.db import transaction
@@ -10,6 +11,7 @@ from accounts import blocks, friends
 from accounts import services as accounts
 from accounts.models import User
 from core.api.refusals import Conflict, require_room
+from core.db.batches import one_by_one
 from core.i18n import gettext as _
 from core.i18n import gettext_lazy
 from core.live.wakeups import announce
@@ -109,6 +111,7 @@ def create(
         quick=quick,
         ranked_only=bool(ranked),
         rematch_of=rematch_of,
+        rules_version=rules.version,
         options=wire.dump(options),
         **terms,
     )
@@ -160,7 +163,7 @@ def leave(*, invite_id: UUID, user: User) -> Invite:
     seat = invite.seat_of(user)
     if seat is None:
         raise Conflict(_("You have no seat at this table."), "not_seated")
-    cancelled_already = user == invite.host and invite.status == Status.CANCELLED
+    cancelled_already = user == invite.host and invite.current_status == Status.CANCELLED
     if cancelled_already or seat.status == SeatStatus.DECLINED:
         return invite
     if invite.current_status != Status.PENDING:
@@ -196,6 +199,20 @@ def expire(invite_id: UUID) -> None:
     invite = pending.select_for_update(no_key=True, skip_locked=True).first()
     if invite and invite.current_status == Status.EXPIRED:
         _close(invite, Status.EXPIRED)
+
+
+def outdated(limit: int) -> list[UUID]:
+    """Pending invites that no longer fit their game's rules."""
+    pending = one_by_one(Invite.objects.waiting().order_by("pk").prefetch_related("seats"))
+    return list(islice((invite.pk for invite in pending if invite.outdated), limit))
+
+
+@transaction.atomic
+def cancel_outdated(invite_id: UUID) -> None:
+    invite = Invite.objects.filter(pk=invite_id).select_for_update(no_key=True).first()
+    if invite and invite.outdated:
+        invite.end_reason = Invite.Ending.RULES_CHANGED
+        _close(invite, Status.CANCELLED)
 
 
 def visible_invite(*, invite_id: UUID, user: User | None) -> Invite:
@@ -290,9 +307,10 @@ def _lock(invite_id: UUID, user: User) -> Invite:
 
 def _start_if_full(invite: Invite, origin: Origin = Origin.INVITE) -> Invite:
     if all(seat.status == SeatStatus.ACCEPTED for seat in invite.seats.all()):
+        assert invite.terms, "Only an invite that fits its rules takes players."
         invite.game = starting.start(
-            rules=invite.rules,
-            options=invite.parsed_options,
+            rules=invite.terms.rules,
+            options=invite.terms.options,
             sitters=invite.sitters,
             secret=invite.secret,
             public=invite.public,
@@ -333,6 +351,7 @@ def _vacate(invite: Invite, seat: InviteSeat) -> None:
 
 def _close(invite: Invite, status: str) -> None:
     """Ends a locked invite, and erases its secret, of which a started game has its own copy."""
+    invite.rules_version = invite.current_version
     invite.status, invite.secret = status, ""
     _save_and_announce(invite)
 
@@ -344,6 +363,9 @@ def _save_and_announce(invite: Invite) -> None:
 
 
 def _closed_error(invite: Invite) -> Conflict:
+    if invite.current_end_reason:
+        advice = _("This table was cancelled, because it no longer fits the game's rules.")
+        return Conflict(advice, "invite_closed")
     what = {
         Status.STARTED.value: _("The game has already started."),
         Status.EXPIRED.value: _("The invite has expired."),

@@ -1,4 +1,4 @@
-"""A user's own stream: invites, games that start and end, turns that come, and friends."""
+"""A user's own stream: invites, games that start and end, turns, friends and bulletins."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
@@ -16,7 +16,7 @@ from core.live.wakeups import WakeUp
 from games.models import Game, Seat
 from invites.models import Invite, InviteSeat
 from invites.serializers import InviteShape
-from notifications import notices
+from notifications import bulletins, notices
 from notifications.notices import NewsShape, NoticeMessage
 from notifications.signals import listing_chat_notices
 
@@ -36,6 +36,7 @@ class UserFeed(Feed):
         self.friendships_told: dict[int, datetime] = {}
         self.ended: dict[UUID, datetime] = {}
         self.chats_told: dict[UUID, int] = {}
+        self.bulletins_told: set[int] = set()
 
     def recall(self, hints: Sequence[WakeUp]) -> bytes | None:
         if not self.listener.wants_chat:
@@ -61,10 +62,13 @@ class UserFeed(Feed):
         found_invites = list(Invite.objects.filter(invites).with_seats().order_by("created_at"))
         found_games = list(Game.objects.filter(games).order_by("created_at"))
         found_friendships = self._friendships(hints, everything=everything)
+        posted = self._bulletins(hints, everything=everything)
         chats = self._chat_news(everything=everything)
         news = [item for invite in found_invites for item in self._invite_news(invite)]
         news += [item for game in found_games for item in self._game_news(game)]
         news += [item for row in found_friendships for item in self._friendship_news(row)]
+        news += [notice for key, notice in posted.items() if key not in self.bulletins_told]
+        self.bulletins_told = set(posted) or self.bulletins_told
         self._forget()
         return self._encode(news + chats)
 
@@ -75,6 +79,10 @@ class UserFeed(Feed):
             None, user_id=self.user_id, told=self.chats_told, everything=everything
         )
         return [notice for _, notices in answers for notice in notices]
+
+    def _bulletins(self, hints: Sequence[WakeUp], *, everything: bool) -> dict[int, NewsShape]:
+        asked = everything or any(hint.about == "bulletin" for hint in hints)
+        return bulletins.recent(self.listener.caller.user_id) if asked else {}
 
     def _friendships(self, hints: Sequence[WakeUp], *, everything: bool) -> list[Friendship]:
         keys = [hint.id for hint in hints if hint.about == "friendship"]

@@ -34,6 +34,17 @@ class Alert(models.Model):
         return f"{self.type} for {self.user_id}"
 
 
+class Bulletin(models.Model):
+    """A notice that is kept for one user, because no other row would show it to their feeds."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="bulletins")
+    notice = models.JSONField()
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Bulletin for {self.user_id}"
+
+
 class MailChoice(models.Model):
     user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="mail_choice")
     wanted = models.BooleanField(default=False)
@@ -77,7 +88,7 @@ class Webhook(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="webhooks")
     url = models.TextField()
-    events = models.JSONField(null=True, help_text="Empty for all types, even future ones.")
+    events = models.JSONField(null=True, help_text="Empty for the usual types.")
     secret = models.CharField(max_length=64, editable=False)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     failing_since = models.DateTimeField(null=True)
@@ -96,4 +107,4 @@ class Webhook(models.Model):
 
     @property
     def types(self) -> list[str]:
-        return list(self.events or notices.TYPES)
+        return list(self.events or notices.USUAL_TYPES)

@@ -12,7 +12,9 @@ from games.models import Game
 from invites.models import Invite
 from invites.serializers import InviteShape, present_invite
 
-TYPES = ("invite", "game_started", "your_turn", "game_over")
+USUAL_TYPES = ("invite", "game_started", "your_turn", "game_over")
+TYPES = (*USUAL_TYPES, "tournament")
+"""What a webhook may ask for. One that names none gets the usual ones."""
 FRIEND_TYPES = ("friend_request", "friend_accepted")
 LIVE_TYPES = ("chat", *FRIEND_TYPES)
 """Further types, which go to sockets and streams, but not to webhooks."""
@@ -25,6 +27,8 @@ class NewsShape(Shape):
     kind: str | UnsetType = UNSET
     tournament: Annotated[UUID | UnsetType, "If the game is part of one."] = UNSET
     user: Annotated[UserShape | UnsetType, "Who asks to be a friend, or has accepted."] = UNSET
+    event: Annotated[str | UnsetType, "What became of the tournament, as `cancelled`."] = UNSET
+    end_reason: Annotated[str | UnsetType, "The tournament's, if this is its end."] = UNSET
 
 
 class NoticeMessage(Shape, tag="notice"):

@@ -21,7 +21,7 @@ from games.models import Game
 from games.signals import news_for_webhooks
 from invites.models import Invite
 from invites.signals import invite_changed
-from notifications import alerts, emails, push, reachability, webhooks
+from notifications import alerts, bulletins, emails, push, reachability, webhooks
 from notifications.models import Alert, MailChoice
 from notifications.serializers import present_choices, present_subscription, present_webhook
 
@@ -82,6 +82,7 @@ def pause_resume_or_forget(user: User, **_: object) -> None:
         # Their games are locked by now. Like the worker, lock a game or a choice before its alerts.
         MailChoice.objects.filter(user=user).delete()
         user.alerts.all().delete()
+        user.bulletins.all().delete()
 
 
 @receiver(exporting)
@@ -91,6 +92,7 @@ def export(user: User, **_: object) -> dict[str, Any]:
         "push_subscriptions": [present_subscription(s) for s in user.push_subscriptions.all()],
         "webhooks": [present_webhook(row) for row in user.webhooks.order_by("created_at")],
         "alerts": columns(user.alerts.all(), "type", "game", "invite", "created_at"),
+        "notices": columns(user.bulletins.all(), "notice", "created_at"),
     }
 
 
@@ -107,6 +109,7 @@ def chores(**_: object) -> list[Chore]:
     ended = Delivery.objects.filter(channel=webhooks.CHANNEL.name, due_at=None)
     return [
         deletion("Old alerts", settled, 1),
+        deletion("Old notices", bulletins.stale(), 1),
         deletion("Counts of letters", Mailbox.objects.filter(updated_at__lt=yesterday), 1),
         deletion(
             "Old webhook messages", ended.filter(created_at__lt=timezone.now() - FAILURES_KEPT), 1

@@ -97,7 +97,7 @@ class NewWebhookSerializer(Serializer):
         allow_null=True,
         allow_empty=False,
         max_length=20,
-        help_text="The types of notice to send. By default all, even those of later versions.",
+        help_text="The types of notice to send. By default, all but `tournament`.",
     )
 
 

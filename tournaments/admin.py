@@ -111,7 +111,8 @@ class TournamentAdmin(ReadOnly, PeopleSearch[Tournament]):
 
     def terms(self, tournament: Tournament) -> str:
         options = (f"{key}: {value}".replace("_", " ") for key, value in tournament.options.items())
-        return "; ".join([tournament.get_format_display(), tournament.kind, *options])
+        rules = f"{tournament.kind}; version {tournament.current_version}"
+        return "; ".join([tournament.get_format_display(), rules, *options])
 
     @admin.display(description="time for a move")
     def clock(self, tournament: Tournament) -> str:

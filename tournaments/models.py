@@ -8,7 +8,9 @@ from accounts import names
 from accounts.models import User
 from core.i18n import gettext as _
 from games.models import Game
+from games.rules import registry
 from games.services import no_shows
+from games.services.starting import Terms, fitting_terms
 from tournaments import formats
 
 MAX_NAME_LENGTH = 80
@@ -31,11 +33,13 @@ class Tournament(models.Model):
         NO_PAIRING = "no_pairing", "No pairing was left for another round."
         CALLED_OFF = "called_off", "It was called off."
         TOO_FEW = "too_few_players", "Too few players had joined by the start."
+        RULES_CHANGED = "rules_changed", "Its options no longer fit the game's rules."
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     name = models.CharField(max_length=MAX_NAME_LENGTH, validators=[validate_name])
     organiser = models.ForeignKey(User, models.PROTECT, related_name="organised")
     kind = models.CharField(max_length=40)
+    rules_version = models.PositiveSmallIntegerField(db_default=1)
     options = models.JSONField()
     format = models.CharField(
         max_length=12, choices=[(formats.ROUND_ROBIN, "Round robin"), (formats.SWISS, "Swiss")]
@@ -65,6 +69,24 @@ class Tournament(models.Model):
     @property
     def over(self) -> bool:
         return self.status not in UNFINISHED
+
+    @property
+    def terms(self) -> Terms | None:
+        """Its rules and options, or None if the rules are missing or no longer fit it."""
+        if self.status != self.Status.OPEN:
+            return fitting_terms(self.kind, self.rules_version, self.options, 2)
+        terms = fitting_terms(self.kind, None, self.options, 2, ranked=self.ranked)
+        return terms if terms and len(set(terms.rules.sides_of(terms.options, 2))) == 2 else None
+
+    @property
+    def current_version(self) -> int:
+        """Until it starts, it takes the newest rules, if it fits them."""
+        return terms.rules.version if (terms := self.terms) else self.rules_version
+
+    @property
+    def outdated(self) -> bool:
+        """Whether it is open, and the rules have changed so that it cannot start."""
+        return self.status == self.Status.OPEN and registry.has(self.kind) and not self.terms
 
     @property
     def keeps_its_time(self) -> bool:

@@ -31,6 +31,8 @@ _open = Tournament.objects.filter(status=Tournament.Status.OPEN)
 _scheduled = Backlog(_open, "starts_at")
 _probes = [Probe(*_scheduled), Probe(Tournament.objects.filter(status="running"), "created_at")]
 jobs.add(Job("tournaments", rounds.due, rounds.advance, None, 0.5, _scheduled, only_if=_probes))
+# Rules change only with a restart, and every job runs once when the worker starts.
+jobs.add(Job("outdated tournaments", rounds.outdated, rounds.cancel_outdated, every=24 * 3600))
 
 
 @receiver(game_finished)

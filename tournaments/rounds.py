@@ -5,15 +5,19 @@ So a kill loses nothing, racing workers repeat nothing, and no move waits for a 
 """
 
 from collections.abc import Sequence
+from itertools import islice
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from core.db.batches import one_by_one
 from games.models import Game, Origin
-from games.rules import registry, wire
+from games.rules import registry
 from games.services import starting
+from notifications import bulletins
+from notifications.notices import NewsShape
 from tournaments import formats
 from tournaments.models import Entrant, Pairing, Tournament
 from tournaments.record import points_of, secret_of_game
@@ -26,9 +30,12 @@ TABLES_AT_ONCE = 10
 def due(limit: int) -> list[UUID]:
     undecided = Pairing.objects.filter(tournament=OuterRef("pk"), decided=False)
     has_work = ~Exists(undecided) | Exists(undecided.filter(game=None))
+    installed = Q(pk__in=[])
+    for rules in registry.every_version():
+        installed |= Q(kind=rules.kind, rules_version=rules.version)
     found = Tournament.objects.filter(
         Q(status=Status.OPEN, starts_at__lte=timezone.now())
-        | Q(has_work, status=Status.RUNNING, kind__in=list(registry.current()))
+        | Q(has_work, installed, status=Status.RUNNING)
     )
     return list(found.order_by("created_at").values_list("pk", flat=True)[:limit])
 
@@ -38,10 +45,24 @@ def advance(tournament_id: UUID) -> bool:
     tournament = Tournament.objects.get(pk=tournament_id)
     if tournament.status == Status.OPEN:
         _start_on_time(tournament_id)
+        tournament.refresh_from_db()
     elif tournament.status == Status.RUNNING and _round_is_over(tournament):
         _pair_next_round(tournament)
     start_games(tournament)
-    return True
+    # One that no longer fits its rules stays due, and must not keep the worker spinning.
+    return tournament.terms is not None
+
+
+def outdated(limit: int) -> list[UUID]:
+    """Open tournaments that no longer fit their game's rules."""
+    waiting = one_by_one(Tournament.objects.filter(status=Status.OPEN).order_by("pk"))
+    return list(islice((each.pk for each in waiting if each.outdated), limit))
+
+
+@transaction.atomic
+def cancel_outdated(tournament_id: UUID) -> None:
+    if (locked := lock(tournament_id)) and locked.outdated:
+        end(locked, Ending.RULES_CHANGED)
 
 
 def lock(tournament_id: UUID) -> Tournament | None:
@@ -51,6 +72,7 @@ def lock(tournament_id: UUID) -> Tournament | None:
 
 def begin(locked: Tournament) -> None:
     entrants = list(locked.entrants.all())
+    locked.rules_version = locked.current_version
     locked.status = Status.RUNNING
     locked.rounds = formats.round_count(locked.format, len(entrants), locked.rounds)
     _open_round(locked, _tables(locked, entrants))
@@ -58,19 +80,22 @@ def begin(locked: Tournament) -> None:
 
 def end(locked: Tournament, reason: Tournament.Ending) -> None:
     played_out = reason in (Ending.COMPLETED, Ending.NO_PAIRING)
+    locked.rules_version = locked.current_version
     locked.status = Status.FINISHED if played_out else Status.CANCELLED
     locked.end_reason = reason
     locked.save()
     locked.pairings.filter(decided=False, game=None).update(decided=True, points=[0.0, 0.0])
+    if not played_out:
+        _tell_of_cancellation(locked)
 
 
 def start_games(tournament: Tournament) -> None:
-    """Starts the round's next few games, unless the rules are missing."""
-    if not registry.has(tournament.kind):
+    """Starts the round's next few games, unless its rules are missing or no longer fit it."""
+    if not (terms := tournament.terms):
         return
     waiting = tournament.pairings.filter(decided=False, game=None).order_by("table")
     for pairing in waiting.select_related("first__user", "second__user")[:TABLES_AT_ONCE]:
-        _start_a_game(tournament, pairing)
+        _start_a_game(tournament, pairing, terms)
 
 
 def record_result(game: Game) -> None:
@@ -86,10 +111,26 @@ def _start_on_time(tournament_id: UUID) -> None:
     if not (locked and locked.status == Status.OPEN):
         return
     if locked.starts_at and locked.starts_at <= timezone.now():
-        if locked.entrants.count() in formats.SIZES[locked.format]:
+        if locked.outdated:
+            end(locked, Ending.RULES_CHANGED)
+        elif locked.entrants.count() in formats.SIZES[locked.format]:
             begin(locked)
         else:
             end(locked, Ending.TOO_FEW)
+
+
+def _tell_of_cancellation(tournament: Tournament) -> None:
+    users = set(tournament.entrants.filter(withdrawn="").values_list("user", flat=True))
+    if tournament.end_reason != Ending.CALLED_OFF:
+        users.add(tournament.organiser_id)
+    news = NewsShape(
+        "tournament",
+        tournament=tournament.pk,
+        kind=tournament.kind,
+        event="cancelled",
+        end_reason=tournament.end_reason,
+    )
+    bulletins.post(users, news)
 
 
 def _round_is_over(tournament: Tournament) -> bool:
@@ -152,7 +193,7 @@ def _open_round(locked: Tournament, tables: Sequence[formats.Table] | None) -> N
 
 
 @transaction.atomic
-def _start_a_game(tournament: Tournament, pairing: Pairing) -> None:
+def _start_a_game(tournament: Tournament, pairing: Pairing, terms: starting.Terms) -> None:
     """Starts a pairing's game, or awards a forfeit if a player has withdrawn."""
     lock(tournament.pk)
     row = Pairing.objects.filter(pk=pairing.pk, decided=False, game=None)
@@ -162,10 +203,9 @@ def _start_a_game(tournament: Tournament, pairing: Pairing) -> None:
     if any(withdrawn):
         row.update(decided=True, points=[float(not gone) for gone in withdrawn])
         return
-    rules = registry.get(tournament.kind)
     game = starting.start(
-        rules=rules,
-        options=wire.parse_options(rules, tournament.options),
+        rules=terms.rules,
+        options=terms.options,
         sitters=[
             starting.Sitter(entrant.user, nonce=entrant.nonce) for entrant in pairing.entrants
         ],

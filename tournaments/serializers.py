@@ -133,6 +133,7 @@ class TournamentShape(Shape):
     end_reason: Annotated[str, one_of(Tournament.Ending.values)] | None
     organiser: UserShape
     kind: str
+    rules_version: Annotated[int, "The newest until it starts. It then keeps that one."]
     options: Options
     format: Annotated[str, one_of(formats.SIZES)]
     round: Annotated[int, "From 1, and 0 before the start."]
@@ -204,7 +205,8 @@ def present_tournaments(
             end_reason=each.end_reason or None,
             organiser=present_user(each.organiser),
             kind=each.kind,
-            options=registry.with_defaults(each.kind, each.options),
+            rules_version=each.current_version,
+            options=registry.with_defaults(each.kind, each.options, each.current_version),
             format=each.format,
             round=each.round,
             rounds=each.rounds,

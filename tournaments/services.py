@@ -82,6 +82,7 @@ def create(
         name=name,
         organiser=accounts.lock_caller(organiser),
         kind=rules.kind,
+        rules_version=rules.version,
         options=wire.dump(options),
         format=format,
         rounds=rounds,
@@ -105,7 +106,7 @@ def join(*, tournament_id: UUID, user: User, nonce: str = "") -> Tournament:
     user, tournament = accounts.lock_caller(user), _lock(tournament_id)
     if tournament.entrants.filter(user=user, withdrawn="").exists():
         return tournament
-    if tournament.status != Status.OPEN:
+    if tournament.status != Status.OPEN or tournament.outdated:
         raise _closed_error(tournament)
     blocks.require_none_between([user, tournament.organiser])
     if tournament.ranked and user.is_guest:
@@ -155,7 +156,7 @@ def start(*, tournament_id: UUID, user: User) -> Tournament:
     with transaction.atomic():
         tournament = _lock(tournament_id)
         _require_organiser(tournament, user)
-        if tournament.over:
+        if tournament.over or tournament.outdated:
             raise _closed_error(tournament)
         if tournament.status == Status.OPEN:
             _require_ready(tournament)
@@ -252,6 +253,10 @@ def _require_ready(tournament: Tournament) -> None:
 
 
 def _closed_error(tournament: Tournament) -> Conflict:
+    # The worker cancels an outdated one as it starts, which may be a moment after the server.
+    if tournament.outdated or tournament.end_reason == Tournament.Ending.RULES_CHANGED:
+        advice = _("It was cancelled, because its options no longer fit the game's rules.")
+        return Conflict(advice, "tournament_closed")
     said = {
         "running": _("This tournament has already started."),
         "finished": _("This tournament is over."),

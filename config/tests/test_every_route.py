@@ -78,6 +78,7 @@ EXPECTED = {
     "POST api/v1/commitments": (401, 201, 401),
     "POST api/v1/invites/leaving": (401, 204, 401),
     "GET api/v1/rules": OPEN,
+    "GET api/v1/rules/<kind>/<rules_version>": OPEN,
     "GET api/v1/games/live": PUBLIC,
     "GET api/v1/users/<username>/games": PUBLIC,
     "GET api/v1/users/<username>/head-to-head": OWN,
@@ -224,6 +225,7 @@ def test_outsiders_get_what_is_stated_and_change_nothing(ana, ben, cleo, route):
 
     method, path = route.split(" ")
     names = {"id": pending if "invites" in path else pig, "username": "ana", "kind": "pig"}
+    names["rules_version"] = 1
     names["language"] = "zh-hant"
     if "tournaments" in path:
         names["id"] = organise(ana, ben, start=False).rpartition("/")[2]

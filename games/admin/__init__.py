@@ -148,7 +148,9 @@ def show_hands(game: Game, request: HttpRequest, **_: object) -> TemplateRespons
     match, rules, names = game.match, game.rules, names_in(game)
     if rules.reveal:
         opened = game.guard.run(rules.reveal, match.state)
-        rows = telling.board(game.kind, game.guard.run(rules.view, opened, None), names)
+        rows = telling.board(
+            game.kind, game.guard.run(rules.view, opened, None), names, rules.version
+        )
     else:
         views = [match.view(seat) for seat in range(match.seats)]
         rows = telling.private_parts(views, match.view(None), names)
@@ -291,7 +293,13 @@ class GameAdmin(ReadOnly, GameSearch):
 
     def terms(self, game: Game) -> str:
         options = (f"{key}: {value}".replace("_", " ") for key, value in game.shown_options.items())
-        return "; ".join([game.rules.name if game.installed else game.kind, *options])
+        return "; ".join(
+            [
+                game.rules.name if game.installed else game.kind,
+                f"version {game.rules_version}",
+                *options,
+            ]
+        )
 
     def nonces(self, game: Game) -> str:
         return ", ".join(place.nonce or "(none)" for place in game.places)
@@ -317,9 +325,14 @@ class GameAdmin(ReadOnly, GameSearch):
     def board(self, game: Game) -> str:
         if not game.available:
             return "Set aside: see its fault." if game.installed else str(RulesGone(game.kind))
-        rows = telling.board(game.kind, game.match.view(None), names_in(game))
+        rows = telling.board(game.kind, game.match.view(None), names_in(game), game.rules_version)
         if not game.over:
-            rows = [*rows, *telling.in_play(game.kind, game.match.view(None), latest_events(game))]
+            rows = [
+                *rows,
+                *telling.in_play(
+                    game.kind, game.match.view(None), latest_events(game), game.rules_version
+                ),
+            ]
         return render_to_string("admin/grid.html", {"rows": rows})
 
     @admin.display(description="log")
@@ -329,7 +342,9 @@ class GameAdmin(ReadOnly, GameSearch):
         page = pages.get_page(vars(game).get("log_page"))
         for entry in game.log.filter(seq__range=(page[0], page[-1])).order_by("seq"):
             events = entry.events if game.over else wire.visible(entry.events, None)
-            told = " ".join(telling.sentence(game.kind, event, names) for event in events)
+            told = " ".join(
+                telling.sentence(game.kind, event, names, game.rules_version) for event in events
+            )
             rows.append([str(entry.seq), f"{entry.at:%b %d, %H:%M:%S}", told])
         numbers = pages.get_elided_page_range(page.number)
         context = {"rows": rows, "page": page, "numbers": numbers}

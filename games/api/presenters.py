@@ -112,7 +112,9 @@ def lazy_record(game: Game) -> RecordShape:
 
 
 def present_analysis(game: Game, reports: Sequence[SeatReport]) -> AnalysisShape:
-    return AnalysisShape(roster.bots_of(game.kind).unit, [_report(r) for r in reports])
+    return AnalysisShape(
+        roster.bots_of(game.kind, game.rules_version).unit, [_report(r) for r in reports]
+    )
 
 
 def lazy_analysis(game: Game, steps: Iterator[list[SeatReport]]) -> Json:
@@ -165,24 +167,27 @@ def present_rules(rules: AnyGame) -> RulesShape:
         max_seats=rules.seats[-1],
         options_schema=wire.json_schema(rules.options),
         actions_schema=wire.json_schema(*rules.actions),
-        open=is_open(rules),
+        open=is_open(rules) and rules.version == registry.get(rules.kind).version,
         high_scores=rules.high_scores,
-        bot_levels=roster.levels_of(rules.kind),
-        board=_board_file(rules.kind, "board.js"),
-        styles=_board_file(rules.kind, "board.css"),
-        how_to_play=how_to_play(rules.kind),
+        bot_levels=roster.levels_of(rules.kind, rules.version),
+        board=_board_file(rules, "board.js"),
+        styles=_board_file(rules, "board.css"),
+        how_to_play=how_to_play(rules.kind, rules.version),
     )
 
 
-def _board_file(kind: str, name: str) -> str | None:
+def _board_file(rules: AnyGame, name: str) -> str | None:
     """The URL of a file of the game's board, if it has that file."""
-    return static(f"games/{kind}/{name}") if registry.file_of(kind, f"static/{name}") else None
+    if not registry.file_of(rules.kind, f"static/{name}", rules.version):
+        return None
+    return static(f"{registry.static_prefix(rules.kind, rules.version)}/{name}")
 
 
 def _game(game: Game, seat: int | None, players: Mapping[UUID, User], language: str) -> GameShape:
     return GameShape(
         id=game.pk,
         kind=game.kind,
+        rules_version=game.rules_version,
         options=game.shown_options,
         status=game.status,
         end_reason=game.end_reason,

@@ -57,6 +57,7 @@ class RankingShape(Shape, kw_only=True):
 class GameShape(RankingShape):
     id: UUID
     kind: str
+    rules_version: Annotated[int, "The version that it began with, and is played to its end by."]
     options: Options
     status: Annotated[str, one_of(Game.Status.values)]
     end_reason: Annotated[str, one_of(get_args(EndReason))] | None

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.http import HttpResponse, HttpResponseBase
 from django.utils.translation import get_language
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework.exceptions import APIException
+from rest_framework.exceptions import APIException, NotFound
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -18,6 +18,7 @@ from core.api.operations import operation
 from core.api.requests import parse
 from core.api.shapes import page_of
 from core.api.streamed import streamed
+from core.i18n import gettext as _
 from core.live import hub
 from core.live.feeds import Listener
 from games.api import serializers as s
@@ -41,6 +42,7 @@ from games.api.shapes import (
     PlayedShape,
     RecordShape,
     RulesListShape,
+    RulesShape,
 )
 from games.models import Game
 from games.rules import registry
@@ -60,15 +62,26 @@ class RulesViewSet(ViewSet):
     authentication_classes = ()
     permission_classes = (AllowAny,)
 
+    def perform_authentication(self, request: Request) -> None:
+        # It needs no token, so one that is not valid is no error. A valid one sets the language.
+        super().perform_authentication(request)
+        with suppress(APIException):
+            BearerAuthentication().authenticate(request)
+
     @extend_schema(operation_id="rules_list", responses=RulesListShape)
     @operation("list_rules")
     def retrieve(self, request: Request) -> Response:
         """Every kind of game, with JSON Schemas of its options and actions."""
-        # It needs no token, so one that is not valid is no error. A valid one sets the language.
-        with suppress(APIException):
-            BearerAuthentication().authenticate(request)
         kinds = [present_rules(rules) for rules in registry.current().values()]
         return Response(RulesListShape(kinds))
+
+    @extend_schema(operation_id="rules_version_retrieve", responses=RulesShape)
+    @operation("get_rules", {404: ["not_found"]})
+    def of_version(self, request: Request, kind: str, rules_version: int) -> Response:
+        """One version of a game, such as the earlier one that a game in progress began with."""
+        if not registry.has(kind, rules_version):
+            raise NotFound(_("This server does not have that version of that game."))
+        return Response(present_rules(registry.get(kind, rules_version)))
 
 
 @extend_schema(tags=["games"])

@@ -133,6 +133,11 @@ def every_version() -> list[AnyGame]:
     return [game for _, game in sorted(_known().items())]
 
 
+def versions_of(kind: str) -> list[AnyGame]:
+    """Newest first."""
+    return [game for game in reversed(every_version()) if game.kind == kind]
+
+
 def current() -> dict[str, AnyGame]:
     """The newest version of each kind, which new games use, in order of kind."""
     return {game.kind: game for game in every_version()}
@@ -164,8 +169,8 @@ def with_defaults(kind: str, stored: Json, version: int | None = None) -> Json:
 
 def modules_of(kind: str) -> list[ModuleType]:
     """The modules of all its versions, newest first."""
-    keys = [key for key in sorted(_known(), reverse=True) if key[0] == kind]
-    return list(dict.fromkeys(module for key in keys for module in _modules.get(key, ())))
+    each = (_modules.get((kind, game.version), ()) for game in versions_of(kind))
+    return list(dict.fromkeys(module for modules in each for module in modules))
 
 
 def modules_for(kind: str, version: int | None = None) -> list[ModuleType]:
@@ -176,9 +181,9 @@ def modules_for(kind: str, version: int | None = None) -> list[ModuleType]:
     """
     modules: list[ModuleType] = []
     listed: set[int] = set()
-    for its_kind, number in sorted(_known(), reverse=True):
-        if its_kind == kind and number not in listed and (version is None or number <= version):
-            modules += _modules.get((kind, number), ())
+    for game in versions_of(kind):
+        if game.version not in listed and (version is None or game.version <= version):
+            modules += _modules.get((kind, game.version), ())
             listed |= {old.version for module in modules for old in getattr(module, "EARLIER", ())}
     return modules
 

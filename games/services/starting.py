@@ -1,5 +1,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 from uuid import NAMESPACE_OID, UUID, uuid5
 
 from django.conf import settings
@@ -31,6 +32,11 @@ class Sitter:
     chose: bool = True
     may_be_away: bool = False
     """They may miss the start. Only such a seat comes under the no-show rule."""
+
+
+class Terms(NamedTuple):
+    rules: AnyGame
+    options: Options
 
 
 def new_commitment(*, user: User) -> str:
@@ -91,6 +97,27 @@ def require_seat_count(rules: AnyGame, seats: int, *, field: str) -> None:
                 **values,
             )
         raise ValidationError({field: advice})
+
+
+def fitting_terms(
+    kind: str, version: int | None, stored: wire.Json, seats: int, *, ranked: bool = False
+) -> Terms | None:
+    """A table that was chosen earlier, or None if its rules are missing or no longer allow it.
+
+    With no version, the newest is meant. A table promised as `ranked` must still be rankable.
+    """
+    if not registry.has(kind, version):
+        return None
+    rules = registry.get(kind, version)
+    try:
+        options = wire.parse_options(rules, stored)
+    except wire.Malformed:
+        return None
+    if seats not in rules.seats:
+        return None
+    if ranked and why_unranked(rules, options, [Sitter()] * seats, pairs_at_limit=lambda _: set()):
+        return None
+    return Terms(rules, options)
 
 
 def why_unranked(

@@ -32,8 +32,7 @@ def of_server() -> set[Source]:
 def of_game(kind: str) -> set[Source]:
     """Its board's words and its illegal moves' reasons, and what it need not mark."""
     rules, folders = registry.get(kind), folders_of(kind)
-    versions = [game for game in registry.every_version() if game.kind == kind]
-    unmarked = {rules.name, *(game.summary for game in versions)}
+    unmarked = {rules.name, *(game.summary for game in registry.versions_of(kind))}
     for option, schema in wire.json_schema(rules.options).get("properties", {}).items():
         unmarked.add(schema.get("title") or _readable(option))
         unmarked.update(

@@ -19,12 +19,17 @@ from core.live.wakeups import WakeUp
 from games.api.feeds import entries_after
 from games.models import Entry, Game
 from invites.models import Invite
+from notifications import bulletins
+from notifications.models import Bulletin
 
 POLL_SECONDS = 0.02
 GAMES_AT_ONCE = 64
 
 _entries_after = Lookup(
     lambda last: Entry.objects.filter(pk__gt=last).order_by("pk").values_list("pk", "game", "seq")
+)
+_bulletins_after = Lookup(
+    lambda last: Bulletin.objects.filter(pk__gt=last).order_by("pk").values_list("pk", "user")
 )
 _any_invite_after = Lookup(lambda last: Invite.objects.filter(updated_at__gt=last).only("pk")[:1])
 _friendships_after = Lookup(
@@ -65,6 +70,7 @@ def _poll_sqlite(stop: threading.Event) -> None:
     """SQLite has one writer at a time, so ids and times rise in the order of the commits."""
     last_entry = Entry.objects.aggregate(last=Max("id", default=0))["last"]
     last_friendship = Friendship.objects.aggregate(last=Max("id", default=0))["last"]
+    last_bulletin = Bulletin.objects.aggregate(last=Max("id", default=0))["last"]
     last_change = last_chat = timezone.now()
     version = None
     hub.deliver(None)
@@ -82,6 +88,9 @@ def _poll_sqlite(stop: threading.Event) -> None:
         for pk, told in _friendships_after.rows(last_friendship):
             hub.deliver(friends.hint_of(pk, UUID(told)))
             last_friendship = pk
+        for pk, told in _bulletins_after.rows(last_bulletin):
+            hub.deliver(bulletins.hint_of(pk, UUID(told)))
+            last_bulletin = pk
         if (now := timezone.now()) < max(last_change, last_chat):
             # The clock was set back, so changes from here on have earlier times.
             last_change = last_chat = now

@@ -23,7 +23,6 @@ from core.api.schemas import (
 )
 from games.rules import Data, Event, registry, wire
 from games.rules.engine import SHARED_EVENTS, Hidden
-from games.rules.interface import AnyGame
 from server.site.schema.rules import view_type
 
 FROM_RULES = {"Options", "State", "Action", "LoggedAction", "Event"}
@@ -104,11 +103,13 @@ def _add_rules(schemas: Json, prefixes: dict[str, str]) -> None:
     shared = _add_tagged(schemas, "", "Event", SHARED_EVENTS)
     actions, events = [], []
     for kind, prefix in prefixes.items():
-        rules: AnyGame = registry.get(kind)
-        schemas[f"{prefix}Options"] = _schema_of(schemas, prefix, rules.options)
-        schemas[f"{prefix}State"] = _schema_of(schemas, prefix, view_type(rules))
-        actions.append(_add_tagged(schemas, prefix, "Action", rules.actions))
-        events.append(shared | _add_tagged(schemas, prefix, "Event", rules.events))
+        versions = registry.versions_of(kind)
+        schemas[f"{prefix}Options"] = _schema_of(schemas, prefix, [v.options for v in versions])
+        schemas[f"{prefix}State"] = _schema_of(schemas, prefix, map(view_type, versions))
+        own_actions = [action for rules in versions for action in rules.actions]
+        own_events = [event for rules in versions for event in rules.events]
+        actions.append(_add_tagged(schemas, prefix, "Action", own_actions))
+        events.append(shared | _add_tagged(schemas, prefix, "Event", own_events))
         schemas[f"{prefix}Action"] = union("type", actions[-1])
         schemas[f"{prefix}LoggedAction"] = union("type", hidden | actions[-1])
         schemas[f"{prefix}Event"] = union("type", events[-1])
@@ -125,19 +126,24 @@ def _add_rules(schemas: Json, prefixes: dict[str, str]) -> None:
 def _add_tagged(
     schemas: Json, prefix: str, suffix: str, types: Iterable[type[Data]]
 ) -> dict[str, str]:
-    names = {}
+    by_tag = defaultdict(list)
     for data in types:
-        value = str(data.__struct_config__.tag)
+        by_tag[str(data.__struct_config__.tag)].append(data)
+    names = {}
+    for value, versions in by_tag.items():
         names[value] = name = f"{prefix}{pascal(value)}{suffix}"
-        schemas[name] = _schema_of(schemas, prefix, data)
+        schemas[name] = _schema_of(schemas, prefix, versions)
         schemas[name]["properties"]["type"] = tag(value)
-        if issubclass(data, Event) and data.audience is not Event.audience:
+        if any(issubclass(v, Event) and v.audience is not Event.audience for v in versions):
             schemas[name]["properties"]["visible_to"] = AUDIENCE
     return names
 
 
-def _schema_of(schemas: Json, prefix: str, data: type[Data]) -> Json:
-    """The schema of one of a game's classes. The classes inside it become components."""
+def _schema_of(schemas: Json, prefix: str, versions: Iterable[type[Data]]) -> Json:
+    """The schema of one of a game's classes, which fits it in every version, the newest first.
+
+    The classes inside it become components.
+    """
 
     def share(inner: Json) -> Json:
         # A title in words is a field's label, and no class's name.
@@ -146,9 +152,24 @@ def _schema_of(schemas: Json, prefix: str, data: type[Data]) -> Json:
         name = f"{prefix}{title}Part"
         return ref(name) if schemas.setdefault(name, inner) == inner else inner
 
-    schema = plain(wire.json_schema(data))
-    del schema["title"]
-    return rewritten(schema, share)
+    shapes = []
+    for data in versions:
+        schema = plain(wire.json_schema(data))
+        del schema["title"]
+        shapes.append(rewritten(schema, share))
+    return shapes[0] | _fields_of_any(shapes) if len(shapes) > 1 else shapes[0]
+
+
+def _fields_of_any(shapes: list[Json]) -> Json:
+    """The `properties` and `required` of an object that may have any of these shapes."""
+    fields = defaultdict(list)
+    for shape in shapes:
+        for field, schema in shape["properties"].items():
+            fields[field].append(schema)
+    return {
+        "properties": {field: any_of(each) for field, each in fields.items()},
+        "required": [f for f in fields if all(f in shape["required"] for shape in shapes)],
+    }
 
 
 def _merge(schemas: Json, suffix: str, kinds: list[dict[str, str]]) -> dict[str, str]:
@@ -159,15 +180,10 @@ def _merge(schemas: Json, suffix: str, kinds: list[dict[str, str]]) -> dict[str,
         if len(sharing) == 1:
             merged[value] = sharing[0]
             continue
-        fields = defaultdict(list)
-        for name in sharing:
-            for field, schema in schemas[name]["properties"].items():
-                fields[field].append(schema)
         merged[value] = f"Any{pascal(value)}{suffix}"
         schemas[merged[value]] = {
             "type": "object",
             "description": f"Any of {', '.join(sharing)}.",
-            "properties": {field: any_of(shapes) for field, shapes in fields.items()},
-            "required": [f for f in fields if all(f in schemas[n]["required"] for n in sharing)],
+            **_fields_of_any([schemas[name] for name in sharing]),
         }
     return merged

@@ -73,6 +73,9 @@ def _fields_of(notice: str, news: Json) -> Json:
     fields = news["properties"]
     if notice == "chat":
         return record({}, {name: fields[name] for name in ("game", "kind", "tournament")})
+    if notice == "tournament":
+        about = {name: fields[name] for name in ("kind", "event")}
+        return record({"tournament": UUID} | about, {"end_reason": fields["end_reason"]})
     if notice in FRIEND_TYPES:
         return record({"user": fields["user"]})
     names = [notice] if notice in fields else ["game", "kind"]

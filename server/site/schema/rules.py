@@ -26,8 +26,10 @@ def add_rules(result: dict[str, Any], **_: object) -> dict[str, Any]:
 
     add("Event", "", SHARED_EVENTS)
     add("Action", "", [Hidden])
-    for rules in registry.current().values():
+    for rules in registry.every_version():
         prefix = rules.kind.title().replace("_", "").replace("-", "")
+        if rules is not registry.get(rules.kind):
+            prefix += f"V{rules.version}"
         add("Options", prefix, [rules.options], "Options")
         add("State", prefix, [view_type(rules)], "State")
         add("Action", prefix, rules.actions)

@@ -36,7 +36,7 @@ def v1_schema(request: HttpRequest) -> HttpResponse:
 
 def _installed() -> object:
     """The installed games, as a cache key: nothing else changes a schema."""
-    return tuple((rules.kind, rules.version) for rules in registry.current().values())
+    return tuple((rules.kind, rules.version) for rules in registry.every_version())
 
 
 @lru_cache(len(FullSchemaView.renderer_classes))

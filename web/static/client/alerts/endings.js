@@ -1,4 +1,4 @@
-// Games and tables that ended while the player was elsewhere.
+// Games, tables and tournaments that ended while the player was elsewhere.
 // The server keeps no such list, so the browser notes what is open, and sees what has gone. All tabs share the notes.
 
 import { get, persist, session } from "../lib/api.js";
@@ -11,7 +11,9 @@ import { recall, remember } from "../lib/storage.js";
  * @property {"open" | "over" | "declined" | "cancelled" | "expired" | "seen"} state
  * @property {number} at When it got that state.
  * @property {boolean} [isTable]
+ * @property {boolean} [isTournament]
  * @property {string} [kind]
+ * @property {string | null} [reason] Its `end_reason`.
  * @property {Api.Occupant[]} [players] For a table that was declined, only whoever declined.
  * @property {string | null} [tournament]
  */
@@ -36,7 +38,9 @@ export const endings = () =>
 export const endingKey = ({ id }) => `${id} ended`;
 
 /** @param {string} id */
-const stateOf = (id) => notes().find((note) => note.id === id)?.state;
+const noteOf = (id) => notes().find((note) => note.id === id);
+/** @param {string} id */
+const stateOf = (id) => noteOf(id)?.state;
 
 /** @param {Note[]} all */
 const save = (all) => remember("endings", { user: session.user()?.id ?? "", notes: all });
@@ -46,9 +50,9 @@ const forget = (id) => save(notes().filter((note) => note.id !== id));
 /** @param {Omit<Note, "at">} note */
 function write(note) {
   const unseen = endings().map(({ id }) => id);
-  const kept = notes().filter(
-    ({ id, state, at }) => id !== note.id && (state === "open" || unseen.includes(id) || (state === "seen" && at > Date.now() - DAY_MS)),
-  );
+  /** @param {Note} old */
+  const mayComeBack = ({ state, at, isTournament }) => (isTournament ? at > Date.now() - ENDINGS_KEPT_MS : state === "seen" && at > Date.now() - DAY_MS);
+  const kept = notes().filter((old) => old.id !== note.id && (old.state === "open" || unseen.includes(old.id) || mayComeBack(old)));
   save([...kept, { ...note, at: Date.now() }]);
 }
 
@@ -59,8 +63,10 @@ const occupants = (seats) => seats.map(({ seat, side, user, bot }) => ({ seat, s
 export const noteGame = ({ id, kind, seats, tournament }) => stateOf(id) || write({ id, state: "open", kind, players: occupants(seats), tournament });
 /** @param {Api.Invite} table */
 export const noteTable = ({ id }) => stateOf(id) || write({ id, state: "open", isTable: true });
+/** The server tells of this again for a week, so its note is kept as long. @param {string} id @param {Api.Notice} notice */
+export const noteCancelled = (id, { kind, end_reason }) => stateOf(id) || write({ id, state: "cancelled", isTournament: true, kind, reason: end_reason });
 /** @param {string} id */
-export const markSeen = (id) => stateOf(id) === "seen" || write({ id, state: "seen" });
+export const markSeen = (id) => stateOf(id) === "seen" || write({ id, state: "seen", isTournament: noteOf(id)?.isTournament });
 /** For a table whose end is the player's own doing. `leave` is the call that does it. @param {string} id @param {() => Promise<unknown>} leave */
 export async function withoutNews(id, leave) {
   markSeen(id);
@@ -97,5 +103,5 @@ async function settleTable(id) {
   if (game && !stateOf(game)) write({ id: game, state: "open", kind, players: occupants(seats) });
   // A search, or an offer of a rematch, lapses when its host leaves the site. That is no news.
   if (status === "started" || (status === "expired" && (table.quick || table.rematch_of))) return markSeen(id);
-  write({ id, state: status, isTable: true, kind, players: occupants(seats.filter((seat) => seat.status === "declined")) });
+  write({ id, state: status, isTable: true, kind, reason: table.end_reason, players: occupants(seats.filter((seat) => seat.status === "declined")) });
 }

@@ -70,12 +70,21 @@ function aboutInvite(invite) {
 /** @param {import("./endings.js").Note} ending */
 function endingText(ending) {
   const values = { game: gameName(ending), names: othersAt(ending.players ?? []) };
+  if (ending.isTournament) return t("Your tournament of {game} was cancelled.", values);
   if (ending.state === "declined") return t("{names} declined, so your game of {game} will not start.", values);
   if (ending.state === "cancelled") return t("Your table for {game} was cancelled.", values);
   if (ending.state === "expired") return t("Your table for {game} expired before it was full.", values);
   if (!values.names) return t("{game} has ended.", values);
   return ending.tournament ? t("Tournament {game} with {names} has ended.", values) : t("{game} with {names} has ended.", values);
 }
+
+/** @param {import("./endings.js").Note} ending @returns {Matter} */
+const aboutEnding = (ending) => ({
+  key: endingKey(ending),
+  text: endingText(ending),
+  terms: ending.reason === "rules_changed" ? t("The game's rules have changed.") : undefined,
+  ending,
+});
 
 /** It gets no card, since the dock takes its room from the board. @param {Api.UnreadChat} chat @returns {Matter} */
 function aboutChat(chat) {
@@ -99,7 +108,7 @@ export function findWaiting(here) {
   const matters = [
     ...activeGames().filter(unseen).filter(calls).map(aboutGame),
     ...tablesWhere("invited").filter(unseen).map(aboutInvite),
-    ...endings().map((ending) => ({ key: endingKey(ending), text: endingText(ending), ending })),
+    ...endings().map(aboutEnding),
     ...unreadChats.value.map(aboutChat),
     ...friendRequests.value.map(aboutRequest),
   ];

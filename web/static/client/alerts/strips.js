@@ -43,6 +43,7 @@ function controlsOf({ game, invite, ending, chat, asker }) {
       h(Button, { look: ".small.primary", action: () => go(`/games/${game.id}`) }, isYours(game) ? tc("go to a game", "Play") : tc("go to a game", "Open")),
     ];
   }
+  if (ending?.isTournament) return h(Button, { look: ".small", action: () => go(`/tournaments/${ending.id}`) }, tc("go to a game", "Open"));
   return ending?.state === "over" && h(Button, { look: ".small", action: () => go(`/games/${ending.id}`) }, t("Result"));
 }
 

@@ -5,7 +5,7 @@ import { call, everything, persist, session } from "../lib/api.js";
 import { coalesced } from "../lib/coalesced.js";
 import { hear } from "../lib/link.js";
 import { Store } from "../lib/store.js";
-import { endings, markSeen, noteGame, noteTable, settle, withoutNews } from "./endings.js";
+import { endings, markSeen, noteCancelled, noteGame, noteTable, settle, withoutNews } from "./endings.js";
 
 /** Set whenever the games, the invites or the endings change. Its value says whether they have been read yet. */
 export const lists = new Store(false);
@@ -112,8 +112,12 @@ export function follow(here) {
   document.addEventListener("visibilitychange", () => (document.hidden ? changed() : readAll()));
   hear({
     onOpen: readAll,
-    onNotice({ type, invite, game }) {
-      if (invite) {
+    onNotice(notice) {
+      const { type, invite, game, tournament } = notice;
+      if (tournament && notice.event === "cancelled") {
+        noteCancelled(tournament, notice);
+        changed();
+      } else if (invite) {
         heard.push(invite);
         keepInvite(invite);
         tablesWhere("accepted").forEach(noteTable);

@@ -21,6 +21,7 @@ import { present } from "../lib/present.js";
 import { chime } from "../lib/sound.js";
 import { Store } from "../lib/store.js";
 import { seatNames, seenBy, shownName } from "../lib/words.js";
+import { rulesOf } from "../tables/kinds.js";
 import { useChat } from "../ui/chat-loader.js";
 import { Button } from "../ui/controls.js";
 import { confirmThen } from "../ui/dialogs.js";
@@ -42,7 +43,7 @@ const isSlow = ({ turn_seconds, seats }) => (turn_seconds ?? 0) >= SLOW_SECONDS 
 export async function load({ id, framed = false }) {
   const [game, kinds] = await Promise.all([get(`/games/${id}`), get("/rules")]);
   if (!game.available) throw new Error(t("The rules of {kind} are not installed now. This game waits, with no clock running.", { kind: game.kind }));
-  const rules = present(kinds.results.find((item) => item.kind === game.kind));
+  const rules = present(await rulesOf(game, kinds.results));
   const [board, tournament] = await Promise.all([loadBoard(rules), game.tournament ? import("../game/in-tournament.js") : null]);
   const story = new Story(board, game, seenBy(seatNames(game.seats), game.you?.seat));
   const { seq: seenSeq, scratch } = lastPlace(game);

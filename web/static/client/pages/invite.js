@@ -6,7 +6,7 @@ import { showConnection } from "../lib/messages.js";
 import { enter } from "../lib/tables.js";
 import { sentences } from "../lib/words.js";
 import { Art } from "../tables/art.js";
-import { loadKinds } from "../tables/kinds.js";
+import { loadKinds, rulesOf } from "../tables/kinds.js";
 import { freeSeats, hostName, ownSeat } from "../tables/seating.js";
 import { Seats } from "../tables/seats.js";
 import { clockSentence, rankingSentence } from "../tables/terms.js";
@@ -26,7 +26,7 @@ async function loadInvite(id) {
 /** @param {PageData} parameters */
 export async function load({ id }) {
   const [first, kinds] = await Promise.all([loadInvite(id), loadKinds()]);
-  const rules = kinds.find(({ kind }) => kind === first.kind);
+  const rules = (await rulesOf(first, kinds)) ?? kinds.find(({ kind }) => kind === first.kind);
   if (!rules) throw new Error(t("The rules of {kind} are not installed now.", { kind: first.kind }));
   return { first, rules, board: await loadBoard(rules) };
 }
@@ -55,7 +55,8 @@ export default function InvitePage({ first, rules, board }) {
     null,
     h(Art, { board }),
     h("h1", null, invite.quick ? t("Quick match: {game}", names) : t("{game} at {host}'s table", names)),
-    h("p.quiet", null, sentences(...board.terms(invite.options), clockSentence(invite), rankingSentence(invite, guestsMaySit))),
+    // A board may not know options that its rules have dropped.
+    h("p.quiet", null, sentences(...(invite.end_reason ? [] : board.terms(invite.options)), clockSentence(invite), rankingSentence(invite, guestsMaySit))),
     h(Seats, { invite }),
     error && !serverIsAway && h(LoadFailure, { sentence: t("This table could not be loaded."), error, retry: reload }),
     h("p.quiet.footnote", null, rich(aboutSeal, { seal: h(Seal, { commitment: invite.commitment }) })),

@@ -5,6 +5,7 @@ import { isShort } from "../game/clock.js";
 import { get } from "../lib/api.js";
 import { go } from "../lib/navigation.js";
 import { noteFirstSight, noteOf } from "../lib/notes.js";
+import { rulesOf } from "../tables/kinds.js";
 import { Heading, Share, Terms } from "../tournament/about.js";
 import { Entry, Join } from "../tournament/entry.js";
 import { Fairness } from "../tournament/fairness.js";
@@ -27,7 +28,7 @@ const NARROW_CROSSTABLE = 6;
 export async function load({ id }) {
   const [first, { results: kinds }] = await Promise.all([get(`/tournaments/${id}`), get("/rules")]);
   if (!first.fairness.secret) noteFirstSight(first);
-  const rules = kinds.find(({ kind }) => kind === first.kind);
+  const rules = await rulesOf(first, kinds);
 
   /** Somebody who came from their game to see the standings is left here. @param {Api.Tournament} tournament */
   function goToNewGame({ you }) {

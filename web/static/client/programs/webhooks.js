@@ -14,7 +14,13 @@ import { Deliveries, outcome } from "./deliveries.js";
 import { OwnList, SecretMaker, unlessGone } from "./parts.js";
 
 /** @type {Record<string, string>} */
-const EVENTS = { invite: t("An invite"), game_started: t("A game starts"), your_turn: t("Your turn"), game_over: t("A game ends") };
+const EVENTS = {
+  invite: t("An invite"),
+  game_started: t("A game starts"),
+  your_turn: t("Your turn"),
+  game_over: t("A game ends"),
+  tournament: t("News of a tournament"),
+};
 const RECENT = 10;
 const TEST_WAIT_MS = 60_000;
 
@@ -86,7 +92,9 @@ export function Webhooks() {
     return secret;
   }
   const rows = data?.map((webhook) => h(Webhook, { key: webhook.id, webhook, onChanged: reload }));
-  const ticks = Object.entries(EVENTS).map(([name, text]) => h("label.row", { key: name }, h("input", { type: "checkbox", name, defaultChecked: true }), text));
+  const ticks = Object.entries(EVENTS).map(([name, text]) =>
+    h("label.row", { key: name }, h("input", { type: "checkbox", name, defaultChecked: name !== "tournament" }), text),
+  );
   return h(
     Panel,
     { title: t("Webhooks") },

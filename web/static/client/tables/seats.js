@@ -89,6 +89,7 @@ function stateOf(invite) {
   const declined = invite.seats.find(({ status }) => status === "declined");
   if (invite.status === "started") return t("This table is full, and its game has started.");
   if (invite.status === "expired") return t("This invite has expired.");
+  if (invite.end_reason) return t("This table was cancelled, because it no longer fits the game's rules.");
   if (invite.status === "cancelled") return isHost(invite) ? t("You cancelled this table.") : t("The host cancelled this table.");
   if (declined && declined === mine) return t("You declined, so this game will not start.");
   if (declined) return t("{name} declined, so this game will not start.", { name: seatNames(invite.seats)[declined.seat] });

@@ -58,9 +58,11 @@ export function Share({ tournament: { id, name, url, status, round } }) {
 }
 
 /** @param {{ tournament: Api.Tournament, board: Board | undefined }} props */
-export function Terms({ tournament: { options, format, rounds, status, starts_at, public: isPublic }, board }) {
+export function Terms({ tournament: { options, format, rounds, status, end_reason, starts_at, public: isPublic }, board }) {
+  // A board may not know options that its rules have dropped.
+  const own = end_reason === "rules_changed" ? [] : board?.terms(options);
   const text = sentences(
-    ...(board?.terms(options) ?? [t("The rules of this game are not installed now.")]),
+    ...(own ?? [t("The rules of this game are not installed now.")]),
     status === "open" && starts_at && t("It starts on {time}.", { time: dayAndTime(starts_at) }),
     status === "open" && rounds !== null && tn("Up to {count} round.", "Up to {count} rounds.", rounds),
     t("A win is 1 point, and a tie ½."),

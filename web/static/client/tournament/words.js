@@ -16,6 +16,7 @@ const ENDINGS = {
   no_pairing: t("It ended early, because no pairing was left for another round."),
   called_off: t("It was called off."),
   too_few_players: t("Too few players had joined by the start."),
+  rules_changed: t("It was cancelled, because its options no longer fit the game's rules."),
 };
 const CLOSED = { running: t("This tournament has already started."), finished: t("This tournament is over."), cancelled: t("This tournament was cancelled.") };
 

@@ -80,6 +80,7 @@ export interface components {
             "POST /me/webhooks/{id}/test": components["schemas"]["Delivery"];
             "POST /reports": components["schemas"]["Reported"];
             "GET /rules": components["schemas"]["RulesList"];
+            "GET /rules/{kind}/{rules_version}": components["schemas"]["Rules"];
             "GET /site": components["schemas"]["Site"];
             "GET /tournaments": components["schemas"]["PaginatedTournamentList"];
             "POST /tournaments": components["schemas"]["Tournament"];
@@ -286,6 +287,8 @@ export interface components {
             /** Format: uuid */
             id: string;
             kind: string;
+            /** @description The version that it began with, and is played to its end by. */
+            rules_version: number;
             options: components["schemas"]["Options"];
             /** @enum {string} */
             status: "active" | "finished";
@@ -355,8 +358,12 @@ export interface components {
             id: string;
             /** @enum {string} */
             status: "pending" | "started" | "declined" | "cancelled" | "expired";
+            /** @enum {string|null} */
+            end_reason: "rules_changed" | null;
             host: components["schemas"]["User"];
             kind: string;
+            /** @description The newest while it is pending, and then its game's. */
+            rules_version: number;
             options: components["schemas"]["Options"];
             turn_seconds: number | null;
             /** @description No guest may take an open seat. */
@@ -437,7 +444,7 @@ export interface components {
         };
         News: {
             /** @enum {string} */
-            type: "invite" | "game_started" | "your_turn" | "game_over" | "chat" | "friend_request" | "friend_accepted";
+            type: "invite" | "game_started" | "your_turn" | "game_over" | "tournament" | "chat" | "friend_request" | "friend_accepted";
             invite?: components["schemas"]["Invite"];
             /** Format: uuid */
             game?: string;
@@ -449,6 +456,10 @@ export interface components {
             tournament?: string;
             /** @description Who asks to be a friend, or has accepted. */
             user?: components["schemas"]["User"];
+            /** @description What became of the tournament, as `cancelled`. */
+            event?: string;
+            /** @description The tournament's, if this is its end. */
+            end_reason?: string;
         };
         NoticeMessage: {
             /**
@@ -845,9 +856,11 @@ export interface components {
             /** @enum {string} */
             status: "open" | "running" | "finished" | "cancelled";
             /** @enum {string|null} */
-            end_reason: "completed" | "no_pairing" | "called_off" | "too_few_players" | null;
+            end_reason: "completed" | "no_pairing" | "called_off" | "too_few_players" | "rules_changed" | null;
             organiser: components["schemas"]["User"];
             kind: string;
+            /** @description The newest until it starts. It then keeps that one. */
+            rules_version: number;
             options: components["schemas"]["Options"];
             /** @enum {string} */
             format: "round_robin" | "swiss";
@@ -915,7 +928,7 @@ export interface components {
             /** Format: uuid */
             id: string;
             url: string;
-            events: ("invite" | "game_started" | "your_turn" | "game_over")[];
+            events: ("invite" | "game_started" | "your_turn" | "game_over" | "tournament")[];
             /** Format: date-time */
             created_at: string;
             /** @description A test that succeeds switches it on again. */
@@ -926,7 +939,7 @@ export interface components {
             /** Format: uuid */
             id: string;
             url: string;
-            events: ("invite" | "game_started" | "your_turn" | "game_over")[];
+            events: ("invite" | "game_started" | "your_turn" | "game_over" | "tournament")[];
             /** Format: date-time */
             created_at: string;
             /** @description A test that succeeds switches it on again. */

@@ -65,7 +65,12 @@ declare namespace Api {
   type Push = Schemas["EntryMessage"] | Schemas["NoticeMessage"] | Schemas["ChatPush"] | Schemas["ChatRemovedPush"];
 
   /** Answers of which the client knows more than the schema says. */
-  type Narrowed = { "GET /rules": Page<Rules>; "GET /games": Page<OwnGame>; "GET /tournaments/{id}/record": TournamentRecord };
+  type Narrowed = {
+    "GET /rules": Page<Rules>;
+    "GET /rules/{kind}/{rules_version}": Rules;
+    "GET /games": Page<OwnGame>;
+    "GET /tournaments/{id}/record": TournamentRecord;
+  };
   type Answers = Omit<Schemas["Answers"], keyof Narrowed> & Narrowed;
 
   /** The answer to a request such as `GET /games/${string}/log?after=3`, or `unknown`. */
