@@ -18,9 +18,10 @@ function recordOf(viewers) {
 }
 
 /**
- * @param {{ bench: Bench, viewer: Workshop.Viewer, screen: keyof SCREENS, onFault(fault: Workshop.Fault | null): void }} props
+ * @param {{ bench: Bench, viewer: Workshop.Viewer, screen: keyof SCREENS, onFault(fault: Workshop.Fault | null): void, children: Content }} props
+ * `children` go beside the board's sentence for the last move.
  */
-export function BoardFrame({ bench, viewer, screen, onFault }) {
+export function BoardFrame({ bench, viewer, screen, onFault, children }) {
   const box = useRef(/** @type {HTMLElement | null} */ (null));
   const frame = useRef(/** @type {HTMLIFrameElement | null} */ (null));
   const [room, setRoom] = useState(0);
@@ -80,6 +81,6 @@ export function BoardFrame({ bench, viewer, screen, onFault }) {
         style: { width: `${size.width}px`, height: `${size.height}px`, scale: String(scale) },
       }),
     ),
-    h("p.told", { title: told }, told),
+    h("div.told", null, h("p.grow", { title: told }, told), children),
   ];
 }

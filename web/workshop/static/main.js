@@ -59,7 +59,7 @@ function HowToPlay({ rules: { how_to_play, summary } }) {
 function Message() {
   const { text, isError } = useStore(message) ?? {};
   const dismiss = h(Button, { label: "Dismiss", action: () => message.set(null) }, "×");
-  return h("footer", { role: "status" }, text && h("div.row.message", { class: { error: isError } }, h("p.grow", null, text), dismiss));
+  return h("div", { role: "status" }, text && h("div.row.message", { class: { error: isError } }, h("p.grow", null, text), dismiss));
 }
 
 function Page() {
@@ -82,14 +82,13 @@ function Page() {
     h(
       "main",
       { "aria-busy": bench.pending > 0 },
-      h(Notices, { bench, boardFaults }),
       h(
         "div.floor",
         null,
         h("div.tables", null, rules && position && h(Seats, { bench, viewers: position.viewers, onFault })),
         teaching && rules && h(HowToPlay, { rules }),
       ),
-      h(Message),
+      h("footer", null, h(Notices, { bench, boardFaults }), h(Message)),
     ),
   ];
 }

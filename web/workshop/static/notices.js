@@ -1,4 +1,4 @@
-// What is wrong, above the boards: errors, moves that now differ, and leaks.
+// What is wrong: errors, moves that now differ, and leaks. They go under the boards, which therefore never move.
 
 import { capital } from "../../static/client/board/english.js";
 import { Button } from "../../static/client/ui/controls.js";

@@ -47,7 +47,7 @@ function EventsPanel({ viewer: { log } }) {
   ];
 }
 
-const PANELS = { View: ViewPanel, Actions: ActionsPanel, Events: EventsPanel };
+const PANELS = { View: ViewPanel, Actions: ActionsPanel, Events: EventsPanel, "Boards only": null };
 
 /** @param {Api.Seat} seat */
 function Standing({ awaiting, out, rank, score }) {
@@ -60,7 +60,6 @@ function Controls({ bench, game, seat: { seat, out } }) {
   const onChange = (/** @type {{ currentTarget: HTMLSelectElement }} */ event) => bench.handOver(seat, event.currentTarget.value);
   const bots = bench.levels.map((level) => h("option", { key: level, value: level }, `Bot: ${level}`));
   return [
-    game.you?.can_undo && h(Button, { action: () => bench.move({ type: "undo", seat }) }, "Undo"),
     h("select", { "aria-label": `Who plays seat ${seat}`, value: bench.bots[seat] ?? "", onChange }, h("option", { value: "" }, "You"), bots),
     h(Button, { look: ".subtle", action: game.status === "active" && !out && (() => bench.move({ type: "resign", seat })) }, "Resign"),
   ];
@@ -69,6 +68,8 @@ function Controls({ bench, game, seat: { seat, out } }) {
 /** @param {Column & { panel: keyof PANELS, screen: keyof SCREENS, onFault: OnFault }} props */
 function ViewerCard({ bench, viewer, panel, screen, onFault }) {
   const { game } = viewer;
+  const { you } = game;
+  const Panel = PANELS[panel];
   const seat = viewer.seat === null ? null : game.seats[viewer.seat];
   const name = viewerName(viewer.seat);
   const leaks = leaksTo({ bench, viewer }).length > 0;
@@ -78,11 +79,15 @@ function ViewerCard({ bench, viewer, panel, screen, onFault }) {
     h(
       "header",
       null,
-      h("div.row.grow", null, h("h2", null, name), seat && h(Standing, seat), leaks && h("span.tag.alarm", null, "Leak")),
+      h("div.row.grow", null, h("h2", null, name), leaks ? h("span.tag.alarm", null, "Leak") : seat && h(Standing, seat)),
       seat && h(Controls, { bench, game, seat }),
     ),
-    h(BoardFrame, { bench, viewer, screen, onFault: (fault) => onFault(viewer.seat, fault) }),
-    h("div.data.stack", { role: "group", "aria-label": panel, tabindex: 0 }, h(PANELS[panel], { bench, viewer })),
+    h(
+      BoardFrame,
+      { bench, viewer, screen, onFault: (fault) => onFault(viewer.seat, fault) },
+      you?.can_undo && h(Button, { action: () => bench.move({ type: "undo", seat: you.seat }) }, "Undo"),
+    ),
+    Panel && h("div.data.stack", { role: "group", "aria-label": panel, tabindex: 0 }, h(Panel, { bench, viewer })),
   );
 }
 
@@ -102,7 +107,11 @@ export function Seats({ bench, viewers, onFault }) {
       "div.row.toolbar",
       null,
       h(Switch, { label: "Under each board", among: PANELS, chosen: panel, choose: (name) => setPanel(/** @type {keyof PANELS} */ (name)) }),
-      h("small.grow", null, panel === "Actions" ? "Press an action to play it." : [h("span.secret", null, "Gold"), " is what a spectator is not sent."]),
+      h(
+        "small.grow",
+        null,
+        panel === "Actions" ? "Press an action to play it." : PANELS[panel] && [h("span.secret", null, "Gold"), " is not sent to a spectator."],
+      ),
       h(Switch, { label: "Screen", among: SCREENS, chosen: screen, choose: (name) => setScreen(/** @type {keyof SCREENS} */ (name)) }),
     ),
     h(

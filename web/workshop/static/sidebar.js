@@ -68,8 +68,8 @@ function Moves({ bench }) {
     h("header", null, h("h2.grow", null, "Moves"), h("output", null, `${cursor} of ${script.steps.length}`)),
     h(Stepper, { bench }),
     h("ol", { ref: list }, rows),
-    later > 0 && h("small", null, `A move made here replaces the ${later === 1 ? "one" : later} after it.`),
-    dropped && h(Button, { action: () => bench.open(dropped) }, `Go back to the other game (${plural(dropped.script.steps.length, "move")})`),
+    later > 0 && h("small", null, `A move here replaces the next ${later === 1 ? "one" : later}.`),
+    dropped && h(Button, { action: () => bench.open(dropped) }, `Bring back the other game (${plural(dropped.script.steps.length, "move")})`),
   );
 }
 
