@@ -4,7 +4,7 @@
 import { show } from "../../static/client/board/dom.js";
 import { pressShortcut } from "../../static/client/game/keys.js";
 import plain from "../../static/client/game/plain.js";
-import { Story } from "../../static/client/game/story.js";
+import { isUndo, Story } from "../../static/client/game/story.js";
 import { message } from "../../static/client/lib/messages.js";
 import { present } from "../../static/client/lib/present.js";
 import { seenBy } from "../../static/client/lib/words.js";
@@ -17,7 +17,8 @@ const place = present(document.querySelector("#board"));
 let loading;
 /** What the player has chosen on the board, but not yet played. */
 let scratch = {};
-let shownSeq = 0;
+/** The log that was last drawn. @type {Api.Entry[]} */
+let shown = [];
 
 /** @param {Workshop.FromFrame} news */
 const tell = (news) => parent.postMessage(news, location.origin);
@@ -91,16 +92,22 @@ function draw(board, { game, log, seat, record }) {
     },
   };
   scene.redraw();
-  const latest = story.moments.filter(({ seq, event }) => seq === game.seq && !board.withholds(event, scene.state, game));
+  const latest = story.moments.filter(({ seq, event, undo }) => seq === game.seq && (undo || !board.withholds(event, scene.state, game)));
   tell({ type: "told", text: latest.map(({ text }) => text).join(" ") });
+}
+
+/** Whether a log goes on from an earlier one, and takes nothing back. @param {Api.Entry[]} log @param {Api.Entry[]} earlier */
+function follows(log, earlier) {
+  const text = (/** @type {Api.Entry[]} */ entries) => JSON.stringify(entries.map(({ events }) => events));
+  return text(log.slice(0, earlier.length)) === text(earlier) && !log.slice(earlier.length).some(isUndo);
 }
 
 addEventListener("message", async (/** @type {MessageEvent<Workshop.Sight>} */ { source, data: sight }) => {
   if (source !== parent) return;
   loading ??= load(sight.rules);
   const board = await loading;
-  if (sight.game.seq < shownSeq) scratch = {};
-  shownSeq = sight.game.seq;
+  if (!follows(sight.log, shown)) scratch = {};
+  shown = sight.log;
   // As on a server, a game whose board fails can be played on the plain one.
   if (!board) return draw(plain, sight);
   try {

@@ -34,7 +34,7 @@ function departure(name, reason) {
 const isHidden = (entry) => entry.action?.type === "hidden";
 
 /** A game may have an event of its own by this name, but only in a move. @param {Api.Entry} entry */
-const isUndo = ({ action, events }) => !action && events[0]?.type === "undone";
+export const isUndo = ({ action, events }) => !action && events[0]?.type === "undone";
 
 /** @param {string} name */
 const undoing = (name) => (isYou(name) ? t("You took a step back.") : t("{name} took a step back.", { name }));
