@@ -32,10 +32,8 @@ def hidden_things_stay_hidden(sample: Sample) -> None:
             with suppress(IllegalAction):
                 field = _leak_in_events(sample, before.match, other, after, viewer)
                 require(not field, f"An event shows a secret: {_place(field, move, viewer)}.")
-    # A deal is in no earlier state to disguise, so compare different deals.
-    for rival in _rival_starts(sample):
-        field = _told_apart(None, rival, _progress(sample.moments[0]))
-        require(not field, f"An event shows a secret: {_place(field, 0, None)}.")
+    field = leak_in_start(sample, _progress(sample.moments[0]))
+    require(not field, f"An event shows a secret: {_place(field, 0, None)}.")
 
 
 def public_actions_tell_no_secret(sample: Sample) -> None:
@@ -134,6 +132,26 @@ def _peek(made: Moment, field: str, move: int, viewer: int | None) -> str:
         f"The undoable step {made.action} shows a secret, which an undo cannot take back: "
         f"{_place(field, move, viewer)}. Leave out `undoable` there."
     )
+
+
+def leak_in_view(sample: Sample, match: Match, viewer: int | None) -> str:
+    """The field that shows the viewer a secret in this one position, if there is one."""
+    others = (_disguised(sample, match, viewer, salt) for salt in range(RIVALS))
+    fields = (_first_difference(_shown(o, viewer), _shown(match, viewer)) for o in others)
+    return next(filter(None, fields), "")
+
+
+def leak_in_move(sample: Sample, match: Match, made: Moment, viewer: int | None) -> str:
+    """The same for the events of a move from there, which was made with the sample's chance."""
+    with suppress(IllegalAction):
+        return _leak_in_events(sample, match, _disguised(sample, match, viewer), made, viewer)
+    return ""
+
+
+def leak_in_start(sample: Sample, start: Progress) -> str:
+    """A deal is in no earlier state to disguise, so this compares different deals."""
+    fields = (_told_apart(None, rival, start) for rival in _rival_starts(sample))
+    return next(filter(None, fields), "")
 
 
 def undisguised(played: Sequence[Sample]) -> set[str]:

@@ -94,9 +94,8 @@ def _declared_in(folder: Path) -> list[str]:
     """The modules that the folder's `pyproject.toml` gives as games."""
     try:
         project = tomllib.loads((folder / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-        return [
-            name.partition(":")[0] for name in project["entry-points"]["parlour.games"].values()
-        ]
+        points = project["entry-points"]["parlour.games"]
+        return [name.partition(":")[0] for name in points.values()]
     except (OSError, ValueError, LookupError):
         return []
 

@@ -38,31 +38,29 @@ def _read(body: bytes) -> Question:
 
 
 def _load(source: Source) -> AnyGame:
-    game = getattr(import_module(source.module), "GAME", None)
-    if not isinstance(game, Game):
+    if not isinstance(getattr(import_module(source.module), "GAME", None), Game):
         raise BadInput(f"{source.path} has no GAME. It must define or import `GAME = Game(...)`.")
     return registry.use_only(source.module)
 
 
 def show(source: Source, newest: AnyGame, question: Question, answer: Answer) -> None:
     """Fills in the answer, which keeps what it has by then if this raises."""
-    game = problems.with_checked_results(newest)
-    answer.rules = present_rules(game)
+    answer.rules = present_rules(newest)
     script = question.script or Script()
     if question.record is not None:
-        script = scripts.of_record(question.record, game)
+        script = scripts.of_record(question.record, newest)
     elif question.sample is not None:
-        script = scripts.of_sample(question.sample, game)
-    if script.version is not None:
-        game = problems.with_checked_results(_rules_for(script, newest))
+        script = scripts.of_sample(question.sample, newest)
+    if (game := _rules_for(script, newest)) is not newest:
         answer.rules = present_rules(game)
     answer.bots = playback.bot_levels(game)
-    played = playback.play(game, script, question.at)
+    played = playback.play(problems.with_checked_results(game), script, question.at)
     answer.script, answer.differs = played.script, played.differs
     if played.failure:
         answer.problem = problems.describe(played.failure, source, len(played.table.log))
     answer.position = _position(played)
-    answer.position.leaks = leaks.in_playback(played)
+    if not answer.problem:
+        answer.position.leaks = leaks.in_playback(played)
 
 
 def save(source: Source, newest: AnyGame, question: Question, answer: Answer) -> None:
@@ -81,7 +79,7 @@ def _rules_for(script: Script, newest: AnyGame) -> AnyGame:
             f"This game was played by version {script.version} of the rules. The code here is "
             f"version {newest.version}, and its EARLIER does not have that one."
         )
-    return registry.get(newest.kind, script.version or newest.version)
+    return registry.get(newest.kind, script.version)
 
 
 def _position(played: Playback) -> Position:

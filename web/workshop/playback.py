@@ -34,6 +34,7 @@ class Playback:
     script: Script
     """It is filled in as it is played."""
     table: Table
+    start: Match
     moments: deque[Moment] = field(default_factory=lambda: deque(maxlen=MOMENTS_KEPT))
     """The last few, up to the one that was asked for."""
     differs: Difference | None = None
@@ -52,7 +53,8 @@ class Playback:
 
 def play(game: AnyGame, script: Script, at: int | None = None) -> Playback:
     """Raises only if the game cannot even start."""
-    playback = Playback(script, table := _table(game, script))
+    table = _table(game, script)
+    playback = Playback(script, table, table.match)
     script.seats, script.events = table.seats, playback.note(at, script.events)
     for index, step in enumerate(script.steps):
         try:

@@ -91,8 +91,10 @@ def describe(error: Exception, source: Source, seq: int | None = None) -> Proble
 
 def _frames(error: BaseException) -> Iterator[traceback.FrameSummary]:
     """Outermost first."""
-    if isinstance(error, guard.RulesFailed) and error.__context__:
-        error = error.__context__  # It is what stopped the call, and has the call's frames.
+    if isinstance(error, guard.RulesFailed):
+        # What first stopped the call, such as a SystemExit, has the call's own frames.
+        while error.__context__ and not isinstance(error.__context__, Exception):
+            error = error.__context__
     yield from traceback.extract_tb(error.__traceback__)
     if isinstance(error, SyntaxError) and error.filename:
         yield traceback.FrameSummary(error.filename, error.lineno, "<module>")

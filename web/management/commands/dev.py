@@ -40,7 +40,7 @@ class Command(BaseCommand):
             children.prepare()
             query = "" if seed is None else f"?sample={seed}"
             url = f"http://127.0.0.1:{listener.getsockname()[1]}/workshop{query}"
-            self.stdout.write(f"The workshop is at {url}")
+            self.stdout.write(f"The workshop is running at {url}")
             self.stdout.write(f"  It follows your edits to {source.code}. Ctrl+C stops it.")
             self.stdout.flush()
             settings.WORKSHOP_SOURCE = source
