@@ -19,7 +19,7 @@ from websockets.frames import Frame, Opcode
 
 from benchmarks import harness
 
-PARTS = ("moves", "reads", "idle", "void", "lists")
+PARTS = ("moves", "reads", "idle", "void", "start", "lists")
 STREAMS = 10_000
 UPGRADE = (
     b"GET /api/v1/socket HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\n"
@@ -28,7 +28,7 @@ UPGRADE = (
 )
 USERS, RESULTS = 100_000, 1_000_000
 ENTRIES, EXPORTED, PLAYED = 100_000, 2000, 10_000
-REPLAYED = 100_000
+REPLAYED, LIVE = 100_000, 10_000
 VOID = """
 from pathlib import Path
 from time import perf_counter
@@ -45,6 +45,15 @@ print(
     f"{1000 * (voided - began):.0f} ms, and a replay of {perf_counter() - voided:.1f} s "
     f"with {peak() - held:.0f} MB more memory"
 )
+"""
+# Made-up code for the rows has the same effect as an edit of the rules' files.
+CHANGE = "from games.models import Game; Game.objects.update(checked_with='other')"
+AWAIT_REPLAYS = """
+import time
+from games.services.holds import HELD, UNCHECKED
+while UNCHECKED.exists():
+    time.sleep(0.1)
+assert not HELD.exists()
 """
 LONG_READS = [
     ("A long game's record", "long", "/api/v1/games/{game}/record", 3),
@@ -229,6 +238,51 @@ def void(database_url: str, share: int) -> None:
         print(f"A void among {sizes[1]} results: {done.output.strip()}", flush=True)
 
 
+def start(database_url: str) -> None:
+    """A start among many live games, with the same code and then with other code."""
+
+    def run(*step: str) -> None:
+        done = site.start([sys.executable, "-m", *step])
+        if done.process.wait():
+            raise RuntimeError(done.output)
+
+    def serve() -> tuple[Any, float]:
+        began, server = time.perf_counter(), site.serve()
+        harness.client(server.url).get("/rules").raise_for_status()
+        return server, time.perf_counter() - began
+
+    def usual_start() -> float:
+        server, seconds = serve()
+        server.kill()
+        return seconds
+
+    with harness.installation(database_url) as site:
+        server, _ = serve()
+        token = harness.register(server.url, "visitor")
+        server.kill()
+        run("benchmarks.live_games", str(LIVE))
+        usual = statistics.median(usual_start() for _ in range(5))
+        print(f"A start with {LIVE} live games: {usual:.2f} s", flush=True)
+        run("config", "shell", "-v0", "-c", CHANGE)
+        server, seconds = serve()
+        began, player, moves = time.perf_counter(), harness.client(server.url, token), []
+        waiting = site.spawn("shell", "-v0", "-c", AWAIT_REPLAYS)
+        while waiting.process.poll() is None:
+            game = player.post("/games", json={"kind": "yahtzee"}).json()["id"]
+            moved = player.post(f"/games/{game}/moves", json={"action": {"type": "roll"}})
+            moves.append(1000 * moved.raise_for_status().elapsed.total_seconds())
+            player.post(f"/games/{game}/resign")
+            time.sleep(0.2)
+        if waiting.process.returncode:
+            raise RuntimeError(waiting.output)
+        print(
+            f"With changed code: {seconds:.2f} s, and then {time.perf_counter() - began:.0f} s to "
+            f"replay them. A move of another kind took {statistics.median(moves):.0f} ms, "
+            f"and at most {max(moves):.0f} ms",
+            flush=True,
+        )
+
+
 def main(database: str = "sqlite", *only: str) -> None:
     parts = only or PARTS
     if database not in ("sqlite", "postgresql") or set(parts) - set(PARTS):
@@ -250,6 +304,8 @@ def main(database: str = "sqlite", *only: str) -> None:
         if "void" in parts:
             void(url, 10)
             void(url, 1)
+        if "start" in parts:
+            start(url)
         if "lists" in parts:
             small, large = filled(stack, url, 10), filled(stack, url, 1)
             for path in LISTS:

@@ -37,7 +37,7 @@ class Verdict(NamedTuple):
     """The game as its log gives it, if it replays."""
     hold: Hold | None = None
     fingerprint: str = fingerprints.UNKNOWN
-    """Of the installed rules. It is taken only for a live game that replays."""
+    """Of the installed rules, if it was asked for and the game replays."""
     seq: int | None = None
     """The first entry that differs."""
     problem: str = ""
@@ -54,7 +54,7 @@ def verdict_on(game: "Game") -> Verdict:
         return Verdict(None, Hold.MISSING)
     key = game.pk, game.seq, game.fingerprint, game.installed_code
     if (verdict := _remembered.get(key)) is None:
-        verdict = judge(game)
+        verdict = judge(game, with_fingerprint=not game.over)
         with _lock:
             _remembered[key] = verdict
             if len(_remembered) > MAX_REMEMBERED:
@@ -62,8 +62,8 @@ def verdict_on(game: "Game") -> Verdict:
     return verdict
 
 
-def judge(game: "Game") -> Verdict:
-    """Replays the game. A live one must also have the fingerprint that it began with."""
+def judge(game: "Game", *, with_fingerprint: bool) -> Verdict:
+    """Replays the game. Only one that has moves to come needs the same fingerprint as well."""
     log = game.log.filter(seq__lte=game.seq).order_by("seq")
     entries = one_by_one(log.values("seq", "seat", "action", "events"))
     seq, seats = 0, len(game.places)
@@ -79,7 +79,7 @@ def judge(game: "Game") -> Verdict:
         return Verdict(None, Hold.LOG, seq=seq, problem=difference.problem)
     except Exception as error:
         return Verdict(None, Hold.LOG, seq=seq, problem=f"{type(error).__name__}: {error}")
-    if game.over:
+    if not with_fingerprint:
         return Verdict(match)
     fingerprint = fingerprints.fingerprint_of(game.rules, options, seats)
     changed = fingerprints.differ(game.fingerprint, fingerprint)
@@ -97,9 +97,16 @@ def stored_ending(game: "Game") -> Match | None:
         logged = [game.result.get(key) or [] for key in ("ranks", "scores")]
         given = [[p.rank for p in match.placings], [p.score for p in match.placings]]
         same_result = given == logged and match.table_lost == game.result.get("lost", False)
-        if same_result and match.dump() == game.stored_match:
+        if same_result and match.dump() == game.stored_match and not _has_other_rules(game):
             return match
     return None
+
+
+def _has_other_rules(game: "Game") -> bool:
+    terms = game.rules, game.parsed_options, len(game.places)
+    return bool(game.fingerprint) and fingerprints.differ(
+        game.fingerprint, fingerprints.fingerprint_of(*terms)
+    )
 
 
 def _require_as_stored(match: Match, game: "Game") -> None:

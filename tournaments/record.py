@@ -38,6 +38,7 @@ class Pairing(msgspec.Struct):
     game: str | None
     fairness: Fairness | None
     points: list[float] | None = None
+    fingerprint: str | None = None
 
 
 class Record(msgspec.Struct):

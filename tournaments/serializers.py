@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.db.models import Count
 from django.utils import timezone
+from msgspec import UNSET, UnsetType
 from rest_framework import serializers as f
 
 from accounts.models import User
@@ -173,6 +174,7 @@ class PairingShape(BasePairing):
 class RecordedPairingShape(BasePairing):
     players: Annotated[list[int], "Places in the record's `players`."]
     fairness: FairnessShape | None
+    fingerprint: Annotated[str, "Of the rules that its game was played by."] | UnsetType = UNSET
 
 
 class RecordedPlayerShape(Shape):
@@ -261,6 +263,7 @@ def lazy_record(tournament: Tournament, site: str) -> TournamentRecordShape:
                 *_pairing(pairing),
                 players=[number[key] for key in (pairing.first_id, pairing.second_id) if key],
                 fairness=present_fairness(pairing.game) if pairing.game else None,
+                fingerprint=(pairing.game and pairing.game.fingerprint) or UNSET,
             )
             for pairing in one_by_one(pairings.order_by("round", "table"))
         ),

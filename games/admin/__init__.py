@@ -21,58 +21,17 @@ from accounts.models import User
 from core.api.streamed import streamed
 from core.staff.admin import Act, ReadOnly, ReasonForm, page_of
 from core.staff.date_filter import date_filter
+from games.admin import held
+from games.admin.filters import FaultFilter, KindFilter, OverdueFilter
 from games.admin.search import GameSearch, TableFilter
 from games.api.presenters import lazy_record, present_record
-from games.models import Entry, Game, RulesGone, Seat
+from games.models import Entry, Game, Seat
 from games.rules import record, registry, telling, wire
 from games.rules.engine import is_undo
 from games.rules.guard import RulesFailed
 from games.services import playing
 
-LATE = timedelta(seconds=10)
 LOG_PAGE, MAX_ENTRIES_VERIFIED = 200, 2000
-
-
-def overdue(games: QuerySet[Game]) -> QuerySet[Game]:
-    """Those whose clock or bot the worker should have seen to by now."""
-    late = timezone.now() - LATE
-    return games.filter(
-        Q(deadline__lt=late) | Q(bot_due__lt=late) | Q(bot_due__isnull=False, updated_at__lt=late)
-    )
-
-
-def faulty(games: QuerySet[Game]) -> QuerySet[Game]:
-    return games.filter(fault__gt="", status=Game.Status.ACTIVE)
-
-
-class KindFilter(admin.SimpleListFilter):
-    title = parameter_name = "kind"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(kind, rules.name) for kind, rules in registry.current().items()]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return queryset.filter(kind=self.value()) if self.value() else queryset
-
-
-class OverdueFilter(admin.SimpleListFilter):
-    title = parameter_name = "overdue"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [("yes", "Waiting for the worker")]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return overdue(queryset) if self.value() else queryset
-
-
-class FaultFilter(admin.SimpleListFilter):
-    title = parameter_name = "fault"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [("yes", "Live, and a move met a bug")]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return faulty(queryset) if self.value() else queryset
 
 
 def with_players(games: QuerySet[Game]) -> QuerySet[Game]:
@@ -108,6 +67,14 @@ def latest_events(game: Game) -> Iterator[wire.Json]:
             yield from reversed(wire.visible(entry.events, None))
 
 
+def sentence_for(game: Game, event: wire.Json, names: list[str]) -> str:
+    """Rules that have changed may have no words for an event as it was logged."""
+    try:
+        return telling.sentence(game.kind, event, names, game.rules_version)
+    except Exception:
+        return orjson.dumps(event).decode()
+
+
 def users_in(game: Game) -> list[User | None]:
     return [seat.user for seat in game.seats.all()]
 
@@ -119,7 +86,7 @@ def stake_in_game(actor: User, game: Game) -> str:
 class SeatForm(ReasonForm):
     def __init__(self, game: Game, data: Any) -> None:
         super().__init__(game, data)
-        choices = [(seat, names_in(game)[seat]) for seat in game.match.still_in]
+        choices = [(seat, names_in(game)[seat]) for seat in game.bare_match.still_in]
         self.fields["seat"] = forms.TypedChoiceField(
             choices=[("", "Choose a player"), *choices],
             coerce=int,
@@ -197,6 +164,7 @@ class GameAdmin(ReadOnly, GameSearch):
         "end_reason",
         OverdueFilter,
         FaultFilter,
+        held.HeldFilter,
     )
     search_fields = ("id",)  # Any field brings up the box.
     ordering = ("-created_at", "-id")
@@ -218,7 +186,10 @@ class GameAdmin(ReadOnly, GameSearch):
         ),
         ("Origin", {"fields": ("came_from",)}),
         ("Times", {"fields": ("created_at", "finished_at", "clock", "deadline")}),
-        ("Fairness", {"fields": ("id", "commitment", "nonces", "shown_secret", "dice_check")}),
+        (
+            "Fairness",
+            {"fields": ("id", "fingerprint", "commitment", "nonces", "shown_secret", "dice_check")},
+        ),
         ("Log", {"fields": ("shown_log",), "classes": ("collapse",)}),
     )
     acts = (
@@ -230,7 +201,7 @@ class GameAdmin(ReadOnly, GameSearch):
             withdraw,
             users_in,
             applies=lambda game: not game.over and game.available,
-            moot="The game is over or set aside, or its rules are not installed.",
+            moot="The game is over, held or set aside.",
             form=SeatForm,
             conflict=stake_in_game,
         ),
@@ -243,6 +214,18 @@ class GameAdmin(ReadOnly, GameSearch):
             users_in,
             applies=lambda game: game.end_reason != "voided",
             moot="It is already void.",
+            conflict=stake_in_game,
+            bulk=True,
+        ),
+        Act(
+            "friendly",
+            "Go on as a friendly game",
+            "It will be played to its end by the changed rules, and will not be rated.",
+            "games.moderate_game",
+            held.go_on_as_friendly,
+            users_in,
+            applies=held.may_go_on,
+            moot="It is not held, or it no longer replays.",
             conflict=stake_in_game,
             bulk=True,
         ),
@@ -316,15 +299,19 @@ class GameAdmin(ReadOnly, GameSearch):
                 'Too long to check here. Give <a href="{}">its record</a> to verify_game.',
                 reverse("admin:games_game_record", args=[game.pk]),
             )
+        if not game.available:
+            return "Not possible with the installed rules."
         try:
             record.verify(orjson.loads(orjson.dumps(present_record(game))))
+        except record.OtherRules as problem:
+            return str(problem)
         except (record.Tampered, record.Unreadable, RulesFailed) as problem:
             return f"FAILED. {problem}"
         return "Verified: every draw and move follows from the secret."
 
     def board(self, game: Game) -> str:
         if not game.available:
-            return "Set aside: see its fault." if game.installed else str(RulesGone(game.kind))
+            return held.why_unavailable(game)
         rows = telling.board(game.kind, game.match.view(None), names_in(game), game.rules_version)
         if not game.over:
             rows = [
@@ -342,9 +329,7 @@ class GameAdmin(ReadOnly, GameSearch):
         page = pages.get_page(vars(game).get("log_page"))
         for entry in game.log.filter(seq__range=(page[0], page[-1])).order_by("seq"):
             events = entry.events if game.over else wire.visible(entry.events, None)
-            told = " ".join(
-                telling.sentence(game.kind, event, names, game.rules_version) for event in events
-            )
+            told = " ".join(sentence_for(game, event, names) for event in events)
             rows.append([str(entry.seq), f"{entry.at:%b %d, %H:%M:%S}", told])
         numbers = pages.get_elided_page_range(page.number)
         context = {"rows": rows, "page": page, "numbers": numbers}

@@ -14,8 +14,10 @@ from compat.gaas.models import LobbyGame
 from core.jobs.registry import lags
 from core.outbound.models import Delivery
 from core.staff.admin import page_of
-from games.admin import LATE, ending_of, faulty, overdue, with_players
+from games.admin import ending_of, with_players
+from games.admin.filters import LATE, faulty, overdue
 from games.models import Game
+from games.services import holds
 from leaderboard.models import Result
 from tournaments import services as tournaments
 
@@ -51,6 +53,7 @@ def headline_figures(staff: User) -> list[dict[str, Any]]:
         figure("Open reports", Report.objects.all(), status__exact="open"),
         figure("Overdue games", overdue(Game.objects.all()), {"overdue": "yes"}),
         figure("Games that met a bug", faulty(Game.objects.all()), {"fault": "yes"}),
+        figure("Held games", holds.HELD, {"held": "yes"}),
         figure("Failed lobby calls", LobbyGame.objects.all(), end_call__exact="failed"),
     ]
     return [found for found in figures if found]

@@ -39,6 +39,8 @@ class Command(verify_game.Command):
                 raise CommandError(
                     f"{file} lacks the secret or the nonces that the tournament gave."
                 )
+            if pairing.fingerprint and pairing.fingerprint != game.get("fingerprint"):
+                raise CommandError(f"{file} names other rules than the tournament's record does.")
             if pairing.points != record.points_of(match):
                 raise CommandError(f"The tournament gives other points than {file} has earned.")
             lines.append(

@@ -1,6 +1,7 @@
 // What stands in for a page that could not be opened.
 
 import { leave, SignInForm } from "../account/sign-in.js";
+import { StoredResult, Unavailable } from "../game/unavailable.js";
 import { ApiError, session } from "../lib/api.js";
 import { t } from "../lib/language.js";
 import { clearComplaint } from "../lib/messages.js";
@@ -19,6 +20,7 @@ export function Failure({ error, page }) {
   const status = error instanceof ApiError && error.status;
   const mayBePrivate = status === 404 && page in PRIVATE;
   const user = session.user();
+  if (error instanceof Unavailable) return h(WithoutRules, { error, page });
   if (page === "lobby") return h(Notice, { title: t("That did not work"), reason: error.message });
   if ((mayBePrivate && (!user || user.guest)) || (status === 401 && !user)) return h(MustSignIn, { page });
   return h(
@@ -32,6 +34,17 @@ export function Failure({ error, page }) {
       status !== 404 && h(Button, { action: reload }, t("Try again")),
       h("a", { href: "/" }, t("Go to the home page")),
     ),
+  );
+}
+
+/** @param {{ error: Unavailable, page: string }} props */
+function WithoutRules({ error: { game, message }, page }) {
+  const over = game.status === "finished";
+  return h(
+    Notice,
+    { title: over ? t("The game is over.") : t("Paused"), reason: message },
+    over && h(StoredResult, { game }),
+    h("div.row", null, !over && h(Button, { action: reload }, t("Try again")), page !== "lobby" && h("a", { href: "/" }, t("Go to the home page"))),
   );
 }
 

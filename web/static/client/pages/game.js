@@ -42,7 +42,7 @@ const isSlow = ({ turn_seconds, seats }) => (turn_seconds ?? 0) >= SLOW_SECONDS 
 /** @param {{ id: string, framed?: boolean }} data */
 export async function load({ id, framed = false }) {
   const [game, kinds] = await Promise.all([get(`/games/${id}`), get("/rules")]);
-  if (!game.available) throw new Error(t("The rules of {kind} are not installed now. This game waits, with no clock running.", { kind: game.kind }));
+  if (!game.available) throw new (await import("../game/unavailable.js")).Unavailable(game);
   const rules = present(await rulesOf(game, kinds.results));
   const [board, tournament] = await Promise.all([loadBoard(rules), game.tournament ? import("../game/in-tournament.js") : null]);
   const story = new Story(board, game, seenBy(seatNames(game.seats), game.you?.seat));

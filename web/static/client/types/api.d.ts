@@ -681,6 +681,8 @@ export interface components {
             /** @description Places in the record's `players`. */
             players: number[];
             fairness: components["schemas"]["Fairness"] | null;
+            /** @description Of the rules that its game was played by. */
+            fingerprint?: string;
         };
         RecordedPlayer: {
             user: components["schemas"]["User"];
