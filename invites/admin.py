@@ -3,7 +3,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from core.staff.admin import Act, ListAdmin, ReadOnly
-from games.admin import KindFilter
+from games.admin.filters import KindFilter
 from invites import services
 from invites.models import Invite, InviteSeat
 

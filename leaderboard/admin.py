@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from core.staff.admin import ListAdmin, ReadOnly
-from games.admin import KindFilter
+from games.admin.filters import KindFilter
 from leaderboard.models import Result, Standing
 
 

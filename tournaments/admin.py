@@ -14,7 +14,7 @@ from accounts.admin_search import PeopleSearch
 from accounts.models import User
 from core.staff.admin import Act, ReadOnly, ReasonForm
 from core.staff.date_filter import date_filter
-from games.admin import KindFilter
+from games.admin.filters import KindFilter
 from tournaments import services
 from tournaments.models import MAX_NAME_LENGTH, Entrant, Tournament, validate_name
 from tournaments.serializers import present_tournaments

@@ -8,13 +8,12 @@ from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import F, Prefetch, Q, QuerySet
+from django.db.models import F, Prefetch, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
-from django.utils import timezone
 from django.utils.html import format_html
 
 from accounts.models import User
@@ -26,7 +25,7 @@ from games.admin.filters import FaultFilter, KindFilter, OverdueFilter
 from games.admin.search import GameSearch, TableFilter
 from games.api.presenters import lazy_record, present_record
 from games.models import Entry, Game, Seat
-from games.rules import record, registry, telling, wire
+from games.rules import record, telling, wire
 from games.rules.engine import is_undo
 from games.rules.guard import RulesFailed
 from games.services import playing

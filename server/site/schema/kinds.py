@@ -92,7 +92,7 @@ def _let_lists_hold_others(schemas: Json, with_kind: list[str], copied: list[str
             lambda schema: {"type": "object"} if name_in(schema) in FROM_RULES else schema,
         )
         if name in with_kind:
-            said = "Its rules are not installed now, so its options and state are not described."
+            said = "Its rules cannot be used now, so its options and state are not described."
             schemas[names[name]] |= {"not": known, "description": said}
     # TypeScript tells it from the others by this. Python's generator does not check it.
     schemas["OtherGame"]["properties"]["available"] |= {"enum": [False]}
