@@ -18,6 +18,27 @@ from config.tests.servers import Site
 from notifications.tests.stand_ins import MailServer, PushService, Receiver
 
 
+def load(site, dump):
+    """Gives a new site the database and the key that a release left."""
+    data = site.folder / "data"
+    data.mkdir()
+    (data / "secret_key").write_bytes((releases.HERE / "secret_key").read_bytes())
+    if site.postgres:
+        with psycopg.connect(site.env["DATABASE_URL"], client_encoding="utf8") as database:
+            database.execute(dump)
+    else:
+        with closing(sqlite3.connect(data / "parlour.sqlite3")) as database:
+            database.executescript(dump)
+
+
+def verify(site, *records):
+    files = [site.folder / f"record-{number}.json" for number in range(len(records))]
+    for file, record in zip(files, records, strict=True):
+        file.write_text(json.dumps(record))
+    checked = site.run("verify_game", *map(str, files))
+    return checked.returncode, checked.stderr
+
+
 class Lobby:
     """Accepts every call. The keys that signed the held tokens are long gone."""
 
@@ -73,15 +94,8 @@ class Upgrade:
         dump = releases.text(release, f"{vendor}.sql.xz")
         for old, new in self._redirections(json.loads(answers)):
             answers, dump = answers.replace(old, new), dump.replace(old, new)
-        self.kept, data = json.loads(answers), self.site.folder / "data"
-        data.mkdir()
-        (data / "secret_key").write_bytes((releases.HERE / "secret_key").read_bytes())
-        if self.site.postgres:
-            with psycopg.connect(self.site.env["DATABASE_URL"], client_encoding="utf8") as database:
-                database.execute(dump)
-        else:
-            with closing(sqlite3.connect(data / "parlour.sqlite3")) as database:
-                database.executescript(dump)
+        self.kept = json.loads(answers)
+        load(self.site, dump)
 
     def _redirections(self, kept):
         """Pairs of texts that give the kept webhook and push subscription to our stand-ins."""
@@ -120,8 +134,4 @@ class Upgrade:
         return play_to_the_end(live["id"], *players), players[0]
 
     def verify(self, *records):
-        files = [self.site.folder / f"record-{number}.json" for number in range(len(records))]
-        for file, record in zip(files, records, strict=True):
-            file.write_text(json.dumps(record))
-        checked = self.site.run("verify_game", *map(str, files))
-        return checked.returncode, checked.stderr
+        return verify(self.site, *records)

@@ -28,7 +28,7 @@ class Command(BaseCommand):
         version = before.versions[0]
         self.stdout.write(
             f"Froze version {version} of {before.kind} in {relpath(copy)}. "
-            "Keep it with the game, and do not edit it.\n"
+            "Keep it with the game.\n"
             f"Made the rest version {version + 1}, in {' and '.join(map(relpath, edited))}.\n\n"
             f"Now change the rules as you like. `parlour check_game {before.kind}` then gives "
             "their new playthrough."

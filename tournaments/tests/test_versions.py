@@ -1,0 +1,130 @@
+"""What becomes of tournaments when a game gets a new version, and how entrants hear of it."""
+
+import json
+import re
+from dataclasses import replace
+
+import pytest
+from django.utils import timezone
+
+from accounts.callers import Caller
+from config.tests.api import expect, refusal
+from core.jobs.registry import jobs
+from core.live.feeds import Listener
+from core.outbound.models import Delivery
+from games.models import Game
+from games.rules import registry
+from games.tests.versions import FIRST, SECOND, first_installed
+from notifications import bulletins, webhooks
+from notifications.feed import UserFeed
+from tournaments.models import Tournament
+from tournaments.tests.helpers import lose, organise, play_out, work
+
+TOO_LONG = {"kind": "race", "options": {"top": 100}}
+
+
+@pytest.fixture(autouse=True)
+def race(ana, ben, cleo):
+    with first_installed(ana, ben, cleo):
+        yield
+
+
+def feed_of(player):
+    return UserFeed(Listener(None, player.root, Caller.of(player.user)))
+
+
+def news(feed):
+    told = map(json.loads, re.findall(b"data: (.*)", feed.read([], everything=True)))
+    return [notice for notice in told if notice["type"] == "tournament"]
+
+
+def versions_played():
+    return list(Game.objects.values_list("rules_version", flat=True))
+
+
+def test_a_running_tournament_keeps_its_version_for_every_round(ana, ben, cleo):
+    path = organise(ana, ana, ben, cleo, **TOO_LONG)
+    registry.register(SECOND)
+    jobs()["outdated tournaments"].drain()
+    play_out(path, ana, ben, cleo)
+    shown = ana.fetch(path)
+    assert (shown["end_reason"], shown["rules_version"]) == ("completed", 1)
+    assert versions_played() == [1, 1, 1]
+
+
+def test_one_that_has_not_started_takes_the_newest(ana, ben):
+    path = organise(ana, ana, ben, kind="race", start=False)
+    registry.register(SECOND)
+    assert ana.fetch(path)["rules_version"] == 2
+    ana.send_json(f"{path}/start")
+    registry.register(replace(SECOND, version=3))
+    assert (ana.fetch(path)["rules_version"], versions_played()) == (2, [2])
+
+
+@pytest.mark.parametrize("instead", [SECOND, replace(SECOND, version=1)], ids=["gone", "edited"])
+def test_a_round_waits_until_its_own_version_is_back(ana, ben, cleo, instead):
+    path = organise(ana, ana, ben, cleo, **TOO_LONG)
+    lose(cleo, path)
+    registry.unregister(FIRST)
+    registry.register(instead)
+    work()
+    assert (ana.fetch(path)["status"], versions_played()) == ("running", [1])
+    registry.unregister(instead)
+    registry.register(FIRST)
+    work()
+    assert versions_played() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("change", "terms"),
+    [
+        ({}, TOO_LONG),
+        ({}, {"options": {"top": 5}, "ranked": True}),
+        ({"seats": range(3, 5)}, {}),
+        ({"sides": lambda options, seats: [0] * seats}, {}),
+    ],
+)
+def test_one_that_no_longer_fits_is_cancelled_with_its_reason(ana, ben, cleo, change, terms):
+    path = organise(ana, ana, ben, start=False, **{"kind": "race"} | terms)
+    registry.register(replace(SECOND, **change))
+    for refused in (ana.post(f"{path}/start"), cleo.post(f"{path}/join")):
+        assert refusal(refused) == (409, "tournament_closed")
+    jobs()["outdated tournaments"].drain()
+    shown = ana.fetch(path)
+    assert (shown["status"], shown["end_reason"]) == ("cancelled", "rules_changed")
+
+
+def test_it_is_cancelled_at_its_starting_time_at_the_latest(ana, ben):
+    path = organise(ana, ana, ben, start=False, **TOO_LONG)
+    registry.register(SECOND)
+    Tournament.objects.update(starts_at=timezone.now())
+    work()
+    assert (ana.fetch(path)["end_reason"], versions_played()) == ("rules_changed", [])
+
+
+def test_entrants_and_the_organiser_hear_of_it_once_and_for_a_week(ana, ben, cleo, time_machine):
+    time_machine.move_to(timezone.now())
+    path, open_feed = organise(ana, ben, start=False, **TOO_LONG), feed_of(ben)
+    registry.register(SECOND)
+    jobs()["outdated tournaments"].drain()
+    notice = {
+        "type": "tournament",
+        "tournament": path.rpartition("/")[2],
+        "kind": "race",
+        "event": "cancelled",
+        "end_reason": "rules_changed",
+    }
+    assert [news(open_feed), news(open_feed)] == [[notice], []]
+    assert [news(feed_of(player)) for player in (ana, ben, cleo)] == [[notice], [notice], []]
+    time_machine.shift(bulletins.KEPT)
+    assert (news(feed_of(ben)), bulletins.stale().count()) == ([], 2)
+
+
+def test_a_webhook_hears_of_a_cancellation_only_if_it_asks(ana, ben):
+    webhooks.add(user=ben.user, url="http://127.0.0.1:1/usual")
+    asking = webhooks.add(user=ben.user, url="http://127.0.0.1:1/asks", events=["tournament"])
+    expect(204, ana.delete(organise(ana, ben, kind="race", start=False)))
+    delivery = Delivery.objects.get()
+    assert str(delivery.receiver) == str(asking.pk)
+    assert json.loads(delivery.payload["body"])["data"]["end_reason"] == "called_off"
+    assert news(feed_of(ana)) == []
