@@ -39,7 +39,7 @@ CONTENT_SECURITY_POLICY = {
     },
 }
 # The longest game that a server allows has 100,000 entries.
-DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 128 * 1024 * 1024
+DATA_UPLOAD_MAX_MEMORY_SIZE = 128 * 1024 * 1024
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

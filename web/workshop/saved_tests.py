@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterator
 from enum import Enum
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from web.workshop.shapes import End, Play, Resign, Script, Step, Undo, Withdraw
 
 WIDTH = 96
 MAX_NAME_LENGTH = 60
+MAX_VIEW_ASSERTIONS = 20
 
 
 def write(folder: Path, title: str, played: Playback) -> Path:
@@ -138,17 +139,29 @@ class _Test:
         else:
             yield from _equality("table.awaited", table.awaited)
         seat = last["seat"] or 0
-        view = msgspec.structs.asdict(table.view(seat))
-        if plain := {field: value for field, value in view.items() if _is_plain(value)}:
+        if parts := list(islice(_plain_parts("view", table.view(seat)), MAX_VIEW_ASSERTIONS)):
             yield f"view = table.view({seat})"
-            for field, value in plain.items():
-                yield from _equality(f"view.{field}", value)
+            for expression, value in parts:
+                yield from _equality(expression, value)
+
+
+def _plain_parts(expression: str, value: object) -> Iterator[tuple[str, object]]:
+    """The largest parts of a value that can be written on a line, each with the way to it."""
+    if _is_plain(value):
+        if len(_literal(value)) <= WIDTH:
+            yield expression, value
+    elif isinstance(value, msgspec.Struct):
+        for field, part in msgspec.structs.asdict(value).items():
+            yield from _plain_parts(f"{expression}.{field}", part)
+    elif isinstance(value, list | tuple):
+        for index, part in enumerate(value):
+            yield from _plain_parts(f"{expression}[{index}]", part)
 
 
 def _equality(left: str, value: Any) -> list[str]:
     if value is None or isinstance(value, bool):
         return [f"assert {left} is {value}"]
-    if isinstance(value, list | tuple) and len(value) > 1:
+    if isinstance(value, list) or (isinstance(value, tuple) and len(value) > 1):
         opening, closing = "[]" if isinstance(value, list) else "()"
         return _wrapped(f"assert {left} == {opening}", list(map(_literal, value)), closing)
     return [f"assert {left} == {_literal(value)}"]
@@ -163,13 +176,11 @@ def _is_plain(value: object) -> bool:
     """Whether it equals something that can be written with no import."""
     if isinstance(value, dict):
         return _is_plain(list(value.items()))
-    if type(value) in (list, tuple):
-        return all(map(_is_plain, value))  # type: ignore[call-overload]
-    return value is None or isinstance(value, str | int) or _is_finite(value)
-
-
-def _is_finite(value: object) -> bool:
-    return isinstance(value, float) and math.isfinite(value)
+    if isinstance(value, list | tuple):
+        return all(map(_is_plain, value))
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return value is None or isinstance(value, str | int)
 
 
 def _literal(value: Any) -> str:

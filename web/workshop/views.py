@@ -10,6 +10,7 @@ from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path, re_path
+from django.views.decorators.cache import cache_control
 from django.views.decorators.http import conditional_page, require_POST, require_safe
 from django.views.generic import RedirectView
 
@@ -38,7 +39,7 @@ def own_page_only(respond: Handler) -> Handler:
         if request.headers.get("Origin", own) != own or simple_post:
             return _text("The workshop takes only JSON, from its own page.", 403)
         response = respond(request)
-        response["Cache-Control"] = "no-cache"
+        response.setdefault("Cache-Control", "no-cache")
         response["Cross-Origin-Resource-Policy"] = "same-origin"
         return response
 
@@ -61,6 +62,10 @@ def file_in(request: HttpRequest, folder: Path, name: str) -> HttpResponse:
     except (OSError, ValueError):
         raise Http404 from None
     return HttpResponse(content, mimetypes.guess_type(name)[0] or "application/octet-stream")
+
+
+# For just long enough that the frames, which load together, fetch each of Parlour's files once.
+own_file = cache_control(max_age=10)(file_in)
 
 
 def board_file(request: HttpRequest, name: str, version: str = "") -> HttpResponse:
@@ -98,7 +103,7 @@ urlpatterns = [
     path("workshop/stamps", stamps),
     path("workshop/show", ask, {"saving": False}),
     path("workshop/test", ask, {"saving": True}),
-    path("static/workshop/<path:name>", file_in, {"folder": STATIC}),
-    path("static/client/<path:name>", file_in, {"folder": CLIENT}),
+    path("static/workshop/<path:name>", own_file, {"folder": STATIC}),
+    path("static/client/<path:name>", own_file, {"folder": CLIENT}),
     re_path(r"^static/games/[^/]+?(?:\.(?P<version>v\d+))?/(?P<name>.+)$", board_file),
 ]

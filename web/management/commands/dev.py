@@ -4,8 +4,9 @@ from contextlib import suppress
 from typing import Any
 
 import uvicorn
+from a2wsgi import WSGIMiddleware
 from django.conf import settings
-from django.core.handlers.asgi import ASGIHandler
+from django.core.handlers.wsgi import WSGIHandler
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from games.rules import sources
@@ -44,8 +45,9 @@ class Command(BaseCommand):
             self.stdout.write(f"  It follows your edits to {source.code}. Ctrl+C stops it.")
             self.stdout.flush()
             settings.WORKSHOP_SOURCE = source
+            site: Any = WSGIHandler()
             config = uvicorn.Config(
-                ASGIHandler(), lifespan="off", ws="none", log_level="warning", proxy_headers=False
+                WSGIMiddleware(site), ws="none", log_level="warning", proxy_headers=False
             )
             with suppress(KeyboardInterrupt):
                 uvicorn.Server(config).run([listener])
