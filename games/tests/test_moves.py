@@ -27,7 +27,7 @@ def test_a_move_answers_with_the_game_and_its_entry(pig, ana, ben):
     game, entry = expect(200, ana.move(pig, "roll", move=0)).values()
     assert game["state"] == {"scores": [0, 0], "round_score": 2, "turn": 0, "dice": [1, 1]}
     legal = [{"type": "roll"}, {"type": "hold"}]
-    assert game["you"] == {"seat": 0, "moves": 1, "legal_actions": legal}
+    assert game["you"] == {"seat": 0, "moves": 1, "legal_actions": legal, "can_undo": False}
     assert entry == {
         "seq": 2,
         "seat": 0,

@@ -19,7 +19,12 @@ def test_a_solo_game_starts_with_its_defaults(ana, known_secret):
     game = ana.send_json("/games", 201, kind="yahtzee", nonce="alpha")
     assert game["options"] == {"joker": "any_box", "same_dice": False}
     assert (game["ranked"], game["seq"]) == (False, 0)
-    assert game["you"] == {"seat": 0, "moves": 0, "legal_actions": [{"type": "roll"}]}
+    assert game["you"] == {
+        "seat": 0,
+        "moves": 0,
+        "legal_actions": [{"type": "roll"}],
+        "can_undo": False,
+    }
     commitment = commitment_to(known_secret)
     assert game["fairness"] == {"commitment": commitment, "nonces": ["alpha"], "secret": None}
 

@@ -198,6 +198,14 @@ def test_a_clock_that_a_move_restarts_is_warned_of_again(ana, ben, heard):
     assert [heard(0.5 * HOUR), heard(0.25 * HOUR)] == [[], ["deadline_near"]]
 
 
+def test_a_clock_that_a_step_leaves_running_is_not_warned_of_again(ana, ben, heard, shut_the_box):
+    ana.event_hooks = ben.event_hooks = {}  # The tests' schema has only the built-in games.
+    game = start_game("shut_the_box", ana, ben, turn_seconds=HOUR)
+    assert [heard(), heard(0.75 * HOUR)] == [["game_started"], ["deadline_near"]]
+    expect(200, ana.move(game, ana.game(game)["you"]["legal_actions"][0]))
+    assert heard(0.25 * HOUR) == []
+
+
 def test_a_short_clock_has_no_warning(ana, ben, heard):
     start_game("yahtzee", ana, ben, turn_seconds=HOUR - 1)
     assert [heard(), heard(0.9 * HOUR)] == [["game_started"], []]
