@@ -78,7 +78,7 @@ export function BoardFrame({ bench, viewer, screen, onFault, children }) {
         ref: frame,
         src: "/workshop/frame",
         title: `${viewerName(viewer.seat)}'s board`,
-        style: { width: `${size.width}px`, height: `${size.height}px`, scale: String(scale) },
+        style: { width: `${size.width}px`, height: `${size.height}px`, transform: `translateX(-50%) scale(${scale})` },
       }),
     ),
     h("div.told", null, h("p.grow", { title: told }, told), children),
