@@ -45,6 +45,8 @@ export class Bench {
   levels = [];
   /** @type {Workshop.Position | null} */
   position = null;
+  /** Whether the position is from before the problem. */
+  stale = false;
   /** @type {Workshop.Difference | null} */
   differs = null;
   /** @type {Workshop.Problem | null} */
@@ -63,6 +65,7 @@ export class Bench {
   #queue = Promise.resolve();
   #refreshWaits = false;
   #storageKey;
+  #lastStored = "";
 
   /** @param {string} source The game's folder or file, under which this browser keeps its position. */
   constructor(source) {
@@ -170,7 +173,9 @@ export class Bench {
     this.#refreshWaits = true;
     this.#inTurn(async () => {
       this.#refreshWaits = false;
-      this.#take(await ask("show", { script: this.script, at: this.at }));
+      // Until a move is made, there is nothing that an edit could spoil.
+      const script = this.script.steps.length ? this.script : withoutEvents(this.script);
+      this.#take(await ask("show", { script, at: this.at }));
     }).catch((error) => this.#report(error));
   }
 
@@ -212,14 +217,18 @@ export class Bench {
     if (rules) Object.assign(this, { rules, levels: bots });
     this.script = script ?? this.script;
     this.position = position ?? this.position;
+    this.stale = !position;
     this.differs = differs;
     this.problem = problem;
   }
 
   #changed() {
     const { script, at, dropped, bots, dice } = this;
+    const text = JSON.stringify({ script, at, dropped, bots, dice });
     try {
-      localStorage.setItem(this.#storageKey, JSON.stringify({ script, at, dropped, bots, dice }));
+      // A tab that is only looking must not write over the one that is playing.
+      if (text !== this.#lastStored) localStorage.setItem(this.#storageKey, text);
+      this.#lastStored = text;
       this.stored = true;
     } catch {
       this.stored = false;

@@ -34,13 +34,13 @@ function RecordButton() {
 /** @param {{ teaching: boolean, teach(on: boolean): void }} props */
 function Header({ teaching, teach }) {
   const { rules, source, editedAt, online } = bench;
-  const watching = editedAt ? `Saved at ${editedAt.toLocaleTimeString("en-GB")}` : "Watching";
+  const watching = `Watching ${source.split("/").at(-1)}${editedAt ? ` · last saved at ${editedAt.toLocaleTimeString("en-GB")}` : ""}`;
   return h(
     "header.masthead",
     null,
     h("img", { src: "/static/client/icon.svg", alt: "", width: 28, height: 28 }),
     h("h1", null, rules?.name ?? "Workshop"),
-    h("small.watching.grow", { class: { online, busy: bench.pending }, title: source }, online ? watching : "Stopped", " · ", source),
+    h("small.watching.grow", { class: { online, busy: bench.pending }, title: source }, online ? watching : "Stopped"),
     h("button", { type: "button", "aria-pressed": teaching, onClick: () => teach(!teaching) }, "How to play"),
     h(RecordButton),
     h(Button, { action: rules && (() => newGame(bench, rules)) }, "New game…"),

@@ -3,6 +3,7 @@
 import { capital } from "../../static/client/board/english.js";
 import { Button } from "../../static/client/ui/controls.js";
 import { h } from "../../static/client/ui/h.js";
+import { newGame } from "./dialogs.js";
 import { Events } from "./json.js";
 import { entryName, viewerName } from "./words.js";
 
@@ -15,11 +16,11 @@ const Notice = ({ title, look = "", action, children }) =>
 /** Text whose `names` are code. @param {string} text */
 const withCode = (text) => text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? h("code", null, piece) : piece));
 
-/** @param {{ title: string, fault: Workshop.Fault }} props */
-const FaultNotice = ({ title, fault: { message, file, line, source, traceback } }) =>
+/** @param {{ title: string, fault: Workshop.Fault, action?: Content }} props */
+const FaultNotice = ({ title, action, fault: { message, file, line, source, traceback } }) =>
   h(
     Notice,
-    { title },
+    { title, action },
     h("p", null, withCode(message)),
     file && h("div.source", null, h("b", null, file, line && `:${line}`), source && h("pre", null, source)),
     traceback && h("details", null, h("summary", null, "Traceback"), h("pre", null, traceback)),
@@ -46,7 +47,8 @@ const DifferenceNotice = ({ bench, seq, was, now }) =>
 
 /** @param {{ bench: Bench, boardFaults: Map<number | null, Workshop.Fault> }} props */
 export function Notices({ bench, boardFaults }) {
-  const { problem, differs, position } = bench;
+  const { problem, differs, position, rules } = bench;
+  const startAgain = rules && h(Button, { action: () => newGame(bench, rules) }, "Start again…");
   const [boardFault] = boardFaults.values();
   const where = boardFaults.size === position?.viewers.length ? "" : ` for ${[...boardFaults.keys()].map(viewerName).join(", ")}`;
   const leaks = [...new Set(position?.leaks.map(({ message }) => message))].map((message) => h("p", { key: message }, withCode(message)));
@@ -56,7 +58,7 @@ export function Notices({ bench, boardFaults }) {
     !bench.online &&
       h(Notice, { title: "The workshop has stopped", look: ".mild" }, h("p", null, withCode("Run `parlour dev` again, and this page goes on from here."))),
     !bench.stored && h(Notice, { title: "This browser has no room to keep the game", look: ".mild" }, h("p", null, "Reloading the page will lose it.")),
-    problem && h(FaultNotice, { title: titleOf(problem), fault: problem }),
+    problem && h(FaultNotice, { title: titleOf(problem), fault: problem, action: problem.kind !== "code" && startAgain }),
     boardFault && h(FaultNotice, { title: `The board failed${where}`, fault: boardFault }),
     differs?.now && h(DifferenceNotice, { bench, ...differs, now: differs.now }),
     leaks.length > 0 && h(Notice, { title: "A secret leaks here" }, leaks),

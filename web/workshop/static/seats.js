@@ -116,7 +116,7 @@ export function Seats({ bench, viewers, onFault }) {
     ),
     h(
       "div.viewers",
-      { class: { roomy: screen === "Laptop" } },
+      { class: { roomy: screen === "Laptop", stale: bench.stale } },
       viewers.map((viewer) => h(ViewerCard, { key: viewerName(viewer.seat), bench, viewer, panel, screen, onFault })),
     ),
   ];

@@ -69,7 +69,7 @@ function Moves({ bench }) {
     h(Stepper, { bench }),
     h("ol", { ref: list }, rows),
     later > 0 && h("small", null, `A move here replaces the next ${later === 1 ? "one" : later}.`),
-    dropped && h(Button, { action: () => bench.open(dropped) }, `Bring back the other game (${plural(dropped.script.steps.length, "move")})`),
+    dropped && h(Button, { action: () => bench.open(dropped) }, `Bring back the other ${plural(dropped.script.steps.length, "move")}`),
   );
 }
 
