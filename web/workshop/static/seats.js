@@ -58,7 +58,7 @@ function Standing({ awaiting, out, rank, score }) {
 /** @param {{ bench: Bench, game: Api.Game, seat: Api.Seat }} props */
 function Controls({ bench, game, seat: { seat, out } }) {
   const onChange = (/** @type {{ currentTarget: HTMLSelectElement }} */ event) => bench.handOver(seat, event.currentTarget.value);
-  const bots = bench.levels.map((level) => h("option", { key: level, value: level }, `Bot: ${level}`));
+  const bots = bench.levels.map((level) => h("option", { key: level, value: level }, `${level} bot`));
   return [
     h("select", { "aria-label": `Who plays seat ${seat}`, value: bench.bots[seat] ?? "", onChange }, h("option", { value: "" }, "You"), bots),
     h(Button, { look: ".subtle", action: game.status === "active" && !out && (() => bench.move({ type: "resign", seat })) }, "Resign"),
