@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import sysconfig
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -46,7 +45,7 @@ def static_folder(source: Source, version: str = "") -> Path:
 
 def tests_folder(source: Source) -> Path:
     """The game's own `tests`, or else beside the game, where pytest can import it uninstalled."""
-    if source.root == Path(sysconfig.get_path("purelib")).resolve():
-        return Path.cwd()
+    if source.root.name in ("site-packages", "dist-packages"):
+        return Path.cwd()  # Nobody would look for a test there, and an upgrade may remove it.
     own = [source.code / "tests", source.root / "tests"] if source.code.is_dir() else []
     return next((folder for folder in own if folder.is_dir()), source.root)

@@ -3,10 +3,13 @@
 import mimetypes
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import msgspec
+from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.core.handlers.wsgi import WSGIHandler
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path, re_path
@@ -22,8 +25,15 @@ from web.workshop.shapes import Answer, Problem
 STATIC = Path(__file__).with_name("static")
 CLIENT = Path(__file__).parents[1] / "static/client"
 JSON = "application/json"
+SOURCE = "parlour.source"
 
 Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def application(source: Source) -> Any:
+    """The workshop of one game, as an ASGI application."""
+    site: Any = WSGIHandler()
+    return WSGIMiddleware(lambda environ, start: site({**environ, SOURCE: source}, start))
 
 
 def own_page_only(respond: Handler) -> Handler:
@@ -48,7 +58,7 @@ def own_page_only(respond: Handler) -> Handler:
 
 @require_safe
 def page(request: HttpRequest, template: str) -> HttpResponse:
-    return render(request, template, {"title": _source().path})
+    return render(request, template, {"title": _source(request).path})
 
 
 @require_safe
@@ -69,26 +79,26 @@ own_file = cache_control(max_age=10)(file_in)
 
 
 def board_file(request: HttpRequest, name: str, version: str = "") -> HttpResponse:
-    return file_in(request, files.static_folder(_source(), version), name)
+    return file_in(request, files.static_folder(_source(request), version), name)
 
 
 @require_safe
 def stamps(request: HttpRequest) -> HttpResponse:
-    return HttpResponse(msgspec.json.encode(files.stamps(_source())), JSON)
+    return HttpResponse(msgspec.json.encode(files.stamps(_source(request))), JSON)
 
 
 @require_POST
 def ask(request: HttpRequest, saving: bool) -> HttpResponse:
     try:
-        return HttpResponse(children.ask(_source(), request.body, saving), JSON)
+        return HttpResponse(children.ask(_source(request), request.body, saving), JSON)
     except RequestDataTooBig:
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20
         problem = Problem("input", f"The workshop opens games of up to {limit} MB.")
         return HttpResponse(msgspec.json.encode(Answer(problem=problem)), JSON)
 
 
-def _source() -> Source:
-    source: Source = settings.WORKSHOP_SOURCE
+def _source(request: HttpRequest) -> Source:
+    source: Source = request.META[SOURCE]
     return source
 
 

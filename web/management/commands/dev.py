@@ -4,13 +4,11 @@ from contextlib import suppress
 from typing import Any
 
 import uvicorn
-from a2wsgi import WSGIMiddleware
 from django.conf import settings
-from django.core.handlers.wsgi import WSGIHandler
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from games.rules import sources
-from web.workshop import children
+from web.workshop import children, views
 
 
 class Command(BaseCommand):
@@ -44,10 +42,8 @@ class Command(BaseCommand):
             self.stdout.write(f"The workshop is running at {url}")
             self.stdout.write(f"  It follows your edits to {source.code}. Ctrl+C stops it.")
             self.stdout.flush()
-            settings.WORKSHOP_SOURCE = source
-            site: Any = WSGIHandler()
             config = uvicorn.Config(
-                WSGIMiddleware(site), ws="none", log_level="warning", proxy_headers=False
+                views.application(source), ws="none", log_level="warning", proxy_headers=False
             )
             with suppress(KeyboardInterrupt):
                 uvicorn.Server(config).run([listener])
