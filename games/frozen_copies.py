@@ -69,7 +69,7 @@ def freeze(source: Source) -> Frozen:
             _copy_package(source, copy, before)
         else:
             undo.callback(copy.unlink, missing_ok=True)
-            shutil.copyfile(source.path, copy)
+            copy.write_bytes(source_edits.without_earlier(source.path.read_bytes()))
         edits = _edits(before, name, relative=is_package or "." in source.module)
         for file, code in edits.items():
             undo.callback(file.write_bytes, file.read_bytes())
@@ -90,6 +90,8 @@ def _copy_package(source: Source, copy: Path, before: Loaded) -> None:
         return frozen | shutil.ignore_patterns(*LEFT_OUT)(folder, names)
 
     shutil.copytree(source.path, copy, ignore=left_out)
+    main = copy / "__init__.py"
+    main.write_bytes(source_edits.without_earlier(main.read_bytes()))
     for file in copy.rglob("*.py"):
         package = ".".join([source.module, *file.parent.relative_to(copy).parts])
         try:

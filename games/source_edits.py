@@ -43,6 +43,28 @@ def with_earlier(code: bytes, name: str, *, relative: bool) -> bytes:
     return _edited(code, [(listed, f"[{', '.join([*items, f'{name}.GAME'])}]")])
 
 
+def without_earlier(code: bytes) -> bytes:
+    """Without `EARLIER` and the imports that only it uses, so that a version can be deleted."""
+    tree = ast.parse(code)
+    listing = next((n for n in tree.body if _assigned(ast.Module([n], []), "EARLIER")), None)
+    rest = [node for node in tree.body if node is not listing]
+    used = {name for node in rest for name in _names_in(node)}
+    if listing is None or "EARLIER" in used:
+        return code
+    unused = _names_in(listing) - used - {"GAME"}
+    imports = [
+        node
+        for node in rest
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        and {alias.asname or alias.name for alias in node.names} <= unused
+    ]
+    return _edited(code, [(node, "") for node in (listing, *imports)]).rstrip() + b"\n"
+
+
+def _names_in(node: ast.AST) -> set[str]:
+    return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+
+
 class Move:
     """A package's move into its own subpackage. The subpackages that `stay` are not moved."""
 

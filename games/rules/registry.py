@@ -176,16 +176,15 @@ def modules_of(kind: str) -> list[ModuleType]:
 def modules_for(kind: str, version: int | None = None) -> list[ModuleType]:
     """Where to look for one version's bots and files, in order.
 
-    A version that is installed by itself keeps an older one's, unless it has its own. It takes
-    nothing from its own `EARLIER`, so that what an author deletes is gone.
+    A version keeps an older one's, unless it has its own. It takes nothing from one that is listed
+    in `EARLIER`, so that what an author deletes is gone.
     """
-    modules: list[ModuleType] = []
-    listed: set[int] = set()
-    for game in versions_of(kind):
-        if game.version not in listed and (version is None or game.version <= version):
-            modules += _modules.get((kind, game.version), ())
-            listed |= {old.version for module in modules for old in getattr(module, "EARLIER", ())}
-    return modules
+    listed = {old.version for module in modules_of(kind) for old in getattr(module, "EARLIER", ())}
+    numbers = [
+        game.version for game in versions_of(kind) if version is None or game.version <= version
+    ]
+    chosen = [*numbers[:1], *(number for number in numbers[1:] if number not in listed)]
+    return [module for number in chosen for module in _modules.get((kind, number), ())]
 
 
 def part_of(kind: str, name: str, version: int | None = None) -> ModuleType | None:

@@ -1,5 +1,6 @@
 """`parlour new_version`, and the `EARLIER` that it writes."""
 
+import shutil
 import sys
 from importlib import invalidate_caches
 from pathlib import Path
@@ -91,6 +92,16 @@ def test_one_file_is_frozen_beside_itself(here):
         "race_v2",
         "race_v1",
     ]
+
+
+def test_the_oldest_version_can_be_dropped(here):
+    write(here / "race", {"__init__.py": "from .rules import GAME", "rules.py": RULES})
+    for _ in range(2):
+        call_command("new_version", "race")
+    shutil.rmtree(here / "race/v1")
+    edit(here / "race/__init__.py", "from . import v1\n", "")
+    edit(here / "race/__init__.py", "v1.GAME, ", "")
+    assert climbs() == [2, 2]
 
 
 def test_a_game_that_a_function_makes_gets_a_version_too(here, capsys):

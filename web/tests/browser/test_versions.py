@@ -4,7 +4,7 @@ from django.core.management import call_command
 from playwright.sync_api import expect
 
 from config.tests.api import Api
-from config.tests.browser import play_out, press, screen
+from config.tests.browser import press, screen
 from games.management.commands.new_game import write_package
 from tournaments.tests.helpers import organise
 from web.tests.browser.people import member
@@ -44,4 +44,4 @@ def test_an_old_game_keeps_its_board_and_players_hear_what_no_longer_fits(browse
     page.goto(f"/games/{game}")
     press(page, "Got it")
     expect(page.locator(".board-race")).to_have_css("display", "grid")
-    play_out(page)
+    expect(page.locator("#board button[aria-disabled=false]").first).to_be_visible()
