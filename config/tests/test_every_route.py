@@ -225,7 +225,7 @@ def test_outsiders_get_what_is_stated_and_change_nothing(ana, ben, cleo, route):
 
     method, path = route.split(" ")
     names = {"id": pending if "invites" in path else pig, "username": "ana", "kind": "pig"}
-    names["rules_version"] = 1
+    names["rules_version"] = "1"
     names["language"] = "zh-hant"
     if "tournaments" in path:
         names["id"] = organise(ana, ben, start=False).rpartition("/")[2]

@@ -29,7 +29,9 @@ def test_a_mistyped_query_parameter_is_named_with_the_nearest_known_one(ana):
 
 def test_every_operation_refuses_an_unknown_query_parameter_and_field(ana):
     for path, operations in document("v1")["paths"].items():
-        url = path.removeprefix("/api/v1").format(id=ANY_ID, username="ana", kind="pig")
+        url = path.removeprefix("/api/v1").format(
+            id=ANY_ID, username="ana", kind="pig", rules_version=1
+        )
         for method in operations:
             assert faulty_fields(ana.request(method, url, params={"zzz": 1})) == {"zzz"}, path
             if method != "get":
