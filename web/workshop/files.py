@@ -19,7 +19,7 @@ def stamps(source: Source) -> Stamps:
             status = file.stat()
             stamp = board if "static" in file.relative_to(source.root).parts else rules
             stamp.update(repr((file, status.st_ctime_ns, status.st_size)).encode())
-    return Stamps(rules.hexdigest()[:16], board.hexdigest()[:16])
+    return Stamps(rules.hexdigest()[:16], board.hexdigest()[:16], str(source.path))
 
 
 def _watched(source: Source) -> Iterator[Path]:

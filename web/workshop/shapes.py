@@ -171,3 +171,5 @@ class Stamps(Struct):
     """Python, how to play and anything else outside `static`: send the script again."""
     board: str
     """Anything in `static`: load the board again."""
+    source: str
+    """The game's folder or file, which a restart on the same port may have changed."""

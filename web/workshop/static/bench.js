@@ -1,7 +1,7 @@
 // The game on the workbench: its script, the position shown, and every way to change them. The server keeps none of it.
 
 import { ApiError, send, sleep } from "../../static/client/lib/api.js";
-import { complain } from "../../static/client/lib/messages.js";
+import { clearComplaint, complain } from "../../static/client/lib/messages.js";
 import { Store } from "../../static/client/lib/store.js";
 
 const POLL_MS = 300;
@@ -94,12 +94,14 @@ export class Bench {
       const stamps = await send("/workshop/stamps")
         .then((response) => response.json())
         .catch(() => null);
+      if (stamps && stamps.source !== this.source) return location.reload();
       const edited = stamps && JSON.stringify(stamps) !== JSON.stringify(this.stamps);
       if (!edited && this.online === Boolean(stamps)) continue;
       if (edited && this.stamps) this.editedAt = new Date();
       this.online = Boolean(stamps);
       this.stamps = stamps ?? this.stamps;
       if (stamps) this.#refresh();
+      clearComplaint();
       this.#changed();
     }
   }

@@ -1,6 +1,6 @@
 // The page's side of a frame: it gives the frame its viewer's game, and scales it to fit its column.
 
-import { complain } from "../../static/client/lib/messages.js";
+import { clearComplaint, complain } from "../../static/client/lib/messages.js";
 import { present } from "../../static/client/lib/present.js";
 import { h } from "../../static/client/ui/h.js";
 import { useLayoutEffect, useRef, useState } from "../../static/client/vendor/hooks.js";
@@ -44,6 +44,7 @@ export function BoardFrame({ bench, viewer, screen, onFault, children }) {
       send();
     }
     if (news.type === "play" && viewer.seat !== null) {
+      clearComplaint();
       bench.move({ type: "play", seat: viewer.seat, action: news.action }).catch((error) => {
         complain(error);
         latest.current.send();

@@ -36,7 +36,7 @@ declare namespace Workshop {
     problem: Problem | null;
     saved: string | null;
   };
-  type Stamps = { rules: string; board: string };
+  type Stamps = { rules: string; board: string; source: string };
 
   /** A script, and the entry of it that is shown. Null is the last. */
   type Place = { script: Script; at: number | null };
