@@ -36,6 +36,7 @@ def test_generated_requests_get_no_5xx_and_answers_that_fit_the_schema(
     )["id"]
     # Made-up ids and tokens would stop every request at the door.
     real = {"id": invite["id"] if "invites" in path else pig, "username": "ben", "kind": "pig"}
+    real["rules_version"] = 1
     in_body = {"jwt_token": ana.token, "game_key": yahtzee}
     if path.startswith("/gaas"):
         ana = Api(token=request.getfixturevalue("lobby").token("p1"))

@@ -111,7 +111,7 @@ def test_cleanup_ends_what_has_lapsed_and_keeps_ranked_history(ana, ben, anyone)
     def counts(*flags):
         """Every count that is not 0."""
         lines = re.findall(r"(.+): (\d+)", run("cleanup", *flags))
-        assert len(lines) == 15
+        assert len(lines) == 16
         return {things: int(count) for things, count in lines if int(count)}
 
     assert counts() == {}

@@ -29,7 +29,7 @@ OPEN = {
     *(f"GET {page}" for page in PAGES),
     *(f"GET api/{n}" for n in ("v1/site", "v1/rules", "v1/schema", "v1/socket", "schema", "docs")),
     *(f"POST api/v1/auth/{n}" for n in ("register", "guest", "login", "google", "oidc")),
-    "GET api/v1/auth/oidc",
+    *("GET api/v1/auth/oidc", "GET api/v1/rules/<kind>/<rules_version>"),
     *(f"POST api/v1/auth/{n}" for n in ("refresh", "logout", "join-link/check")),
     *(f"POST api/v1/auth/password-reset{n}" for n in ("", "/check", "/confirm")),
     *("POST api/auth/register", "POST api/auth/login", f"POST {Y}auth/user"),
@@ -61,7 +61,7 @@ def test_a_stranger_learns_no_name_by_any_route(transactional_db, lobby):  # noq
     def ask(stranger, route, username="demo1"):
         method, pattern = route.split(" ")
         key = next((key for word, key in ids.items() if word in pattern), ids["games"])
-        values = {"username": username, "kind": "pig", "language": "zh-hant"}
+        values = {"username": username, "kind": "pig", "language": "zh-hant", "rules_version": 1}
         url = re.sub(r"<(\w+)>", lambda name: str(values.get(name[1], key)), pattern)
         body = {"jwt_token": stranger.token} if pattern.startswith(Y) else {}
         return stranger.request(method, f"http://localhost/{url}", json=body)
