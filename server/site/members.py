@@ -21,6 +21,7 @@ OPEN_PATHS = (
     r"/login_example\.html",
     # What says nothing of anybody.
     "/api/v1/(site|rules|schema)",
+    "/api/v1/rules/[^/]+/[0-9]+",
     "/api/(schema|docs)",
     "/welcome",
     r"/manifest\.webmanifest",

@@ -9,6 +9,7 @@ from config.tests.api import Api, expect, on_turn, play_to_the_end
 from config.tests.release import releases
 from config.tests.release.upgrade import load, verify
 from config.tests.servers import Site, eventually
+from config.tests.streams import Stream
 
 
 @pytest.fixture
@@ -79,6 +80,12 @@ def test_live_games_and_a_tournament_finish_by_their_own_rules_and_verify(old):
     fitting, outdated = kept["open"]
     assert ana.send_json(f"{fitting}/start")["rules_version"] == 2
     assert eventually(lambda: ben.fetch(outdated)["end_reason"]) == "rules_changed"
+
+    with closing(Stream(ben, "/me/stream")) as stream:
+        told = (n["end_reason"] for n in stream if n["type"] == "tournament")
+        assert next(told) == "rules_changed"
+        expect(204, ana.delete(fitting))
+        assert next(told) == "called_off"
 
     games = play_out(kept["running"], players)
     records = [ana.fetch(f"/games/{game}/record") for game in games]

@@ -28,7 +28,7 @@ def test_a_damaged_table_is_built_again(tmp_path, damage):
 
 def test_askers_take_turns_at_having_a_table_built(tmp_path, monkeypatch):
     started, builder = [], Future()
-    monkeypatch.setattr(processes, "start", lambda *given: started.append(given[2]) or builder)
+    monkeypatch.setattr(processes, "start", lambda *given: started.append(given[3]) or builder)
     tables = Tables(tmp_path, builds_a_minute=3)
 
     def ask(asker, name):
