@@ -46,7 +46,7 @@ print(
     f"with {peak() - held:.0f} MB more memory"
 )
 """
-# Made-up code for the rows has the same effect as an edit of the rules' files.
+# Rows that name other code are treated just as they would be after an edit of the rules.
 CHANGE = "from games.models import Game; Game.objects.update(checked_with='other')"
 AWAIT_REPLAYS = """
 import time

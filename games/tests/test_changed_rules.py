@@ -2,6 +2,7 @@
 
 import json
 import sys
+import threading
 from io import StringIO
 from pathlib import Path
 from uuid import UUID
@@ -18,7 +19,7 @@ from core.jobs.registry import jobs
 from games import store
 from games.models import Game
 from games.rules import record, registry
-from games.services import holds, mover
+from games.services import holds, mover, watchdog
 from leaderboard.models import Result
 from server.ops import checks
 
@@ -317,3 +318,20 @@ def test_stored_games_are_checked_without_writing(new_game, deploy, edits, count
     assert (counts in out.getvalue(), how in out.getvalue()) == (True, True), out.getvalue()
     assert failed == (edits is not NEW_FIELD)
     assert not {query["sql"].split()[0] for query in queries} & {"INSERT", "UPDATE", "DELETE"}
+
+
+def test_a_replay_that_gets_stuck_sets_its_game_aside_for_staff_to_void(
+    players, new_game, deploy, staff, settings, tmp_path
+):
+    settings.DATA_DIR = tmp_path
+    game = new_game(2)
+    deploy({"    points = ": "    while True: pass\n    points = "})
+    watchdog.start(stop := threading.Event())
+    try:
+        work()
+    finally:
+        stop.set()
+    assert (players[0].game(game)["unavailable_reason"], holds.due(10)) == ("set_aside", [])
+    assert refusal(players[0].move(game, "add")) == WAITS
+    act(staff, "void", game)
+    assert players[0].game(game)["end_reason"] == "voided"
