@@ -257,5 +257,12 @@ def test_a_real_server_builds_tables_on_need_and_bots_survive_a_restart(site):
     [table] = (site.folder / "data/tables").glob("*.table")
     table.write_bytes(b"damaged")
     ana = ana.at(site.serve().url)
-    assert play_to_the_end(game, ana)["end_reason"] == "completed"
+
+    def hold_until_the_end():
+        shown = ana.game(game)
+        if shown["you"]["legal_actions"]:
+            ana.move(game, "hold")
+        return shown["end_reason"]
+
+    assert eventually(hold_until_the_end, 60) == "completed"
     eventually(lambda: ana.get(f"/games/{game}/analysis").is_success)
