@@ -28,6 +28,15 @@ class Tournament(models.Model):
         FINISHED = "finished"
         CANCELLED = "cancelled"
 
+    class Format(models.TextChoices):
+        ROUND_ROBIN = "round_robin", "Round robin"
+        SWISS = "swiss"
+        KNOCKOUT = "knockout"
+
+    class Canceller(models.TextChoices):
+        ORGANISER = "organiser"
+        STAFF = "staff"
+
     class Ending(models.TextChoices):
         COMPLETED = "completed", "Every round was played."
         NO_PAIRING = "no_pairing", "No pairing was left for another round."
@@ -116,6 +125,7 @@ class Entrant(models.Model):
         LEFT = "left"
         REMOVED = "removed"
         TIMED_OUT = "timed_out"
+        BANNED = "banned"
 
     tournament = models.ForeignKey(
         Tournament, models.CASCADE, related_name="entrants", db_index=False
@@ -135,6 +145,15 @@ class Entrant(models.Model):
 
 class Pairing(models.Model):
     """One table of one round. Its game's ending writes here, and never to the tournament's row."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting", "Its next game is about to start"
+        PLAYING = "playing"
+        PLAYED = "played"
+        BYE = "bye"
+        FORFEIT = "forfeit"
+        VOIDED = "voided"
+        CANCELLED = "cancelled"
 
     tournament = models.ForeignKey(
         Tournament, models.CASCADE, related_name="pairings", db_index=False

@@ -15,21 +15,29 @@ from accounts.serializers import CLAIMING, UserShape, present_user
 from core.api.examples import example, examples
 from core.api.fields import Choice, Serializer
 from core.api.refusals import Conflict
-from core.api.shapes import Shape, Url, one_of
+from core.api.shapes import Shape
 from core.db.batches import one_by_one
 from core.i18n import gettext as _
 from core.i18n import gettext_lazy
 from games.api.presenters import present_fairness
 from games.api.serializers import NonceField, RulesChoice
-from games.api.shapes import FairnessShape, Options
+from games.api.shapes import FairnessShape
 from games.models import Seat
 from games.rules import registry
 from invites.serializers import MAX_TURN_SECONDS
 from tournaments import formats, record
 from tournaments.models import MAX_NAME_LENGTH, Entrant, Pairing, Tournament, validate_name
+from tournaments.shapes import (
+    EntrantShape,
+    PairingShape,
+    StandingShape,
+    TournamentFairnessShape,
+    TournamentShape,
+)
 
 FURTHEST_START = timedelta(days=366)
 MAX_ROUNDS = 1000
+MAX_GAMES = 99
 
 # For the examples that /api/docs fills in.
 _FULL_USER = [CLAIMING]
@@ -52,7 +60,8 @@ class NewTournamentSerializer(RulesChoice):
     nonce = None  # type: ignore[assignment]
     name = f.CharField(max_length=MAX_NAME_LENGTH, validators=[validate_name])
     format = Choice(
-        list(formats.SIZES), help_text="A round robin takes 2 to 20 players, and a Swiss 4 to 512."
+        Tournament.Format.values,
+        help_text="A round robin takes 2 to 64 players, a Swiss 4 to 512, and a knockout 2 to 512.",
     )
     rounds = f.IntegerField(
         required=False,
@@ -60,6 +69,17 @@ class NewTournamentSerializer(RulesChoice):
         min_value=1,
         max_value=MAX_ROUNDS,
         help_text="For a Swiss. By default log₂ of the players, and at most half of them.",
+    )
+    games = f.IntegerField(
+        required=False, min_value=1, max_value=MAX_GAMES, help_text="For a match. The default is 1."
+    )
+    table_size = f.IntegerField(
+        required=False,
+        min_value=2,
+        help_text="For a Swiss: the most players that a table seats. The default is 2.",
+    )
+    pause = f.BooleanField(
+        required=False, help_text="Each round waits for the organiser, for 7 days at most."
     )
     turn_seconds = f.IntegerField(
         required=False, min_value=5, max_value=MAX_TURN_SECONDS, help_text="The default is 3 days."
@@ -112,63 +132,11 @@ class RoundQuery(PlayerQuery):
     )
 
 
-Withdrawal = Annotated[str, one_of(Entrant.Withdrawal.values)]
-
-
-class TournamentFairnessShape(Shape):
-    commitment: str
-    secret: Annotated[str | None, "Null until it and all its games are over."]
-
-
-class EntrantShape(Shape):
-    nonce: str
-    joined_at: datetime
-    withdrawn: Withdrawal | None
-    game: Annotated[UUID | None, "Your game that is in play."]
-
-
-class TournamentShape(Shape):
-    id: UUID
-    name: str
-    status: Annotated[str, one_of(Tournament.Status.values)]
-    end_reason: Annotated[str, one_of(Tournament.Ending.values)] | None
-    organiser: UserShape
-    kind: str
-    rules_version: Annotated[int, "The newest until it starts. It then keeps that one."]
-    options: Options
-    format: Annotated[str, one_of(formats.SIZES)]
-    round: Annotated[int, "From 1, and 0 before the start."]
-    rounds: Annotated[int | None, "It is settled at the start."]
-    turn_seconds: int
-    starts_at: datetime | None
-    created_at: datetime
-    public: bool
-    ranked: bool
-    url: Annotated[Url, "Its page. Anyone who has this can look and join."]
-    fairness: TournamentFairnessShape
-    players: Annotated[int, "How many joined, with those who have withdrawn since."]
-    games_left: Annotated[int, "In this round."]
-    you: EntrantShape | None
-
-
-class StandingShape(Shape):
-    rank: int
-    user: UserShape
-    points: float
-    tiebreak: Annotated[float, "Sonneborn-Berger in a round robin, Buchholz in a Swiss."]
-    played: Annotated[int, "Games that are over. A bye or a forfeit is none."]
-    withdrawn: Withdrawal | None
-
-
 class BasePairing(Shape):
     round: int
     table: int
     game: Annotated[UUID | None, "Null for a bye or a forfeit, and until it starts."]
     points: Annotated[list[float] | None, "Null until decided."]
-
-
-class PairingShape(BasePairing):
-    players: Annotated[list[UserShape], "By seat. A bye has one."]
 
 
 class RecordedPairingShape(BasePairing):

@@ -214,8 +214,11 @@ export interface components {
             nonce: string;
             /** Format: date-time */
             joined_at: string;
-            /** @enum {string|null} */
-            withdrawn: "left" | "removed" | "timed_out" | null;
+            /**
+             * @description Only the organiser removes, and only the staff ban.
+             * @enum {string|null}
+             */
+            withdrawn: "left" | "removed" | "timed_out" | "banned" | null;
             /**
              * Format: uuid
              * @description Your game that is in play.
@@ -489,6 +492,16 @@ export interface components {
         Options: {
             [key: string]: unknown;
         };
+        /** @description One game of a pairing. Its lists are in the order of the pairing's `players`. */
+        Outcome: {
+            /** Format: uuid */
+            game: string;
+            /** @enum {string} */
+            status: "playing" | "played" | "abandoned" | "voided";
+            /** @description Null unless it was played to a result. */
+            points: number[] | null;
+            timed_out: boolean[];
+        };
         PaginatedChatMessageList: {
             results: components["schemas"]["ChatMessage"][];
             /** Format: uri */
@@ -567,15 +580,30 @@ export interface components {
         Pairing: {
             round: number;
             table: number;
-            /**
-             * Format: uuid
-             * @description Null for a bye or a forfeit, and until it starts.
-             */
-            game: string | null;
+            /** @enum {string} */
+            status: "waiting" | "playing" | "played" | "bye" | "forfeit" | "voided" | "cancelled";
+            /** @description By seat in its first game. A bye has one. */
+            players: components["schemas"]["User"][];
             /** @description Null until decided. */
             points: number[] | null;
-            /** @description By seat. A bye has one. */
-            players: components["schemas"]["User"][];
+            /**
+             * Format: uuid
+             * @description The latest of its `games`.
+             */
+            game: string | null;
+            games: string[];
+            /** @description One for each of its `games`. */
+            outcomes: components["schemas"]["Outcome"][];
+            /** @description How many of its games each player has won outright. */
+            wins: number[];
+            /** @description Who forfeited it, or the rest of it, by having withdrawn. */
+            absent: boolean[];
+            /** @description False if it counts for nobody, as a player left a round robin early. */
+            counted: boolean;
+            /** @description Its place in a knockout's round, from 0. Slots 2k and 2k + 1 lead to slot k. */
+            slot: number | null;
+            /** @description Whether the draw decided who goes on in a knockout. */
+            by_draw: boolean;
         };
         PersonalToken: {
             /** Format: uuid */
@@ -806,8 +834,13 @@ export interface components {
             providers: components["schemas"]["Provider"][];
         };
         Standing: {
-            rank: number;
+            /** @description Null for the removed and the banned, who are listed last. */
+            rank: number | null;
             user: components["schemas"]["User"];
+            /** @enum {string} */
+            status: "playing" | "left" | "withdrawn" | "removed" | "banned" | "out";
+            /** @description Their place in the draw, from 1. Null before the start. */
+            draw: number | null;
             /** Format: double */
             points: number;
             /**
@@ -815,10 +848,16 @@ export interface components {
              * @description Sonneborn-Berger in a round robin, Buchholz in a Swiss.
              */
             tiebreak: number;
-            /** @description Games that are over. A bye or a forfeit is none. */
+            /** @description Whether somebody with the same points has another rank. */
+            by_tiebreak: boolean;
+            /** @description Pairings that were played. A bye, a forfeit or a void is none. */
             played: number;
+            /** @description Whether they joined after the start. */
+            late: boolean;
+            /** @description False if they left so early that their results do not count. */
+            counted: boolean;
             /** @enum {string|null} */
-            withdrawn: "left" | "removed" | "timed_out" | null;
+            withdrawn: "left" | "removed" | "timed_out" | "banned" | null;
         };
         /**
          * StartedEvent
@@ -859,17 +898,40 @@ export interface components {
             status: "open" | "running" | "finished" | "cancelled";
             /** @enum {string|null} */
             end_reason: "completed" | "no_pairing" | "called_off" | "too_few_players" | "rules_changed" | null;
+            /**
+             * @description Null unless a person called it off.
+             * @enum {string|null}
+             */
+            cancelled_by: "organiser" | "staff" | null;
             organiser: components["schemas"]["User"];
             kind: string;
             /** @description The newest until it starts. It then keeps that one. */
             rules_version: number;
             options: components["schemas"]["Options"];
             /** @enum {string} */
-            format: "round_robin" | "swiss";
+            format: "round_robin" | "swiss" | "knockout";
+            /** @description How many games a pairing of two plays. */
+            games: number;
+            /** @description The most players that a table seats. */
+            table_size: number;
+            /** @description Whether each round waits for the organiser. */
+            pause: boolean;
+            /**
+             * Format: date-time
+             * @description While the next round waits for the organiser, when it starts anyway.
+             */
+            paused_until: string | null;
+            /**
+             * @description Why it cannot go on, if its rules keep it or one of its games waiting.
+             * @enum {string|null}
+             */
+            waiting: "not_installed" | "rules_changed" | null;
             /** @description From 1, and 0 before the start. */
             round: number;
-            /** @description It is settled at the start. */
+            /** @description Until the start, what the organiser asked for. */
             rounds: number | null;
+            /** @description How many it has, or would have if it started now. Null with too few players. */
+            planned_rounds: number | null;
             turn_seconds: number;
             /** Format: date-time */
             starts_at: string | null;
@@ -885,9 +947,15 @@ export interface components {
             fairness: components["schemas"]["TournamentFairness"];
             /** @description How many joined, with those who have withdrawn since. */
             players: number;
-            /** @description In this round. */
+            min_players: number;
+            max_players: number;
+            /** @description Whether it takes a new player now, perhaps as a latecomer. */
+            joinable: boolean;
+            /** @description This round's pairings that are not decided. */
             games_left: number;
             you: components["schemas"]["Entrant"] | null;
+            /** @description If so, you cannot join until the organiser lets you back. */
+            you_were_removed: boolean;
         };
         TournamentFairness: {
             commitment: string;
