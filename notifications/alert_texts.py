@@ -16,6 +16,7 @@ from games.rules import registry
 from games.translations import name_of
 from invites.models import Invite, InviteSeat
 from notifications.models import Alert
+from notifications.notices import NewsShape
 
 Type = Alert.Type
 
@@ -36,6 +37,9 @@ def speaking_to(user: User) -> AbstractContextManager[None]:
 
 def matter_of(alert: Alert) -> AlertText | None:
     """What the alert says in its reader's language, or None once they have dealt with it."""
+    if alert.bulletin and alert.user.is_active:
+        with speaking_to(alert.user):
+            return _of_tournament(NewsShape(**alert.bulletin.notice))
     about = alert.game or alert.invite
     if not (alert.user.is_active and about and registry.has(about.kind)):
         return None
@@ -59,6 +63,53 @@ def _of_invite(user: User, invite: Invite) -> AlertText | None:
         return None
     body = _("{name} invites you to {game}.", name=_name(invite.host), game=name_of(invite.kind))
     return AlertText(_("You are invited"), body, f"/invites/{invite.pk}")
+
+
+def _of_tournament(news: NewsShape) -> AlertText:
+    """It leaves out the tournament's name, which anybody can choose."""
+    game, path = name_of(str(news.kind)), f"/tournaments/{news.tournament}"
+    if news.event == "bye":
+        body = _(
+            "You have a bye in round {round} of your tournament of {game}.",
+            round=news.round,
+            game=game,
+        )
+        return AlertText(_("You have a bye"), body, path)
+    if news.event == "voided":
+        body = _("The staff voided one of your games in your tournament of {game}.", game=game)
+        return AlertText(_("A tournament game was voided"), body, f"/games/{news.game}")
+    if news.event == "removed":
+        return AlertText(_("You are out of a tournament"), _removal(news, game), path)
+    if news.event == "cancelled":
+        return AlertText(_("A tournament was cancelled"), _cancellation(news, game), path)
+    rank = _("Your final rank is {rank}.", rank=news.rank) if news.rank else ""
+    body = _joined(_("Your tournament of {game} is over.", game=game), rank)
+    return AlertText(_("A tournament has ended"), body, path)
+
+
+def _removal(news: NewsShape, game: str) -> str:
+    if news.by == "clock":
+        return _(
+            "You were withdrawn from your tournament of {game}, "
+            "because you ran out of time twice in a row.",
+            game=game,
+        )
+    if news.by == "staff":
+        return _("The staff removed you from your tournament of {game}.", game=game)
+    return _("The organiser removed you from your tournament of {game}.", game=game)
+
+
+def _cancellation(news: NewsShape, game: str) -> str:
+    if news.by == "organiser":
+        return _("The organiser cancelled your tournament of {game}.", game=game)
+    if news.by == "staff":
+        return _("The staff cancelled your tournament of {game}.", game=game)
+    reasons = {
+        "too_few_players": _("Too few players had joined by the start."),
+        "rules_changed": _("The game's rules have changed."),
+    }
+    said = _("Your tournament of {game} was cancelled.", game=game)
+    return _joined(said, reasons.get(str(news.end_reason), ""))
 
 
 def _of_game(alert: Alert, game: Game) -> AlertText | None:

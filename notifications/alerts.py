@@ -4,6 +4,7 @@ A move only marks its game's row, in the same write. The worker then compares th
 player's last alert, so a kill loses nothing and a move costs no more.
 """
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from uuid import UUID
 
@@ -15,12 +16,14 @@ from accounts.models import User
 from games.models import Game
 from invites.models import Invite, InviteSeat
 from notifications import push
-from notifications.models import Alert, MailChoice
+from notifications.models import Alert, Bulletin, MailChoice
 
 Type = Alert.Type
 
 MIN_TURN_SECONDS_FOR_WARNING = 3600
 INVITE_ALERT_INTERVAL = timedelta(minutes=10)
+TIME_TO_SEE_TOURNAMENT = timedelta(seconds=3)
+"""Long enough for an open page to hear a notice and read its tournament."""
 
 
 def due(limit: int) -> list[UUID]:
@@ -42,7 +45,7 @@ def review_game(game_id: UUID) -> None:
         now = {"turns": game.places[seat].turns, "moves": game.moves_by(seat), "seq": game.seq}
         if news := _alert_type_due(game, seat, user, told.first()):
             told.delete()
-            _save_and_queue(Alert(user=user, type=news, game=game, **now))
+            _save_and_queue([Alert(user=user, type=news, game=game, **now)])
         # After a warning, a move may restart the clock. Its next warning falls after this deadline.
         again += [_warning_time(game, seat), _warning_time(game, seat) and game.deadline_of(seat)]
     later = [time for time in again if time and time > began]
@@ -60,11 +63,28 @@ def review_invite(invite: Invite) -> None:
             lately = from_host.filter(created_at__gt=timezone.now() - INVITE_ALERT_INTERVAL)
             pending = invite.status == Invite.Status.PENDING
             if pending and not (lately | from_host.filter(invite=invite)).exists():
-                _save_and_queue(Alert(user=seat.user, type=Type.INVITE, invite=invite))
+                _save_and_queue([Alert(user=seat.user, type=Type.INVITE, invite=invite)])
+
+
+def add_for(bulletins: Sequence[Bulletin]) -> None:
+    """Alerts each bulletin's user, unless they look at its tournament first."""
+    added = [Alert(user=row.user, type=Type.TOURNAMENT, bulletin=row) for row in bulletins]
+    _save_and_queue(added, push_after=TIME_TO_SEE_TOURNAMENT)
+
+
+def tournament_seen(tournament_id: UUID, user: User | None) -> None:
+    """Drops the user's alerts about a tournament that they have just read."""
+    if user and user.notified_since:
+        waiting = user.alerts.filter(bulletin__notice__tournament=str(tournament_id))
+        # Asking first keeps an ordinary read from waiting for SQLite's write lock.
+        if waiting.exists():
+            waiting.delete()
 
 
 def _alert_type_due(game: Game, seat: int, user: User, last: Alert | None) -> str | None:
     place, moves, notified_since = game.places[seat], game.moves_by(seat), user.notified_since
+    if game.tournament_key and game.end_reason == "voided":
+        return None  # The tournament tells of that.
     if game.over:
         entry = game.log.get(seq=game.seq)
         own = entry.seat == seat and (entry.action or game.end_reason == "resigned")
@@ -90,9 +110,10 @@ def _warning_time(game: Game, seat: int) -> datetime | None:
     return deadline - timedelta(seconds=seconds / 4) if deadline and long else None
 
 
-def _save_and_queue(alert: Alert) -> None:
-    choice = MailChoice.objects.filter(user=alert.user).first()
-    if choice and choice.in_force:
-        alert.mail_due = alert.created_at + timedelta(seconds=settings.MAIL_AFTER)
-    alert.save()
-    push.queue(alert)
+def _save_and_queue(alerts: Sequence[Alert], *, push_after: timedelta = timedelta()) -> None:
+    choices = MailChoice.objects.filter(user__in=[alert.user_id for alert in alerts])
+    mailed = {choice.user_id for choice in choices.select_related("user") if choice.in_force}
+    for alert in alerts:
+        if alert.user_id in mailed:
+            alert.mail_due = alert.created_at + timedelta(seconds=settings.MAIL_AFTER)
+    push.queue(Alert.objects.bulk_create(alerts), after=push_after)

@@ -1,15 +1,17 @@
 """Notices that are kept for a week, so that a user who was not connected still gets them."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from datetime import timedelta
 from uuid import UUID
 
-import msgspec
+import orjson
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.models import User
+from core.api.codec import dumps
 from core.live.wakeups import WakeUp, announce
-from notifications import webhooks
+from notifications import alerts, webhooks
 from notifications.models import Bulletin
 from notifications.notices import NewsShape
 
@@ -17,12 +19,17 @@ KEPT = timedelta(days=7)
 MAX_RECALLED = 50
 
 
-def post(users: Collection[UUID], notice: NewsShape) -> None:
-    """Tells these users by socket, stream and webhook. Call it in the transaction that is news."""
-    stored = msgspec.to_builtins(notice)
-    for row in Bulletin.objects.bulk_create(Bulletin(user_id=u, notice=stored) for u in users):
+def post(notices: Mapping[UUID, NewsShape]) -> None:
+    """Gives each user their notice, by every way out. Call it in the transaction that is news."""
+    users = User.objects.filter(pk__in=notices, deleted_at=None)
+    rows = Bulletin.objects.bulk_create(
+        Bulletin(user=user, notice=orjson.loads(dumps(notices[user.pk]))) for user in users
+    )
+    for row in rows:
         announce(hint_of(row.pk, row.user_id))
-    webhooks.tell(users, notice)
+        if row.user.has_webhooks:
+            webhooks.tell([row.user_id], notices[row.user_id])
+    alerts.add_for([row for row in rows if row.user.notified_since])
 
 
 def hint_of(key: int, user: UUID) -> WakeUp:

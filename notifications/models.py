@@ -11,7 +11,7 @@ from notifications import notices
 
 
 class Alert(models.Model):
-    """A user's latest alert about one game or invite."""
+    """A user's latest alert about one game or invite, or their alert of a bulletin."""
 
     class Type(models.TextChoices):
         INVITE = "invite"
@@ -19,11 +19,13 @@ class Alert(models.Model):
         YOUR_TURN = "your_turn"
         DEADLINE_NEAR = "deadline_near"
         GAME_OVER = "game_over"
+        TOURNAMENT = "tournament"
 
     user = models.ForeignKey(User, models.CASCADE, related_name="alerts")
     type = models.CharField(max_length=16, choices=Type)
     game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="alerts")
     invite = models.ForeignKey(Invite, models.CASCADE, null=True, related_name="alerts")
+    bulletin = models.ForeignKey("Bulletin", models.CASCADE, null=True, related_name="+")
     turns = models.PositiveIntegerField(default=0, help_text="The user's turns so far.")
     moves = models.PositiveIntegerField(default=0, help_text="The user's moves so far.")
     seq = models.PositiveIntegerField(default=0, help_text="The game's last entry.")

@@ -1,5 +1,6 @@
 """What a user's programs are told: the same by stream, socket and webhook."""
 
+from datetime import datetime
 from typing import Annotated
 from uuid import UUID
 
@@ -18,6 +19,8 @@ TYPES = (*USUAL_TYPES, "tournament")
 FRIEND_TYPES = ("friend_request", "friend_accepted")
 LIVE_TYPES = ("chat", *FRIEND_TYPES)
 """Further types, which go to sockets and streams, but not to webhooks."""
+TOURNAMENT_EVENTS = ("bye", "removed", "voided", "cancelled", "finished")
+TOURNAMENT_ACTORS = ("organiser", "staff", "clock")
 
 
 class NewsShape(Shape):
@@ -27,7 +30,12 @@ class NewsShape(Shape):
     kind: str | UnsetType = UNSET
     tournament: Annotated[UUID | UnsetType, "If the game is part of one."] = UNSET
     user: Annotated[UserShape | UnsetType, "Who asks to be a friend, or has accepted."] = UNSET
-    event: Annotated[str | UnsetType, "What became of the tournament, as `cancelled`."] = UNSET
+    name: Annotated[str | UnsetType, "The tournament's."] = UNSET
+    event: Annotated[str, one_of(TOURNAMENT_EVENTS)] | UnsetType = UNSET
+    at: Annotated[datetime | UnsetType, "When it happened."] = UNSET
+    by: Annotated[str, one_of(TOURNAMENT_ACTORS), "Who or what did it."] | UnsetType = UNSET
+    round: Annotated[int | UnsetType, "The round of a bye."] = UNSET
+    rank: Annotated[int | UnsetType, "Your final rank, if you have one."] = UNSET
     end_reason: Annotated[str | UnsetType, "The tournament's, if this is its end."] = UNSET
 
 

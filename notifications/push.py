@@ -4,6 +4,7 @@ import hmac
 import math
 import time
 from base64 import urlsafe_b64encode
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import lru_cache
 from typing import cast
@@ -60,9 +61,11 @@ def unsubscribe(*, user: User, id: UUID) -> bool:
     return bool(found)
 
 
-def queue(alert: Alert) -> None:
-    for key in alert.user.push_subscriptions.values_list("pk", flat=True):
-        PUSH.put(f"{key}/{alert.pk}", receiver=key, owner=alert.user_id)
+def queue(alerts: Sequence[Alert], *, after: timedelta) -> None:
+    """Queues alerts, each of another user, for all of that user's browsers."""
+    alert_of = {alert.user_id: alert.pk for alert in alerts}
+    for key, user in PushSubscription.objects.filter(user__in=alert_of).values_list("pk", "user"):
+        PUSH.put(f"{key}/{alert_of[user]}", after=after, receiver=key, owner=user)
 
 
 def public_key() -> str:
@@ -86,7 +89,8 @@ def _send(delivery: Delivery) -> None:
     alert = Alert.objects.filter(pk=int(delivery.key.partition("/")[2])).first()
     if not (subscription and alert and (matter := matter_of(alert))):
         return
-    about = alert.game_id or alert.invite_id
+    # The id in its page's address, so that later news of one thing replaces the earlier.
+    about = matter.path.rpartition("/")[2]
     message = {"type": alert.type, "title": matter.title, "body": matter.body}
     content = http_ece.encrypt(
         dumps(message | {"url": matter.path, "tag": about}),
@@ -96,7 +100,7 @@ def _send(delivery: Delivery) -> None:
     )
     endpoint, headers = subscription.endpoint, _headers(subscription.endpoint, alert)
     # The service can read the topic, so it is not the game's id.
-    topic = hmac.new(bytes(subscription.auth), str(about).encode(), "sha256").hexdigest()[:32]
+    topic = hmac.new(bytes(subscription.auth), about.encode(), "sha256").hexdigest()[:32]
     reply = address_guard.post(
         endpoint, content, headers | {"Topic": topic}, seconds=TIMEOUT_SECONDS
     )

@@ -46,8 +46,8 @@ class Hub:
         with self._lock:
             return [feed for feeds in self._by_topic.values() for feed in feeds]
 
-    def is_followed(self, topic: str) -> bool:
-        return topic in self._by_topic
+    def followers(self, topic: str) -> int:
+        return len(self._by_topic.get(topic, ()))
 
     def deliver(self, hint: WakeUp | None) -> None:
         """With no hint, every stream looks again."""

@@ -117,7 +117,7 @@ def _deliver_games(seqs: list[tuple[str, int]]) -> None:
 
 def _deliver(hints: list[WakeUp]) -> None:
     """New entries are read here, once, and not by each of their game's viewers."""
-    watched = [hint for hint in hints if hint.about == "game" and hub.is_followed(hint.id)]
+    watched = [hint for hint in hints if hint.about == "game" and hub.followers(hint.id)]
     seen = {UUID(hint.id): hint.seq - 1 for hint in reversed(watched)}
     keys, entries = list(seen), {}
     for start in range(0, len(keys), GAMES_AT_ONCE):

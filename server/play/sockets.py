@@ -28,6 +28,7 @@ from core.api.unknown_fields import refuse_unknown
 from core.i18n import gettext as _
 from core.i18n import gettext_lazy
 from core.i18n.choice import activate, answering, language_of
+from core.live.changes import ChangedPush, ChangeFeed
 from core.live.feeds import Feed, Listener
 from core.live.hub import hub
 from core.live.wakeups import WakeUp
@@ -38,6 +39,7 @@ from games.models import Game
 from games.services import read_marks
 from games.services.mover import Command
 from games.services.playing import Played
+from invites.services import visible_invite
 from notifications.feed import Notices
 from server.ops.monitoring.metrics import counted_stream
 from server.ops.monitoring.requests import log, request_id
@@ -58,10 +60,11 @@ HELLO_SECONDS = 10
 MAX_WATCHES = 200
 MAX_UNANSWERED = 64
 TOO_MANY, RESTART = 4429, 1012
+SUBJECTS = ("game", "tournament", "invite")
 FIELDS = {
     "hello": ("id", "type", "token", "chat"),
-    "watch": ("id", "type", "game", "tournament", "after", "chat_after"),
-    "unwatch": ("id", "type", "game", "tournament"),
+    "watch": ("id", "type", *SUBJECTS, "after", "chat_after"),
+    "unwatch": ("id", "type", *SUBJECTS),
     "move": ("id", "type", "game", *MOVE_FIELDS),
     "undo": ("id", "type", "game", "move"),
 }
@@ -85,15 +88,21 @@ class AboutGameSerializer(Serializer):
 class WatchSerializer(Serializer):
     game = f.UUIDField(default=None)
     tournament = f.UUIDField(default=None)
+    invite = f.UUIDField(default=None)
     after = f.IntegerField(default=None, allow_null=True, min_value=-1, max_value=MAX_COUNT)
     chat_after = f.IntegerField(default=None, allow_null=True, min_value=-1, max_value=MAX_COUNT)
 
     def validate(self, request: Json) -> Json:
-        if bool(request["game"]) == bool(request["tournament"]):
-            raise ValidationError({"game": _("Name a game or a tournament, but not both.")})
-        if request["tournament"] and request["after"] is not None:
+        """Gives the one thing that is named as `subject` and `key`."""
+        named = {subject: key for subject in SUBJECTS if (key := request.pop(subject))}
+        if len(named) != 1:
+            raise ValidationError({"game": _("Name one game, tournament or invite.")})
+        [(subject, key)] = named.items()
+        if subject != "game" and request["after"] is not None:
             raise ValidationError({"after": _("Only a game has a log.")})
-        return request
+        if subject == "invite" and request["chat_after"] is not None:
+            raise ValidationError({"chat_after": _("An invite has no chat.")})
+        return request | {"subject": subject, "key": key}
 
 
 async def serve(scope: Scope, receive: Receive, send: Send, moves: MoveQueue) -> None:
@@ -184,8 +193,7 @@ class Socket:
                 about, counted = parse(WatchSerializer, request), True
                 answer(await self._watch(**about))
             else:
-                about = parse(WatchSerializer, request)
-                self._unwatch(about["game"] or about["tournament"])
+                self._unwatch(parse(WatchSerializer, request)["key"])
                 answer({})
         except Exception as error:
             problem = problem_of(error)
@@ -243,22 +251,25 @@ class Socket:
         return {"user": user and present_user(user)}
 
     async def _watch(
-        self, game: UUID | None, tournament: UUID | None, after: int | None, chat_after: int | None
+        self, subject: str, key: UUID, after: int | None, chat_after: int | None
     ) -> Json:
-        """Replaces the feeds of one game or tournament with those that are asked for now."""
-        listener, key = self._listener, game or tournament
-        assert key
+        """Replaces the feeds of one game, tournament or invite with those that are asked for."""
+        listener = self._listener
 
         def read() -> tuple[Json, list[Feed]]:
             user = self._admit(listener.caller, key)
             about: Game | Tournament
             feeds: list[Feed] = []
-            if game:
+            if subject == "invite":
+                visible_invite(invite_id=key, user=user)
+                return {}, [ChangeFeed(listener, key, ChangedPush(invite_id=key))]
+            if subject == "game":
                 about = read_marks.open_game(game_id=key, user=user)
                 reply = {"game": present_game(about, user)}
                 feeds.append(Watch(listener, about, about.seq if after is None else after))
             else:
                 about, reply = tournaments.find(key), {}
+                feeds.append(ChangeFeed(listener, key, ChangedPush(tournament_id=key)))
             if chat_after is not None and (room := room_for(about, user)):
                 feeds.append(ChatFeed(listener, room, chat_after))
             return reply, feeds
@@ -329,7 +340,7 @@ def _identity(caller: Caller | None) -> object:
 
 
 def _watched_by(feed: Feed | None) -> UUID | None:
-    """The game or tournament that a feed follows, if a `watch` started it."""
+    """The game, tournament or invite that a feed follows, if a `watch` started it."""
     if isinstance(feed, ChatFeed):
         return feed.room.id
-    return UUID(feed.topic) if isinstance(feed, Watch) else None
+    return UUID(feed.topic) if isinstance(feed, Watch | ChangeFeed) else None

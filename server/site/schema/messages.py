@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from chat.serializers import ChatPush, ChatRemovedPush
 from core.api.schemas import Json, nullable, pascal, record, ref, renamed, tag, union
 from core.api.shapes import describe
+from core.live.changes import ChangedPush
 from games.api.shapes import EntryMessage
 from notifications.notices import FRIEND_TYPES, TYPES, NoticeMessage
 from server.play.replies import ErrorMessage, OkMessage
@@ -12,7 +13,10 @@ from server.play.replies import ErrorMessage, OkMessage
 UUID = {"type": "string", "format": "uuid"}
 TEXT, NUMBER = {"type": "string"}, {"type": "integer"}
 ID = {"type": ["string", "integer"], "description": "Of your choice. The reply repeats it."}
-SERVER_MESSAGES = (OkMessage, ErrorMessage, EntryMessage, NoticeMessage, ChatPush, ChatRemovedPush)
+SERVER_MESSAGES = (
+    *(OkMessage, ErrorMessage, EntryMessage, NoticeMessage),
+    *(ChatPush, ChatRemovedPush, ChangedPush),
+)
 UNIONS = ("ClientMessage", "ServerMessage", "Notice", "WebhookBody")
 
 SOCKET_CODES = (
@@ -37,9 +41,9 @@ def add_messages(schemas: Json, news: Json) -> None:
         schemas[name] = union("type", names)
 
     about_game = {"id": ID, "game": UUID}
-    # These are two optional fields, and not two schemas, so that `type` alone tells messages apart.
-    one = {"description": "Give exactly one of `game` and `tournament`."}
-    either = {"game": UUID | one, "tournament": UUID | one}
+    # These are optional fields, and not three schemas, so that `type` alone tells messages apart.
+    one = {"description": "Give exactly one of `game`, `tournament` and `invite`."}
+    either = dict.fromkeys(("game", "tournament", "invite"), UUID | one)
     chat = {"type": "boolean", "description": "In the first hello, asks for `chat` notices."}
     resume = {"after": nullable(NUMBER), "chat_after": nullable(NUMBER)}
     requests = {
@@ -74,8 +78,9 @@ def _fields_of(notice: str, news: Json) -> Json:
     if notice == "chat":
         return record({}, {name: fields[name] for name in ("game", "kind", "tournament")})
     if notice == "tournament":
-        about = {name: fields[name] for name in ("kind", "event")}
-        return record({"tournament": UUID} | about, {"end_reason": fields["end_reason"]})
+        about = {name: fields[name] for name in ("name", "kind", "event", "at")}
+        details = {name: fields[name] for name in ("by", "round", "rank", "game", "end_reason")}
+        return record({"tournament": UUID} | about, details)
     if notice in FRIEND_TYPES:
         return record({"user": fields["user"]})
     names = [notice] if notice in fields else ["game", "kind"]

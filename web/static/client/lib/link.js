@@ -1,4 +1,4 @@
-// The page's one link to the server. It watches games, makes moves, follows a chat and hears notices.
+// The page's one link to the server. It watches games, makes moves, follows a chat, a tournament or an invite, and hears notices.
 
 import { persist, session, sleep } from "./api.js";
 import { showConnection } from "./messages.js";
@@ -25,6 +25,11 @@ export function watch(watcher) {
 export function followChat(chat) {
   // It goes first, so that a new socket asks for a game and its chat in one request.
   subscribe((transport) => chat.signal.aborted || transport.followChat(chat), { first: true });
+}
+
+/** Follows a tournament or an invite, for as long as the page lives. @param {ChangeListener} listener */
+export function follow(listener) {
+  subscribe((transport) => transport.follow(listener));
 }
 
 /**

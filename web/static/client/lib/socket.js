@@ -32,6 +32,8 @@ export class Socket {
   #rewatch = new Map();
   /** By the id of the game or the tournament. @type {Map<string, ChatListener>} */
   #chats = new Map();
+  /** What is told of a change, by the id of the tournament or the invite. @type {Map<string, () => void>} */
+  #changes = new Map();
   /** @type {NoticeListener | null} */
   #listener = null;
   #watchdog = 0;
@@ -97,8 +99,26 @@ export class Socket {
     this.#chats.set(id, chat);
     // A watch replaces the one before it, so a game's chat is asked for together with its log.
     if (subject === "game") return this.#rewatch.get(id)?.();
-    const attempt = async () => this.#life.signal.aborted || this.#askAsUser({ type: "watch", tournament: id, chat_after: chat.after() });
-    persist(attempt).catch(complain);
+    this.#watchChanges(subject, id).catch(complain);
+  }
+
+  /** @param {ChangeListener} listener */
+  follow(listener) {
+    const { signal } = this.#life;
+    let missed = false;
+    const tell = () => {
+      missed = document.hidden;
+      if (!missed && !signal.aborted) listener.onChange();
+    };
+    document.addEventListener("visibilitychange", () => missed && tell(), { signal });
+    this.#changes.set(listener.id, tell);
+    // It may have changed before the watch began. If the watch is refused, the page's own read will say why.
+    this.#watchChanges(listener.subject, listener.id).then(tell, tell);
+  }
+
+  /** Asks for its chat too, if that is followed. @param {ChangeListener["subject"]} subject @param {string} id */
+  #watchChanges(subject, id) {
+    return persist(async () => this.#life.signal.aborted || this.#askAsUser({ type: "watch", [subject]: id, chat_after: this.#chats.get(id)?.after() }));
   }
 
   /** @param {Watcher} watcher @param {Api.Move} body */
@@ -174,6 +194,7 @@ export class Socket {
     }
     this.#resetWatchdog();
     if (message.type === "notice") this.#listener?.onNotice(message.notice);
+    if (message.type === "changed") this.#changes.get(message.tournament_id ?? message.invite_id ?? "")?.();
     if (message.type === "chat" || message.type === "chat_removed") {
       const chat = this.#chats.get(message.game_id ?? message.tournament_id ?? "");
       if (message.type === "chat") chat?.onMessage(message.message);

@@ -10,7 +10,7 @@ import { watchRefused } from "./resuming.js";
 
 // The server sends a comment every 15 s, so a longer silence means that the connection is lost.
 const SILENCE_MS = 35_000;
-const CHAT_POLL_MS = 3000;
+const POLL_MS = 3000;
 /** Only a read of the whole chat shows what has been removed from it, so one poll in this many is that. */
 const POLLS_PER_REFRESH = 5;
 
@@ -54,7 +54,18 @@ export class Streams {
   async followChat(chat) {
     for (let polls = 1; !this.#life.signal.aborted && !chat.signal.aborted; polls += 1) {
       if (!document.hidden) await (polls % POLLS_PER_REFRESH ? chat.readNew() : chat.refresh());
-      await sleep(CHAT_POLL_MS);
+      await sleep(POLL_MS);
+    }
+  }
+
+  /** No stream tells of a change either. @param {ChangeListener} listener */
+  async follow(listener) {
+    const { signal } = this.#life;
+    const poll = () => document.hidden || listener.onChange();
+    document.addEventListener("visibilitychange", poll, { signal });
+    while (!signal.aborted) {
+      poll();
+      await sleep(listener.pollMs?.() ?? POLL_MS);
     }
   }
 

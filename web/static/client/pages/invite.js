@@ -2,6 +2,7 @@ import { loadBoard } from "../game/boards.js";
 import { Seal } from "../game/seal.js";
 import { ApiError, get } from "../lib/api.js";
 import { rich, t } from "../lib/language.js";
+import { follow } from "../lib/link.js";
 import { showConnection } from "../lib/messages.js";
 import { enter } from "../lib/tables.js";
 import { sentences } from "../lib/words.js";
@@ -12,10 +13,8 @@ import { Seats } from "../tables/seats.js";
 import { clockSentence, rankingSentence } from "../tables/terms.js";
 import { LoadFailure } from "../ui/controls.js";
 import { h } from "../ui/h.js";
-import { useInterval, useLoad, useNotices, useTitle } from "../ui/hooks.js";
+import { useLoad, useNotices, useTitle } from "../ui/hooks.js";
 import { useLayoutEffect } from "../vendor/hooks.js";
-
-const POLL_MS = 2000;
 
 /** Reads the invite, or goes on to its game if that has started and the viewer may see it. @param {string} id */
 async function loadInvite(id) {
@@ -36,9 +35,9 @@ export default function InvitePage({ first, rules, board }) {
   const { data, error, reload } = useLoad(() => loadInvite(first.id), first);
   const invite = data ?? first;
   useTitle(t("{game} table", { game: rules.name }));
+  useLayoutEffect(() => follow({ subject: "invite", id: first.id, onChange: reload }), []);
+  // A player's own notices are not paced, and reach a hidden tab too.
   useNotices({ onOpen: reload, onNotice: reload });
-  // Notices reach only those who have a seat: not a visitor, nor somebody who has just lost theirs.
-  useInterval(() => document.hidden || reload(), invite.status === "pending" && POLL_MS);
 
   const serverIsAway = error instanceof ApiError && error.temporary;
   useLayoutEffect(() => {

@@ -112,6 +112,18 @@ export interface components {
             /** @description The caller's own place, wherever it is. */
             me: components["schemas"]["Row"] | null;
         };
+        /** @description What you watch has changed. It has one of `tournament_id` and `invite_id`. */
+        ChangedPush: {
+            /**
+             * @default changed
+             * @constant
+             */
+            type: "changed";
+            /** Format: uuid */
+            tournament_id?: string;
+            /** Format: uuid */
+            invite_id?: string;
+        };
         ChatMessage: {
             /** @description It rises from 1. Messages that you are not shown leave gaps. */
             seq: number;
@@ -459,8 +471,24 @@ export interface components {
             tournament?: string;
             /** @description Who asks to be a friend, or has accepted. */
             user?: components["schemas"]["User"];
-            /** @description What became of the tournament, as `cancelled`. */
-            event?: string;
+            /** @description The tournament's. */
+            name?: string;
+            /** @enum {string} */
+            event?: "bye" | "removed" | "voided" | "cancelled" | "finished";
+            /**
+             * Format: date-time
+             * @description When it happened.
+             */
+            at?: string;
+            /**
+             * @description Who or what did it.
+             * @enum {string}
+             */
+            by?: "organiser" | "staff" | "clock";
+            /** @description The round of a bye. */
+            round?: number;
+            /** @description Your final rank, if you have one. */
+            rank?: number;
             /** @description The tournament's, if this is its end. */
             end_reason?: string;
         };

@@ -54,11 +54,21 @@ interface ChatListener extends ChatPlace {
   /** Reads all of it afresh. */
   refresh(): Promise<void>;
 }
+/** What follows a tournament or an invite. */
+interface ChangeListener {
+  subject: "tournament" | "invite";
+  id: string;
+  /** It may have changed, so read it again. A hidden tab is told only once it is shown. */
+  onChange(): void;
+  /** How often to be told when there is no socket, and so no way to know. */
+  pollMs?(): number;
+}
 /** The socket, or the streams that stand in for it. */
 interface Transport {
   watch(watcher: Watcher): void;
   move(watcher: Watcher, body: Api.Move): Promise<number>;
   followChat(chat: ChatListener): void;
+  follow(listener: ChangeListener): void;
   hear(listener: NoticeListener): void;
   close(): void;
 }

@@ -62,7 +62,7 @@ declare namespace Api {
   type Move = { action?: Action; move: number };
   /** On the socket, `game` answers a watch and `seq` a move. */
   type Reply = { id: number } & (Required<Schemas["OkMessage"]> | Schemas["ErrorMessage"]);
-  type Push = Schemas["EntryMessage"] | Schemas["NoticeMessage"] | Schemas["ChatPush"] | Schemas["ChatRemovedPush"];
+  type Push = Schemas["EntryMessage"] | Schemas["NoticeMessage"] | Schemas["ChatPush"] | Schemas["ChatRemovedPush"] | Schemas["ChangedPush"];
 
   /** Answers of which the client knows more than the schema says. */
   type Narrowed = {
