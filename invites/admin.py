@@ -1,8 +1,13 @@
+from collections.abc import Iterable
+from uuid import UUID
+
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from core.staff.admin import Act, ListAdmin, ReadOnly
+from accounts.admin_search import PeopleSearch
+from accounts.models import User
+from core.staff.admin import Act, ReadOnly
 from games.admin.filters import KindFilter
 from invites import services
 from invites.models import Invite, InviteSeat
@@ -17,11 +22,11 @@ class SeatInline(ReadOnly, admin.TabularInline[InviteSeat, Invite]):
 
 
 @admin.register(Invite)
-class InviteAdmin(ReadOnly, ListAdmin[Invite]):
+class InviteAdmin(ReadOnly, PeopleSearch[Invite]):
     list_display = ("__str__", "host", "status", "game", "created_at")
     list_filter = ("status", KindFilter, "public")
     list_select_related = ("host", "game")
-    search_fields = ("=id", "seats__user__username_key__holds")
+    search_fields = ("id",)  # Any field brings up the box.
     ordering = ("-created_at",)
     inlines = (SeatInline,)
     exclude = ("secret", "rules_version")
@@ -43,3 +48,9 @@ class InviteAdmin(ReadOnly, ListAdmin[Invite]):
     @admin.display(description="rules version")
     def version(self, invite: Invite) -> int:
         return invite.current_version
+
+    def involving(self, users: Iterable[User]) -> Q:
+        return Q(pk__in=InviteSeat.objects.filter(user__in=users).values("invite"))
+
+    def identified_by(self, key: UUID) -> Q:
+        return Q(pk=key) | Q(game=key) | super().identified_by(key)

@@ -10,7 +10,7 @@ class StandingAdmin(ReadOnly, ListAdmin[Standing]):
     list_display = ("user", "kind", "period", "rating", "played", "wins", "high_score")
     list_filter = (KindFilter,)
     list_select_related = ("user",)
-    search_fields = ("user__username_key__holds",)
+    search_fields = ("user__username_key__holds", "user__display_key__holds")
 
 
 @admin.register(Result)
@@ -18,4 +18,4 @@ class ResultAdmin(ReadOnly, ListAdmin[Result]):
     list_display = ("at", "user", "game", "rank", "score", "rating_after")
     list_filter = (KindFilter,)
     list_select_related = ("user", "game")
-    search_fields = ("user__username_key__holds", "=game__id")
+    search_fields = ("user__username_key__holds", "user__display_key__holds", "=game__id")

@@ -1,20 +1,21 @@
 from collections.abc import Iterable
-from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from accounts.admin_search import PeopleSearch
+from accounts.admin_search import BadSearch, PeopleSearch
 from accounts.models import User
 from core.staff.admin import Act, ReadOnly, ReasonForm
 from core.staff.date_filter import date_filter
+from core.staff.dates import BadDate
 from games.admin.filters import KindFilter
+from games.models import Game
 from tournaments import services
 from tournaments.models import MAX_NAME_LENGTH, Entrant, Tournament, validate_name
 from tournaments.serializers import present_tournaments
@@ -79,15 +80,22 @@ class TournamentAdmin(ReadOnly, PeopleSearch[Tournament]):
         entries = Entrant.objects.filter(user__in=users)
         return Q(organiser__in=users) | Q(pk__in=entries.values("tournament"))
 
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Tournament], search_term: str
-    ) -> tuple[QuerySet[Tournament], bool]:
-        if not (text := search_term.strip()):
-            return queryset, False
-        with suppress(ValueError):
-            return queryset.filter(pk=UUID(text.rstrip("/").rpartition("/")[2])), False
-        by_people, _ = super().get_search_results(request, queryset, text)
-        return queryset.filter(Q(name__icontains=text) | Q(pk__in=by_people.values("pk"))), False
+    def identified_by(self, key: UUID) -> Q:
+        of_game = Game.objects.filter(pk=key).values("tournament_key")
+        return Q(pk=key) | Q(pk__in=of_game) | super().identified_by(key)
+
+    def search(
+        self, request: HttpRequest, rows: QuerySet[Tournament], text: str
+    ) -> QuerySet[Tournament]:
+        by_name = Q(name__icontains=text)
+        try:
+            by_people = super().search(request, rows, text)
+        except (BadSearch, BadDate):
+            if not rows.filter(by_name).exists():
+                raise
+            return rows.filter(by_name)
+        messages.info(request, f"Also searched for a tournament whose name holds “{text}”.")
+        return rows.filter(by_name | Q(pk__in=by_people.values("pk")))
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any

@@ -145,7 +145,7 @@ def user_act(name: str, label: str, consequence: str, run: Any, **options: Any) 
 class UserAdmin(UserSearch, DjangoUserAdmin[Any]):
     list_display = ("name", "display_name", "kind", "standing", "is_staff", "joined_at")
     list_filter = (date_filter("joined_at"), "kind", "is_bot", "is_active", "is_staff")
-    search_fields = ("username_key__holds", "display_key__holds", "email", "=id")
+    search_fields = ("username_key__holds", "display_key__holds", "email")
     ordering = ("-joined_at",)
     form, change_password_form = UserForm, PasswordForm
     readonly_fields = ("id", "kind", "is_bot", "standing", "joined_at", "last_login")
@@ -258,7 +258,7 @@ class UserAdmin(UserSearch, DjangoUserAdmin[Any]):
 
     @admin.display(description="username", ordering="username")
     def name(self, user: User) -> str:
-        return str(user)
+        return f"[Bot] {user.username}" if user.is_bot else user.username
 
     def standing(self, user: User) -> str:
         if user.is_active and is_muted(user):

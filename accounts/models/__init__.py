@@ -128,8 +128,10 @@ class User(AbstractBaseUser, PermissionsMixin):
         permissions = [("moderate_user", "Can ban, unban, rename and sign out users")]
 
     def __str__(self) -> str:
-        """The name for the admin, mail and push. `[Bot]` is first, so that truncation keeps it."""
-        return f"[Bot] {self.username}" if self.is_bot else self.username
+        """The name for the admin. The display name is last, since anybody can choose any."""
+        name = f"[Bot] {self.username}" if self.is_bot else self.username
+        adds_nothing = self.display_key in ("", self.username_key)
+        return name if adds_nothing else f"{name} “{self.display_name}”"
 
     def save(self, **options: Any) -> None:
         if (only := options.get("update_fields")) is not None:

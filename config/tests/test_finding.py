@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from importlib import import_module
+from uuid import uuid4
 
 import pytest
 from django.apps import apps
@@ -45,6 +46,61 @@ def test_names_find_the_games_that_all_of_them_played(staff):
         '"demo1 demo10': [],
     }.items():
         assert sorted(games.index(str(g.pk)) for g in found(staff, q=text)) == wanted, text
+
+
+def guest(name):
+    return Api.new_user(f"guest-{User.objects.count()}", kind="guest", display_name=name)
+
+
+def told(staff, text, listing="games/game"):
+    return [str(note) for note in staff.get(f"/admin/{listing}/", {"q": text}).context["messages"]]
+
+
+def test_display_names_and_links_find_games(staff, ana, ben):
+    rivals = [ben, *map(guest, ("Otter 42 (guest)", "Café O'Neil", "Ben", "May"))]
+    games = [start_game("pig", ana, rival) for rival in rivals]
+    invite, otter = Game.objects.get(pk=games[1]).invite, rivals[1].user
+    for text, wanted in {
+        "ana vs ben": [0],
+        '"ana" VS. "ben" today': [0],
+        "otter 42 (GUEST)": [1],
+        "Otter 42 (guest) against ana last week": [1],
+        "otter 42": [1],
+        str(otter): [1],
+        "CAFÉ": [2],
+        "cafe\u0301 o'neil v ana": [2],
+        "ben": [0],
+        '"ben*"': [0, 3],
+        "may": [4],
+        "ana and ben between 2020 and today": [0],
+        "ana since 4 May 2020": [0, 1, 2, 3, 4],
+        f"https://example.com/games/{games[2]}?from={'x' * 200}#log": [2],
+        f"Look: example.com/admin/games/game/{games[3]}/change/": [3],
+        f"https://example.com/invites/{invite.pk}": [1],
+        f"https://example.com{page_of(otter)}": [1],
+        "https://example.com/players/b%65n vs ana": [0],
+    }.items():
+        assert sorted(games.index(str(g.pk)) for g in found(staff, q=text)) == wanted, text
+    for text in ("otter 42 (guest)", f"https://example.com/invites/{invite.pk}"):
+        assert found(staff, "invites/invite", q=text) == [invite]
+    for url in ("/admin/games/game/", page_of(invite.game), page_of(invite), page_of(ana.user)):
+        assert f"{otter.username} “Otter 42 (guest)”" in staff.get(url).text
+
+
+def test_a_search_says_how_it_was_read(staff, ana, ben):
+    for name in ("Ana Ben", "Otter"):
+        guest(name)
+    assert told(staff, "otter vs zed") == [
+        "Searched for anybody with the display name “otter”, "
+        "together with anybody whose name holds “zed”."
+    ]
+    assert told(staff, "ana ben") == [
+        "Searched for the user ana, together with the user ben. "
+        'For the display name “ana ben”, search for "ana ben*".'
+    ]
+    for text in (f"https://example.com/games/{uuid4()}", str(uuid4()), "https://example.com/watch"):
+        assert told(staff, text) == ["That link or id leads to no game."]
+    assert told(staff, ",") == ["There is no name in that search."]
 
 
 def test_users_and_reports_are_found_by_whole_names(staff, ana, ben):

@@ -1,8 +1,7 @@
-"""How staff find a game: by its players, by any id that it goes by, or by its Dice table."""
+"""How staff find a game: by its players, by any of its ids and links, or by its Dice table."""
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
@@ -24,16 +23,13 @@ def at_table(key: UUID) -> QuerySet[Game]:
     return Game.objects.filter(table_key=key).order_by("-created_at")
 
 
-def identified(text: str) -> list[UUID]:
-    """By its commitment, its id, its table's id, or the short name that lists give it."""
-    text, games = text.strip().lower(), Game.objects.none()
+def named(text: str) -> list[UUID]:
+    """The games with that commitment, or with that short name, which lists give them."""
+    text, games = text.lower(), Game.objects.none()
     if re.fullmatch(r"[0-9a-f]{64}", text):
         games = Game.objects.filter(commitment=text)
     elif short := re.fullmatch(r"(?:\w+ )?([0-9a-f]{8})", text):
         games = Game.objects.filter(pk__range=[UUID(short[1].ljust(32, end)) for end in "0f"])
-    with suppress(ValueError):
-        key = UUID(text)
-        games = at_table(key)[:1] if at_table(key).exists() else Game.objects.filter(pk=key)
     return list(games.values_list("pk", flat=True))
 
 
@@ -56,12 +52,20 @@ class GameSearch(PeopleSearch[Game]):
     def involving(self, users: Iterable[User]) -> Q:
         return Q(pk__in=Seat.objects.filter(user__in=users).values("game"))
 
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Game], search_term: str
-    ) -> tuple[QuerySet[Game], bool]:
-        if keys := identified(search_term):
-            return queryset.filter(pk__in=keys), False
-        return super().get_search_results(request, queryset, search_term)
+    def identified_by(self, key: UUID) -> Q:
+        """The id may be a Dice table's, a game's, an invite's, a tournament's or a user's."""
+        if current := at_table(key).first():
+            return Q(pk=current.pk)
+        # One condition at a time, so that each can use its own index.
+        for where in (Q(pk=key), Q(invite=key), Q(tournament_key=key)):
+            if Game.objects.filter(where).exists():
+                return where
+        return super().identified_by(key)
+
+    def search(self, request: HttpRequest, rows: QuerySet[Game], text: str) -> QuerySet[Game]:
+        if keys := named(text):
+            return rows.filter(pk__in=keys)
+        return super().search(request, rows, text)
 
     def came_from(self, game: Game) -> str:
         games = at_table(game.table_key)[:TABLE_GAMES_SHOWN] if game.table_key else []

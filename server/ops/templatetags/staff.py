@@ -70,6 +70,8 @@ def backlog() -> dict[str, Any]:
 def dossier(user: User) -> dict[str, Any]:
     seats = user.seats.order_by("-created_at")[:ROWS]
     beaten = Result.objects.filter(game__results__user=user, game__results__rank__lt=F("rank"))
+    times = dict(beaten.values_list("user").annotate(times=Count("id")).order_by("-times")[:ROWS])
+    losers = User.objects.in_bulk(times)
     recent = list(user.seats.order_by("-created_at").values_list("game", flat=True)[:RECENT_GAMES])
     met = User.objects.filter(seats__game__in=recent).exclude(pk=user.pk)
     return {
@@ -79,7 +81,5 @@ def dossier(user: User) -> dict[str, Any]:
         "tournaments": tournaments.listed(user=user, box="mine")[:ROWS],
         "tokens": user.personal_tokens.order_by("created_at"),
         "webhooks": user.webhooks.order_by("created_at"),
-        "beaten": beaten.values("user", "user__username")
-        .annotate(times=Count("id"))
-        .order_by("-times")[:ROWS],
+        "beaten": [(losers[key], count) for key, count in times.items()],
     }
