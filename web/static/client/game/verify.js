@@ -17,7 +17,7 @@ export const bytesOf = (digits) => Uint8Array.from(digits.match(/../g) ?? [], (p
 /** @param {unknown} a @param {unknown} b */
 export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
-class Draw {
+export class Draw {
   /** @type {number[]} */
   #bytes = [];
   #block = 0;

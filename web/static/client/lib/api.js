@@ -8,7 +8,8 @@ import { inOneTab } from "./tabs.js";
 
 const TIMEOUT_MS = 15_000;
 // These hash a password or write a long answer, so a busy server may take any time over them.
-const SLOW_CALLS = /^(POST \/auth\/(?!refresh|logout|resume)|POST \/me\/(claim|password)$|(PATCH|DELETE) \/me$|GET \/me\/export$)/;
+const SLOW_CALLS =
+  /^(POST \/auth\/(?!refresh|logout|resume)|POST \/me\/(claim|password)$|(PATCH|DELETE) \/me$|GET \/(me\/export|tournaments\/[^/]+\/records?)$)/;
 const MISSED_CHECKS = 2;
 // A proxy answers with these when it cannot reach the server.
 const GATEWAY = [502, 503, 504];

@@ -46,7 +46,7 @@ export function Fairness({ tournament: { id, fairness, you, round }, board }) {
         h(
           "div.row",
           null,
-          h(Button, { action: async () => setFindings(verify(await record(), note, session.user()?.id)) }, t("Verify the tournament")),
+          h(Button, { action: async () => setFindings(await verify(await record(), note, session.user()?.id)) }, t("Verify the tournament")),
           h(Button, { action: async () => download(file, await record()) }, t("Download the record")),
         ),
         h(Findings, { findings }),
