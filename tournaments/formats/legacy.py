@@ -53,7 +53,13 @@ class LegacySwiss(Swiss):
             return (halves[one] - halves[other]) ** 2
 
         def within(reach: int) -> list[tuple[int, int]] | None:
-            return swiss_pairs.cheapest(row, met, gap, reach)
+            candidates = [
+                (one, other)
+                for after, one in enumerate(row, 1)
+                for other in row[after : after + reach]
+                if other not in met[one]
+            ]
+            return swiss_pairs.cheapest(row, candidates, gap)
 
         pairs = within(NEIGHBOURS)
         if not pairs or sum(gap(*pair) for pair in pairs) > sum(map(gap, row[::2], row[1::2])):

@@ -61,7 +61,7 @@ def table_points(
 def match_points(
     table: Table, outcomes: Sequence[Outcome], absent: Collection[int], games: int, *, closed: bool
 ) -> Points | None:
-    """More wins takes the point, and equal wins share it. If no game scored, neither player does."""
+    """More wins takes the point, and equal wins share it. If no game scored, nobody does."""
     gone = _gone(table, outcomes, absent)
     if len(outcomes) < games and not (gone or closed):
         return None

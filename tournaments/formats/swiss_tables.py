@@ -9,6 +9,8 @@ from tournaments.formats.history import Pairing, Table
 
 NEARBY_TABLES = 2
 """How far a player is moved in one exchange."""
+MAX_GAP = Fraction(1, 2)
+"""How far apart in score two players may be and still be exchanged."""
 MAX_PASSES = 4
 
 
@@ -23,7 +25,7 @@ def group(
         return None
     row = sorted(scores, key=lambda player: (-scores[player], player))
     byes_had = Counter(pairing.players[0] for pairing in earlier if len(pairing.players) == 1)
-    in_line = sorted(reversed(row), key=lambda player: (player in missed, byes_had[player]))
+    in_line = sorted(scores, key=lambda n: (n in missed, byes_had[n], scores[n], -n))
     byes = in_line[: len(row) - sum(sizes)]
     seated = (player for player in row if player not in byes)
     tables = [list(islice(seated, size)) for size in sizes]
@@ -46,8 +48,11 @@ def _reduce_repeats(
 ) -> None:
     """Exchanges players between nearby tables, from the top, while that makes for fewer repeats.
 
-    Of the exchanges that help a table, it takes the one between the closest scores.
+    Of the exchanges that help, it takes the one between the closest scores. Whoever is ahead of
+    third place stays at the top table.
     """
+    best = sorted(scores.values(), reverse=True)[:3]
+    leaders = {player for player in tables[0] if scores[player] > best[-1]}
     met: dict[int, Counter[int]] = {player: Counter() for player in scores}
     for pairing in earlier:
         for one, other in permutations(pairing.present, 2):
@@ -66,6 +71,8 @@ def _reduce_repeats(
             for one in upper
             for other in lower
             if (saved := relief[one] + relief[other] + 2 * met[one][other]) > 0
+            and one not in leaders
+            and abs(scores[one] - scores[other]) <= MAX_GAP
         ]
         if helpful:
             *_, one, other = min(helpful)
