@@ -7,9 +7,11 @@ import { go } from "../lib/navigation.js";
 import { noteFirstSight, noteOf } from "../lib/notes.js";
 import { rulesOf } from "../tables/kinds.js";
 import { Heading, Share, Terms } from "../tournament/about.js";
+import { Bracket } from "../tournament/bracket.js";
 import { Entry, Join } from "../tournament/entry.js";
 import { Fairness } from "../tournament/fairness.js";
 import { Follower } from "../tournament/follower.js";
+import { readLists } from "../tournament/lists.js";
 import { isViewer, namingOf } from "../tournament/names.js";
 import { Organiser } from "../tournament/organiser.js";
 import { Pairings } from "../tournament/pairings.js";
@@ -37,8 +39,7 @@ export async function load({ id }) {
   }
 
   await goToNewGame(first);
-  const follower = new Follower(first, goToNewGame);
-  await follower.take(first);
+  const follower = new Follower({ ...(await readLists(first)), tournament: first }, goToNewGame);
   const board = rules && (await loadBoard(rules));
   follower.follow();
   return { follower, kinds, board };
@@ -47,12 +48,12 @@ export async function load({ id }) {
 /** @param {Awaited<ReturnType<typeof load>>} props */
 export default function TournamentPage({ follower, kinds, board }) {
   const view = useStore(follower);
-  const { tournament } = view;
+  const { tournament, chart } = view;
   const { id, name, format, organiser, players, round, status, you } = tournament;
   useTitle(name);
   const chat = useChat({ subject: "tournament", id }, you !== null || isViewer(organiser));
   const naming = (/** @type {Api.User[]} */ speakers) => namingOf([organiser, ...view.standings.rows.map(({ user }) => user), ...speakers]);
-  const broad = format === "round_robin" && round > 0 && players > NARROW_CROSSTABLE;
+  const broad = format === "round_robin" && chart !== null && players > NARROW_CROSSTABLE;
   // News can move any control here: a longer list pushes down all that follows it.
   return h(
     "div.tournament.steady",
@@ -65,7 +66,7 @@ export default function TournamentPage({ follower, kinds, board }) {
       you ? h(Entry, { follower, you }) : h(Join, { follower }),
       h(Organiser, { follower }),
     ),
-    h("div.list", null, h(round ? Standings : Players, { follower })),
+    h("div.stack.list", null, format === "knockout" && chart && h(Bracket, { follower, chart }), h(round ? Standings : Players, { follower })),
     h(
       "div.stack.rest",
       null,

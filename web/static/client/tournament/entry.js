@@ -10,9 +10,10 @@ import { confirmThen } from "../ui/dialogs.js";
 import { Field, Form } from "../ui/forms.js";
 import { h } from "../ui/h.js";
 import { useState } from "../vendor/hooks.js";
-import { isViewer, plainName } from "./names.js";
+import { plainName } from "./names.js";
+import { ownState } from "./own-words.js";
 import { isOver } from "./row.js";
-import { obstacleToJoining, ownState } from "./words.js";
+import { obstacleToJoining } from "./words.js";
 
 /** @import { Follower } from "./follower.js" */
 
@@ -25,7 +26,8 @@ export function Join({ follower }) {
   const [sent, setSent] = useState(false);
   const obstacle = obstacleToJoining(tournament, viewer);
   const hasForm = !obstacle || typed || sent;
-  if (!hasForm && tournament.status !== "open") return null;
+  const isLate = tournament.status === "running" && tournament.joinable;
+  if (!hasForm && tournament.status !== "open" && !isLate && !tournament.you_were_removed) return null;
 
   /** @param {Fields} fields */
   async function submit({ display_name }) {
@@ -41,6 +43,7 @@ export function Join({ follower }) {
   return h(
     Panel,
     { title: t("Join") },
+    isLate && !obstacle && h("p", null, t("It has started, but you can still join. The rounds that you missed count as forfeited.")),
     hasForm && h(Form, { submit, onChange: () => setTyped(true) }, !viewer && name, h("button.primary", null, t("Join"))),
     obstacle && !sent && h("p", { role: "status" }, obstacle.text),
     obstacle?.needsAccount && h("a", { href: signInPath() }, t("Sign up or in to join")),
@@ -50,24 +53,25 @@ export function Join({ follower }) {
 /** For somebody who has joined. @param {{ follower: Follower, you: NonNullable<Api.Tournament["you"]> }} props */
 export function Entry({ follower, you }) {
   const { tournament, own, nameOf } = follower.value;
-  const { status, round } = tournament;
-  const [viewer, opponent] = [own.placing?.user, own.pairing?.players.find((user) => !isViewer(user))];
-  const gameIsOn = opponent
-    ? t("Your game of round {round}, against {name}, is on.", { round, name: nameOf(opponent) })
-    : t("Your game of round {round} is on.", { round });
+  const { status } = tournament;
+  const viewer = own.placing?.user;
   const alias = viewer && nameOf(viewer) !== plainName(viewer) && t("Somebody here has a name like yours, so you are {name}.", { name: nameOf(viewer) });
 
   function leave() {
     const withdraw = () => post(`${follower.path}/leave`).then(() => follower.reread());
     if (status === "open") return withdraw();
     const cost = you.game ? t("This resigns the game that you are playing.") : t("This also resigns any game of yours that starts meanwhile.");
-    confirmThen(t("Leave this tournament?"), sentences(cost, t("Your results stand, and you cannot come back.")), tc("tournament", "Leave"), withdraw);
+    const results =
+      tournament.format === "round_robin"
+        ? t("You cannot come back, and your results count only if you have played half of your games.")
+        : t("Your results stand, and you cannot come back.");
+    confirmThen(t("Leave this tournament?"), sentences(cost, results), tc("tournament", "Leave"), withdraw);
   }
   return h(
     "section.panel.row.yours",
     { "aria-label": t("You"), class: { on: you.game } },
-    h("p.grow", { role: "status" }, you.game ? gameIsOn : sentences(ownState(tournament, own.placing, own.pairing), alias)),
+    h("p.grow", { role: "status" }, sentences(ownState(follower.value), !you.game && alias)),
     you.game && h(Button, { look: ".primary.large", action: () => go(`/games/${you.game}`) }, tc("pairing", "Play")),
-    !isOver(tournament) && !you.withdrawn && h(Button, { look: ".small", action: leave }, tc("tournament", "Leave")),
+    !isOver(tournament) && own.placing?.status === "playing" && h(Button, { look: ".small", action: leave }, tc("tournament", "Leave")),
   );
 }

@@ -5,7 +5,7 @@ import { t, tc, tn } from "../lib/language.js";
 import { dayAndTime } from "../lib/words.js";
 import { h } from "../ui/h.js";
 
-export const FORMAT_NAMES = { swiss: t("Swiss"), round_robin: t("Round robin") };
+export const FORMAT_NAMES = { swiss: t("Swiss"), round_robin: t("Round robin"), knockout: t("Knockout") };
 
 /** @param {Api.Tournament} tournament */
 export const isOver = ({ status }) => status === "finished" || status === "cancelled";
