@@ -18,7 +18,7 @@ from games.admin.filters import KindFilter
 from games.models import Game
 from tournaments import services
 from tournaments.models import MAX_NAME_LENGTH, Entrant, Tournament, validate_name
-from tournaments.serializers import present_tournaments
+from tournaments.presenters import present_tournaments
 
 
 class RenameForm(ReasonForm):

@@ -1,5 +1,7 @@
 import uuid
+from typing import Any
 
+import msgspec
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
@@ -21,17 +23,25 @@ def validate_name(name: str) -> None:
         raise ValidationError(_("A name is one line, with something in it that can be seen."))
 
 
+def has_sides(terms: Terms, seats: int) -> bool:
+    """Whether any two players at such a table would be on one side."""
+    return len(set(terms.rules.sides_of(terms.options, seats))) < seats
+
+
+def format_choices() -> list[tuple[str, str]]:
+    return [(name, each.label) for name, each in formats.FORMATS.items()]
+
+
+def pairs_only() -> list[int]:
+    return [2]
+
+
 class Tournament(models.Model):
     class Status(models.TextChoices):
         OPEN = "open"
         RUNNING = "running"
         FINISHED = "finished"
         CANCELLED = "cancelled"
-
-    class Format(models.TextChoices):
-        ROUND_ROBIN = "round_robin", "Round robin"
-        SWISS = "swiss"
-        KNOCKOUT = "knockout"
 
     class Canceller(models.TextChoices):
         ORGANISER = "organiser"
@@ -46,27 +56,38 @@ class Tournament(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     name = models.CharField(max_length=MAX_NAME_LENGTH, validators=[validate_name])
+    name_key = models.TextField(db_default="", editable=False, help_text="Folded, for searching.")
     organiser = models.ForeignKey(User, models.PROTECT, related_name="organised")
     kind = models.CharField(max_length=40)
     rules_version = models.PositiveSmallIntegerField(db_default=1)
     options = models.JSONField()
-    format = models.CharField(
-        max_length=12, choices=[(formats.ROUND_ROBIN, "Round robin"), (formats.SWISS, "Swiss")]
-    )
+    format = models.CharField(max_length=12, choices=format_choices)
+    games = models.PositiveSmallIntegerField(default=1, help_text="In a match.")
+    table_sizes = models.JSONField(default=pairs_only, help_text="Those that it may use, rising.")
+    pause = models.BooleanField(default=False)
     turn_seconds = models.PositiveIntegerField()
     starts_at = models.DateTimeField(null=True)
     public = models.BooleanField(default=False)
+    unlisted = models.BooleanField(default=False, help_text="By the staff.")
     ranked = models.BooleanField(default=False)
     secret = models.CharField(max_length=64)
     commitment = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(auto_now=True, db_index=True)
+    record_format = models.PositiveSmallIntegerField(
+        default=2, help_text="1 if it started before tournaments had a draw."
+    )
 
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     end_reason = models.CharField(max_length=16, choices=Ending, blank=True)
+    cancelled_by = models.CharField(max_length=10, choices=Canceller, blank=True)
     round = models.PositiveSmallIntegerField(default=0)
     rounds = models.PositiveSmallIntegerField(
         null=True, help_text="Until the start, what the organiser asked for."
     )
+    paused_until = models.DateTimeField(null=True, help_text="Set only between two rounds.")
+    fingerprints = models.JSONField(default=dict, help_text="Of its rules, by count of seats.")
+    held = models.BooleanField(default=False, help_text="Its rules have changed, or are missing.")
 
     class Meta:
         indexes = [models.Index(fields=["status", "created_at", "id"], name="tournament_by_status")]
@@ -75,6 +96,20 @@ class Tournament(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.name_key = names.fold(self.name)
+        super().save(*args, **kwargs)
+
+    @property
+    def table_size(self) -> int:
+        return int(self.table_sizes[-1])
+
+    @property
+    def system(self) -> formats.Format:
+        """Its format, with its terms."""
+        known = formats.LEGACY_FORMATS if self.record_format == 1 else formats.FORMATS
+        return known[self.format](self.games, self.table_size, self.table_sizes)
+
     @property
     def over(self) -> bool:
         return self.status not in UNFINISHED
@@ -82,10 +117,13 @@ class Tournament(models.Model):
     @property
     def terms(self) -> Terms | None:
         """Its rules and options, or None if the rules are missing or no longer fit it."""
-        if self.status != self.Status.OPEN:
-            return fitting_terms(self.kind, self.rules_version, self.options, 2)
-        terms = fitting_terms(self.kind, None, self.options, 2, ranked=self.ranked)
-        return terms if terms and len(set(terms.rules.sides_of(terms.options, 2))) == 2 else None
+        started = self.status != self.Status.OPEN
+        version, ranked = (self.rules_version, False) if started else (None, self.ranked)
+        for seats in self.table_sizes:
+            terms = fitting_terms(self.kind, version, self.options, seats, ranked=ranked)
+            if not terms or (not started and has_sides(terms, seats)):
+                return None
+        return terms
 
     @property
     def current_version(self) -> int:
@@ -105,17 +143,20 @@ class Tournament(models.Model):
         """
         return self.ranked and no_shows.is_short(self.turn_seconds)
 
-    def results(self) -> list[formats.Result]:
-        decided = self.pairings.filter(decided=True)
-        return [
-            formats.Result((first, second) if second else (first,), points, game is not None)
-            for first, second, points, game in decided.values_list(
-                "first", "second", "points", "game"
-            )
-        ]
+    @property
+    def takes_entries(self) -> bool:
+        """Whether it is not too late to join. It may still be full."""
+        if self.status == self.Status.RUNNING:
+            return self.system.takes_latecomers(self.round, self.rounds or 0)
+        return self.status == self.Status.OPEN and not self.outdated
 
 
 UNFINISHED = (Tournament.Status.OPEN, Tournament.Status.RUNNING)
+
+
+def lock(tournament_id: uuid.UUID) -> Tournament | None:
+    """Locks the tournament. Take this lock after any user's, and before any game's."""
+    return Tournament.objects.filter(pk=tournament_id).select_for_update(no_key=True).first()
 
 
 class Entrant(models.Model):
@@ -134,6 +175,13 @@ class Entrant(models.Model):
     nonce = models.CharField(max_length=64, blank=True)
     joined_at = models.DateTimeField(default=timezone.now)
     withdrawn = models.CharField(max_length=10, choices=Withdrawal, blank=True)
+    number = models.PositiveSmallIntegerField(
+        null=True, help_text="Their place in the draw, from 0. Pairings name them by it."
+    )
+    late = models.BooleanField(default=False, help_text="They joined after the start.")
+    banned = models.BooleanField(
+        default=False, help_text="Their user is banned, or was when the account was deleted."
+    )
 
     class Meta:
         ordering = ("id",)
@@ -141,6 +189,42 @@ class Entrant(models.Model):
 
     def __str__(self) -> str:
         return f"Entrant {self.pk}"
+
+
+class Removal(models.Model):
+    """Keeps out a user whom the organiser has removed. Before the start, their entry is gone."""
+
+    tournament = models.ForeignKey(
+        Tournament, models.CASCADE, related_name="removals", db_index=False
+    )
+    user = models.ForeignKey(User, models.CASCADE, related_name="tournament_removals")
+    otherwise = models.CharField(
+        max_length=10,
+        choices=Entrant.Withdrawal,
+        blank=True,
+        help_text="Why they would be withdrawn even if they were let back.",
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tournament", "user"], name="one_removal")]
+
+    def __str__(self) -> str:
+        return f"Removal {self.pk}"
+
+
+class Outcome(msgspec.Struct):
+    """One game of a pairing, as its row stores it. Players are their entrants' numbers."""
+
+    game: uuid.UUID
+    players: list[int]
+    """By seat."""
+    points: list[float] | None = None
+    """By seat, and None while the game is on."""
+    late: list[int] = []
+    """The players who ran out of time."""
+    moved: list[int] = []
+    """The players who made a move."""
+    voided: bool = False
 
 
 class Pairing(models.Model):
@@ -160,26 +244,37 @@ class Pairing(models.Model):
     )
     round = models.PositiveSmallIntegerField()
     table = models.PositiveSmallIntegerField()
-    first = models.ForeignKey(Entrant, models.CASCADE, related_name="+")
-    second = models.ForeignKey(Entrant, models.CASCADE, null=True, related_name="+")
-    game = models.OneToOneField(Game, models.PROTECT, null=True, related_name="pairing")
-    decided = models.BooleanField(default=False)
-    points = models.JSONField(default=list, help_text="By seat.")
-    late = models.JSONField(default=list, help_text="The seats that timed out.")
+    players = models.JSONField(default=list, help_text="Entrants' numbers, by seat in game 1.")
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    game = models.OneToOneField(
+        Game, models.PROTECT, null=True, related_name="pairing", help_text="The latest."
+    )
+    stored_outcomes = models.JSONField(default=list)
+    absent = models.JSONField(default=list, help_text="The players who forfeited by withdrawing.")
+    points = models.JSONField(default=list, help_text="In the order of `players`, once decided.")
+    by_draw = models.BooleanField(default=False, help_text="The draw decided who went on.")
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["tournament", "round", "table"], name="one_pairing")
         ]
-        indexes = [
-            models.Index(
-                fields=["tournament"], name="undecided_pairings", condition=models.Q(decided=False)
-            )
-        ]
+        indexes = [models.Index(fields=["tournament", "status"], name="pairing_by_status")]
 
     def __str__(self) -> str:
         return f"Round {self.round}, table {self.table}"
 
     @property
-    def entrants(self) -> list[Entrant]:
-        return [self.first, self.second] if self.second else [self.first]
+    def decided(self) -> bool:
+        return self.status not in UNDECIDED
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        """Its games, in order. To change them, assign a new list."""
+        return msgspec.convert(self.stored_outcomes, list[Outcome])
+
+    @outcomes.setter
+    def outcomes(self, outcomes: list[Outcome]) -> None:
+        self.stored_outcomes = msgspec.to_builtins(outcomes)
+
+
+UNDECIDED = (Pairing.Status.WAITING, Pairing.Status.PLAYING)

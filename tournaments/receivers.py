@@ -10,7 +10,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.signals import becoming_bot, exporting, user_removed
+from accounts.signals import becoming_bot, exporting, user_removed, user_toggled
 from core.db.batches import batches
 from core.db.prepared import Probe
 from core.jobs import registry as jobs
@@ -19,9 +19,9 @@ from core.jobs.registry import Backlog, Job
 from games.models import Game
 from games.services.guests import keeping_guests
 from games.signals import game_finished
-from tournaments import rounds, services
+from tournaments import pairings, rounds, services, withdrawals
 from tournaments.models import Tournament
-from tournaments.serializers import present_tournaments
+from tournaments.presenters import present_tournaments
 
 CANCEL_UNSTARTED_AFTER = timedelta(days=90)
 DELETE_UNPLAYED_AFTER = timedelta(days=400)
@@ -38,17 +38,23 @@ jobs.add(Job("outdated tournaments", rounds.outdated, rounds.cancel_outdated, ev
 @receiver(game_finished)
 def record_result(game: Game, **_: object) -> None:
     if game.tournament_key:
-        rounds.record_result(game)
+        pairings.record_result(game)
 
 
 @receiver(user_removed)
-def leave_tournaments(user: User, **_: object) -> None:
-    services.leave_all(user=user)
+def leave_tournaments(user: User, reason: str, **_: object) -> None:
+    withdrawals.leave_all(user, banned=reason == "banned")
+
+
+@receiver(user_toggled)
+def give_places_back(user: User, **_: object) -> None:
+    if user.is_active:
+        withdrawals.unban(user)
 
 
 @receiver(becoming_bot)
 def leave_ranked_tournaments(user: User, **_: object) -> None:
-    services.leave_all(user=user, only_ranked=True)
+    withdrawals.leave_ranked(user)
 
 
 @receiver(exporting)
@@ -81,4 +87,4 @@ def chores(**_: object) -> list[Chore]:
 @transaction.atomic
 def _call_off(forgotten: QuerySet[Tournament], key: UUID) -> None:
     if locked := forgotten.filter(pk=key).select_for_update(no_key=True).first():
-        rounds.end(locked, Tournament.Ending.CALLED_OFF)
+        rounds.cancel(locked, Tournament.Ending.CALLED_OFF)

@@ -1,11 +1,13 @@
-"""Runs a tournament: starts it on time, pairs each round, and starts the games.
+"""Runs a tournament: starts it on time, makes the draw, pairs each round, and ends it.
 
 Each step is one short transaction that checks, under the tournament's lock, that it is still due.
 So a kill loses nothing, racing workers repeat nothing, and no move waits for a whole round.
 """
 
-from collections.abc import Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from itertools import chain, islice
 from uuid import UUID
 
 from django.db import transaction
@@ -13,44 +15,38 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from core.db.batches import one_by_one
-from games.models import Game, Origin
-from games.rules import registry
-from games.services import starting
-from notifications import bulletins
-from notifications.notices import NewsShape
-from tournaments import formats
-from tournaments.models import Entrant, Pairing, Tournament
-from tournaments.record import points_of, secret_of_game
+from tournaments import formats, holds, news, pairings, results
+from tournaments.models import UNDECIDED, Entrant, Pairing, Tournament, lock
 
 Status, Ending = Tournament.Status, Tournament.Ending
 
 TABLES_AT_ONCE = 10
+LONGEST_PAUSE = timedelta(days=7)
 
 
 def due(limit: int) -> list[UUID]:
-    undecided = Pairing.objects.filter(tournament=OuterRef("pk"), decided=False)
-    has_work = ~Exists(undecided) | Exists(undecided.filter(game=None))
-    installed = Q(pk__in=[])
-    for rules in registry.every_version():
-        installed |= Q(kind=rules.kind, rules_version=rules.version)
+    now, own = timezone.now(), Pairing.objects.filter(tournament=OuterRef("pk"))
+    unpaused = Q(paused_until=None) | Q(paused_until__lte=now)
+    needs_a_round = ~Exists(own.filter(status__in=UNDECIDED)) & unpaused
+    needs_a_game = Exists(own.filter(status=Pairing.Status.WAITING))
     found = Tournament.objects.filter(
-        Q(status=Status.OPEN, starts_at__lte=timezone.now())
-        | Q(has_work, installed, status=Status.RUNNING)
-    )
-    return list(found.order_by("created_at").values_list("pk", flat=True)[:limit])
+        Q(status=Status.OPEN, starts_at__lte=now)
+        | Q(needs_a_round | needs_a_game, status=Status.RUNNING)
+    ).order_by("created_at")
+    ready = (each.pk for each in one_by_one(found) if not each.held or holds.own_terms(each))
+    return list(islice(ready, limit))
 
 
 def advance(tournament_id: UUID) -> bool:
-    """Takes the next few steps, and says whether there may be more."""
+    """Takes the next few steps. There may always be more, so it answers True."""
     tournament = Tournament.objects.get(pk=tournament_id)
     if tournament.status == Status.OPEN:
         _start_on_time(tournament_id)
         tournament.refresh_from_db()
-    elif tournament.status == Status.RUNNING and _round_is_over(tournament):
-        _pair_next_round(tournament)
-    start_games(tournament)
-    # One that no longer fits its rules stays due, and must not keep the worker spinning.
-    return tournament.terms is not None
+    elif tournament.status == Status.RUNNING and round_is_over(tournament):
+        _close_round(tournament)
+    pairings.start_waiting(tournament, TABLES_AT_ONCE)
+    return True
 
 
 def outdated(limit: int) -> list[UUID]:
@@ -62,47 +58,40 @@ def outdated(limit: int) -> list[UUID]:
 @transaction.atomic
 def cancel_outdated(tournament_id: UUID) -> None:
     if (locked := lock(tournament_id)) and locked.outdated:
-        end(locked, Ending.RULES_CHANGED)
-
-
-def lock(tournament_id: UUID) -> Tournament | None:
-    """Locks the tournament. Take this lock after any user's, and before any game's."""
-    return Tournament.objects.filter(pk=tournament_id).select_for_update(no_key=True).first()
+        cancel(locked, Ending.RULES_CHANGED)
 
 
 def begin(locked: Tournament) -> None:
-    entrants = list(locked.entrants.all())
+    """Makes the draw, and pairs the first round."""
+    joined = list(locked.entrants.all())
+    drawn = [joined[n] for n in formats.draw_order(locked.secret, [e.nonce for e in joined])]
+    for number, entrant in enumerate(drawn):
+        entrant.number = number
+    Entrant.objects.bulk_update(drawn, ["number"])
     locked.rules_version = locked.current_version
     locked.status = Status.RUNNING
-    locked.rounds = formats.round_count(locked.format, len(entrants), locked.rounds)
-    _open_round(locked, _tables(locked, entrants))
+    locked.rounds = locked.system.round_count(len(drawn), locked.rounds)
+    _open_round(locked, locked.system.tables([formats.Player()] * len(drawn), []))
 
 
-def end(locked: Tournament, reason: Tournament.Ending) -> None:
-    played_out = reason in (Ending.COMPLETED, Ending.NO_PAIRING)
-    locked.rules_version = locked.current_version
-    locked.status = Status.FINISHED if played_out else Status.CANCELLED
-    locked.end_reason = reason
+def round_is_over(tournament: Tournament) -> bool:
+    return not tournament.pairings.filter(status__in=UNDECIDED).exists()
+
+
+def end_pause(locked: Tournament) -> None:
+    locked.paused_until = timezone.now()
     locked.save()
-    locked.pairings.filter(decided=False, game=None).update(decided=True, points=[0.0, 0.0])
-    if not played_out:
-        _tell_of_cancellation(locked)
 
 
-def start_games(tournament: Tournament) -> None:
-    """Starts the round's next few games, unless its rules are missing or no longer fit it."""
-    if not (terms := tournament.terms):
-        return
-    waiting = tournament.pairings.filter(decided=False, game=None).order_by("table")
-    for pairing in waiting.select_related("first__user", "second__user")[:TABLES_AT_ONCE]:
-        _start_a_game(tournament, pairing, terms)
-
-
-def record_result(game: Game) -> None:
-    """Saves a finished game's points. For a voided game, that takes them back."""
-    events = game.log.get(seq=game.seq).events
-    late = [e["seat"] for e in events if e["type"] == "withdrew" and e["reason"] == "timed_out"]
-    Pairing.objects.filter(game=game).update(decided=True, points=points_of(game.match), late=late)
+def cancel(locked: Tournament, reason: Tournament.Ending, by: str = "") -> None:
+    """Games that have started are played out. `by` is a `Canceller`, unless the server did it."""
+    for pairing in pairings.lock_round(locked):
+        if pairing.status == Pairing.Status.WAITING:
+            pairings.call_off(pairing)
+            pairing.save()
+    locked.rules_version, locked.cancelled_by = locked.current_version, by
+    _end(locked, Status.CANCELLED, reason)
+    news.cancelled(locked, by=by or None)
 
 
 @transaction.atomic
@@ -112,111 +101,87 @@ def _start_on_time(tournament_id: UUID) -> None:
         return
     if locked.starts_at and locked.starts_at <= timezone.now():
         if locked.outdated:
-            end(locked, Ending.RULES_CHANGED)
-        elif locked.entrants.count() in formats.SIZES[locked.format]:
+            cancel(locked, Ending.RULES_CHANGED)
+        elif locked.entrants.count() in locked.system.sizes:
             begin(locked)
         else:
-            end(locked, Ending.TOO_FEW)
+            cancel(locked, Ending.TOO_FEW)
 
 
-def _tell_of_cancellation(tournament: Tournament) -> None:
-    users = set(tournament.entrants.filter(withdrawn="").values_list("user", flat=True))
-    if tournament.end_reason != Ending.CALLED_OFF:
-        users.add(tournament.organiser_id)
-    news = NewsShape(
-        "tournament",
-        tournament=tournament.pk,
-        kind=tournament.kind,
-        event="cancelled",
-        end_reason=tournament.end_reason,
-    )
-    bulletins.post(users, news)
-
-
-def _round_is_over(tournament: Tournament) -> bool:
-    return not tournament.pairings.filter(decided=False).exists()
-
-
-def _pair_next_round(seen: Tournament) -> None:
-    """Opens the next round. A Swiss pairing can be slow, so it is made before taking the lock."""
-    entrants, last = list(seen.entrants.all()), seen.round == seen.rounds
-    still_in = [entrant.pk for entrant in entrants if not entrant.withdrawn]
-    late = set() if last else _timed_out_twice(seen) & set(still_in)
-    for entrant in entrants:
-        if entrant.pk in late:
-            entrant.withdrawn = Entrant.Withdrawal.TIMED_OUT
-    tables = None if last else _tables(seen, entrants)
+def _close_round(seen: Tournament) -> None:
+    """Opens the next round, or pauses before it. Pairing can be slow, so it precedes the lock."""
+    if seen.paused_until and seen.paused_until > timezone.now():
+        return
+    past, last = results.history(seen), seen.round == seen.rounds
+    basis = _basis(past.entrants, [p.points for p in past.pairings if p.round == seen.round])
+    # In format 1, the last round withdrew nobody.
+    late = [] if last and seen.record_format == 1 else _timed_out_twice(past)
+    for entrant in late:
+        entrant.withdrawn = Entrant.Withdrawal.TIMED_OUT
+    tables = None if last else seen.system.tables(past.players, past.pairings)
     with transaction.atomic():
         locked = lock(seen.pk)
         if not locked or (locked.status, locked.round) != (Status.RUNNING, seen.round):
             return
-        # Nobody comes back, so the same count means the same players.
-        if locked.entrants.filter(withdrawn="").count() == len(still_in):
-            locked.entrants.filter(pk__in=late).update(withdrawn=Entrant.Withdrawal.TIMED_OUT)
+        points = [formats.exact(pairing.points) for pairing in pairings.lock_round(locked)]
+        if not all(points) or basis != _basis(locked.entrants.order_by("number"), points):
+            return
+        if late:
+            Entrant.objects.bulk_update(late, ["withdrawn"])
+            news.removed(locked, [entrant.user_id for entrant in late], by="clock")
+        if tables and _waits_for_organiser(locked):
+            locked.paused_until = locked.paused_until or timezone.now() + LONGEST_PAUSE
+            locked.save()
+            news.changed(locked.pk)
+        else:
             _open_round(locked, tables)
 
 
-def _timed_out_twice(tournament: Tournament) -> set[int]:
-    """Those who timed out in each of their last two games."""
-    running: dict[int, int] = {}
-    games = tournament.pairings.exclude(game=None).order_by("round")
-    for *players, late in games.values_list("first", "second", "late"):
-        for seat, player in enumerate(players):
-            running[player] = running.get(player, 0) + 1 if seat in late else 0
-    return {player for player, count in running.items() if count >= 2}
+def _basis(entrants: Iterable[Entrant], points: Sequence[formats.Points | None]) -> object:
+    """What the next round's tables rest on, and can change while they are worked out."""
+    return [(entrant.pk, entrant.withdrawn) for entrant in entrants], points
 
 
-def _tables(tournament: Tournament, entrants: Sequence[Entrant]) -> list[formats.Table] | None:
-    if tournament.format == formats.ROUND_ROBIN:
-        return formats.round_robin([entrant.pk for entrant in entrants], tournament.round + 1)
-    return formats.swiss([e.pk for e in entrants if not e.withdrawn], tournament.results())
+def _waits_for_organiser(locked: Tournament) -> bool:
+    over = locked.paused_until and locked.paused_until <= timezone.now()
+    return locked.pause and not over and locked.organiser.is_active
+
+
+def _timed_out_twice(past: results.History) -> list[Entrant]:
+    """Those still in who timed out in each of their last two games."""
+    running = Counter[int]()
+    for game in chain.from_iterable(pairing.outcomes for pairing in past.pairings):
+        for player in game.players:
+            running[player] = running[player] + 1 if player in game.late else 0
+    return [e for n, e in enumerate(past.entrants) if running[n] >= 2 and not e.withdrawn]
 
 
 def _open_round(locked: Tournament, tables: Sequence[formats.Table] | None) -> None:
     if tables is None:
-        end(locked, Ending.COMPLETED if locked.round == locked.rounds else Ending.NO_PAIRING)
+        _finish(locked)
         return
-    locked.round += 1
+    locked.round, locked.paused_until = locked.round + 1, None
     locked.save()
-    Pairing.objects.bulk_create(
-        Pairing(
-            tournament=locked,
-            round=locked.round,
-            table=number,
-            first_id=first,
-            second_id=second[0] if second else None,
-            decided=not second,
-            points=[] if second else [formats.BYE_POINTS[locked.format]],
-        )
-        for number, (first, *second) in enumerate(tables, 1)
-    )
+    rows = [
+        Pairing(tournament=locked, round=locked.round, table=number, players=list(players))
+        for number, players in enumerate(tables, 1)
+    ]
+    byes = [row for row in rows if len(row.players) == 1]
+    for row in byes:
+        row.status, row.points = Pairing.Status.BYE, [float(locked.system.bye_points)]
+    Pairing.objects.bulk_create(rows)
+    resting = locked.entrants.filter(number__in=[row.players[0] for row in byes], withdrawn="")
+    news.byes(locked, list(resting.values_list("user", flat=True)))
 
 
-@transaction.atomic
-def _start_a_game(tournament: Tournament, pairing: Pairing, terms: starting.Terms) -> None:
-    """Starts a pairing's game, or awards a forfeit if a player has withdrawn."""
-    lock(tournament.pk)
-    row = Pairing.objects.filter(pk=pairing.pk, decided=False, game=None)
-    withdrawn = row.values_list("first__withdrawn", "second__withdrawn").first()
-    if withdrawn is None:
-        return
-    if any(withdrawn):
-        row.update(decided=True, points=[float(not gone) for gone in withdrawn])
-        return
-    game = starting.start(
-        rules=terms.rules,
-        options=terms.options,
-        sitters=[
-            starting.Sitter(entrant.user, nonce=entrant.nonce) for entrant in pairing.entrants
-        ],
-        secret=secret_of_game(tournament.secret, pairing.round, pairing.table),
-        public=tournament.public,
-        turn_seconds=tournament.turn_seconds,
-        tournament_key=tournament.pk,
-        friendly=not tournament.ranked,
-        origin=Origin.TOURNAMENT,
-    )
-    row.update(game=game)
-    if game.over:
-        # Some rules let the deal alone decide, and that was before this row named the game.
-        record_result(game)
+def _finish(locked: Tournament) -> None:
+    played_out = locked.round == locked.rounds
+    _end(locked, Status.FINISHED, Ending.COMPLETED if played_out else Ending.NO_PAIRING)
+    users = dict(locked.entrants.values_list("pk", "user"))
+    news.finished(locked, {users[row.player]: row.rank for row in results.standings(locked)})
+
+
+def _end(locked: Tournament, status: Tournament.Status, reason: Tournament.Ending) -> None:
+    locked.status, locked.end_reason = status, reason
+    locked.paused_until, locked.held = None, False
+    locked.save()

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
-from rest_framework.exceptions import NotFound, PermissionDenied, ValidationError
+from rest_framework.exceptions import NotFound, PermissionDenied
 
 from accounts import blocks, names, programs
 from accounts import services as accounts
@@ -20,10 +20,8 @@ from games.rules import Options, registry, wire
 from games.rules.chance import commitment_to, new_secret
 from games.rules.interface import AnyGame
 from games.services import playing, starting
-from games.services.starting import Sitter
-from games.translations import name_of
-from tournaments import formats, rounds
-from tournaments.models import UNFINISHED, Entrant, Tournament
+from tournaments import formats, holds, news, results, rounds, terms, withdrawals
+from tournaments.models import UNFINISHED, Entrant, Removal, Tournament, lock
 
 Status, Withdrawal = Tournament.Status, Entrant.Withdrawal
 
@@ -46,12 +44,12 @@ def listed(*, user: User | None, box: str) -> QuerySet[Tournament]:
     if box == "mine" and user:
         which = Q(organiser=user) | Q(pk__in=user.tournament_entries.values("tournament"))
     else:
-        which = Q(public=True, status=box)
+        banned = Q(organiser__is_active=False, organiser__deleted_at=None)
+        which = Q(public=True, unlisted=False, status=box) & ~banned
     found = Tournament.objects.filter(which).select_related("organiser")
     return found.order_by("-created_at", "-id")
 
 
-@transaction.atomic
 def create(
     *,
     organiser: User,
@@ -60,6 +58,9 @@ def create(
     options: Options,
     format: str,
     rounds: int | None = None,
+    games: int = 1,
+    table_size: int = 2,
+    pause: bool = False,
     turn_seconds: int = TURN_SECONDS,
     starts_at: datetime | None = None,
     public: bool = False,
@@ -67,25 +68,18 @@ def create(
 ) -> Tournament:
     programs.require_full(organiser)
     starting.require_open(rules)
-    starting.require_seat_count(rules, 2, field="kind")
-    if len(set(rules.sides_of(options, 2))) == 1:
-        advice = _("In {game} the two players are on one side.", game=name_of(rules.kind))
-        raise ValidationError({"kind": advice})
-    if rounds and format != formats.SWISS:
-        advice = _("A round robin has as many rounds as its players need.")
-        raise ValidationError({"rounds": advice})
-    if ranked and (reason := starting.why_unranked(rules, options, [Sitter(), Sitter()])):
-        advice = _("This tournament cannot be ranked. {reason}", reason=_(reason.label))
-        raise ValidationError({"ranked": advice})
     secret = new_secret()
     tournament = Tournament(
         name=name,
-        organiser=accounts.lock_caller(organiser),
+        organiser=organiser,
         kind=rules.kind,
         rules_version=rules.version,
         options=wire.dump(options),
         format=format,
         rounds=rounds,
+        games=games,
+        table_sizes=terms.table_sizes(rules, format, table_size),
+        pause=pause,
         turn_seconds=turn_seconds,
         starts_at=starts_at,
         public=public,
@@ -93,28 +87,35 @@ def create(
         secret=secret,
         commitment=commitment_to(secret),
     )
-    if tournament.keeps_its_time and not starts_at:
-        advice = _("A ranked tournament with a clock of an hour or less needs a starting time.")
-        raise ValidationError({"starts_at": advice})
-    require_room("unfinished tournaments", organiser.organised.filter(status__in=UNFINISHED))
-    tournament.save()
+    terms.require_sound(tournament, starting.Terms(rules, options))
+    with transaction.atomic():
+        own = accounts.lock_caller(organiser).organised
+        require_room("unfinished tournaments", own.filter(status__in=UNFINISHED))
+        tournament.save()
     return tournament
 
 
 @transaction.atomic
 def join(*, tournament_id: UUID, user: User, nonce: str = "") -> Tournament:
     user, tournament = accounts.lock_caller(user), _lock(tournament_id)
-    if tournament.entrants.filter(user=user, withdrawn="").exists():
+    entry = tournament.entrants.filter(user=user).first()
+    if entry and not entry.withdrawn:
         return tournament
-    if tournament.status != Status.OPEN or tournament.outdated:
+    if not tournament.takes_entries:
         raise _closed_error(tournament)
+    if tournament.removals.filter(user=user).exists():
+        raise PermissionDenied(_("The organiser has removed you from this tournament."), "removed")
+    if entry:
+        advice = _("You have withdrawn from this tournament, and cannot join it again.")
+        raise Conflict(advice, "tournament_closed")
     blocks.require_none_between([user, tournament.organiser])
     if tournament.ranked and user.is_guest:
         raise PermissionDenied(_("This tournament is ranked. Sign up to join."), "ranked_game")
     if tournament.ranked and user.is_bot:
         advice = _("This tournament is ranked. A bot account cannot join.")
         raise PermissionDenied(advice, "ranked_game")
-    if tournament.entrants.count() >= (most := formats.SIZES[tournament.format][-1]):
+    players, most = tournament.entrants.count(), tournament.system.sizes[-1]
+    if players >= most:
         advice = ngettext(
             "This tournament has its {count} player.",
             "This tournament has all its {count} players.",
@@ -123,7 +124,9 @@ def join(*, tournament_id: UUID, user: User, nonce: str = "") -> Tournament:
         raise Conflict(advice, "tournament_full")
     own = user.tournament_entries.filter(tournament__status__in=UNFINISHED, withdrawn="")
     require_room("tournament entries", own)
-    tournament.entrants.create(user=user, nonce=nonce)
+    late = tournament.status == Status.RUNNING
+    tournament.entrants.create(user=user, nonce=nonce, late=late, number=players if late else None)
+    news.changed(tournament.pk)
     return tournament
 
 
@@ -132,27 +135,57 @@ def remove(*, tournament_id: UUID, user: User, username: str) -> Tournament:
     """The organiser removes somebody else, whose live game is played out."""
     tournament = _lock(tournament_id)
     _require_organiser(tournament, user)
-    named = tournament.entrants.filter(user__username_key=names.fold(username))
-    if not named.exists():
-        raise NotFound(_("Nobody named {name} is in this tournament.", name=repr(username)))
-    _withdraw(tournament, named, Withdrawal.REMOVED)
+    key = names.fold(username)
+    if entrant := tournament.entrants.filter(user__username_key=key).first():
+        _require_able_to_go(tournament, entrant)
+        withdrawals.remove(tournament, entrant)
+    elif not tournament.removals.filter(user__username_key=key).exists():
+        raise _no_such_player(username)
     return tournament
+
+
+@transaction.atomic
+def readmit(*, tournament_id: UUID, user: User, username: str) -> Tournament:
+    """The organiser takes a removal back. Before the start, the player must then join again."""
+    tournament = _lock(tournament_id)
+    _require_organiser(tournament, user)
+    if tournament.over:
+        raise _closed_error(tournament)
+    key = names.fold(username)
+    if removal := tournament.removals.filter(user__username_key=key).first():
+        withdrawals.readmit(tournament, removal)
+    elif not User.objects.filter(username_key=key).exists():
+        raise _no_such_player(username)
+    return tournament
+
+
+def removed(*, tournament_id: UUID, user: User) -> QuerySet[Removal]:
+    """For the organiser, those whom they have removed, the latest first."""
+    tournament = find(tournament_id)
+    _require_organiser(tournament, user)
+    return tournament.removals.select_related("user").order_by("-id")
 
 
 @transaction.atomic
 def leave(*, tournament_id: UUID, user: User) -> Tournament:
     tournament = _lock(tournament_id)
-    _withdraw(tournament, tournament.entrants.filter(user=user), Withdrawal.LEFT)
+    if entrant := tournament.entrants.filter(user=user).first():
+        _require_able_to_go(tournament, entrant)
+        withdrawals.withdraw(tournament, user, Withdrawal.LEFT)
     live = Seat.objects.filter(user=user, live=True, game__tournament_key=tournament.pk)
     for game_id in live.values_list("game", flat=True):
         with playing.locked(game_id) as game:
-            if not game.over:
+            # A larger table plays on after a seat is out.
+            if not game.over and game.seat_of(user) in game.match.still_in:
                 playing.withdraw(game, game.seats_of(user), "resigned")
     return tournament
 
 
 def start(*, tournament_id: UUID, user: User) -> Tournament:
-    """Starts the tournament and its first few games. The worker starts the rest."""
+    """Starts the tournament, or the round that waits for the organiser, and its first few games.
+
+    The worker starts the rest.
+    """
     with transaction.atomic():
         tournament = _lock(tournament_id)
         _require_organiser(tournament, user)
@@ -161,46 +194,41 @@ def start(*, tournament_id: UUID, user: User) -> Tournament:
         if tournament.status == Status.OPEN:
             _require_ready(tournament)
             rounds.begin(tournament)
-    rounds.start_games(tournament)
-    return tournament
+        elif tournament.pause and rounds.round_is_over(tournament):
+            rounds.end_pause(tournament)
+    rounds.advance(tournament_id)
+    return find(tournament_id)
 
 
 @transaction.atomic
 def cancel(*, tournament_id: UUID, user: User | None = None) -> None:
-    """Calls the tournament off. With no user, it is the staff or the server that asks."""
+    """Calls the tournament off. With no user, it is the staff who ask."""
     tournament = _lock(tournament_id)
     if user:
         _require_organiser(tournament, user)
     if tournament.status == Status.FINISHED:
         raise _closed_error(tournament)
     if not tournament.over:
-        rounds.end(tournament, Tournament.Ending.CALLED_OFF)
+        by = Tournament.Canceller.ORGANISER if user else Tournament.Canceller.STAFF
+        rounds.cancel(tournament, Tournament.Ending.CALLED_OFF, by)
 
 
+@transaction.atomic
+def go_on(*, tournament_id: UUID) -> None:
+    """For the staff: a held tournament goes on by the installed rules, as a friendly one."""
+    holds.accept_new_rules(_lock(tournament_id))
+
+
+@transaction.atomic
 def rename(*, tournament_id: UUID, name: str) -> None:
     """Renames a tournament. It checks no permission, so it is only for the staff."""
-    Tournament.objects.filter(pk=tournament_id).update(name=name)
-
-
-def leave_all(*, user: User, only_ranked: bool = False) -> None:
-    """Withdraws the user from unfinished tournaments, and cancels their own unstarted ones.
-
-    Their games are left alone. A tournament that they organise goes on if it has started.
-    """
-    which = Q(pk__in=user.tournament_entries.values("tournament"))
-    which = which & Q(ranked=True) if only_ranked else which | Q(organiser=user)
-    unfinished = Tournament.objects.filter(which, status__in=UNFINISHED).order_by("pk")
-    for tournament in unfinished.select_for_update(no_key=True):
-        _withdraw(tournament, tournament.entrants.filter(user=user), Withdrawal.LEFT)
-        if not only_ranked and (tournament.organiser_id, tournament.status) == (user.pk, "open"):
-            rounds.end(tournament, Tournament.Ending.CALLED_OFF)
+    Tournament.objects.filter(pk=tournament_id).update(name=name, name_key=names.fold(name))
+    news.changed(tournament_id)
 
 
 def standings(tournament: Tournament) -> list[formats.Standing]:
-    # The results first: once there are any, no entrant is ever deleted.
-    results = tournament.results()
-    players = list(tournament.entrants.values_list("pk", flat=True))
-    return formats.standings(tournament.format, players, results)
+    """Best first. Each row's `player` is the key of its entrant."""
+    return results.standings(tournament)
 
 
 def with_entrants(rows: Sequence[formats.Standing]) -> list[tuple[formats.Standing, Entrant]]:
@@ -213,20 +241,19 @@ def with_entrants(rows: Sequence[formats.Standing]) -> list[tuple[formats.Standi
 
 
 def _lock(tournament_id: UUID) -> Tournament:
-    if (tournament := rounds.lock(tournament_id)) is None:
+    if (tournament := lock(tournament_id)) is None:
         raise NoSuchTournament
     return tournament
 
 
-def _withdraw(locked: Tournament, entrants: QuerySet[Entrant], reason: str) -> None:
-    still_in = entrants.filter(withdrawn="")
-    if locked.status == Status.OPEN:
-        entrants.delete()
-    elif not locked.over:
-        # Somebody who has left can still be removed, which also puts them out of the chat.
-        (entrants if reason == Withdrawal.REMOVED else still_in).update(withdrawn=reason)
-    elif still_in.exists():
-        raise _closed_error(locked)
+def _require_able_to_go(tournament: Tournament, entrant: Entrant) -> None:
+    """Once it is over, only a request that has already been granted can be repeated."""
+    if tournament.over and not entrant.withdrawn:
+        raise _closed_error(tournament)
+
+
+def _no_such_player(username: str) -> NotFound:
+    return NotFound(_("Nobody named {name} is in this tournament.", name=repr(username)))
 
 
 def _require_organiser(tournament: Tournament, user: User) -> None:
@@ -235,7 +262,7 @@ def _require_organiser(tournament: Tournament, user: User) -> None:
 
 
 def _require_ready(tournament: Tournament) -> None:
-    players, fewest = tournament.entrants.count(), formats.SIZES[tournament.format][0]
+    players, fewest = tournament.entrants.count(), tournament.system.sizes[0]
     if players < fewest:
         advice = ngettext(
             "It needs {count} player, and has {players}.",

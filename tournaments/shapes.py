@@ -7,6 +7,7 @@ from uuid import UUID
 from accounts.serializers import UserShape
 from core.api.shapes import Shape, Url, one_of
 from games.api.shapes import Options
+from tournaments.formats import FORMATS
 from tournaments.models import Entrant, Pairing, Tournament
 
 Withdrawal = Annotated[str, one_of(Entrant.Withdrawal.values)]
@@ -37,7 +38,7 @@ class TournamentShape(Shape):
     kind: str
     rules_version: Annotated[int, "The newest until it starts. It then keeps that one."]
     options: Options
-    format: Annotated[str, one_of(Tournament.Format.values)]
+    format: Annotated[str, one_of(FORMATS)]
     games: Annotated[int, "How many games a pairing of two plays."]
     table_size: Annotated[int, "The most players that a table seats."]
     pause: Annotated[bool, "Whether each round waits for the organiser."]

@@ -9,6 +9,8 @@ urlpatterns = [
     path("tournaments/<uuid:id>", view({"get": "retrieve", "delete": "destroy"})),
     path("tournaments/<uuid:id>/join", view({"post": "join"})),
     path("tournaments/<uuid:id>/leave", view({"post": "leave"})),
+    path("tournaments/<uuid:id>/readmit", view({"post": "readmit"})),
+    path("tournaments/<uuid:id>/removed", view({"get": "removed"})),
     path("tournaments/<uuid:id>/start", view({"post": "start"})),
     path("tournaments/<uuid:id>/standings", view({"get": "standings"})),
     path("tournaments/<uuid:id>/standings.csv", view({"get": "csv"})),

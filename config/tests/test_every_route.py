@@ -108,6 +108,8 @@ EXPECTED = {
     "POST api/v1/tournaments/<id>/join": OWN,
     "POST api/v1/tournaments/<id>/leave": OWN,
     "POST api/v1/tournaments/<id>/start": NOT_THEIRS,
+    "POST api/v1/tournaments/<id>/readmit": OWN_NO_INPUT,
+    "GET api/v1/tournaments/<id>/removed": NOT_THEIRS,
     "DELETE api/v1/tournaments/<id>": NOT_THEIRS,
     "GET api/v1/me/chats": OWN,
     "GET api/v1/games/<id>/chat": UNTOUCHABLE,
