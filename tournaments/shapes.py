@@ -11,6 +11,8 @@ from tournaments.formats import FORMATS
 from tournaments.models import Entrant, Pairing, Tournament
 
 Withdrawal = Annotated[str, one_of(Entrant.Withdrawal.values)]
+Canceller = Annotated[str, one_of(Tournament.Canceller.values)]
+Hold = Annotated[str, one_of(["not_installed", "rules_changed"])]
 PlayerStatus = Annotated[str, one_of(["playing", "left", "withdrawn", "removed", "banned", "out"])]
 
 
@@ -31,9 +33,7 @@ class TournamentShape(Shape):
     name: str
     status: Annotated[str, one_of(Tournament.Status.values)]
     end_reason: Annotated[str, one_of(Tournament.Ending.values)] | None
-    cancelled_by: Annotated[
-        str | None, one_of(Tournament.Canceller.values), "Null unless a person called it off."
-    ]
+    cancelled_by: Annotated[Canceller | None, "Null unless a person called it off."]
     organiser: UserShape
     kind: str
     rules_version: Annotated[int, "The newest until it starts. It then keeps that one."]
@@ -46,8 +46,7 @@ class TournamentShape(Shape):
         datetime | None, "While the next round waits for the organiser, when it starts anyway."
     ]
     waiting: Annotated[
-        str | None,
-        one_of(["not_installed", "rules_changed"]),
+        Hold | None,
         "Why it cannot go on, if its rules keep it or one of its games waiting.",
     ]
     round: Annotated[int, "From 1, and 0 before the start."]

@@ -1,5 +1,10 @@
+from uuid import UUID
+
 from config.tests.api import Api
 from core.jobs.registry import jobs
+from games.rules.chance import commitment_to, new_secret
+from tournaments.formats import draw_order
+from tournaments.models import Tournament
 
 
 def people(count):
@@ -15,6 +20,24 @@ def organise(organiser, *players, format="round_robin", start=True, **terms):
     if start:
         organiser.send_json(f"{path}/start")
     return path
+
+
+def organise_in_order(organiser, *players, start=True, **terms):
+    """Like `organise`, with a secret whose draw is the order of joining. For up to 7 players."""
+    path = organise(organiser, *players, start=False, **terms)
+    nonces, secret = [player.name for player in players], new_secret()
+    while draw_order(secret, nonces) != list(range(len(players))):
+        secret = new_secret()
+    Tournament.objects.filter(pk=key_of(path)).update(
+        secret=secret, commitment=commitment_to(secret)
+    )
+    if start:
+        organiser.send_json(f"{path}/start")
+    return path
+
+
+def key_of(path):
+    return UUID(path.rpartition("/")[2])
 
 
 def work():
@@ -46,3 +69,8 @@ def play_out(path, *players):
             if player.fetch(path)["you"]["game"]:
                 lose(player, path)
         work()
+
+
+def statuses(client, path):
+    rows = client.everything(f"{path}/standings")
+    return [(row["rank"], row["user"]["username"], row["status"]) for row in rows]
