@@ -92,7 +92,9 @@ export interface components {
             "POST /tournaments/{id}/join": components["schemas"]["Tournament"];
             "POST /tournaments/{id}/leave": components["schemas"]["Tournament"];
             "GET /tournaments/{id}/pairings": components["schemas"]["PaginatedPairingList"];
+            "POST /tournaments/{id}/readmit": components["schemas"]["Tournament"];
             "GET /tournaments/{id}/record": components["schemas"]["TournamentRecord"];
+            "GET /tournaments/{id}/removed": components["schemas"]["PaginatedUserList"];
             "GET /tournaments/{id}/standings": components["schemas"]["PaginatedStandingList"];
             "POST /tournaments/{id}/start": components["schemas"]["Tournament"];
             "GET /users": components["schemas"]["PaginatedUserList"];
@@ -724,18 +726,37 @@ export interface components {
             /** @description Of the rules that it was played by. */
             fingerprint?: string;
         };
+        RecordedOutcome: {
+            /** Format: uuid */
+            game: string;
+            /** @description Places in the record's `players`. */
+            players: number[];
+            /** @description By seat. */
+            points: number[];
+            /** @description Places in the record's `players`. */
+            timed_out: number[];
+            voided: boolean;
+            fairness: components["schemas"]["Fairness"];
+            /** @description Of the rules that its game was played by. */
+            fingerprint?: string;
+        };
         RecordedPairing: {
             round: number;
             table: number;
-            /**
-             * Format: uuid
-             * @description Null for a bye or a forfeit, and until it starts.
-             */
-            game: string | null;
-            /** @description Null until decided. */
-            points: number[] | null;
+            status: string;
             /** @description Places in the record's `players`. */
             players: number[];
+            /** @description Places in the record's `players`. */
+            absent: number[];
+            points: number[] | null;
+            /**
+             * Format: uuid
+             * @description The latest of its `games`.
+             */
+            game: string | null;
+            games: string[];
+            outcomes: components["schemas"]["RecordedOutcome"][];
+            /** @description Of its `game`. */
             fairness: components["schemas"]["Fairness"] | null;
             /** @description Of the rules that its game was played by. */
             fingerprint?: string;
@@ -743,6 +764,9 @@ export interface components {
         RecordedPlayer: {
             user: components["schemas"]["User"];
             nonce: string;
+            /** @description From 1. Null if the tournament never started. */
+            draw: number | null;
+            late: boolean;
         };
         Reported: {
             /** Format: uuid */
