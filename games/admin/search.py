@@ -13,7 +13,7 @@ from django.template.loader import render_to_string
 
 from accounts.admin_search import PeopleSearch
 from accounts.models import User
-from games.models import Game, Seat
+from games.models import Game, Origin, Seat
 
 TABLE_GAMES_SHOWN = 10
 
@@ -57,7 +57,7 @@ class GameSearch(PeopleSearch[Game]):
         if current := at_table(key).first():
             return Q(pk=current.pk)
         # One condition at a time, so that each can use its own index.
-        for where in (Q(pk=key), Q(invite=key), Q(tournament_key=key)):
+        for where in (Q(pk=key), Q(invite=key), Q(origin=Origin.TOURNAMENT, tournament_key=key)):
             if Game.objects.filter(where).exists():
                 return where
         return super().identified_by(key)
