@@ -8,11 +8,11 @@ from msgspec import UNSET, UnsetType
 
 from accounts.serializers import UserShape, present_user
 from core.api.refusals import Conflict
-from core.api.shapes import Shape
+from core.api.shapes import Shape, one_of
 from core.db.batches import one_by_one
 from core.i18n import gettext as _
-from games.api.presenters import present_fairness
-from games.api.shapes import FairnessShape
+from games.api import presenters as game_presenters
+from games.api.shapes import FairnessShape, RecordShape
 from games.models import Game
 from tournaments.models import Pairing, Tournament
 from tournaments.presenters import present_tournaments
@@ -23,6 +23,8 @@ Fingerprint = Annotated[str, "Of the rules that its game was played by."]
 
 
 class RecordedOutcomeShape(Shape):
+    """One game of a pairing. Its `players` are by seat."""
+
     game: UUID
     players: Places
     points: Annotated[list[float], "By seat."]
@@ -35,7 +37,7 @@ class RecordedOutcomeShape(Shape):
 class RecordedPairingShape(Shape):
     round: int
     table: int
-    status: str
+    status: Annotated[str, one_of(Pairing.Status.values)]
     players: Places
     absent: Places
     points: list[float] | None
@@ -50,7 +52,7 @@ class RecordedPlayerShape(Shape):
     user: UserShape
     nonce: str
     draw: Annotated[int | None, "From 1. Null if the tournament never started."]
-    late: bool
+    late: Annotated[bool, "Whether they joined after the start, and so missed the draw."]
 
 
 class TournamentRecordShape(Shape):
@@ -58,6 +60,12 @@ class TournamentRecordShape(Shape):
     tournament: TournamentShape
     players: Annotated[list[RecordedPlayerShape], "In the order of joining."]
     pairings: Iterable[RecordedPairingShape]
+
+
+class TournamentRecordsShape(TournamentRecordShape):
+    """A tournament's record, with the records of all its games."""
+
+    games: Iterable[RecordShape]
 
 
 def lazy_record(tournament: Tournament, site: str) -> TournamentRecordShape:
@@ -82,6 +90,15 @@ def lazy_record(tournament: Tournament, site: str) -> TournamentRecordShape:
     )
 
 
+def lazy_records(tournament: Tournament, site: str) -> TournamentRecordsShape:
+    """The record and those of its games, to be streamed. One game is in memory at a time."""
+    pairings = one_by_one(tournament.pairings.order_by("round", "table"))
+    keys = (outcome.game for pairing in pairings for outcome in pairing.outcomes)
+    games = (game_presenters.lazy_record(Game.objects.get(pk=key)) for key in keys)
+    own = lazy_record(tournament, site)
+    return TournamentRecordsShape(own.format, own.tournament, own.players, own.pairings, games)
+
+
 def _recorded(pairing: Pairing, place: dict[int | None, int]) -> RecordedPairingShape:
     games = Game.objects.defer("stored_match").in_bulk([each.game for each in pairing.outcomes])
     outcomes = [
@@ -91,7 +108,7 @@ def _recorded(pairing: Pairing, place: dict[int | None, int]) -> RecordedPairing
             points=each.points or [],
             timed_out=[place[player] for player in each.late],
             voided=each.voided,
-            fairness=present_fairness(games[each.game]),
+            fairness=game_presenters.present_fairness(games[each.game]),
             fingerprint=games[each.game].fingerprint or UNSET,
         )
         for each in pairing.outcomes

@@ -39,6 +39,13 @@ def find(tournament_id: UUID) -> Tournament:
     return found
 
 
+def organised(*, tournament_id: UUID, user: User) -> Tournament:
+    """Like `find`, but only for its organiser."""
+    tournament = find(tournament_id)
+    _require_organiser(tournament, user)
+    return tournament
+
+
 def listed(*, user: User | None, box: str) -> QuerySet[Tournament]:
     """The user's own tournaments, or the public ones of a status, newest first."""
     if box == "mine" and user:
@@ -161,8 +168,7 @@ def readmit(*, tournament_id: UUID, user: User, username: str) -> Tournament:
 
 def removed(*, tournament_id: UUID, user: User) -> QuerySet[Removal]:
     """For the organiser, those whom they have removed, the latest first."""
-    tournament = find(tournament_id)
-    _require_organiser(tournament, user)
+    tournament = organised(tournament_id=tournament_id, user=user)
     return tournament.removals.select_related("user").order_by("-id")
 
 

@@ -16,4 +16,5 @@ urlpatterns = [
     path("tournaments/<uuid:id>/standings.csv", view({"get": "csv"})),
     path("tournaments/<uuid:id>/pairings", view({"get": "pairings"})),
     path("tournaments/<uuid:id>/record", view({"get": "record"})),
+    path("tournaments/<uuid:id>/records", view({"get": "records"})),
 ]

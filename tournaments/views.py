@@ -28,7 +28,7 @@ from tournaments.shapes import PairingShape, StandingShape, TournamentShape
 
 CLOSED = {409: ["tournament_closed"]}
 ORGANISER = {403: ["not_the_organiser"]}
-FOR_THE_ORGANISER = ("removed",)
+FOR_THE_ORGANISER = ("removed", "records")
 """The only reads that need a token."""
 
 
@@ -192,3 +192,11 @@ class TournamentViewSet(GenericViewSet[Any]):
     def record(self, request: Request, id: UUID) -> HttpResponseBase:
         """All that `verify_game` needs to check a tournament's dice, once it is over."""
         return streamed(record_shapes.lazy_record(services.find(id), absolute_url(request, "")))
+
+    @extend_schema(responses=record_shapes.TournamentRecordsShape)
+    @needs("read")
+    @operation("get_tournament_records", ORGANISER, {409: ["tournament_not_over"]})
+    def records(self, request: Request, id: UUID) -> HttpResponseBase:
+        """For the organiser: the record with those of all its games, which `verify_game` takes."""
+        tournament = services.organised(tournament_id=id, user=user_of(request))
+        return streamed(record_shapes.lazy_records(tournament, absolute_url(request, "")))

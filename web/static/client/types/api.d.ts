@@ -94,6 +94,7 @@ export interface components {
             "GET /tournaments/{id}/pairings": components["schemas"]["PaginatedPairingList"];
             "POST /tournaments/{id}/readmit": components["schemas"]["Tournament"];
             "GET /tournaments/{id}/record": components["schemas"]["TournamentRecord"];
+            "GET /tournaments/{id}/records": components["schemas"]["TournamentRecords"];
             "GET /tournaments/{id}/removed": components["schemas"]["PaginatedUserList"];
             "GET /tournaments/{id}/standings": components["schemas"]["PaginatedStandingList"];
             "POST /tournaments/{id}/start": components["schemas"]["Tournament"];
@@ -726,6 +727,7 @@ export interface components {
             /** @description Of the rules that it was played by. */
             fingerprint?: string;
         };
+        /** @description One game of a pairing. Its `players` are by seat. */
         RecordedOutcome: {
             /** Format: uuid */
             game: string;
@@ -743,7 +745,8 @@ export interface components {
         RecordedPairing: {
             round: number;
             table: number;
-            status: string;
+            /** @enum {string} */
+            status: "waiting" | "playing" | "played" | "bye" | "forfeit" | "voided" | "cancelled";
             /** @description Places in the record's `players`. */
             players: number[];
             /** @description Places in the record's `players`. */
@@ -766,6 +769,7 @@ export interface components {
             nonce: string;
             /** @description From 1. Null if the tournament never started. */
             draw: number | null;
+            /** @description Whether they joined after the start, and so missed the draw. */
             late: boolean;
         };
         Reported: {
@@ -1020,6 +1024,15 @@ export interface components {
             /** @description In the order of joining. */
             players: components["schemas"]["RecordedPlayer"][];
             pairings: components["schemas"]["RecordedPairing"][];
+        };
+        /** @description A tournament's record, with the records of all its games. */
+        TournamentRecords: {
+            format: number;
+            tournament: components["schemas"]["Tournament"];
+            /** @description In the order of joining. */
+            players: components["schemas"]["RecordedPlayer"][];
+            pairings: components["schemas"]["RecordedPairing"][];
+            games: components["schemas"]["Record"][];
         };
         UnreadChat: {
             /** Format: uuid */
