@@ -12,3 +12,6 @@ leaving_every_game = Signal()
 
 who_may_frame = Signal()
 """A receiver answers with the origin that may show the page of `game_id` in a frame, or None."""
+
+admitting_spectator = Signal()
+"""A receiver answers True if `user`, who has no seat in the private `game`, may watch it."""

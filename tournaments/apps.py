@@ -7,4 +7,5 @@ class TournamentsConfig(AppConfig):
     name = "tournaments"
 
     def ready(self) -> None:
-        import_module("tournaments.receivers")
+        for name in ("receivers", "news", "spectators"):
+            import_module(f"tournaments.{name}")

@@ -117,9 +117,13 @@ class PlayerViewSet(AboutOneGame, GenericViewSet[Game]):
 
     @extend_schema(responses=HintShape)
     @needs("play")
-    @operation("get_hint", ON_TURN, {403: ["ranked_game"], 422: ["no_hint"], 503: ["solving"]})
+    @operation(
+        "get_hint",
+        ON_TURN,
+        {403: ["ranked_game", "tournament_game"], 422: ["no_hint"], 503: ["solving"]},
+    )
     def hint(self, request: Request, id: UUID) -> Response:
-        """The expert's move. 403 in a ranked game, and 503 while its table is being built."""
+        """The expert's move. 403 in a ranked or a tournament game, and 503 while it is unsolved."""
         action, value = advice.hint(game_id=id, user=user_of(request))
         return Response(HintShape(action, value))
 
@@ -171,7 +175,7 @@ class MoveViewSet(AboutOneGame, ViewSet):
 
 @extend_schema(tags=["games"], responses=GameShape)
 class WatcherViewSet(AboutOneGame, GenericViewSet[Any]):
-    """What players see of their game, and anybody of a public one."""
+    """What players see of their game, and spectators of one that they may watch."""
 
     permission_classes = (AllowAny,)
 

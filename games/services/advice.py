@@ -54,6 +54,8 @@ def hint(*, game_id: UUID, user: User) -> Advice:
     seat = playing.own_seat(game, user)
     if not game.allows_hints:
         raise PermissionDenied(_("There are no hints in a ranked game."), "ranked_game")
+    if game.tournament_key and not game.over:
+        raise PermissionDenied(_("There are no hints in a tournament."), "tournament_game")
     playing.require_turn(game, seat)
     if "expert" not in roster.levels_of(game.kind, game.rules_version):
         raise NotSolved(_("{game} has no expert to ask.", game=name_of(game.kind)), "no_hint")

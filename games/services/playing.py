@@ -24,7 +24,7 @@ from games.rules.engine import Departure, Halt, Progress, is_undo
 from games.rules.record import sole
 from games.rules.undo import MAX_UNDOS
 from games.services import holds
-from games.services.reading import NoSuchGame
+from games.services.reading import NoSuchGame, may_watch
 from games.signals import game_finished, leaving_every_game, news_for_webhooks
 
 Save = Callable[[store.Write], None]
@@ -134,7 +134,7 @@ def own_seat(game: Game, user: User) -> int:
     if seat is None:
         raise (
             PermissionDenied(_("You are only watching."), "not_a_player")
-            if game.public
+            if may_watch(game, user)
             else NoSuchGame
         )
     return seat

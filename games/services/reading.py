@@ -12,6 +12,7 @@ from core.db.batches import one_by_one
 from core.i18n import gettext as _
 from core.i18n import gettext_lazy
 from games.models import Entry, Game, Seat
+from games.signals import admitting_spectator
 
 M = TypeVar("M", bound=Model)
 
@@ -22,9 +23,16 @@ class NoSuchGame(NotFound):
 
 def visible_game(*, game_id: UUID, user: User | None) -> Game:
     game = Game.objects.filter(pk=game_id).first()
-    if game is None or not (game.public or game.seats_of(user)):
+    if game is None or not (game.seats_of(user) or may_watch(game, user)):
         raise NoSuchGame
     return game
+
+
+def may_watch(game: Game, user: User | None) -> bool:
+    """Whether somebody with no seat may see the game, as a spectator."""
+    if game.public or user is None:
+        return game.public
+    return any(answer for _, answer in admitting_spectator.send(Game, game=game, user=user))
 
 
 def finished_game(*, game_id: UUID, user: User | None) -> Game:

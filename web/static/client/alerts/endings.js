@@ -1,4 +1,4 @@
-// Games, tables and tournaments that ended while the player was elsewhere.
+// Games and tables that ended while the player was elsewhere, and their tournaments' news.
 // The server keeps no such list, so the browser notes what is open, and sees what has gone. All tabs share the notes.
 
 import { get, persist, session } from "../lib/api.js";
@@ -8,10 +8,10 @@ import { recall, remember } from "../lib/storage.js";
  * A note only moves on from "open", and a "seen" one is kept for a while, so that a tab with old lists cannot bring it back.
  * @typedef {object} Note
  * @property {string} id
- * @property {"open" | "over" | "declined" | "cancelled" | "expired" | "seen"} state
+ * @property {"open" | "over" | "declined" | "cancelled" | "expired" | "news" | "seen"} state
  * @property {number} at When it got that state.
  * @property {boolean} [isTable]
- * @property {boolean} [isTournament]
+ * @property {Api.Notice} [news] A tournament's latest notice. The server repeats it for a week, so its note is kept as long.
  * @property {string} [kind]
  * @property {string | null} [reason] Its `end_reason`.
  * @property {Api.Occupant[]} [players] For a table that was declined, only whoever declined.
@@ -35,7 +35,7 @@ export const endings = () =>
     .slice(-MAX_ENDINGS);
 
 /** @param {Note} ending */
-export const endingKey = ({ id }) => `${id} ended`;
+export const endingKey = ({ id, news }) => `${id} ${news?.at ?? "ended"}`;
 
 /** @param {string} id */
 const noteOf = (id) => notes().find((note) => note.id === id);
@@ -51,7 +51,7 @@ const forget = (id) => save(notes().filter((note) => note.id !== id));
 function write(note) {
   const unseen = endings().map(({ id }) => id);
   /** @param {Note} old */
-  const mayComeBack = ({ state, at, isTournament }) => (isTournament ? at > Date.now() - ENDINGS_KEPT_MS : state === "seen" && at > Date.now() - DAY_MS);
+  const mayComeBack = ({ state, at, news }) => (news ? at > Date.now() - ENDINGS_KEPT_MS : state === "seen" && at > Date.now() - DAY_MS);
   const kept = notes().filter((old) => old.id !== note.id && (old.state === "open" || unseen.includes(old.id) || mayComeBack(old)));
   save([...kept, { ...note, at: Date.now() }]);
 }
@@ -63,10 +63,14 @@ const occupants = (seats) => seats.map(({ seat, side, user, bot }) => ({ seat, s
 export const noteGame = ({ id, kind, seats, tournament }) => stateOf(id) || write({ id, state: "open", kind, players: occupants(seats), tournament });
 /** @param {Api.Invite} table */
 export const noteTable = ({ id }) => stateOf(id) || write({ id, state: "open", isTable: true });
-/** The server tells of this again for a week, so its note is kept as long. @param {string} id @param {Api.Notice} notice */
-export const noteCancelled = (id, { kind, end_reason }) => stateOf(id) || write({ id, state: "cancelled", isTournament: true, kind, reason: end_reason });
+/** It replaces older news of the same tournament, or for a void, of the same game. @param {Api.Notice} news */
+export function noteNews(news) {
+  const id = news.game ?? news.tournament ?? "";
+  const known = Date.parse(noteOf(id)?.news?.at ?? "") >= Date.parse(news.at ?? "");
+  if (!known) write({ id, state: "news", news, reason: news.end_reason });
+}
 /** @param {string} id */
-export const markSeen = (id) => stateOf(id) === "seen" || write({ id, state: "seen", isTournament: noteOf(id)?.isTournament });
+export const markSeen = (id) => stateOf(id) === "seen" || write({ id, state: "seen", news: noteOf(id)?.news });
 /** For a table whose end is the player's own doing. `leave` is the call that does it. @param {string} id @param {() => Promise<unknown>} leave */
 export async function withoutNews(id, leave) {
   markSeen(id);

@@ -67,10 +67,30 @@ function aboutInvite(invite) {
   return { key: invite.id, text, terms: termsOf(invite), short: isShort(invite), invite };
 }
 
+/** @param {Api.Notice} news */
+function tournamentText({ event, by, name, round, rank }) {
+  const values = { tournament: name, round, rank };
+  if (event === "bye") return t("You have a bye in round {round} of {tournament}.", values);
+  if (event === "voided") return t("The staff voided one of your games in {tournament}.", values);
+  if (event === "finished") return rank ? t("{tournament} is over. Your final rank is {rank}.", values) : t("{tournament} is over.", values);
+  if (event === "removed") {
+    if (by === "clock") return t("You were withdrawn from {tournament}, because you ran out of time twice in a row.", values);
+    return by === "staff" ? t("The staff removed you from {tournament}.", values) : t("The organiser removed you from {tournament}.", values);
+  }
+  if (by === "staff") return t("The staff cancelled {tournament}.", values);
+  return by === "organiser" ? t("The organiser cancelled {tournament}.", values) : t("{tournament} was cancelled.", values);
+}
+
+/** @param {import("./endings.js").Note} ending */
+function endingTerms({ reason }) {
+  if (reason === "too_few_players") return t("Too few players had joined by the start.");
+  return reason === "rules_changed" ? t("The game's rules have changed.") : undefined;
+}
+
 /** @param {import("./endings.js").Note} ending */
 function endingText(ending) {
+  if (ending.news) return tournamentText(ending.news);
   const values = { game: gameName(ending), names: othersAt(ending.players ?? []) };
-  if (ending.isTournament) return t("Your tournament of {game} was cancelled.", values);
   if (ending.state === "declined") return t("{names} declined, so your game of {game} will not start.", values);
   if (ending.state === "cancelled") return t("Your table for {game} was cancelled.", values);
   if (ending.state === "expired") return t("Your table for {game} expired before it was full.", values);
@@ -79,12 +99,7 @@ function endingText(ending) {
 }
 
 /** @param {import("./endings.js").Note} ending @returns {Matter} */
-const aboutEnding = (ending) => ({
-  key: endingKey(ending),
-  text: endingText(ending),
-  terms: ending.reason === "rules_changed" ? t("The game's rules have changed.") : undefined,
-  ending,
-});
+const aboutEnding = (ending) => ({ key: endingKey(ending), text: endingText(ending), terms: endingTerms(ending), ending });
 
 /** It gets no card, since the dock takes its room from the board. @param {Api.UnreadChat} chat @returns {Matter} */
 function aboutChat(chat) {

@@ -43,7 +43,10 @@ function controlsOf({ game, invite, ending, chat, asker }) {
       h(Button, { look: ".small.primary", action: () => go(`/games/${game.id}`) }, isYours(game) ? tc("go to a game", "Play") : tc("go to a game", "Open")),
     ];
   }
-  if (ending?.isTournament) return h(Button, { look: ".small", action: () => go(`/tournaments/${ending.id}`) }, tc("go to a game", "Open"));
+  if (ending?.news) {
+    const path = `/${ending.news.game ? "games" : "tournaments"}/${ending.id}`;
+    return h(Button, { look: ".small", action: () => go(path) }, tc("go to a game", "Open"));
+  }
   return ending?.state === "over" && h(Button, { look: ".small", action: () => go(`/games/${ending.id}`) }, t("Result"));
 }
 

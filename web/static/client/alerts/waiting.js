@@ -5,7 +5,7 @@ import { call, everything, persist, session } from "../lib/api.js";
 import { coalesced } from "../lib/coalesced.js";
 import { hear } from "../lib/link.js";
 import { Store } from "../lib/store.js";
-import { endings, markSeen, noteCancelled, noteGame, noteTable, settle, withoutNews } from "./endings.js";
+import { endings, markSeen, noteGame, noteNews, noteTable, settle, withoutNews } from "./endings.js";
 
 /** Set whenever the games, the invites or the endings change. Its value says whether they have been read yet. */
 export const lists = new Store(false);
@@ -113,9 +113,9 @@ export function follow(here) {
   hear({
     onOpen: readAll,
     onNotice(notice) {
-      const { type, invite, game, tournament } = notice;
-      if (tournament && notice.event === "cancelled") {
-        noteCancelled(tournament, notice);
+      const { type, invite, game } = notice;
+      if (type === "tournament") {
+        noteNews(notice);
         changed();
       } else if (invite) {
         heard.push(invite);

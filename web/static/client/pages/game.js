@@ -13,7 +13,7 @@ import { Story } from "../game/story.js";
 import { Taps } from "../game/taps.js";
 import { get } from "../lib/api.js";
 import { t } from "../lib/language.js";
-import { watch } from "../lib/link.js";
+import { hear, watch } from "../lib/link.js";
 import { announce } from "../lib/messages.js";
 import { go } from "../lib/navigation.js";
 import { noteFirstSight } from "../lib/notes.js";
@@ -39,6 +39,9 @@ const SLOW_SECONDS = 3600;
 /** A long clock against people, where a player is likely to leave the page. @param {Api.Game} game */
 const isSlow = ({ turn_seconds, seats }) => (turn_seconds ?? 0) >= SLOW_SECONDS && seats.filter(({ user }) => user).length > 1;
 
+/** A game is not watched after its end, so only a notice tells of this. @param {Api.Notice} notice @param {Api.Game} game */
+const isLateVoid = (notice, game) => notice.event === "voided" && notice.game === game.id && game.status === "finished" && game.end_reason !== "voided";
+
 /** @param {{ id: string, framed?: boolean }} data */
 export async function load({ id, framed = false }) {
   const [game, kinds] = await Promise.all([get(`/games/${id}`), get("/rules")]);
@@ -62,6 +65,7 @@ function useGame({ rules, live, changes, scratch, framed }) {
     if (game.you && game.status === "active" && isNew(rules) && !isShort(game) && !framed) live.hold(howToPlay(rules));
     watch(live);
     addEventListener("resize", live.redraw);
+    if (game.tournament) hear({ onOpen() {}, onNotice: (notice) => isLateVoid(notice, live.game) && location.reload() });
   }, []);
 
   // A player is called once after each wait for somebody else.
