@@ -13,7 +13,7 @@ from accounts import friends
 from accounts.models import Friendship
 from chat import wakeups as chat
 from core.db.prepared import Lookup
-from core.live import wakeups
+from core.live import changes, wakeups
 from core.live.hub import hub
 from core.live.wakeups import WakeUp
 from games.api.feeds import entries_after
@@ -21,6 +21,7 @@ from games.models import Entry, Game
 from invites.models import Invite
 from notifications import bulletins
 from notifications.models import Bulletin
+from tournaments.models import Tournament
 
 POLL_SECONDS = 0.02
 GAMES_AT_ONCE = 64
@@ -32,6 +33,9 @@ _bulletins_after = Lookup(
     lambda last: Bulletin.objects.filter(pk__gt=last).order_by("pk").values_list("pk", "user")
 )
 _any_invite_after = Lookup(lambda last: Invite.objects.filter(updated_at__gt=last).only("pk")[:1])
+_tournaments_after = Lookup(
+    lambda last: Tournament.objects.filter(updated_at__gt=last).only("updated_at")
+)
 _friendships_after = Lookup(
     lambda last: Friendship.objects.filter(pk__gt=last).order_by("pk").values_list("pk", "other")
 )
@@ -71,7 +75,7 @@ def _poll_sqlite(stop: threading.Event) -> None:
     last_entry = Entry.objects.aggregate(last=Max("id", default=0))["last"]
     last_friendship = Friendship.objects.aggregate(last=Max("id", default=0))["last"]
     last_bulletin = Bulletin.objects.aggregate(last=Max("id", default=0))["last"]
-    last_change = last_chat = timezone.now()
+    last_change = last_chat = last_tournament = timezone.now()
     version = None
     hub.deliver(None)
     while not stop.wait(POLL_SECONDS):
@@ -91,15 +95,19 @@ def _poll_sqlite(stop: threading.Event) -> None:
         for pk, told in _bulletins_after.rows(last_bulletin):
             hub.deliver(bulletins.hint_of(pk, UUID(told)))
             last_bulletin = pk
-        if (now := timezone.now()) < max(last_change, last_chat):
+        if (now := timezone.now()) < max(last_change, last_chat, last_tournament):
             # The clock was set back, so changes from here on have earlier times.
-            last_change = last_chat = now
+            last_change = last_chat = last_tournament = now
             hub.deliver(None)
         if _any_invite_after.rows(last_change):
             invites = Invite.objects.filter(updated_at__gt=last_change).order_by("updated_at")
             for invite in invites.prefetch_related("seats"):
                 hub.deliver(invite.hint)
                 last_change = invite.updated_at
+        for row in _tournaments_after.rows(last_tournament):
+            tournament = _tournaments_after.instance(Tournament, row)
+            hub.deliver(changes.hint_of(tournament.pk))
+            last_tournament = max(last_tournament, tournament.updated_at)
         hints, last_chat = chat.changes_since(last_chat)
         for hint in hints:
             hub.deliver(hint)
