@@ -2,7 +2,10 @@ from uuid import UUID
 
 from config.tests.api import Api
 from core.jobs.registry import jobs
+from games import admin
+from games.models import Game
 from games.rules.chance import commitment_to, new_secret
+from games.services import playing
 from tournaments.formats import draw_order
 from tournaments.models import Tournament
 
@@ -74,3 +77,22 @@ def play_out(path, *players):
 def statuses(client, path):
     rows = client.everything(f"{path}/standings")
     return [(row["rank"], row["user"]["username"], row["status"]) for row in rows]
+
+
+def game_of(player, path):
+    return Game.objects.get(pk=player.fetch(path)["you"]["game"])
+
+
+def time_out(path, *players):
+    """They run out of time together, in the game that they share."""
+    with playing.locked(game_of(players[0], path).pk) as game:
+        playing.withdraw(game, [game.seat_of(player.user) for player in players], "timed_out")
+
+
+def void(game_id):
+    admin.void(Game.objects.get(pk=game_id))
+
+
+def columns(client, path, *keys, **query):
+    """Some fields of each pairing."""
+    return [[p[key] for key in keys] for p in client.everything(f"{path}/pairings", **query)]

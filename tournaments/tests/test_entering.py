@@ -10,7 +10,15 @@ from accounts import removal
 from accounts.tests.factories import PASSWORD
 from config.tests.api import Api, expect, faulty_fields, refusal
 from tournaments import formats
-from tournaments.tests.helpers import lose, organise, people, scores, tables, work
+from tournaments.tests.helpers import (
+    lose,
+    organise,
+    organise_in_order,
+    people,
+    scores,
+    tables,
+    work,
+)
 
 TERMS = {"name": "Club night", "kind": "pig", "format": "swiss"}
 
@@ -47,7 +55,17 @@ def test_anyone_with_the_url_can_look_and_join_and_only_public_ones_are_listed(a
         ({"name": "\u3164"}, "name"),
         ({"name": "two\nlines"}, "name"),
         ({"kind": "chess"}, "kind"),
-        ({"format": "knockout"}, "format"),
+        ({"format": "ladder"}, "format"),
+        ({"format": "knockout", "rounds": 3}, "rounds"),
+        ({"games": 0}, "games"),
+        ({"games": 100}, "games"),
+        ({"table_size": 1}, "table_size"),
+        ({"table_size": 3}, "table_size"),
+        ({"kind": "cucumbers", "table_size": 10**30}, "table_size"),
+        ({"kind": "cucumbers", "table_size": 4, "format": "knockout"}, "table_size"),
+        ({"kind": "cucumbers", "table_size": 4, "games": 2}, "games"),
+        ({"options": {"casual": True}}, "options"),
+        ({"ranked": True, "turn_seconds": 3600, "pause": True}, "pause"),
         ({"format": "round_robin", "rounds": 3}, "rounds"),
         ({"options": {"winning_score": 0}}, "options"),
         ({"ranked": True, "options": {"winning_score": 50}}, "ranked"),
@@ -136,7 +154,7 @@ def test_a_ranked_short_clock_starts_at_its_time_and_no_sooner(ana, ben, cleo):
 
 def test_the_limits_refuse_one_more(ana, ben, limits, monkeypatch):
     limits.CAPS = limits.CAPS | {"unfinished tournaments": 2, "tournament entries": 1}
-    monkeypatch.setitem(formats.SIZES, "round_robin", range(2, 3))
+    monkeypatch.setattr(formats.FORMATS["round_robin"], "sizes", range(2, 3))
     full, other = organise(ana, *people(2), start=False), organise(ana, ben, start=False)
     assert refusal(ana.post("/tournaments", json=TERMS)) == (429, "limit_reached")
     assert refusal(ben.post(f"{full}/join")) == (409, "tournament_full")
@@ -170,7 +188,7 @@ def test_standings_come_in_pages_with_each_player_once(ana):
 
 
 def test_the_lists_give_one_players_rows_when_asked(ana, ben, cleo):
-    path = organise(ana, ana, ben, cleo)
+    path = organise_in_order(ana, ana, ben, cleo)
     lose(ben, path)
     rows = ana.everything(f"{path}/standings", player=ben.user.pk)
     assert [(row["rank"], row["user"]["username"]) for row in rows] == [(2, "ben")]
@@ -179,3 +197,30 @@ def test_the_lists_give_one_players_rows_when_asked(ana, ben, cleo):
         *[[(["ben", "cleo"], [0, 1])]] * 2,
     ]
     assert faulty_fields(ana.get(f"{path}/pairings", params={"player": "ben"})) == {"player"}
+
+
+def test_the_organiser_is_told_what_a_start_would_give(ana):
+    players = people(7)
+    swiss = ana.fetch(organise(ana, *players, format="swiss", rounds=5, start=False))
+    assert (swiss["rounds"], swiss["planned_rounds"]) == (5, 4)
+    alone = organise(ana, ana, format="knockout", start=False)
+    assert [ana.fetch(alone)[key] for key in ("planned_rounds", "min_players")] == [None, 2]
+    assert refusal(ana.post(f"{alone}/start")) == (409, "too_few_players")
+
+
+def test_a_swiss_takes_latecomers_until_half_of_its_rounds_are_paired(ana, ben, cleo):
+    players = people(4)
+    path = organise_in_order(ana, *players, format="swiss")
+    assert ben.send_json(f"{path}/join", nonce="late")["you"]["game"] is None
+    [row] = ana.everything(f"{path}/standings", player=ben.user.pk)
+    assert (row["draw"], row["late"], row["points"]) == (5, True, 0)
+    lose(players[0], path)
+    players[0].send_json(f"{path}/leave")
+    assert refusal(players[0].post(f"{path}/join")) == (409, "tournament_closed")
+    for player in players[1:]:
+        if player.fetch(path)["you"]["game"]:
+            lose(player, path)
+    work()
+    assert ben.fetch(path)["you"]["game"]
+    assert cleo.fetch(path)["joinable"] is False
+    assert refusal(cleo.post(f"{path}/join")) == (409, "tournament_closed")

@@ -19,7 +19,15 @@ from games.tests.rules import auction
 from server.ops import cleanup
 from tournaments import record, rounds, services
 from tournaments.models import Entrant, Pairing, Tournament
-from tournaments.tests.helpers import lose, organise, people, scores, tables, work
+from tournaments.tests.helpers import (
+    lose,
+    organise,
+    organise_in_order,
+    people,
+    scores,
+    tables,
+    work,
+)
 
 DUEL = replace(auction.GAME, seats=range(2, 3))
 
@@ -41,12 +49,13 @@ def test_an_installed_games_tournament_waits_while_its_rules_are_missing(ana, in
     players = people(2)
     for player in players:
         player.event_hooks = {}
-    path = organise(ana, *players, kind="auction", start=False)
+    path = organise_in_order(ana, *players, kind="auction", start=False)
     Tournament.objects.update(starts_at=timezone.now() - timedelta(minutes=1))
     registry.unregister(DUEL)
     work()
     assert (ana.send_json(f"{path}/start")["status"], lags()["tournaments"]) == ("running", 0)
-    assert (tables(ana, path), Game.objects.count()) == ([(["p0", "p1"], None)], 0)
+    assert (tables(ana, path), Game.objects.count()) == ([(["p1", "p0"], None)], 0)
+    assert ana.fetch(path)["waiting"] == "not_installed"
     registry.register(DUEL)
     work()
     for player, amount in zip(players, (3, 1), strict=True):
@@ -59,7 +68,7 @@ def test_an_installed_games_tournament_waits_while_its_rules_are_missing(ana, in
 
 def test_a_step_that_is_cut_short_leaves_no_game_behind(ana, monkeypatch):
     players = people(3)
-    path = organise(ana, *players)
+    path = organise_in_order(ana, *players)
     lose(players[2], path)
 
     start = starting.start

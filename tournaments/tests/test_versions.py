@@ -8,17 +8,28 @@ import pytest
 from django.utils import timezone
 
 from accounts.callers import Caller
-from config.tests.api import expect, refusal
+from config.tests.api import expect, faulty_fields, refusal
+from core.api.refusals import Conflict
 from core.jobs.registry import jobs
 from core.live.feeds import Listener
 from core.outbound.models import Delivery
 from games.models import Game
-from games.rules import registry
+from games.rules import Outcome, registry
+from games.services import holds
 from games.tests.versions import FIRST, SECOND, first_installed
 from notifications import bulletins, webhooks
 from notifications.feed import UserFeed
+from tournaments import services
 from tournaments.models import Tournament
-from tournaments.tests.helpers import lose, organise, play_out, work
+from tournaments.tests.helpers import (
+    key_of,
+    lose,
+    organise,
+    organise_in_order,
+    play_out,
+    void,
+    work,
+)
 
 TOO_LONG = {"kind": "race", "options": {"top": 100}}
 
@@ -63,16 +74,65 @@ def test_one_that_has_not_started_takes_the_newest(ana, ben):
 
 @pytest.mark.parametrize("instead", [SECOND, replace(SECOND, version=1)], ids=["gone", "edited"])
 def test_a_round_waits_until_its_own_version_is_back(ana, ben, cleo, instead):
-    path = organise(ana, ana, ben, cleo, **TOO_LONG)
+    path = organise_in_order(ana, ana, ben, cleo, **TOO_LONG)
     lose(cleo, path)
     registry.unregister(FIRST)
     registry.register(instead)
     work()
-    assert (ana.fetch(path)["status"], versions_played()) == ("running", [1])
+    why = "rules_changed" if instead.version == 1 else "not_installed"
+    assert (ana.fetch(path)["waiting"], versions_played()) == (why, [1])
+    assert refusal_of_going_on(path) == "not_held"
     registry.unregister(instead)
     registry.register(FIRST)
     work()
-    assert versions_played() == [1, 1]
+    assert (ana.fetch(path)["waiting"], versions_played()) == (None, [1, 1])
+
+
+def refusal_of_going_on(path):
+    with pytest.raises(Conflict) as refused:
+        services.go_on(tournament_id=key_of(path))
+    return refused.value.get_codes()
+
+
+def edit_the_scoring():
+    registry.unregister(FIRST)
+    registry.register(replace(FIRST, outcome=lambda state: Outcome([-n for n in state.rungs])))
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_an_edit_between_rounds_holds_it_until_the_staff_let_it_go_on(ana, ben, cleo, upgraded):
+    path = organise_in_order(ana, ana, ben, cleo, kind="race", ranked=True)
+    if upgraded:
+        Tournament.objects.update(record_format=1, fingerprints={})
+    lose(cleo, path)
+    edit_the_scoring()
+    work()
+    assert (ana.fetch(path)["waiting"], versions_played()) == ("rules_changed", [1])
+    services.go_on(tournament_id=key_of(path))
+    work()
+    shown = ana.fetch(path)
+    assert (shown["waiting"], shown["ranked"], versions_played()) == (None, False, [1, 1])
+
+
+def test_it_waits_for_a_held_game_and_is_held_itself_once_that_is_voided(ana, ben, cleo):
+    path = organise_in_order(ana, ana, ben, cleo, kind="race")
+    edit_the_scoring()
+    Game.objects.update(checked_with="other code")
+    holds.check(game := Game.objects.get())
+    work()
+    assert [ana.fetch(path)[key] for key in ("round", "waiting")] == [1, "rules_changed"]
+    void(game.pk)
+    work()
+    assert [ana.fetch(path)[key] for key in ("round", "waiting")] == [2, "rules_changed"]
+    services.cancel(tournament_id=key_of(path))
+    assert [ana.fetch(path)[key] for key in ("cancelled_by", "waiting")] == ["staff", None]
+    assert versions_played() == [1]
+
+
+def test_a_table_at_which_players_have_partners_is_refused(ana):
+    registry.register(replace(FIRST, version=2, sides=lambda _, n: [s % 2 for s in range(n)]))
+    terms = {"name": "Pairs", "kind": "race", "format": "swiss", "table_size": 4}
+    assert faulty_fields(ana.post("/tournaments", json=terms)) == {"table_size"}
 
 
 @pytest.mark.parametrize(
