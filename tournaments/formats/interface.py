@@ -67,6 +67,10 @@ class Format(ABC):
         """
         return balanced(groups, earlier)
 
+    def struck_out(self, players: Sequence[Player], pairings: Sequence[Pairing]) -> set[int]:
+        """The players whose pairings are shown, but count for nobody."""
+        return set()
+
     def takes_latecomers(self, paired: int, rounds: int) -> bool:
         """Whether one can still join when that many of the rounds have been paired."""
         return False

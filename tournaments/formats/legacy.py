@@ -28,6 +28,9 @@ class LegacyRoundRobin(RoundRobin):
     def standings(self, players: Sequence[Player], pairings: Sequence[Pairing]) -> list[Standing]:
         return _standings(players, pairings, weighted=True)
 
+    def struck_out(self, players: Sequence[Player], pairings: Sequence[Pairing]) -> set[int]:
+        return set()
+
 
 class LegacySwiss(Swiss):
     def takes_latecomers(self, paired: int, rounds: int) -> bool:

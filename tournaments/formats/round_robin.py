@@ -37,7 +37,7 @@ class RoundRobin(Format):
 
     def standings(self, players: Sequence[Player], pairings: Sequence[Pairing]) -> list[Standing]:
         """Ties go by Sonneborn-Berger, in which a forfeit counts as a game."""
-        annulled = _early_leavers(players, pairings)
+        annulled = self.struck_out(players, pairings)
         counted = [pairing for pairing in pairings if annulled.isdisjoint(pairing.players)]
         annulled |= no_shows(players)
         points = totals(len(players), counted, annulled)
@@ -48,20 +48,19 @@ class RoundRobin(Format):
                     tiebreaks[player] += share * points[other]
         return ranked(players, pairings, points, tiebreaks, annulled)
 
-
-def _early_leavers(players: Sequence[Player], pairings: Sequence[Pairing]) -> set[int]:
-    """Those who left having played fewer than half of the others."""
-    played, won_by_forfeit = [0] * len(players), [0] * len(players)
-    for pairing in pairings:
-        for player, won in zip(pairing.players, pairing.points or (0, 0), strict=False):
-            played[player] += player in pairing.present
-            won_by_forfeit[player] += bool(won) and not pairing.present
-    others = len(players) - 1
-    return {
-        n
-        for n, player in enumerate(players)
-        # Somebody who missed nothing did not leave early, even if they were banned afterwards.
-        if player.status != "playing"
-        and 2 * played[n] < others
-        and played[n] + won_by_forfeit[n] < others
-    }
+    def struck_out(self, players: Sequence[Player], pairings: Sequence[Pairing]) -> set[int]:
+        """Those who left having played fewer than half of the others."""
+        played, won_by_forfeit = [0] * len(players), [0] * len(players)
+        for pairing in pairings:
+            for player, won in zip(pairing.players, pairing.points or (0, 0), strict=False):
+                played[player] += player in pairing.present
+                won_by_forfeit[player] += bool(won) and not pairing.present
+        others = len(players) - 1
+        return {
+            n
+            for n, player in enumerate(players)
+            # Somebody who missed nothing did not leave early, even if they were banned afterwards.
+            if player.status != "playing"
+            and 2 * played[n] < others
+            and played[n] + won_by_forfeit[n] < others
+        }

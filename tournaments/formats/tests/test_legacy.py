@@ -21,6 +21,7 @@ def test_a_swiss_keeps_seat_0_for_whoever_joined_first_and_takes_no_latecomers()
 
 
 def test_a_round_robin_keeps_every_result_and_every_rank():
+    assert LegacyRoundRobin().struck_out(PLAYERS, PLAYED) == set()
     assert [row[:5] for row in LegacyRoundRobin().standings(PLAYERS, PLAYED)] == [
         (1, 2, 1.5, 1.25, 2),
         (2, 0, 1, 1, 2),
