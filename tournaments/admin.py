@@ -1,5 +1,7 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
+from functools import partial
+from itertools import zip_longest
 from typing import Any
 from uuid import UUID
 
@@ -9,6 +11,7 @@ from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
+from accounts.admin import is_banned
 from accounts.admin_search import BadSearch, PeopleSearch
 from accounts.models import User
 from core.staff.admin import Act, ReadOnly, ReasonForm
@@ -16,9 +19,10 @@ from core.staff.date_filter import date_filter
 from core.staff.dates import BadDate
 from games.admin.filters import KindFilter
 from games.models import Game
-from tournaments import services
-from tournaments.models import MAX_NAME_LENGTH, Entrant, Tournament, validate_name
+from tournaments import formats, results, services
+from tournaments.models import MAX_NAME_LENGTH, Entrant, Pairing, Tournament, validate_name
 from tournaments.presenters import present_tournaments
+from tournaments.remarks import remarks_on
 
 
 class RenameForm(ReasonForm):
@@ -37,18 +41,62 @@ def stake_in_tournament(actor: User, tournament: Tournament) -> str:
     return "You play in this tournament." if tournament.entrants.filter(user=actor).exists() else ""
 
 
+def set_unlisted(tournament: Tournament, *, unlisted: bool, **_: object) -> None:
+    Tournament.objects.filter(pk=tournament.pk).update(unlisted=unlisted)
+
+
+def pairing_of(game: Game) -> Pairing | None:
+    """A pairing's row refers only to its latest game, and lists the others in its JSON."""
+    own = Pairing.objects.filter(tournament=game.tournament_key)
+    return own.filter(stored_outcomes__icontains=str(game.pk)).first()
+
+
+def tables_of(
+    pairings: Iterable[Pairing], standings: Sequence[tuple[formats.Standing, Entrant]]
+) -> Iterator[dict[str, Any]]:
+    """The pairings, as the tournament's page shows them."""
+    users = {entrant.number: entrant.user for _, entrant in standings}
+    struck_out = {entrant.number for standing, entrant in standings if standing.annulled}
+    for pairing in pairings:
+        players = [users[player] for player in pairing.players]
+        yield {
+            "number": pairing.table,
+            "seats": list(zip_longest(players, pairing.points, results.wins(pairing))),
+            "games": pairing.outcomes,
+            "remarks": remarks_on(pairing, struck_out),
+        }
+
+
 @admin.register(Tournament)
 class TournamentAdmin(ReadOnly, PeopleSearch[Tournament]):
     """Tournaments. Staff see the secret only when everybody does, since it fixes all the dice."""
 
-    list_display = ("name", "organiser", "kind", "format", "status", "progress", "created_at")
-    list_filter = (date_filter("created_at"), "status", KindFilter, "format", "public", "ranked")
+    list_display = (
+        "name",
+        "organiser",
+        "kind",
+        "format",
+        "status",
+        "progress",
+        "listing",
+        "created_at",
+    )
+    list_filter = (
+        date_filter("created_at"),
+        "status",
+        KindFilter,
+        "format",
+        "public",
+        "unlisted",
+        "ranked",
+        "held",
+    )
     list_select_related = ("organiser",)
     search_fields = ("name",)
     search_help_text = "A part of its name, its link, or the names of its organiser and players."
     ordering = ("-created_at", "-id")
     fieldsets = (
-        (None, {"fields": ("organiser", "status", "progress", "terms", "public", "ranked")}),
+        (None, {"fields": ("organiser", "status", "progress", "terms", "listing", "ranked")}),
         ("Times", {"fields": ("created_at", "starts_at", "clock")}),
         ("Fairness", {"fields": ("id", "commitment", "shown_secret")}),
     )
@@ -74,6 +122,40 @@ class TournamentAdmin(ReadOnly, PeopleSearch[Tournament]):
             concerns=lambda tournament: [tournament.organiser],
             form=RenameForm,
         ),
+        Act(
+            "unlist",
+            "Unlist",
+            "It leaves the public list, but goes on, and its link still works.",
+            "tournaments.moderate_tournament",
+            partial(set_unlisted, unlisted=True),
+            concerns=lambda tournament: [tournament.organiser],
+            applies=lambda tournament: tournament.public and not tournament.unlisted,
+            moot="It is private, or already unlisted.",
+            bulk=True,
+        ),
+        Act(
+            "relist",
+            "List again",
+            "It returns to the public list, unless its organiser is banned.",
+            "tournaments.moderate_tournament",
+            partial(set_unlisted, unlisted=False),
+            concerns=lambda tournament: [tournament.organiser],
+            applies=lambda tournament: tournament.unlisted,
+            moot="The staff have not unlisted it.",
+            bulk=True,
+        ),
+        Act(
+            "friendly",
+            "Go on as a friendly tournament",
+            "Its later games will be played by the changed rules, and will not be rated.",
+            "tournaments.moderate_tournament",
+            lambda tournament, **_: services.go_on(tournament_id=tournament.pk),
+            concerns=lambda tournament: [tournament.organiser],
+            applies=lambda tournament: tournament.held and tournament.terms is not None,
+            moot="It is not held, or the installed rules do not fit it.",
+            conflict=stake_in_tournament,
+            bulk=True,
+        ),
     )
 
     def involving(self, users: Iterable[User]) -> Q:
@@ -87,7 +169,7 @@ class TournamentAdmin(ReadOnly, PeopleSearch[Tournament]):
     def search(
         self, request: HttpRequest, rows: QuerySet[Tournament], text: str
     ) -> QuerySet[Tournament]:
-        by_name = Q(name__icontains=text)
+        by_name = Q(name_key__holds=text)
         try:
             by_people = super().search(request, rows, text)
         except (BadSearch, BadDate):
@@ -104,9 +186,11 @@ class TournamentAdmin(ReadOnly, PeopleSearch[Tournament]):
         rounds = Paginator(range(tournament.round), 1)
         shown = rounds.get_page(request.GET.get("round", tournament.round)).number
         pairings = tournament.pairings.filter(round=shown).order_by("table")
+        standings = services.with_entrants(services.standings(tournament))
         context |= {
-            "standings": services.with_entrants(services.standings(tournament)),
-            "pairings": pairings.select_related("first__user", "second__user"),
+            "standings": standings,
+            "tables": list(tables_of(pairings, standings)),
+            "removals": tournament.removals.select_related("user").order_by("-id"),
             "round": shown,
             "rounds": range(1, tournament.round + 1),
         }
@@ -114,13 +198,40 @@ class TournamentAdmin(ReadOnly, PeopleSearch[Tournament]):
 
     def progress(self, tournament: Tournament) -> str:
         reached = f"Round {tournament.round} of {tournament.rounds}."
-        ending = tournament.get_end_reason_display()
-        return f"{reached if tournament.round else 'Not started.'} {ending}".strip()
+        said = [reached if tournament.round else "Not started."]
+        if tournament.cancelled_by:
+            said.append(f"It was called off by the {tournament.cancelled_by}.")
+        elif tournament.over:
+            said.append(tournament.get_end_reason_display())
+        elif tournament.held:
+            said.append("It is held, because its rules have changed or are missing.")
+        elif until := tournament.paused_until:
+            said.append(f"It waits for the organiser until {until:%Y-%m-%d %H:%M}.")
+        return " ".join(said)
+
+    def listing(self, tournament: Tournament) -> str:
+        if not tournament.public:
+            return "Private"
+        if tournament.unlisted:
+            return "Unlisted by the staff"
+        return (
+            "Unlisted while its organiser is banned"
+            if is_banned(tournament.organiser)
+            else "Public"
+        )
 
     def terms(self, tournament: Tournament) -> str:
+        said = [tournament.get_format_display()]
+        if tournament.games > 1:
+            said.append(f"matches of {tournament.games} games")
+        if tournament.table_size > 2:
+            said.append(f"tables of up to {tournament.table_size}")
+        if tournament.pause:
+            said.append("a pause between rounds")
         options = (f"{key}: {value}".replace("_", " ") for key, value in tournament.options.items())
-        rules = f"{tournament.kind}; version {tournament.current_version}"
-        return "; ".join([tournament.get_format_display(), rules, *options])
+        return "; ".join(
+            [*said, tournament.kind, f"version {tournament.current_version}", *options]
+        )
 
     @admin.display(description="time for a move")
     def clock(self, tournament: Tournament) -> str:

@@ -5,13 +5,13 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet
+from django.db.models import F, OuterRef, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
 from accounts.models import User
 from accounts.signals import becoming_bot, exporting, user_removed, user_toggled
-from core.db.batches import batches
+from core.db.batches import batches, columns
 from core.db.prepared import Probe
 from core.jobs import registry as jobs
 from core.jobs.chores import Chore, deletion, each, keys, listing_chores
@@ -44,6 +44,8 @@ def record_result(game: Game, **_: object) -> None:
 @receiver(user_removed)
 def leave_tournaments(user: User, reason: str, **_: object) -> None:
     withdrawals.leave_all(user, banned=reason == "banned")
+    if reason == "deleted":
+        user.tournament_removals.all().delete()
 
 
 @receiver(user_toggled)
@@ -60,7 +62,12 @@ def leave_ranked_tournaments(user: User, **_: object) -> None:
 @receiver(exporting)
 def export(user: User, site: str, **_: object) -> dict[str, Any]:
     own = batches(services.listed(user=user, box="mine"))
-    return {"tournaments": (t for batch in own for t in present_tournaments(batch, user, site))}
+    entries = user.tournament_entries.annotate(draw=F("number") + 1)
+    return {
+        "tournaments": (t for batch in own for t in present_tournaments(batch, user, site)),
+        "tournament_entries": columns(entries, "tournament", "draw", "late", "banned"),
+        "tournament_removals": columns(user.tournament_removals.all(), "tournament"),
+    }
 
 
 @receiver(keeping_guests)

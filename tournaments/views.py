@@ -181,7 +181,7 @@ class TournamentViewSet(GenericViewSet[Any]):
         tournament = services.find(id)
         name = f"{slugify(tournament.name, allow_unicode=True) or 'standings'}.csv"
         return HttpResponse(
-            spreadsheet.standings_csv(services.with_entrants(services.standings(tournament))),
+            spreadsheet.standings_csv(tournament),
             content_type="text/csv; charset=utf-8",
             headers={"Content-Disposition": content_disposition_header(True, name)},
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 from uuid import UUID
 
 import numpy as np
@@ -16,17 +17,24 @@ from games.bots.interface import Situation, at_random
 from games.models import Game, Seat
 from games.rules import registry
 from games.services import playing
+from games.services.starting import Terms
 from invites import services as invites
 from invites.models import Invite
-from tournaments import formats, rounds
+from tournaments import rounds
 from tournaments import services as tournaments
-from tournaments.models import Tournament
+from tournaments.models import UNDECIDED, Pairing, Tournament, has_sides
 
 PROVIDER = "demo"
 LIVE_EVERY, BOT_EVERY = 7, 10
 LIVE_GAMES_FOR_EACH_USER = 5
 INVITES = 5
-ENTRANTS = 4
+OPEN_ENTRANTS = 4
+PLAYED_TOURNAMENTS: dict[str, tuple[int, dict[str, Any]]] = {
+    "Demo cup": (4, {"format": "round_robin"}),
+    "Demo knockout": (6, {"format": "knockout", "games": 3}),
+    "Demo club night": (11, {"format": "swiss", "table_size": 4, "rounds": 2}),
+}
+"""By name, the most entrants that each takes, and its terms."""
 
 
 def real_users() -> QuerySet[User]:
@@ -116,18 +124,14 @@ def leave_invites(players: Sequence[User]) -> None:
 
 @transaction.atomic
 def hold_tournaments(players: Sequence[User], seed: int) -> None:
-    """Makes one tournament that is played to its end, and one that a visitor can join."""
+    """Plays a tournament of each format to its end, and leaves one that a visitor can join."""
     held = Tournament.objects.filter(organiser__identities__provider=PROVIDER)
-    if not held.filter(status=Tournament.Status.FINISHED).exists():
-        cup = _organise("Demo cup", formats.ROUND_ROBIN, players[:ENTRANTS])
-        tournaments.start(tournament_id=cup.pk, user=cup.organiser)
-        live, rng = cup.pairings.filter(decided=False), np.random.default_rng(seed)
-        while keys := list(live.order_by("table").values_list("game", flat=True)):
-            for key in keys:
-                _play_out(key, [0.0, 0.0], rng)
-            rounds.advance(cup.pk)
+    rng = np.random.default_rng(seed)
+    for name, (entrants, terms) in PLAYED_TOURNAMENTS.items():
+        if len(players) >= terms.get("table_size", 2) and not held.filter(name=name).exists():
+            _play_tournament(_organise(name, players[:entrants], **terms), rng)
     if not held.filter(status=Tournament.Status.OPEN).exists():
-        _organise("Demo open", formats.SWISS, players[-ENTRANTS:])
+        _organise("Demo open", players[-OPEN_ENTRANTS:], format="swiss")
 
 
 def talk(players: list[User]) -> None:
@@ -135,20 +139,24 @@ def talk(players: list[User]) -> None:
     chat.talk(games(), Tournament.objects.filter(organiser__in=players), players)
 
 
-def _organise(name: str, format: str, players: Sequence[User]) -> Tournament:
+def _organise(name: str, players: Sequence[User], **terms: Any) -> Tournament:
+    seats = terms.get("table_size", 2)
     *_, rules = (
         rules
         for rules in registry.current().values()
-        if 2 in rules.seats and len(set(rules.sides_of(rules.options(), 2))) == 2
+        if seats in rules.seats and not has_sides(Terms(rules, rules.options()), seats)
     )
     tournament = tournaments.create(
-        organiser=players[0],
-        name=name,
-        rules=rules,
-        options=rules.options(),
-        format=format,
-        public=True,
+        organiser=players[0], name=name, rules=rules, options=rules.options(), public=True, **terms
     )
     for player in players:
         tournaments.join(tournament_id=tournament.pk, user=player)
     return tournament
+
+
+def _play_tournament(tournament: Tournament, rng: np.random.Generator) -> None:
+    tournaments.start(tournament_id=tournament.pk, user=tournament.organiser)
+    while tournament.pairings.filter(status__in=UNDECIDED).exists():
+        for pairing in tournament.pairings.filter(status=Pairing.Status.PLAYING).order_by("table"):
+            _play_out(pairing.outcomes[-1].game, [0.0] * len(pairing.players), rng)
+        rounds.advance(tournament.pk)

@@ -33,7 +33,13 @@ def run(*arguments):
 def test_the_demo_really_plays_and_can_be_run_again(transactional_db):
     assert run("seed_demo", "--users", "5", "--games", "14").startswith("Played 14")
     assert run("seed_demo", "--users", "5", "--games", "15").startswith("Played 1 ")
-    [cup] = Api().everything("/tournaments", box="finished")
+    night, knockout, cup = Api().everything("/tournaments", box="finished")
+    assert (night["table_size"], night["round"], knockout["games"], knockout["round"]) == (
+        4,
+        2,
+        3,
+        3,
+    )
     [coming] = Api().everything("/tournaments", box="open")
     assert (cup["round"], coming["players"]) == (3, 4)
     assert Game.objects.filter(tournament_key=cup["id"], end_reason="completed").count() == 6

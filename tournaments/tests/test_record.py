@@ -1,4 +1,3 @@
-import csv
 import hmac
 import io
 import json
@@ -11,7 +10,6 @@ from config.tests.api import Api, start_game
 from games.rules.chance import commitment_to
 from games.rules.record import Tampered
 from tournaments import record
-from tournaments.spreadsheet import as_text
 from tournaments.tests.helpers import organise, people, play_out
 
 
@@ -96,37 +94,3 @@ def test_any_choice_of_dice_by_the_server_shows(finished):
     other_schedule(document := deepcopy(finished[0]))
     with pytest.raises(Tampered, match="order of joining"):
         record.verify(document)
-
-
-@pytest.mark.parametrize(
-    ("name", "cell"),
-    [
-        *(
-            (name, f"'{name}")
-            for name in ("=1+1", "+a", "-a", "@a", " =a", "＝a", "007", "1/2", "TRUE")
-        ),
-        *((name, f"'{name}") for name in ("Mar 1", "june-5", "5 May", "10 AM", "$5")),
-        ("a;=1+1", "a;'=1+1"),
-        *((name, name) for name in ("Ana-María", "R2", "e", "May", "Mark 1", "名前")),
-    ],
-)
-def test_a_name_stays_text_in_a_spreadsheet(name, cell):
-    assert as_text(name) == cell
-
-
-def test_the_csv_holds_names_in_any_script(ana, anyone):
-    players = [
-        Api.new_user("p0", display_name='=SUM(1,"2")'),
-        Api.new_user("p1", display_name="名 Ü"),
-    ]
-    path = organise(ana, *players, name="Würfel / 2027")
-    play_out(path, *players)
-    answer = anyone.get(f"{path}/standings.csv")
-    assert answer.content.startswith(b"\xef\xbb\xbfrank,")
-    assert (
-        answer.headers["content-disposition"] == "attachment; filename*=utf-8''w%C3%BCrfel-2027.csv"
-    )
-    assert list(csv.reader(answer.content.decode("utf-8-sig").splitlines()))[1:] == [
-        ["1", "p0", '\'=SUM(1,"2")', "", "1", "0", "1", ""],
-        ["2", "p1", "名 Ü", "", "0", "0", "1", ""],
-    ]

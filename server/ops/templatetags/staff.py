@@ -20,10 +20,13 @@ from games.models import Game
 from games.services import holds
 from leaderboard.models import Result
 from tournaments import services as tournaments
+from tournaments.admin import pairing_of
+from tournaments.models import Tournament
 
 register = template.Library()
 register.filter(page_of)
 register.filter(ending_of)
+register.filter(pairing_of)
 register.simple_tag(games_link)
 
 ROWS, RECENT_GAMES = 10, 200
@@ -54,6 +57,9 @@ def headline_figures(staff: User) -> list[dict[str, Any]]:
         figure("Overdue games", overdue(Game.objects.all()), {"overdue": "yes"}),
         figure("Games that met a bug", faulty(Game.objects.all()), {"fault": "yes"}),
         figure("Held games", holds.HELD, {"held": "yes"}),
+        figure(
+            "Held tournaments", Tournament.objects.all(), status__exact="running", held__exact=1
+        ),
         figure("Failed lobby calls", LobbyGame.objects.all(), end_call__exact="failed"),
     ]
     return [found for found in figures if found]

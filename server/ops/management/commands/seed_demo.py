@@ -9,7 +9,7 @@ from server.ops.database import migrate
 
 class Command(BaseCommand):
     help = (
-        "Fills the server with demo users, who really play their games and a tournament. "
+        "Fills the server with demo users, who really play their games and tournaments. "
         "Running it again only tops up to the numbers asked for. "
         "Nobody can sign in as a demo user."
     )
