@@ -59,8 +59,9 @@ def remembered(game: AnyGame, options: Options, seats: int) -> str | None:
     return answer.result() if answer and answer.done() else None
 
 
-def differ(one: str | None, other: str) -> bool:
-    return bool(one and other) and one != other
+def differ(stored: str | None, installed: str) -> bool:
+    """Any rules will do for a game that has no fingerprint. Rules that give none prove nothing."""
+    return bool(stored) and stored != installed
 
 
 def _key(game: AnyGame, options: Options, seats: int) -> tuple[int, bytes, int]:
@@ -125,7 +126,8 @@ class _Samples:
             self.moves_left -= 1 + len(actions) // ACTIONS_PER_MOVE
             action = actions[pick(len(actions))]
             match, events = match.play(seat, action, chance)
-            yield [seat, wire.dump(action), events]
+            audience = None if match.action_audience is None else sorted(match.action_audience)
+            yield [seat, wire.dump(action), audience, events]
             positions.append(match)
         if not match.over:
             scored = replace(match, end_reason="ended_early")

@@ -95,12 +95,12 @@ def _require_same_rules(record: Record, game: AnyGame, options: Options) -> None
     if not record.fingerprint or len(record.seats) != len(record.fairness.nonces):
         return
     seats = len(record.seats)
-    ours = fingerprints.fingerprint_of(game, options, seats) if seats in game.seats else "none"
+    ours = fingerprints.fingerprint_of(game, options, seats) if seats in game.seats else ""
     if fingerprints.differ(record.fingerprint, ours):
         raise OtherRules(
             f"Cannot verify this record with these rules. Its rules have the fingerprint "
             f"{record.fingerprint}, and the installed {game.name}, version {game.version}, has "
-            f"{ours}. Install the rules that it was played by."
+            f"{ours or 'none'}. Install the rules that it was played by."
         )
 
 

@@ -45,15 +45,16 @@ def stop_unchecked_games() -> list[tuple[str, int]]:
 
     It runs at a server's start, since only then can the installed code change.
     """
-    fields = ("kind", "rules_version", "status", "checked_with")
+    fields = ("kind", "rules_version", "status", "checked_with", "held")
     # This reads every game, so not under SQLite's write lock.
     stored = list(Game.objects.values_list(*fields).distinct())
-    for kind, version, status, code in stored:
+    for kind, version, status, code, held in stored:
         installed = registry.digest(kind, version)
-        if status == Game.Status.ACTIVE and not (installed and code == installed):
+        # A held game is tried again, as the cause may lie outside its code: a missing library, say.
+        if status == Game.Status.ACTIVE and (held or not installed or code != installed):
             # Any later time was an outage, which `clocks.beat` gives back to every game.
             moment = Pulse.last_playable_moment().timestamp()
-            LIVE.filter(kind=kind, rules_version=version, checked_with=code).update(
+            LIVE.filter(kind=kind, rules_version=version, checked_with=code, held=held).update(
                 stopped_at=Coalesce("stopped_at", moment - F("paused")),
                 checked_with="",
                 held="" if installed else Hold.MISSING,
@@ -110,7 +111,9 @@ def go_on_as_friendly(game: Game) -> None:
 
 def _stop_clock(game: Game) -> None:
     if game.stopped_at is None:
-        game.stopped_at = game.clock(Pulse.last_playable_moment())
+        # A process with the old code has kept the clock running, so the turn is given back.
+        waits = (place.since for place in game.places if place.since)
+        game.stopped_at = min(waits, default=game.clock(Pulse.last_playable_moment()))
     game.deadline = game.bot_due = game.news_due = None
 
 

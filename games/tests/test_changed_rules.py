@@ -16,9 +16,9 @@ from django.utils import timezone
 from accounts import removal
 from config.tests.api import expect, refusal, start_game
 from core.jobs.registry import jobs
-from games import store
+from games import replays, store
 from games.models import Game
-from games.rules import record, registry
+from games.rules import fingerprints, record, registry
 from games.services import holds, mover, watchdog
 from leaderboard.models import Result
 from server.ops import checks
@@ -213,6 +213,24 @@ def test_code_that_no_start_announced_ends_no_game(players, new_game, deploy, ti
     work("clocks", "leaving")
     assert [ana.game(game)["seq"] for game in (late, banned)] == [2, 2]
     assert holds.HELD.count() == 2
+    deploy({})
+    work()
+    assert seconds_left(late) == 100
+
+
+def test_rules_that_give_no_fingerprint_hold_a_game_until_the_next_start(
+    players, new_game, deploy, monkeypatch
+):
+    game = new_game(2)
+    with monkeypatch.context() as slow:
+        slow.setattr(fingerprints, "fingerprint_of", lambda *_: fingerprints.UNKNOWN)
+        deploy(COMMENT)
+        work()
+    assert refusal(players[0].move(game, "add")) == WAITS
+    monkeypatch.setattr(replays, "_remembered", {})  # As in a new process.
+    deploy(COMMENT)
+    work()
+    add(game, players, [2, 3])
 
 
 def test_a_bot_waits_with_its_game(players, deploy, django_capture_on_commit_callbacks):

@@ -20,10 +20,10 @@ def of_pig(terms=None, **changes):
 @pytest.mark.parametrize(
     ("kind", "options", "seats", "stored"),
     [
-        ("pig", {}, 2, "ac28b4b188629e03"),
-        ("pig", {"winning_score": 10_000}, 2, "ff270996e0aecb08"),
-        ("yahtzee", {}, 3, "fdb30f97a6c105d2"),
-        ("cucumbers", {}, 4, "0566a0a095500e55"),
+        ("pig", {}, 2, "e5d2b6874c027ad1"),
+        ("pig", {"winning_score": 10_000}, 2, "44e6835d59cfce6d"),
+        ("yahtzee", {}, 3, "4bf113734d8a7579"),
+        ("cucumbers", {}, 4, "2f3d4a6eb9072568"),
     ],
 )
 def test_stored_fingerprints_still_hold(kind, options, seats, stored):
@@ -59,6 +59,13 @@ def test_the_final_scoring_counts_even_where_no_sample_ends(target):
 
 def test_what_follows_a_resignation_counts():
     assert of_pig(withdraw=lambda state, *_: Step(state.but(scores=(0, 0)))) != of_pig()
+
+
+def test_who_may_see_an_action_counts():
+    def secretly(state, seat, action, chance):
+        return replace(pig.apply(state, seat, action, chance), action_audience=[seat])
+
+    assert of_pig(apply=secretly) != of_pig()
 
 
 def test_rules_that_raise_or_never_end_have_a_fingerprint_too():
