@@ -12,6 +12,9 @@ from playwright.sync_api import expect, sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
+# It draws pages for much less CPU, but has no notifications and no settings for privacy.
+SHELL = shutil.which("chromium-headless-shell") or CHROMIUM
+OUTSIDE = re.compile(r"https?://(?!127\.0\.0\.1:|localhost:)")
 # Pauses that let people follow a game run 20 times as fast; longer timers are left alone.
 HURRY = """{
   const real = setTimeout;
@@ -45,9 +48,8 @@ class Browser:
         context.set_default_timeout(30_000)
         context.on("weberror", lambda fault: self.faults.append(fault.error.stack))
         context.on("console", lambda m: "Security Policy" in m.text and self.faults.append(m.text))
-        # Nothing may leave this machine.
-        outside = re.compile(r"^https?://(?!127\.0\.0\.1:|localhost:)")
-        context.route(outside, lambda route: (self.faults.append(route.request.url), route.abort()))
+        # Chromium is started so that these fail. A route would slow every other request down.
+        context.on("requestfailed", lambda r: OUTSIDE.match(r.url) and self.faults.append(r.url))
         if hurry:
             context.add_init_script(HURRY)
         if taught:
@@ -82,15 +84,15 @@ class Traffic:
 
 
 @contextmanager
-def chromium_process(*arguments):
-    if not CHROMIUM:
+def chromium_process(*arguments, program=SHELL):
+    if not program:
         (pytest.fail if os.environ.get("PARLOUR_NEED_BROWSER") else pytest.skip)("needs Chromium")
     with sync_playwright() as playwright:
         only_loopback = (
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
         )
         chromium = playwright.chromium.launch(
-            executable_path=CHROMIUM, args=[only_loopback, *arguments]
+            executable_path=program, args=[only_loopback, *arguments]
         )
         yield chromium
         chromium.close()
@@ -106,8 +108,8 @@ def browser_in(chromium):
 
 
 @contextmanager
-def launched(*arguments):
-    with chromium_process(*arguments) as chromium, browser_in(chromium) as browser:
+def launched(*arguments, program=SHELL):
+    with chromium_process(*arguments, program=program) as chromium, browser_in(chromium) as browser:
         yield browser
 
 

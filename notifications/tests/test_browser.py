@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from accounts.tests.factories import PASSWORD
 from config.tests.api import Api, on_turn, start_game
-from config.tests.browser import press, screen
+from config.tests.browser import CHROMIUM, launched, press, screen
 from config.tests.servers import eventually
 from web.tests.browser.languages import words
 from web.tests.browser.people import member, region, status
@@ -46,6 +46,12 @@ TAP = """async () => {
     dispatchEvent(Object.assign(tap, { waitUntil() {} }));
   });
 }"""
+
+
+@pytest.fixture
+def browser():
+    with launched(program=CHROMIUM) as running:
+        yield running
 
 
 @pytest.fixture
@@ -211,7 +217,7 @@ def test_she_is_told_by_push(browser, url, push_service):
     change.get_by_label("New password").fill("a brand new phrase")
     press(change, "Change")
     expect(page.locator("#toast")).to_contain_text("Your password is changed")
-    assert len(ana.fetch(PUSH)["results"]) == 1
+    assert len(eventually(lambda: page.wait_for_timeout(30) or ana.fetch(PUSH)["results"])) == 1
 
     # So it does when she signs in again, after signing out everywhere from another device.
     def sign_in_elsewhere():

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from compat.gaas.tests.test_lobby import seated
 from config.tests.api import Api
-from config.tests.browser import Traffic, launched, screen
+from config.tests.browser import CHROMIUM, Traffic, launched, screen
 from config.tests.servers import eventually
 
 PLAYERS = {"p1": "小明", "p2": "小明", "p3": "黃瓜大王"}
@@ -15,7 +15,8 @@ PLAYERS = {"p1": "小明", "p2": "小明", "p3": "黃瓜大王"}
 
 @pytest.fixture
 def browser():
-    with launched("--test-third-party-cookie-phaseout", "--disable-local-storage") as running:
+    strict = ("--test-third-party-cookie-phaseout", "--disable-local-storage")
+    with launched(*strict, program=CHROMIUM) as running:
         yield running
 
 
