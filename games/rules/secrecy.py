@@ -39,16 +39,13 @@ def hidden_things_stay_hidden(sample: Sample) -> None:
 def public_actions_tell_no_secret(sample: Sample) -> None:
     """Moves that a viewer's view and events do not tell apart must not differ in the log."""
     for move, made, rival in _rival_moves(sample):
-        audience = made.match.action_audience
         for viewer in sample.viewers:
-            if viewer != made.seat and (audience is None or viewer in audience):
-                alike = _look_alike(viewer, rival, _progress(made))
-                field = alike and next(iter(changed(rival.match.state, made.match.state)), "")
-                require(
-                    not field,
-                    f"The action {made.action} tells what the view and the events hide: "
-                    f"{_place(field, move, viewer)}. Give its Step an `action_audience`.",
-                )
+            field = _told_by_action(made, rival, viewer)
+            require(
+                not field,
+                f"The action {made.action} tells what the view and the events hide: "
+                f"{_place(field, move, viewer)}. Give its Step an `action_audience`.",
+            )
 
 
 def secret_moves_tell_no_draw(sample: Sample) -> None:
@@ -71,9 +68,8 @@ def undoable_steps_show_nothing_new(sample: Sample) -> None:
     if not sample.game.disguise:
         return
     for move, before, made in sample.undoable_steps:
-        for viewer, salt in product(sample.viewers, range(DISGUISES)):
-            other = _disguised(sample, before, viewer, salt)
-            if other.state != before.state and (field := _news_in(made, other, viewer)):
+        for viewer in sample.viewers:
+            if field := leak_in_undoable_step(sample, before, made, viewer):
                 raise Nonconforming(_peek(made, field, move, viewer))
 
 
@@ -113,6 +109,15 @@ def undoing_tells_no_secret_action(sample: Sample) -> None:
                 )
 
 
+def _told_by_action(made: Moment, rival: Progress, viewer: int | None) -> str:
+    """The state's field that only the logged action lets the viewer tell from the rival's."""
+    audience = made.match.action_audience
+    sees_it = viewer != made.seat and (audience is None or viewer in audience)
+    if not (sees_it and _look_alike(viewer, rival, _progress(made))):
+        return ""
+    return next(iter(changed(rival.match.state, made.match.state)), "")
+
+
 def _news_in(made: Moment, other: Match, viewer: int | None) -> str:
     """What the step shows the viewer that no step could show it in the disguised game."""
     seat, audience, real = made.seat or 0, made.match.action_audience, _progress(made)
@@ -146,6 +151,19 @@ def leak_in_move(sample: Sample, match: Match, made: Moment, viewer: int | None)
     with suppress(IllegalAction):
         return _leak_in_events(sample, match, _disguised(sample, match, viewer), made, viewer)
     return ""
+
+
+def leaks_in_action(sample: Sample, match: Match, made: Moment) -> dict[int | None, str]:
+    """The field that the move's action gives away, for each viewer to whom it gives any."""
+    pairs = product(_rivals_of(sample, match, made), sample.viewers)
+    return {v: field for rival, v in pairs if (field := _told_by_action(made, rival, v))}
+
+
+def leak_in_undoable_step(sample: Sample, match: Match, made: Moment, viewer: int | None) -> str:
+    """The field in which the step shows the viewer what an undo cannot make them forget."""
+    others = (_disguised(sample, match, viewer, salt) for salt in range(DISGUISES))
+    fields = (_news_in(made, other, viewer) for other in others if other.state != match.state)
+    return next(filter(None, fields), "")
 
 
 def leak_in_start(sample: Sample, start: Progress) -> str:
@@ -203,12 +221,17 @@ def _rival_starts(sample: Sample) -> Iterator[Progress]:
 
 def _rival_moves(sample: Sample) -> Iterator[tuple[int, Moment, Progress]]:
     """Some moves that were made, each with what a few others would have led to."""
-    moves, chance = list(enumerate(pairwise(sample.moments), 1)), SeededChance(sample.seed)
+    moves = list(enumerate(pairwise(sample.moments), 1))
     for move, (before, made) in moves[:POSITIONS] + moves[POSITIONS:][-POSITIONS:]:
-        listed = before.match.legal_actions(seat := made.seat or 0)
-        for action in listed[:: 1 + len(listed) // RIVALS]:
-            if action.canonical() != made.action:
-                yield move, made, before.match.play(seat, action.canonical(), chance)
+        for rival in _rivals_of(sample, before.match, made):
+            yield move, made, rival
+
+
+def _rivals_of(sample: Sample, match: Match, made: Moment) -> Iterator[Progress]:
+    listed = match.legal_actions(seat := made.seat or 0)
+    for action in listed[:: 1 + len(listed) // RIVALS]:
+        if action.canonical() != made.action:
+            yield match.play(seat, action.canonical(), SeededChance(sample.seed))
 
 
 def _disguised(sample: Sample, match: Match, viewer: int | None, salt: int = 0) -> Match:

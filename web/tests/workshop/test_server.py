@@ -216,6 +216,39 @@ def test_a_leak_is_named(workshop, old, new, seats, message):
     assert leaks == [{"seat": seat, "message": message} for seat in seats]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "step", "seats", "message"),
+    [
+        (
+            "action.bonus)\n",
+            "0)\n    state = state.but(cards=replaced(state.cards, seat, action.bonus))\n",
+            roll(0),
+            [None, 1],
+            "The action of move 1 gives away `cards`. Give its Step an `action_audience`.",
+        ),
+        (
+            "but(bold=True)",
+            "but(bold=True, cards=(state.cards[1],) * 2)",
+            BRACE,
+            [0],
+            "Move 1 shows a secret in `card`. Leave out `undoable` there.",
+        ),
+    ],
+)
+def test_a_leak_by_an_action_is_named(workshop, old, new, step, seats, message):
+    workshop.edit(old, new)
+
+    leaks = workshop.show({"steps": [step]})["position"]["leaks"]
+
+    assert leaks == [{"seat": seat, "message": message} for seat in seats]
+
+
+def test_an_unfinished_action_is_no_problem_until_it_is_played(workshop):
+    workshop.edit("return Step(state.but(bold=True), undoable=True)", "raise NotImplementedError")
+
+    assert workshop.show(TWO_ROLLS)["problem"] is None
+
+
 def test_a_record_opens_with_every_sort_of_entry(workshop, recorded):
     answer = workshop.show(record=record_of(recorded))
 
