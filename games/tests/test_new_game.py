@@ -26,6 +26,13 @@ def test_the_example_conforms(site, example):
     assert (checked.stdout, checked.stderr) == ("ladder, version 1: conforms\n", "")
 
 
+def test_a_file_is_checked_and_not_the_installed_copy_of_it(site, example, tmp_path):
+    (draft := tmp_path / "draft").mkdir()
+    (draft / "ladder.py").write_text(EXAMPLE.replace('kind="ladder"', 'kind="ladder", version=2'))
+    checked = site.run("check_game", str(draft), "ladder", **example)
+    assert checked.stdout == "ladder, version 1: conforms\nladder, version 2: conforms\n"
+
+
 def test_the_examples_scenario_passes(example):
     tests = {}
     exec(ITS_TESTS, tests)

@@ -1,15 +1,20 @@
 import json
+import sys
 import threading
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError, connection
 
 from games import translations
 from games.models import Game
 from games.replays import Hold, Verdict
-from games.rules import conformance, registry
+from games.rules import conformance, registry, sources
+from games.rules.guard import place_of
+from games.rules.interface import AnyGame
 from games.rules.samples import Nonconforming
 from games.services import surveys, watchdog
 
@@ -18,7 +23,12 @@ class Command(BaseCommand):
     help = "Runs the conformance suite on the registered games."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("kinds", nargs="*", metavar="kind", help="default: every kind")
+        parser.add_argument(
+            "kinds",
+            nargs="*",
+            metavar="kind",
+            help="a game's kind, its folder or its file; default: every installed kind",
+        )
         parser.add_argument(
             "--stored",
             action="store_true",
@@ -26,23 +36,36 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, kinds: list[str], stored: bool, **options: Any) -> None:
-        try:
-            games = [registry.get(kind) for kind in kinds] or registry.every_version()
-        except registry.UnknownGame as error:
-            raise CommandError(str(error)) from None
         if stored:
             self.check_stored(kinds)
             return
-        for game in games:
-            try:
-                conformance.check(game)
-            except Nonconforming as failure:
-                raise CommandError(f"{game.kind}: {failure}") from None
-            for warning in [*conformance.warnings(game), *translations.faults(game.kind)]:
-                self.stderr.write(f"{game.kind}: warning: {warning}")
-            self.stdout.write(f"{game.kind}, version {game.version}: conforms")
+        others = [kind for kind in kinds if not registry.has(kind)]
+        try:
+            found = [sources.find(other, settings.PARLOUR_GAMES) for other in others]
+        except sources.NotFound as error:
+            raise CommandError(str(error)) from None
+        named = [registry.get(kind) for kind in kinds if kind not in others]
+        for game in named if kinds else registry.every_version():
+            self.check_rules(game)
+        # These come last, since loading one makes it the registry's only game.
+        for source in found:
+            self.check_rules(_load(source))
+
+    def check_rules(self, game: AnyGame) -> None:
+        try:
+            conformance.check(game)
+        except Nonconforming as failure:
+            raise CommandError(f"{game.kind}: {failure}") from None
+        for warning in [*conformance.warnings(game), *translations.faults(game.kind)]:
+            self.stderr.write(f"{game.kind}: warning: {warning}")
+        self.stdout.write(f"{game.kind}, version {game.version}: conforms")
 
     def check_stored(self, kinds: list[str]) -> None:
+        try:
+            for kind in kinds:
+                registry.get(kind)
+        except registry.UnknownGame as error:
+            raise CommandError(f"{error} --stored takes only an installed kind.") from None
         name = str(connection.settings_dict["NAME"])
         if connection.vendor == "sqlite" and not Path(name).exists():
             raise CommandError(f"There is no database at {name}. Set PARLOUR_DATA_DIR.")
@@ -73,6 +96,28 @@ class Command(BaseCommand):
                 f"  Game {game.pk}, version {game.rules_version}: {_how(game, verdict)}"
             )
         return found.differing.total()
+
+
+def _load(source: sources.Source) -> AnyGame:
+    """Imports this copy of the game, even if an installed one has been imported."""
+    top = source.module.partition(".")[0]
+    is_parlours_own = top == registry.__name__.partition(".")[0]
+    for name in [] if is_parlours_own else list(sys.modules):
+        if name.partition(".")[0] == top:
+            del sys.modules[name]
+    sys.path.insert(0, str(source.root))
+    try:
+        import_module(source.module)
+    except SyntaxError as error:
+        raise CommandError(f"{source.path} cannot be loaded: {error}") from None
+    except Exception as error:
+        raise CommandError(
+            f"{source.path} cannot be loaded: {error!r} in {place_of(error)}."
+        ) from None
+    try:
+        return registry.use_only(source.module)
+    except ValueError as error:
+        raise CommandError(str(error)) from None
 
 
 def _how(game: Game, verdict: Verdict) -> str:
