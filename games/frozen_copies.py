@@ -11,13 +11,15 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from games import source_edits
-from games.rules import registry
+from games.rules import conformance, registry
+from games.rules.interface import AnyGame
+from games.rules.samples import samples
 from games.rules.sources import Source
 
 IMPORT_SECONDS = 60
@@ -40,6 +42,8 @@ class Loaded(NamedTuple):
     earlier_modules: list[str]
     shared: list[str]
     """The author's files that it imports from outside itself, which a copy would share."""
+    already_edited: bool
+    """Whether it no longer plays as its `playthrough` says."""
 
 
 class Frozen(NamedTuple):
@@ -126,7 +130,7 @@ def _load(source: Source) -> Loaded:
             timeout=IMPORT_SECONDS,
         )
     except subprocess.TimeoutExpired:
-        raise CannotFreeze(f"Importing {source.path} does not come to an end.") from None
+        raise CannotFreeze(f"The code of {source.path} does not come to an end.") from None
     try:
         return Loaded(*json.loads(child.stdout.splitlines()[-1]))
     except (ValueError, TypeError, IndexError):
@@ -146,7 +150,14 @@ def _describe(source: Source) -> Loaded:
         [str(module.__file__) for module in holders],
         earlier,
         sorted(_files_under(source.root, but=[source.module, *earlier, "games", "__main__"])),
+        bool(game.playthrough) and not _matches_its_playthrough(game),
     )
+
+
+def _matches_its_playthrough(game: AnyGame) -> bool:
+    with suppress(Exception):
+        return conformance.fingerprint(samples(game)) == game.playthrough
+    return False
 
 
 def _is_within(module: str, packages: list[str]) -> bool:

@@ -217,8 +217,8 @@ def _check(game: AnyGame) -> None:
     found = fingerprint(played)
     advice = (
         "The recorded playthrough no longer matches, so stored games would not replay. Undo the "
-        "change, and run `parlour new_version` before you make it again. If no such game is "
-        "stored yet, set"
+        "change, and run `parlour new_version` before you make it again.\nIf you have just run "
+        f"that, or no server has a game of version {game.version} yet, set"
         if game.playthrough
         else "No playthrough is recorded yet. In GAME, set"
     )

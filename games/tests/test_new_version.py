@@ -94,6 +94,13 @@ def test_one_file_is_frozen_beside_itself(here):
     ]
 
 
+@pytest.mark.parametrize(("climb", "warned"), [("2", False), ("3", True), ("1 / 0", True)])
+def test_rules_that_were_edited_first_get_a_warning(here, capsys, climb, warned):
+    write(here, {"race.py": RULES.replace("(die or 2)", f"(die or {climb})")})
+    call_command("new_version", "race.py")
+    assert ("take that edit out of race_v1.py" in capsys.readouterr().err) == warned
+
+
 def test_the_oldest_version_can_be_dropped(here):
     write(here / "race", {"__init__.py": "from .rules import GAME", "rules.py": RULES})
     for _ in range(2):

@@ -33,6 +33,12 @@ class Command(BaseCommand):
             f"Now change the rules as you like. `parlour check_game {before.kind}` then gives "
             "their new playthrough."
         )
+        if before.already_edited:
+            self.stderr.write(
+                "Warning: the frozen rules do not match their `playthrough`. If you had already "
+                f"edited them, take that edit out of {relpath(copy)}, or the stored games of "
+                f"version {version} will be held."
+            )
         for file in before.shared:
             self.stderr.write(
                 f"Warning: both versions import {relpath(file)}, so an edit to it changes both."
