@@ -3,6 +3,7 @@
 import json
 import re
 from unittest.mock import ANY
+from uuid import UUID
 
 import pytest
 from django.utils import timezone
@@ -18,7 +19,7 @@ from notifications import webhooks
 from notifications.feed import UserFeed
 from tournaments import services
 from tournaments.models import Tournament
-from tournaments.tests.helpers import lose, organise, work
+from tournaments.tests.helpers import key_of, lose, organise, work
 
 
 def news(player, *fields):
@@ -28,12 +29,8 @@ def news(player, *fields):
     return [tuple(map(notice.get, fields)) for notice in notices] if fields else notices
 
 
-def key(path):
-    return path.rpartition("/")[2]
-
-
 def void(game_id):
-    with playing.locked(game_id) as game:
+    with playing.locked(UUID(game_id)) as game:
         playing.halt(game, "voided")
 
 
@@ -53,7 +50,7 @@ def pushed(ben, push_service, wait):
 def test_only_the_player_who_sits_out_hears_of_a_bye(ana, ben, cleo):
     path = organise(ana, ana, ben, cleo)
     [idle] = [player for player in (ana, ben, cleo) if not player.fetch(path)["you"]["game"]]
-    about = {"type": "tournament", "tournament": key(path), "name": "Club night", "kind": "pig"}
+    about = {"type": "tournament", "tournament": key_of(path), "name": "Club night", "kind": "pig"}
     bye = about | {"event": "bye", "round": 1, "at": ANY}
     assert [news(p) for p in (ana, ben, cleo)] == [[bye] * (p is idle) for p in (ana, ben, cleo)]
 
@@ -89,7 +86,7 @@ def test_a_removal_is_told_once_with_who_did_it(ana, ben, cleo, pushed, start):
 def test_a_cancellation_says_who_did_it_or_why(ana, ben, pushed):
     paths = [organise(ana, ben, start=False) for _ in range(3)]
     expect(204, ana.delete(paths[0]))
-    services.cancel(tournament_id=key(paths[1]))
+    services.cancel(tournament_id=key_of(paths[1]))
     Tournament.objects.update(starts_at=timezone.now())
     work()
     assert [body for body, _ in pushed()] == [
@@ -129,7 +126,9 @@ def test_every_change_wakes_the_open_pages_and_an_idle_worker_does_not(
     ana, ben, cleo, django_capture_on_commit_callbacks
 ):
     path = organise(ana, ana, ben, start=False, pause=True)
-    game = lambda: next(filter(None, (p.fetch(path)["you"]["game"] for p in (ana, ben, cleo))))  # noqa: E731
+
+    def live_game():
+        return ana.fetch(path)["you"]["game"] or ben.fetch(path)["you"]["game"]
 
     def wakes(change):
         topics = []
@@ -140,7 +139,7 @@ def test_every_change_wakes_the_open_pages_and_an_idle_worker_does_not(
         committed.connect(hear)
         with django_capture_on_commit_callbacks(execute=True):
             change()
-        return key(path) in topics
+        return key_of(path) in topics
 
     changes = {
         "join": lambda: cleo.send_json(f"{path}/join"),
@@ -149,10 +148,10 @@ def test_every_change_wakes_the_open_pages_and_an_idle_worker_does_not(
         "remove": lambda: ana.send_json(f"{path}/leave", username="cleo"),
         "readmit": lambda: ana.send_json(f"{path}/readmit", username="cleo"),
         "come back": lambda: cleo.send_json(f"{path}/join"),
-        "rename": lambda: services.rename(tournament_id=key(path), name="Cup"),
+        "rename": lambda: services.rename(tournament_id=key_of(path), name="Cup"),
         "new name": lambda: ben.patch("/me", json={"display_name": "Big Ben"}),
         "start": lambda: ana.send_json(f"{path}/start"),
-        "void": lambda: void(game()),
+        "void": lambda: void(live_game()),
         "pause": work,
         "next round": lambda: (ana.send_json(f"{path}/start"), work()),
         "cancel": lambda: ana.delete(path),

@@ -53,7 +53,7 @@ def test_a_tournament_is_followed_to_its_end_and_its_organiser_watches_a_game(se
 def test_a_visitor_follows_an_open_table_but_not_a_private_one(server):
     ana, ben = people(server, 2)
     private = ana.send_json("/invites", 201, kind="pig", to=[ben.name])["id"]
-    table = ana.send_json("/invites", 201, kind="pig", open_seats=2)["id"]
+    table = ana.send_json("/invites", 201, kind="yahtzee", open_seats=2)["id"]
     path = f"/invites/{table}"
     with connect(server) as visitor:
         assert visitor.refused("watch", invite=private) == (404, "not_found")

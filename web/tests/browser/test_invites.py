@@ -105,8 +105,8 @@ def test_a_refusal_outlasts_news_and_an_outage_until_the_table_ends(browser, ser
     expect(seats.get_by_role("alert")).to_have_text(refusal)
 
     page.route(f"**/api/v1{path}", lambda route: route.abort())
-    expect(page.locator("#connection")).to_contain_text("Connection lost")
     cleo.send_json(f"{path}/accept")
+    expect(page.locator("#connection")).to_contain_text("Connection lost")
     page.unroute(f"**/api/v1{path}")
     expect(seats.locator(".tag")).to_have_text(["Seated", "Seated", "Free"])
     expect(page.locator("#connection")).to_be_empty()

@@ -31,7 +31,7 @@ def test_an_old_game_keeps_its_board_and_players_hear_what_no_longer_fits(browse
 
     page.goto("/")
     card = page.locator("#notice")
-    expect(card).to_contain_text("Your tournament of Race was cancelled.")
+    expect(card).to_contain_text("Club night was cancelled.")
     screen(page, "tournament-cancelled-card")
     press(card, "Open")
     expect(page.locator(".progress")).to_contain_text("its options no longer fit the game's rules")
