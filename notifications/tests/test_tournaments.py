@@ -50,7 +50,12 @@ def pushed(ben, push_service, wait):
 def test_only_the_player_who_sits_out_hears_of_a_bye(ana, ben, cleo):
     path = organise(ana, ana, ben, cleo)
     [idle] = [player for player in (ana, ben, cleo) if not player.fetch(path)["you"]["game"]]
-    about = {"type": "tournament", "tournament": key_of(path), "name": "Club night", "kind": "pig"}
+    about = {
+        "type": "tournament",
+        "tournament": str(key_of(path)),
+        "name": "Club night",
+        "kind": "pig",
+    }
     bye = about | {"event": "bye", "round": 1, "at": ANY}
     assert [news(p) for p in (ana, ben, cleo)] == [[bye] * (p is idle) for p in (ana, ben, cleo)]
 
@@ -107,7 +112,7 @@ def test_mail_is_sent_only_of_tournaments_that_were_not_looked_at(ana, mail_serv
         expect(204, ana.delete(path))
     ben.fetch(seen)
     wait(600)
-    _, letter = mail_server.letters
+    [letter] = mail_server.letters
     text = letter.get_content()
     assert letter["Subject"] == "Parlour: A tournament was cancelled"
     assert (unseen in text, seen in text, "Spam" in text) == (True, False, False)
@@ -139,7 +144,7 @@ def test_every_change_wakes_the_open_pages_and_an_idle_worker_does_not(
         committed.connect(hear)
         with django_capture_on_commit_callbacks(execute=True):
             change()
-        return key_of(path) in topics
+        return str(key_of(path)) in topics
 
     changes = {
         "join": lambda: cleo.send_json(f"{path}/join"),

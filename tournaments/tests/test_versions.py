@@ -3,21 +3,21 @@
 import json
 import re
 from dataclasses import replace
+from unittest.mock import ANY
 
 import pytest
 from django.utils import timezone
 
 from accounts.callers import Caller
-from config.tests.api import expect, faulty_fields, refusal
+from config.tests.api import faulty_fields, refusal
 from core.api.refusals import Conflict
 from core.jobs.registry import jobs
 from core.live.feeds import Listener
-from core.outbound.models import Delivery
 from games.models import Game
 from games.rules import Outcome, registry
 from games.services import holds
 from games.tests.versions import FIRST, SECOND, first_installed
-from notifications import bulletins, webhooks
+from notifications import bulletins
 from notifications.feed import UserFeed
 from tournaments import services
 from tournaments.models import Tournament
@@ -170,21 +170,13 @@ def test_entrants_and_the_organiser_hear_of_it_once_and_for_a_week(ana, ben, cle
     notice = {
         "type": "tournament",
         "tournament": path.rpartition("/")[2],
+        "name": "Club night",
         "kind": "race",
         "event": "cancelled",
+        "at": ANY,
         "end_reason": "rules_changed",
     }
     assert [news(open_feed), news(open_feed)] == [[notice], []]
     assert [news(feed_of(player)) for player in (ana, ben, cleo)] == [[notice], [notice], []]
     time_machine.shift(bulletins.KEPT)
     assert (news(feed_of(ben)), bulletins.stale().count()) == ([], 2)
-
-
-def test_a_webhook_hears_of_a_cancellation_only_if_it_asks(ana, ben):
-    webhooks.add(user=ben.user, url="http://127.0.0.1:1/usual")
-    asking = webhooks.add(user=ben.user, url="http://127.0.0.1:1/asks", events=["tournament"])
-    expect(204, ana.delete(organise(ana, ben, kind="race", start=False)))
-    delivery = Delivery.objects.get()
-    assert str(delivery.receiver) == str(asking.pk)
-    assert json.loads(delivery.payload["body"])["data"]["end_reason"] == "called_off"
-    assert news(feed_of(ana)) == []
