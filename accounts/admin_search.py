@@ -23,7 +23,9 @@ MAX_SEARCH_LENGTH, MAX_NAMES = 200, 8
 MAX_WORDS_IN_A_NAME = names.MAX_DISPLAY_NAME_LENGTH // 2
 # No username holds any of these.
 QUOTES, COMMAS = "\"'“”„‘’«»「」", ",;、،"
-QUOTED_OR_BARE = re.compile(f"[{QUOTES}]([^{QUOTES}]*)[{QUOTES}]|([^{QUOTES}{COMMAS}]+)")
+# An apostrophe inside a word, as in a display name, is no quote.
+QUOTE = rf"(?!(?<=\w)['’]\w)[{QUOTES}]"
+QUOTED_OR_BARE = re.compile(f"{QUOTE}(.*?){QUOTE}|((?:(?!{QUOTE})[^{COMMAS}])+)")
 BETWEEN_NAMES = {"vs", "vs.", "v", "v.", "versus", "against", "and", "&"}
 ID = re.compile(r"\b[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\b", re.IGNORECASE)
 PROFILE_LINK = re.compile(r"(?<!\S)\S*/players/([^\s/?#]+)\S*")
@@ -63,9 +65,11 @@ def read(text: str, date_field: str) -> Reading:
     text = names.fold(PROFILE_LINK.sub(lambda link: f'"{unquote(link[1])}"', text))
     if len(text) > MAX_SEARCH_LENGTH:
         raise BadSearch(f"A search has at most {MAX_SEARCH_LENGTH} characters.")
+    # A link can bring in a NUL, which PostgreSQL refuses.
+    text = text.replace("\0", "").replace("[bot] ", "")
     pieces = [
         [quoted.strip()] if quoted.strip() else bare.split()
-        for quoted, bare in QUOTED_OR_BARE.findall(text.replace("[bot] ", ""))
+        for quoted, bare in QUOTED_OR_BARE.findall(text)
     ]
     runs = {
         run

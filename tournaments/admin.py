@@ -12,7 +12,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from accounts.admin import is_banned
-from accounts.admin_search import BadSearch, PeopleSearch
+from accounts.admin_search import ID, BadSearch, PeopleSearch
 from accounts.models import User
 from core.staff.admin import Act, ReadOnly, ReasonForm
 from core.staff.date_filter import date_filter
@@ -176,6 +176,8 @@ class TournamentAdmin(ReadOnly, PeopleSearch[Tournament]):
             if not rows.filter(by_name).exists():
                 raise
             return rows.filter(by_name)
+        if ID.search(text):
+            return by_people
         messages.info(request, f"Also searched for a tournament whose name holds “{text}”.")
         return rows.filter(by_name | Q(pk__in=by_people.values("pk")))
 

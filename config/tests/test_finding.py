@@ -100,7 +100,9 @@ def test_a_search_says_how_it_was_read(staff, ana, ben):
     ]
     for text in (f"https://example.com/games/{uuid4()}", str(uuid4()), "https://example.com/watch"):
         assert told(staff, text) == ["That link or id leads to no game."]
-    assert told(staff, ",") == ["There is no name in that search."]
+    for text in (",", "https://example.com/players/%00"):
+        assert told(staff, text) == ["There is no name in that search."]
+    assert told(staff, "'O'Neil'") == ["Searched for anybody whose name holds “o'neil”."]
 
 
 def test_users_and_reports_are_found_by_whole_names(staff, ana, ben):

@@ -122,14 +122,14 @@ def leave_invites(players: Sequence[User]) -> None:
             )
 
 
-@transaction.atomic
 def hold_tournaments(players: Sequence[User], seed: int) -> None:
     """Plays a tournament of each format to its end, and leaves one that a visitor can join."""
     held = Tournament.objects.filter(organiser__identities__provider=PROVIDER)
     rng = np.random.default_rng(seed)
     for name, (entrants, terms) in PLAYED_TOURNAMENTS.items():
         if len(players) >= terms.get("table_size", 2) and not held.filter(name=name).exists():
-            _play_tournament(_organise(name, players[:entrants], **terms), rng)
+            with transaction.atomic():
+                _play_tournament(_organise(name, players[:entrants], **terms), rng)
     if not held.filter(status=Tournament.Status.OPEN).exists():
         _organise("Demo open", players[-OPEN_ENTRANTS:], format="swiss")
 
@@ -139,6 +139,7 @@ def talk(players: list[User]) -> None:
     chat.talk(games(), Tournament.objects.filter(organiser__in=players), players)
 
 
+@transaction.atomic
 def _organise(name: str, players: Sequence[User], **terms: Any) -> Tournament:
     seats = terms.get("table_size", 2)
     *_, rules = (

@@ -167,7 +167,7 @@ def test_a_match_shows_every_game_and_which_were_voided(moderator, ana):
             f'{cup}?round=1">Club night</a>, round 1, table 1' in moderator.get(page_of(game)).text
         )
     for url in ("/admin/games/game/", page_of(first), page_of(players[0].user)):
-        assert ">Voided<" in moderator.get(url).text
+        assert ">voided<" in moderator.get(url).text
 
 
 def test_a_held_tournament_is_counted_and_can_go_on_as_a_friendly_one(moderator, ana, ben, cleo):
