@@ -38,7 +38,7 @@ class History(NamedTuple):
 
 def history(tournament: Tournament) -> History:
     # The pairings first: once there are any, no entrant is ever deleted.
-    pairings, moved = [], set()
+    pairings, moved = [], set[int]()
     for row in tournament.pairings.order_by("round", "table"):
         outcomes = row.outcomes
         points = formats.exact(row.points) if row.decided else None
