@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
+from core.db.prepared import Lookup
 from games.models import Game, Origin
 from games.services import starting
 from tournaments import formats, holds, news, results
@@ -15,6 +16,8 @@ from tournaments.models import Entrant, Outcome, Pairing, Tournament, lock
 from tournaments.record import secret_of_game
 
 Status = Pairing.Status
+
+_locked = Lookup(lambda key: Pairing.objects.filter(pk=key).select_for_update(no_key=True))
 
 
 def start_waiting(tournament: Tournament, limit: int) -> None:
@@ -52,10 +55,8 @@ def call_off(pairing: Pairing) -> None:
 @transaction.atomic
 def _go_on(seen: Pairing, terms: starting.Terms) -> None:
     """Starts a pairing's next game, or awards a forfeit if a player has withdrawn."""
-    tournament = lock(seen.tournament_id)
-    row = Pairing.objects.filter(pk=seen.pk, status=Status.WAITING)
-    pairing = row.select_for_update(no_key=True).first()
-    if not (tournament and pairing):
+    tournament, pairing = lock(seen.tournament_id), _locked.first(Pairing, seen.pk)
+    if not (tournament and pairing and pairing.status == Status.WAITING):
         return
     seated = tournament.entrants.filter(number__in=pairing.players).select_related("user")
     entrants = {entrant.number: entrant for entrant in seated}
@@ -140,14 +141,14 @@ def _settle(tournament: Tournament, pairing: Pairing) -> None:
         points = system.points(tuple(pairing.players), outcomes, pairing.absent, closed=closed)
         pairing.points = [float(share) for share in points or ()]
         pairing.by_draw = bool(points) and system.eliminates and _is_level(pairing)
-    if not pairing.points and tournament.over:
+    if pairing.points:
+        pairing.status = Status.PLAYED if outcomes else Status.FORFEIT
+    elif tournament.over:
         call_off(pairing)
-    elif not pairing.points:
-        pairing.status = Status.WAITING
-    elif not outcomes:
-        pairing.status = Status.FORFEIT
     else:
-        pairing.status = Status.VOIDED if all(game.voided for game in outcomes) else Status.PLAYED
+        pairing.status = Status.WAITING
+    if pairing.decided and outcomes and all(game.voided for game in outcomes):
+        pairing.status = Status.VOIDED
 
 
 def _is_level(pairing: Pairing) -> bool:

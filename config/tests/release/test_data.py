@@ -164,7 +164,8 @@ def test_a_running_tournament_plays_on_to_an_end_that_verifies(old):
     # Five players have three rounds of two games.
     assert [(game["end_reason"], game["ranked"]) for game in games] == [("completed", True)] * 6
     records = [old.anyone.fetch(f"/games/{game['id']}/record") for game in games]
-    assert old.verify(old.anyone.fetch(f"{path}/record"), *records) == (0, "")
+    record = old.anyone.fetch(f"{path}/record")
+    assert (record["format"], old.verify(record, *records)) == (1, (0, ""))
 
 
 @only(having("personal"))
