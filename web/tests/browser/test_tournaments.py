@@ -1,16 +1,13 @@
 import json
 import re
 import uuid
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from playwright.sync_api import Error, expect
+from playwright.sync_api import expect
 
-from accounts.tests.factories import PASSWORD
 from config.tests.api import Api
-from config.tests.browser import press, screen, take_a_turn
+from config.tests.browser import Traffic, press, screen
 from config.tests.servers import eventually
-from config.tests.walks import start_the_guides_bot
 from tournaments import record
 from tournaments.tests.helpers import organise
 from web.tests.browser.languages import in_each_language, words
@@ -18,6 +15,8 @@ from web.tests.browser.people import member, region, status
 
 IN_PLAY = re.compile("Your turn|Waiting for")
 GAME_PAGE = re.compile("/games/")
+PHONE, PROJECTOR = {"width": 390, "height": 720}, {"width": 1920, "height": 1080}
+VOID = "from games.admin import void; void(Game.objects.get(pk='{}'))"
 CUT_OFF = "(node) => node.scrollWidth > node.clientWidth"
 
 
@@ -34,7 +33,7 @@ def verdicts(page, button):
     press(page, button)
     findings = page.locator(".findings li")
     expect(findings.first).to_be_visible()
-    return [finding.get_attribute("class") for finding in findings.all()]
+    return {finding.get_attribute("class") for finding in findings.all()}
 
 
 def person(url, display_name):
@@ -71,53 +70,147 @@ def go_offline_as_it_leaves(page):
     page.route("**/icon.svg", cut)
 
 
-def test_a_swiss_reaches_its_podium_by_itself_despite_a_no_show_and_a_kill(browser, site):
-    server = site.serve()
-    organiser, absent = (Api.register(server.url, name) for name in ("organiser", "absent"))
-    bots = [Api.register(server.url, f"bot{number}") for number in range(5)]
-    for bot in bots:
-        bot.send_json("/me/bot", password=PASSWORD)
-        start_the_guides_bot(site, server.url, bot.program("play").token)
-    # The clock leaves a slow browser time to load. The target is too far for one turn to reach.
-    terms = {"format": "swiss", "turn_seconds": 30, "options": {"winning_score": 80}}
-    path = organise(organiser, absent, *bots, start=False, public=True, **terms)
-    pages = [join_as_a_guest(browser, server.url, path, name) for name in ("Ana", "Ben")]
-    projector = browser.person(server.url, viewport={"width": 1920, "height": 1080})
-    projector.goto(path)
-    expect(region(projector, "Players")).to_contain_text("8 joined.")
+def resign_games(path, players, *, of_round):
+    """Those players resign in turn, until that round is over."""
 
-    organiser.send_json(f"{path}/start")
-    for page in pages:
-        expect(status(page)).to_contain_text(IN_PLAY)
+    def is_over():
+        for player in players:
+            seen = player.fetch(path)
+            if seen["round"] == of_round and seen["you"]["game"]:
+                player.resign(seen["you"]["game"])
+        seen = players[0].fetch(path)
+        return seen["round"] > of_round or (seen["round"] == of_round and not seen["games_left"])
+
+    eventually(is_over, 60)
+
+
+def test_a_club_night_at_tables_with_a_latecomer_a_restart_a_removal_and_a_void(browser, site):
+    server = site.serve()
+    desk, olga = member(browser, server.url, "Olga", viewport=PROJECTOR)
+    players = guests(
+        server.url, "Ana", "Ben", "Cleo", "Dan", "Eve", "Fay", "Gus", "Hal", "Ida", "Jo"
+    )
+    terms = {"kind": "cucumbers", "format": "swiss", "table_size": 4, "rounds": 2, "pause": True}
+    path = organise(olga, *players, turn_seconds=600, **terms)
+    desk.goto(path)
+    expect(region(desk, "Pairings").get_by_role("link", name="Watch")).to_have_count(3)
+    expect(desk.get_by_role("button", name="Start round 2")).to_be_disabled()
+
+    phone = browser.person(server.url, viewport=PHONE)
+    phone.goto(path)
+    expect(region(phone, "Join")).to_contain_text("It has started, but you can still join.")
+    phone.get_by_label("Your name").fill("Kim")
+    press(phone, "Join")
+    own = region(phone, "You")
+    expect(own).to_contain_text("You play from the next round.")
+    resign_games(path, players, of_round=1)
+    expect(own).to_contain_text("The organiser will start the next round.")
+    shares = region(desk, "Pairings").locator("li").first.locator("b")
+    assert sorted(eventually(shares.all_inner_texts)) == ["0.00", "0.33", "0.67", "1.00"]
+    screen(phone, "tournament-tables-paused")
+
     port = server.port
     server.kill()
-    assert site.serve(PORT=port).url == organiser.root
+    assert site.serve(PORT=port).url == olga.root
+    press(desk, "Start round 2")
+    expect(status(phone)).to_contain_text(IN_PLAY)
+    game = phone.url.rpartition("/")[2]
+    phone.get_by_role("link", name="Club night").click()
+    press(desk, "Remove Ana")
+    press(desk.get_by_role("dialog"), "Remove")
+    last = region(desk, "Standings").get_by_role("row").last
+    expect(last).to_contain_text("–AnaRemoved")
+    expect(last).to_be_in_viewport()
+    expect(region(desk, "Pairings")).to_be_in_viewport(ratio=1)
+    screen(desk, "tournament-tables-organiser")
 
-    def play():
-        for page in pages:
-            # A page that is on its way to the next round cannot be asked.
-            with suppress(Error):
-                take_a_turn(page)
-        return region(projector, "Podium").is_visible()
+    resign_games(path, players, of_round=2)
+    expect(own).to_contain_text(re.compile(r"You came \w+ of 11"))
+    expect(region(desk, "Podium")).to_be_visible()
+    assert "Ana" not in region(desk, "Podium").inner_text()
+    assert site.run("shell", "-c", VOID.format(game)).returncode == 0
+    expect(own).to_contain_text("Staff voided a game of yours in round 2.")
+    expect(region(desk, "Pairings").get_by_role("link", name="Voided")).to_have_count(1)
+    assert verdicts(phone, "Verify the tournament") == {"passed"}
+    screen(phone, "tournament-tables-over")
 
-    eventually(play, 400)
-    rows, ended = organiser.everything(f"{path}/standings"), organiser.fetch(path)
-    assert (ended["round"], ended["end_reason"]) == (3, "completed")
-    withdrawn = {row["user"]["username"]: row["withdrawn"] for row in rows if row["withdrawn"]}
-    assert withdrawn == {"absent": "timed_out"}
-    endings = [
-        (organiser.game(pairing["game"])["end_reason"], "absent" in str(pairing["players"]))
-        for pairing in organiser.everything(f"{path}/pairings")
-        if pairing["game"]
-    ]
-    assert sorted(endings) == [("completed", False)] * 9 + [("timed_out", True)] * 2
-    expect(region(projector, "Podium")).to_contain_text(rows[0]["user"]["display_name"])
-    expect(region(projector, "Standings").get_by_role("row").last).to_be_in_viewport()
+    with desk.expect_download() as saved:
+        press(desk, "Download all the records")
+    checked = site.run("verify_game", saved.value.path())
+    assert checked.returncode == 0, checked.stderr
 
-    press(pages[0], "Standings")
-    expect(region(pages[0], "You")).to_contain_text(re.compile(r"You came \w+ of 8"))
-    assert verdicts(pages[0], "Verify the tournament") == ["passed"] * 5
-    screen(pages[0], "tournament-swiss")
+
+def test_a_knockout_of_six_with_matches_of_three_on_a_phone(browser, server):
+    say = words("zh-TW")
+    page, ana = member(browser, server.url, viewport=PHONE, locale="zh-TW")
+    rivals = guests(server.url, "Ben", "Cleo", "Dan", "Eve", "Fay")
+    page.goto("/tournaments")
+    press(page, say("New tournament"))
+    form = page.get_by_role("dialog")
+    form.get_by_label(say("Name")).fill("Cup")
+    form.locator("[name=kind]").select_option("cucumbers")
+    form.locator("[name=table_size]").select_option("4")
+    expect(form.locator("[name=games]")).to_have_count(0)
+    form.locator("[name=format]").select_option("knockout")
+    expect(form.locator("[name=table_size]")).to_have_count(0)
+    form.locator("[name=games]").fill("3")
+    form.locator("[name=turn_seconds]").select_option("86400")
+    press(form, say("Create"))
+    expect(page.locator("main h1")).to_have_text("Cup")
+    path = page.url.removeprefix(server.url)
+    page.goto("/health")
+    for player in (ana, *rivals):
+        player.send_json(f"{path}/join")
+    ana.send_json(f"{path}/start")
+    resign_games(path, rivals, of_round=1)
+    semi_final = eventually(lambda: ana.fetch(path)["you"]["game"])
+
+    page.goto(f"/games/{semi_final}")
+    ana.resign(semi_final)
+    expect(page.get_by_role("button", name=say("Next game"))).to_be_visible()
+    page.get_by_role("link", name="Cup").click()
+    columns = region(page, say("Bracket")).locator("ol")
+    expect(columns).to_have_count(3)
+    assert [column.locator("li").count() for column in columns.all()] == [4, 2, 1]
+    expect(columns.first.get_by_text(say("Bye"))).to_have_count(2)
+    screen(page, "tournament-bracket")
+
+    resign_games(path, [ana, *rivals], of_round=2)
+    resign_games(path, rivals, of_round=3)
+    place = say("You came {place} of {players}.", place="第 3 名", players=6)
+    expect(region(page, say("You"))).to_contain_text(place.replace("排 ", "排"))
+    winner = columns.last.locator(".won")
+    expect(winner.locator("b")).to_have_text("2")
+    expect(page.locator(".place-1 .entrant")).to_have_text(winner.locator("bdi").inner_text())
+    expect(page.locator(".place-3 .entrant")).to_have_count(2)
+    screen(page, "tournament-bracket-over")
+
+
+def test_a_large_round_robin_shows_one_players_results_and_asks_nothing_at_rest(browser, server):
+    players = guests(server.url, *(f"Player {number}" for number in range(21)))
+    path = organise(person(server.url, "Olga"), *players)
+    page = browser.person(server.url, hurry=False)
+    page.clock.install()
+    traffic = Traffic(page)
+    page.goto(path)
+    expect(region(page, "Standings").get_by_role("rowheader")).to_have_count(21)
+    expect(page.locator(".meeting")).to_have_count(0)
+    seated = next(player for player in players if player.fetch(path)["you"]["game"])
+    press(region(page, "Standings"), seated.fetch("/me")["display_name"])
+    results = page.get_by_role("dialog").locator(".result")
+    expect(results).to_have_text(["Playing"])
+    seated.resign(seated.fetch(path)["you"]["game"])
+    expect(results).to_have_text([re.compile("0–1|1–0")])
+    screen(page, "tournament-results")
+
+    def is_at_rest():
+        """The page's clock runs on in steps, so that the socket's probes are answered."""
+        traffic.requests.clear()
+        for _ in range(30):
+            page.clock.run_for(2500)
+        return not traffic.requests
+
+    eventually(is_at_rest)
 
 
 @in_each_language
@@ -128,7 +221,7 @@ def test_a_round_robin_from_its_form_to_its_record(browser, server, locale):
     press(page, say("New tournament"))
     form, day = page.get_by_role("dialog"), (datetime.now(UTC) + timedelta(days=3)).date()
     form.get_by_label(say("Name")).fill("<b>Club</b> night")
-    form.get_by_label(say("Format")).select_option("round_robin")
+    form.locator("[name=format]").select_option("round_robin")
     form.locator("[name=kind]").select_option("pig")
     form.locator("[name='option.winning_score']").fill("50")
     form.locator("[name=turn_seconds]").select_option("600")
@@ -137,6 +230,7 @@ def test_a_round_robin_from_its_form_to_its_record(browser, server, locale):
     advice = "A ranked tournament on a short clock needs one, and cannot start sooner."
     expect(form).to_contain_text(say(f"In your local time. {advice}"))
     ranked.uncheck()
+    form.get_by_label(say("Wait for me to start each round")).check()
     form.get_by_label(say("Starting time")).fill(f"{day}T19:30")
     screen(page, "tournament-form")
     press(form, say("Create"))
@@ -152,21 +246,25 @@ def test_a_round_robin_from_its_form_to_its_record(browser, server, locale):
     press(page, say("Remove {name}", name="Dan"))
     press(page.get_by_role("dialog"), say("Remove"))
     expect(entrants).to_have_text(["Ben", "Cleo"])
-    press(page, say("Join"))
-    expect(entrants).to_have_text(["Ben", "Cleo", "Ana"])
     screen(page, "tournament-open")
+    press(page, say("Let back in: {name}", name="Dan"))
+    expect(region(page, say("Organiser"))).not_to_contain_text("Dan")
+    dan.send_json(f"{path}/join")
+    press(page, say("Join"))
+    expect(entrants).to_have_text(["Ben", "Cleo", "Dan", "Ana"])
 
-    # Of three, the last to join meets the second, has the bye, and then meets the first.
     region(page, say("Organiser")).locator(".primary").click()
     expect(page).to_have_url(GAME_PAGE)
-    cleo.resign(page.url.rpartition("/")[2])
+    resign_games(path, [ben, cleo, dan], of_round=1)
     press(page, say("Standings"))
-    expect(own).to_contain_text(say("You have a bye in round {round}.", round=2))
-    screen(page, "tournament-bye")
-    ben.resign(eventually(lambda: ben.fetch(path)["you"]["game"]))
+    expect(own).to_contain_text(say("The organiser will start the next round."))
+    press(page, say("Start round {round}", round=2))
+    expect(page).to_have_url(GAME_PAGE)
     page.get_by_role("link", name="<b>Club</b> night").click()
+    [pairing] = ana.everything(f"{path}/pairings", round=2, player=ana.fetch("/me")["id"])
+    [rival] = {player["display_name"] for player in pairing["players"]} - {"Ana"}
     game_is_on = "Your game of round {round}, against {name}, is on."
-    expect(own).to_contain_text(say(game_is_on, round=3, name="Ben"))
+    expect(own).to_contain_text(say(game_is_on, round=2, name=rival))
     screen(page, "tournament-playing")
     own.get_by_role("button").last.click()
     expect(page.get_by_role("dialog")).to_contain_text(
@@ -174,12 +272,16 @@ def test_a_round_robin_from_its_form_to_its_record(browser, server, locale):
     )
     page.get_by_role("dialog").locator(".danger").click()
 
-    shared = "1stShared, 1 point" if locale == "en-GB" else "第 1 名並列，1 分"
-    expect(region(page, say("Podium"))).to_contain_text(shared)
     expect(own).to_contain_text(say("You left this tournament."))
-    row = region(page, say("Standings")).get_by_role("row").last
-    expect(row.get_by_role("cell")).to_have_text(["1", "1", "1", "0", "1", ""])
-    assert verdicts(page, say("Verify the tournament")) == ["passed"] * 5
+    resign_games(path, [ben, cleo, dan], of_round=2)
+    press(page, say("Start round {round}", round=3))
+    resign_games(path, [ben, cleo, dan], of_round=3)
+
+    best = ana.everything(f"{path}/standings")[0]["user"]["display_name"]
+    expect(page.locator(".place-1")).to_contain_text(best)
+    meetings = page.locator(".standings .own .meeting").all_inner_texts()
+    assert sorted(meetings) == ["", "0", "0", "1"]
+    assert verdicts(page, say("Verify the tournament")) == {"passed"}
     screen(page, "tournament-podium")
     with page.expect_download() as saved:
         press(page, say("Download the record"))
@@ -226,7 +328,7 @@ def test_each_hop_to_a_game_waits_out_an_outage(browser, server):
     ana.delete(path).raise_for_status()
     page.goto(first)
     expect(status(page)).to_have_text("You win!")
-    assert verdicts(page, "Verify the dice") == ["passed"] * 4
+    assert verdicts(page, "Verify the dice") == {"passed"}
     expect(page.get_by_role("button", name="Rematch")).to_have_count(0)
     screen(page, "tournament-game")
 
@@ -265,13 +367,13 @@ def test_a_refused_join_makes_no_guest_and_outlasts_the_news(browser, server):
     expect(region(page, "Players")).to_contain_text("3 joined.")
     expect(name).to_be_focused()
 
-    # A hidden page does not poll, so this one is out of date when Join is pressed.
+    # A hidden page reads nothing, so this one is out of date when Join is pressed.
     page.evaluate("Object.defineProperty(document, 'hidden', { value: true, configurable: true })")
     organiser.send_json(f"{path}/start")
     press(page, "Join")
     expect(refusal).to_have_text("This tournament has already started.")
     page.evaluate("delete document.hidden")
-    cleo.resign(cleo.fetch(path)["you"]["game"])
+    resign_games(path, [ben, cleo, dan], of_round=1)
     expect(region(page, "Pairings")).to_contain_text("Round 2")
     expect(refusal).to_have_text("This tournament has already started.")
     expect(name).to_have_value("Sam")
@@ -279,7 +381,7 @@ def test_a_refused_join_makes_no_guest_and_outlasts_the_news(browser, server):
 
     press(page, "Earlier round")
     expect(region(page, "Pairings")).to_contain_text("Round 1")
-    ben.resign(eventually(lambda: ben.fetch(path)["you"]["game"]))
+    resign_games(path, [ben, cleo, dan], of_round=2)
     expect(page.locator(".stage")).to_contain_text("Round 3 of 3")
     expect(region(page, "Pairings")).to_contain_text("Round 1")
 
@@ -344,6 +446,7 @@ def test_twelve_with_namesakes_and_long_names_fit_and_are_told_apart(browser, se
     assert (sams_in("Standings"), sams_in("Pairings")) == (sams, sams)
     screen(page, "tournament-twelve")
     expect(page.locator(".standings")).to_be_in_viewport(ratio=1)
+    assert not page.locator(".sheets").evaluate(CUT_OFF)
     page.set_viewport_size({"width": 320, "height": 568})
     assert not any(name.evaluate(CUT_OFF) for name in page.locator(".entrant").all())
 

@@ -89,7 +89,7 @@ function Row({ follower, placing, opponents }) {
     null,
     opponents.length > 0 && h("span.letter.quiet", { "aria-hidden": true }, letter(opponents.indexOf(user))),
     h(Button, { look: ".opener", action: () => showResults(follower, placing) }, h(Name, { user, nameOf }), tag && h("span.tag", null, tag)),
-    rank !== null && h(Remove, { follower, user }, "×"),
+    status !== "removed" && status !== "banned" && h(Remove, { follower, user }, "×"),
   );
   return h(
     "tr",
