@@ -3,7 +3,7 @@ BIN := .venv/bin
 # numpy's thread teams only slow the bots' small arrays.
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: run test test-quick test-generated bench bench-growth bench-neighbours bench-processes bench-bots soak lint lint-client lint-types types messages vendor pins
+.PHONY: run test test-quick test-generated bench bench-growth bench-neighbours bench-processes bench-tournaments bench-bots soak lint lint-client lint-types types messages vendor pins
 
 run: .venv/requirements.done
 	$(BIN)/python manage.py serve
@@ -29,6 +29,9 @@ bench-neighbours: .venv/requirements-test.done
 
 bench-processes: .venv/requirements-test.done
 	$(BIN)/python -m benchmarks.processes $(ARGS)
+
+bench-tournaments: .venv/requirements-test.done
+	$(BIN)/python -m benchmarks.tournaments $(ARGS)
 
 soak: .venv/requirements-test.done
 	$(BIN)/python -m benchmarks.soak $(ARGS)

@@ -17,7 +17,7 @@ from games.rules.record import Fairness, Hex32, Tampered, Unreadable
 from tournaments import formats
 from tournaments.formats.matches import EXTRA_GAMES
 
-FORMAT = 2
+UNREADABLE = "This is not a tournament record that can be checked"
 
 Points = list[Annotated[float, Meta(ge=0, le=1)]]
 
@@ -121,11 +121,11 @@ def _read(document: object) -> tuple[Record, formats.Format]:
     try:
         record = msgspec.convert(document, Record)
     except msgspec.ValidationError as error:
-        raise Unreadable(f"This is not a tournament record that can be checked: {error}") from None
+        raise Unreadable(f"{UNREADABLE}: {error}") from None
     terms = record.tournament
     known = formats.FORMATS if record.format > 1 else formats.LEGACY_FORMATS
     if terms.format not in known:
-        raise Unreadable(f"A tournament of the format {terms.format!r} cannot be checked here.")
+        raise Unreadable(f"{UNREADABLE}: there is no format {terms.format!r}.")
     if record.format == 1:
         for p in record.pairings:
             only = Outcome(p.game, p.players, p.fairness, p.points, fingerprint=p.fingerprint)
@@ -147,10 +147,8 @@ def _check_draw(record: Record, format: formats.Format) -> Sequence[int]:
         raise Tampered("The draw does not follow from the secret and the nonces.")
     # Or the server could change the draw, by choosing whose nonces to leave out of it.
     began = {n for pairing in record.pairings if pairing.round == 1 for n in pairing.players}
-    for n, player in enumerate(players):
-        if player.late != (n >= len(nonces)) or player.late == (n in began):
-            raise Tampered("The latecomers are not those who missed the start.")
-    if len(nonces) < len(players) and not format.takes_latecomers(1, formats.MAX_PLAYERS):
+    on_time = len(nonces) if format.takes_latecomers(1, formats.MAX_PLAYERS) else len(players)
+    if any(p.late != (n >= on_time) or p.late == (n in began) for n, p in enumerate(players)):
         raise Tampered("The latecomers are not those who missed the start.")
     return draw
 
@@ -216,7 +214,8 @@ def _points_follow(
     most = format.games + EXTRA_GAMES * format.eliminates if len(table) == 2 else 1
     if len(games) > most or (len(table) > 2 and not (games or absent or cut_short)):
         return False
-    if len(table) == 2 and games and not voided and format.points(table, games[:-1]):
+    needless = (format.points(table, games[:before]) for before in range(1, len(games)))
+    if not voided and any(needless):
         return False
     if cut_short and points == (0,) * len(table):
         return True

@@ -42,5 +42,3 @@ FORMATS: dict[str, type[Format]] = {ROUND_ROBIN: RoundRobin, SWISS: Swiss, KNOCK
 LEGACY_FORMATS: dict[str, type[Format]] = {ROUND_ROBIN: LegacyRoundRobin, SWISS: LegacySwiss}
 """For tournaments whose record is of format 1."""
 
-# Until their callers have moved to `Format`.
-from tournaments.formats.outgoing import BYE_POINTS, SIZES, Result, in_order, round_count, round_robin, standings, swiss  # noqa  # isort: skip  # fmt: skip

@@ -89,9 +89,11 @@ function pointsFollow(terms, pairing) {
   const are = (/** @type {number[] | null} */ due) => due?.length === points.length && due.every((each, seat) => Math.abs(each - points[seat]) < 1e-9);
   const voided = games.some((game) => game.voided);
   const cutShort = terms.status === "cancelled" && round === terms.round;
-  if (absent.some((player) => !table.includes(player))) return false;
+  const within = (/** @type {number[]} */ some, /** @type {number[]} */ all) => some.every((player) => all.includes(player));
+  if (!within(absent, table) || games.some((game) => game.points.length !== game.players.length || !within(game.timed_out, game.players))) return false;
   if (games.length > mostGames(terms, table) || (table.length > 2 && !(games.length || absent.length || cutShort))) return false;
-  if (table.length === 2 && games.length && !voided && pointsOf(terms, { ...pairing, absent: [], outcomes: games.slice(0, -1) }, false)) return false;
+  const needless = games.some((_, before) => before && pointsOf(terms, { ...pairing, absent: [], outcomes: games.slice(0, before) }, false));
+  if (needless && !voided) return false;
   if (cutShort && are(table.map(() => 0))) return true;
   // Whoever had gone on stays in, and the record no longer shows why they did.
   if (voided && terms.format === "knockout") return are([0, 1]) || are([1, 0]);
