@@ -50,35 +50,6 @@ client.force_login(
 )
 print(client.cookies["sessionid"].value, *(user.pk for user in spam))
 """
-# Six rounds are paired as usual and given seeded results. Only the visitor's last game is real.
-SWISS = """
-import random
-from django.db import transaction
-from accounts.models import User
-from games.rules import registry
-from tournaments import rounds, services
-from tournaments.models import Entrant
-names, rng, pig = [f"swiss{number}" for number in range(511)], random.Random(1), registry.get("pig")
-with transaction.atomic():
-    users = User.objects.bulk_create(User(username=name, username_key=name) for name in names)
-    visitor = User.objects.get(username="visitor")
-    cup = services.create(
-        organiser=visitor, name="Open", rules=pig, options=pig.options(), format="swiss"
-    )
-    Entrant.objects.bulk_create(Entrant(tournament=cup, user=user) for user in [visitor, *users])
-    rounds.begin(cup)
-    while True:
-        for pairing in cup.pairings.filter(decided=False).order_by("table")[cup.round == 6 :]:
-            pairing.points = rng.choice([[1, 0], [0, 1]] * 4 + [[0.5, 0.5]])
-            pairing.decided = True
-            pairing.save()
-        if cup.round == 6:
-            break
-        rounds._pair_next_round(cup)
-        cup.refresh_from_db()
-    rounds.start_games(cup)
-print(cup.pk)
-"""
 
 TABLES = f"""
 from django.db import transaction
@@ -301,42 +272,6 @@ def beside_a_bulk_ban(site: Any, seconds: int) -> None:
     compare("a ban of 1,000 users", url, seconds, lambda: ban)
 
 
-def next_round(player: httpx.Client, path: str) -> float:
-    """Ends the round's last game, and gives the seconds until all the next round's have started."""
-    before, began = player.get(path).json(), time.perf_counter()
-    player.post(f"/games/{before['you']['game']}/resign").raise_for_status()
-    url = f"{path}/pairings?round={before['round'] + 1}&limit=100"
-    while url:
-        page = player.get(url).raise_for_status().json()
-        if page["results"] and all(p["game"] or p["points"] for p in page["results"]):
-            url = page["next"]
-        else:
-            time.sleep(0.2)
-    return time.perf_counter() - began
-
-
-def beside_a_swiss(site: Any, seconds: int) -> None:
-    url = site.serve().url
-    visitor, *others = (
-        harness.client(url, harness.register(url, name)) for name in ("visitor", "east", "west")
-    )
-    big = f"/tournaments/{site.run('shell', '-v0', '-c', SWISS).stdout.strip()}"
-    terms = {"name": "Club night", "kind": "pig", "format": "round_robin"}
-    small = f"/tournaments/{visitor.post('/tournaments', json=terms).json()['id']}"
-    for player in (visitor, *others):
-        player.post(f"{small}/join").raise_for_status()
-    visitor.post(f"{small}/start").raise_for_status()
-
-    def pair() -> None:
-        with ThreadPoolExecutor(1) as pool:
-            swiss = pool.submit(next_round, visitor, big)
-            time.sleep(0.5)  # By now the worker has taken up the big one.
-            meanwhile = next_round(others[0], small)
-        print(f"Round 7 of 512 began in {swiss.result():.1f} s, and one of 3 in {meanwhile:.1f} s")
-
-    compare("a Swiss round of 512", url, seconds, lambda: pair)
-
-
 async def chatter(
     url: str, tables: list[list[str]], seconds: int, ready: Callable[[], object]
 ) -> None:
@@ -410,7 +345,6 @@ def main() -> None:
         **{habit: partial(beside_a_greedy_user, habit=habit) for habit in HABITS},
         "void": beside_a_void,
         "bulk": beside_a_bulk_ban,
-        "swiss": beside_a_swiss,
         "chat": beside_chat,
     }
     parser = argparse.ArgumentParser(description=__doc__)

@@ -1,4 +1,4 @@
-"""Who wins a tournament, by simulation: made-up results, and the real draw, pairing and standings."""
+"""Who wins a tournament: made-up results, with the real draw, pairings and standings."""
 
 import math
 import random
@@ -23,7 +23,7 @@ class Event(NamedTuple):
     format: Format
     players: int
     drawn: bool = True
-    """False for the rules of release 3a8c782, where the order of joining stood for the draw."""
+    """False for the formats of record format 1, where the order of joining stood for the draw."""
 
 
 class Winner(NamedTuple):

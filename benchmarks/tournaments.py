@@ -21,8 +21,8 @@ AMONG_EQUALS = (
     Event("Knockout of 6", KNOCKOUT(), 6),
     Event("Knockout of 6, matches of three", KNOCKOUT(games=3), 6),
     # These must fail, which shows that the test can.
-    Event("Swiss of 7, as in 3a8c782", OLD[formats.SWISS](), 7, drawn=False),
-    Event("Round robin of 6, as in 3a8c782", OLD[formats.ROUND_ROBIN](), 6, drawn=False),
+    Event("Swiss of 7, with no draw", OLD[formats.SWISS](), 7, drawn=False),
+    Event("Round robin of 6, with no draw", OLD[formats.ROUND_ROBIN](), 6, drawn=False),
 )
 FIELD, ELO_APART = 8, 50
 AMONG_UNEQUALS = (
@@ -49,7 +49,8 @@ def fairness(options: argparse.Namespace) -> Iterator[str]:
             print(
                 f"  {event.name}: by joining {min(joined) / times:.1%} to {max(joined) / times:.1%}"
                 f", and chance allows {allowed / times:.1%}: {'fair' if fair else 'FAVOURED'}"
-                + f". By draw {min(drawn) / times:.1%} to {max(drawn) / times:.1%}" * event.drawn,
+                + f". By draw {min(drawn) / times:.1%} to {max(drawn) / times:.1%}"
+                * event.drawn,
                 flush=True,
             )
             if fair != event.drawn:

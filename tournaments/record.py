@@ -5,6 +5,7 @@ It needs no database. The format is public, and is described in docs/tournament-
 
 import hmac
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import groupby
 from typing import Annotated, Literal
 
@@ -217,9 +218,9 @@ def _points_follow(
     needless = (format.points(table, games[:before]) for before in range(1, len(games)))
     if not voided and any(needless):
         return False
-    if cut_short and points == (0,) * len(table):
+    if cut_short and points == (Fraction(0),) * len(table):
         return True
     if voided and format.eliminates:
         # Whoever had gone on stays in, and the record no longer shows why they did.
-        return points in ((0, 1), (1, 0))
+        return sorted(points or ()) == [Fraction(0), Fraction(1)]
     return points == format.points(table, games, absent, closed=voided or cut_short)

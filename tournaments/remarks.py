@@ -5,7 +5,7 @@ from collections.abc import Container
 from tournaments.models import Pairing
 
 
-def remarks_on(pairing: Pairing, struck_out: Container[int]) -> list[str]:
+def remarks_on(pairing: Pairing, struck_out: Container[int | None]) -> list[str]:
     """Whatever keeps it from being an ordinary result. `struck_out` players count for nobody."""
     remarks = [] if pairing.status == Pairing.Status.PLAYED else [pairing.status]
     if pairing.status != Pairing.Status.VOIDED:

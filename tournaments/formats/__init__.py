@@ -41,4 +41,3 @@ FORMATS: dict[str, type[Format]] = {ROUND_ROBIN: RoundRobin, SWISS: Swiss, KNOCK
 
 LEGACY_FORMATS: dict[str, type[Format]] = {ROUND_ROBIN: LegacyRoundRobin, SWISS: LegacySwiss}
 """For tournaments whose record is of format 1."""
-

@@ -16,7 +16,7 @@ def seats(table: Table, game: int, absent: Collection[int]) -> Table:
     return present if game % 2 else present[::-1]
 
 
-def shares(places: Sequence[int]) -> Points:
+def shares(places: Sequence[float]) -> Points:
     """For each seat, the share of its rivals that it placed above, with ties counting half."""
     return tuple(
         Fraction(
