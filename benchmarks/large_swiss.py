@@ -43,7 +43,7 @@ with transaction.atomic():
         rounds._close_round(cup)
         cup.refresh_from_db()
     pairings.start_waiting(cup, 1)
-    seats = cup.pairings.get(status="playing").game.places
+    seats = list(cup.pairings.get(status="playing").game.seats.all())
 print(cup.pk, *(tokens.issue(tokens.AccessToken, seat.user) for seat in seats[1:]))
 """
 

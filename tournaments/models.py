@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from accounts import names
 from accounts.models import User
-from core.db.prepared import Lookup
 from core.i18n import gettext as _
 from games.models import Game
 from games.rules import registry
@@ -154,12 +153,10 @@ class Tournament(models.Model):
 
 UNFINISHED = (Tournament.Status.OPEN, Tournament.Status.RUNNING)
 
-_locked = Lookup(lambda key: Tournament.objects.filter(pk=key).select_for_update(no_key=True))
-
 
 def lock(tournament_id: uuid.UUID) -> Tournament | None:
     """Locks the tournament. Take this lock after any user's, and before any game's."""
-    return _locked.first(Tournament, tournament_id)
+    return Tournament.objects.filter(pk=tournament_id).select_for_update(no_key=True).first()
 
 
 class Entrant(models.Model):

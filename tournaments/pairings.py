@@ -8,7 +8,6 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from core.db.prepared import Lookup
 from games.models import Game, Origin
 from games.services import starting
 from tournaments import formats, holds, news, results
@@ -16,8 +15,6 @@ from tournaments.models import Entrant, Outcome, Pairing, Tournament, lock
 from tournaments.record import secret_of_game
 
 Status = Pairing.Status
-
-_locked = Lookup(lambda key: Pairing.objects.filter(pk=key).select_for_update(no_key=True))
 
 
 def start_waiting(tournament: Tournament, limit: int) -> None:
@@ -55,8 +52,10 @@ def call_off(pairing: Pairing) -> None:
 @transaction.atomic
 def _go_on(seen: Pairing, terms: starting.Terms) -> None:
     """Starts a pairing's next game, or awards a forfeit if a player has withdrawn."""
-    tournament, pairing = lock(seen.tournament_id), _locked.first(Pairing, seen.pk)
-    if not (tournament and pairing and pairing.status == Status.WAITING):
+    tournament = lock(seen.tournament_id)
+    row = Pairing.objects.filter(pk=seen.pk, status=Status.WAITING)
+    pairing = row.select_for_update(no_key=True).first()
+    if not (tournament and pairing):
         return
     seated = tournament.entrants.filter(number__in=pairing.players).select_related("user")
     entrants = {entrant.number: entrant for entrant in seated}
