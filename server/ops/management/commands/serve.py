@@ -43,13 +43,14 @@ class Command(BaseCommand):
         if reload:
             reloader.run()
             return
+        on_sqlite = connection.vendor == "sqlite"
         # The port comes first, so that a second copy fails before it touches the database.
         with (
             _listen(settings.HOST, settings.PORT) as port,
-            _private_socket() as reads,
+            _private_socket("site") as reads,
             # SQLite has one write lock. Among threads that are busy reading, a writer would hold it
             # ten times as long, waiting for Python's interpreter lock, and moves would wait too.
-            _private_socket() if connection.vendor == "sqlite" else nullcontext(reads) as writes,
+            _private_socket("site-writes") if on_sqlite else nullcontext(reads) as writes,
         ):
             settings.PORT = port.getsockname()[1]
             self._announce(missing_rules=migrate())
@@ -97,11 +98,11 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 @contextmanager
-def _private_socket() -> Iterator[socket.socket]:
+def _private_socket(name: str) -> Iterator[socket.socket]:
     # A socket's path can have only about 100 bytes.
     parent = None if len(tempfile.gettempdir()) < 70 else "/tmp"
     with (
         tempfile.TemporaryDirectory(prefix="parlour-", dir=parent) as folder,
-        socket.create_server(f"{folder}/site", family=socket.AF_UNIX, backlog=2048) as listener,
+        socket.create_server(f"{folder}/{name}", family=socket.AF_UNIX, backlog=2048) as listener,
     ):
         yield listener
