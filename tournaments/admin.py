@@ -52,12 +52,12 @@ def pairing_of(game: Game) -> Pairing | None:
 
 
 def tables_of(
-    pairings: Iterable[Pairing], standings: Sequence[tuple[formats.Standing, Entrant]]
+    tournament: Tournament, round: int, standings: Sequence[tuple[formats.Standing, Entrant]]
 ) -> Iterator[dict[str, Any]]:
-    """The pairings, as the tournament's page shows them."""
+    """A round's pairings, as the tournament's page shows them."""
     users = {entrant.number: entrant.user for _, entrant in standings}
-    struck_out = {entrant.number for standing, entrant in standings if standing.annulled}
-    for pairing in pairings:
+    struck_out = results.struck_out(tournament)
+    for pairing in tournament.pairings.filter(round=round).order_by("table"):
         players = [users[player] for player in pairing.players]
         yield {
             "number": pairing.table,
@@ -187,11 +187,10 @@ class TournamentAdmin(ReadOnly, PeopleSearch[Tournament]):
         tournament = context["original"]
         rounds = Paginator(range(tournament.round), 1)
         shown = rounds.get_page(request.GET.get("round", tournament.round)).number
-        pairings = tournament.pairings.filter(round=shown).order_by("table")
         standings = services.with_entrants(services.standings(tournament))
         context |= {
             "standings": standings,
-            "tables": list(tables_of(pairings, standings)),
+            "tables": list(tables_of(tournament, shown, standings)),
             "removals": tournament.removals.select_related("user").order_by("-id"),
             "round": shown,
             "rounds": range(1, tournament.round + 1),

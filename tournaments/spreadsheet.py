@@ -33,13 +33,15 @@ def standings_csv(tournament: Tournament) -> bytes:
     pairings = list(tournament.pairings.filter(round__in=rounds))
     standings = services.with_entrants(services.standings(tournament))
     usernames = {entrant.number: entrant.user.username for _, entrant in standings}
-    struck_out = {entrant.number for standing, entrant in standings if standing.annulled}
+    struck_out = results.struck_out(tournament)
+    annulled = {entrant.number for standing, entrant in standings if standing.annulled}
 
     cells = defaultdict[tuple[int | None, int], str](str)
     voids = Counter[int | None]()
     for pairing in pairings:
-        remarks = remarks_on(pairing, struck_out)
         for player in pairing.players:
+            # A no-show loses their own points, but their rivals may keep theirs.
+            remarks = remarks_on(pairing, annulled if player in annulled else struck_out)
             cells[player, pairing.round] = _round_cell(pairing, player, usernames, remarks)
         voids.update(p for game in pairing.outcomes if game.voided for p in game.players)
 

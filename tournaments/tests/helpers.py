@@ -89,6 +89,17 @@ def time_out(path, *players):
         playing.withdraw(game, [game.seat_of(player.user) for player in players], "timed_out")
 
 
+def swiss_with_a_no_show(organiser):
+    """Its path, once it is over. p0 wins both games, and p1 is withdrawn without a move."""
+    _, p1, p2, p3 = players = people(4)
+    path = organise_in_order(organiser, *players, format="swiss")
+    for loser in (p3, p2):
+        time_out(path, p1)
+        lose(loser, path)
+        work()
+    return path
+
+
 def void(game_id):
     admin.void(Game.objects.get(pk=game_id))
 

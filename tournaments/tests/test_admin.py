@@ -13,7 +13,15 @@ from server.ops.templatetags.staff import headline_figures
 from tournaments import services
 from tournaments.models import Tournament
 from tournaments.record import secret_of_game
-from tournaments.tests.helpers import lose, organise, organise_in_order, people, play_out, work
+from tournaments.tests.helpers import (
+    lose,
+    organise,
+    organise_in_order,
+    people,
+    play_out,
+    swiss_with_a_no_show,
+    work,
+)
 
 LIST = "/admin/tournaments/tournament/"
 
@@ -181,3 +189,15 @@ def test_a_held_tournament_is_counted_and_can_go_on_as_a_friendly_one(moderator,
     work()
     shown = ana.fetch(path)
     assert (shown["waiting"], shown["ranked"], Game.objects.count()) == (None, False, 2)
+
+
+def test_only_a_table_that_counts_for_nobody_is_marked_so(moderator, ana):
+    def remarks(tournament):
+        page = moderator.get(f"{page_of(tournament)}?round=1")
+        return [table["remarks"] for table in page.context["tables"]]
+
+    swiss_with_a_no_show(ana)
+    assert remarks(Tournament.objects.get()) == [[], []]
+    players = [Api.new_user() for _ in range(4)]
+    players[3].send_json(f"{organise_in_order(ana, *players)}/leave")
+    assert remarks(Tournament.objects.get(format="round_robin")) == [["not counted"], ["playing"]]

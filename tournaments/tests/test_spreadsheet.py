@@ -6,7 +6,15 @@ import pytest
 from config.tests.api import Api
 from games.services import playing
 from tournaments.spreadsheet import as_text
-from tournaments.tests.helpers import lose, organise, organise_in_order, people, play_out, work
+from tournaments.tests.helpers import (
+    lose,
+    organise,
+    organise_in_order,
+    people,
+    play_out,
+    swiss_with_a_no_show,
+    work,
+)
 
 
 def columns(client, path, *names):
@@ -113,3 +121,9 @@ def test_an_early_leavers_games_are_shown_but_not_counted(ana):
     players[3].send_json(f"{path}/leave")
     rows = columns(ana, path, "username", "counted", "round_1")
     assert ("p3", "no", "table 1 against p0: scored 0, not counted") in rows
+
+
+def test_a_win_over_a_swiss_no_show_is_counted(ana):
+    rows = columns(ana, swiss_with_a_no_show(ana), "username", "points", "round_1")
+    assert ("p2", "1", "table 2 against p1: scored 1") in rows
+    assert ("p1", "0", "table 2 against p2: scored 0, not counted") in rows
