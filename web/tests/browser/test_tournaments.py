@@ -18,6 +18,8 @@ GAME_PAGE = re.compile("/games/")
 PHONE, PROJECTOR = {"width": 390, "height": 720}, {"width": 1920, "height": 1080}
 VOID = "from games.admin import void; void(Game.objects.get(pk='{}'))"
 CUT_OFF = "(node) => node.scrollWidth > node.clientWidth"
+LINES = """(nodes) => nodes.map((node) =>
+  Math.round(node.clientHeight / parseFloat(getComputedStyle(node).lineHeight)))"""
 
 
 def join_as_a_guest(browser, url, path, name):
@@ -108,6 +110,8 @@ def test_a_club_night_at_tables_with_a_latecomer_a_restart_a_removal_and_a_void(
     shares = region(desk, "Pairings").locator("li").first.locator("b")
     assert sorted(eventually(shares.all_inner_texts)) == ["0.00", "0.33", "0.67", "1.00"]
     screen(phone, "tournament-tables-paused")
+    expect(desk.get_by_role("button", name="Start round 2")).to_be_in_viewport(ratio=1)
+    expect(region(desk, "Pairings")).to_be_in_viewport(ratio=1)
 
     port = server.port
     server.kill()
@@ -184,6 +188,31 @@ def test_a_knockout_of_six_with_matches_of_three_on_a_phone(browser, server):
     expect(page.locator(".place-1 .entrant")).to_have_text(winner.locator("bdi").inner_text())
     expect(page.locator(".place-3 .entrant")).to_have_count(2)
     screen(page, "tournament-bracket-over")
+    page.set_viewport_size({"width": 320, "height": 568})
+    assert page.locator(".podium .figure").evaluate_all(LINES) == [1, 1, 1]
+
+
+def test_a_tie_break_lifts_no_step_of_the_podium_above_a_better_one(browser, server):
+    ana, ben, cleo, dan, eve = players = guests(server.url, "Ana", "Ben", "Cleo", "Dan", "Eve")
+    beaten_by = {ben: (ana, eve), cleo: (ana, ben), dan: (ana, ben, cleo), eve: (ana, cleo, dan)}
+    path = organise(person(server.url, "Olga"), *players)
+
+    def is_over():
+        for loser, winners in beaten_by.items():
+            game = loser.fetch(path)["you"]["game"]
+            if game and any(winner.fetch(path)["you"]["game"] == game for winner in winners):
+                loser.resign(game)
+        return ana.fetch(path)["status"] == "finished"
+
+    eventually(is_over, 60)
+    page = browser.person(server.url)
+    page.goto(path)
+    expect(page.locator(".place-3")).to_contain_text("On tie-break")
+    screen(page, "tournament-tie-break")
+    for size in ({"width": 320, "height": 568}, PHONE, PROJECTOR):
+        page.set_viewport_size(size)
+        first, second, third = (step.bounding_box() for step in page.locator(".step").all())
+        assert first["height"] > second["height"] > third["height"], size
 
 
 def test_a_large_round_robin_shows_one_players_results_and_asks_nothing_at_rest(browser, server):
