@@ -67,6 +67,20 @@ for (const [what, tournament, placing, pairings, expected] of [
     "You went out in round 2, against Ben. The match was level, so the draw decided it. You came 3rd of 6.",
   ],
   [
+    "a match forfeited during a ban that is now lifted",
+    KNOCKOUT,
+    { status: "out" },
+    [{ points: [1, 0], absent: [false, true] }],
+    "You went out in round 2, against Ben. You forfeited, because you were removed or banned at the time.",
+  ],
+  [
+    "a round forfeited before being let back in",
+    SWISS,
+    {},
+    [{ status: "forfeit", points: [1, 0], absent: [false, true] }],
+    `You forfeited, because you were removed or banned at the time. You scored 0 points in round 2. ${NEXT}`,
+  ],
+  [
     "a tie-break and an earlier void",
     { ...SWISS, status: "finished" },
     { by_tiebreak: true },

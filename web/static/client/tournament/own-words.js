@@ -50,12 +50,16 @@ function knockedOut(pairing, { placing, nameOf }) {
   return sentences(
     t("You went out in round {round}, against {name}.", { round: pairing.round, name: nameOf(pairing.players[1 - seat]) }),
     timedOut(pairing, seat),
+    wasAway(pairing, seat),
     pairing.by_draw && t("The match was level, so the draw decided it."),
   );
 }
 
 /** @param {Api.Pairing} pairing @param {number} seat */
 const timedOut = ({ outcomes }, seat) => outcomes.some((game) => game.status !== "voided" && game.timed_out[seat]) && t("Your time ran out.");
+
+/** For somebody who is back, after an unban or being let back in. @param {Api.Pairing} pairing @param {number} seat */
+const wasAway = ({ absent }, seat) => absent[seat] && t("You forfeited, because you were removed or banned at the time.");
 
 /** @param {Own} own */
 function gameIsOn({ tournament: { round }, placing, pairing, nameOf }) {
@@ -99,6 +103,7 @@ function decided(pairing, { tournament, placing }) {
   return sentences(
     status === "forfeit" && !pairing.absent[seat] && (pairing.players.length > 2 ? t("Too few were left at your table.") : t("Your opponent has withdrawn.")),
     timedOut(pairing, seat),
+    wasAway(pairing, seat),
     counted
       ? tn("You scored {points} point in round {round}.", "You scored {points} points in round {round}.", countOf(won, tournament), values)
       : t("Round {round} does not count for you, because your opponent played too little.", values),
