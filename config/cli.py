@@ -37,8 +37,8 @@ def main() -> None:
         print(f"Parlour {__version__}")
         return
     # Not setdefault: a shell that was set up for another Django project must not redirect us.
-    in_workshop = sys.argv[1:2] == ["dev"]
-    os.environ["DJANGO_SETTINGS_MODULE"] = "config.workshop" if in_workshop else "config.settings"
+    no_data = sys.argv[1:2] in (["dev"], ["arena"])
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.workshop" if no_data else "config.settings"
     # The bots' arrays are small, and a team of threads only takes cores from the players.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.argv[1:2] == ["serve"]:
@@ -64,7 +64,7 @@ def _prepare_to_serve(arguments: list[str]) -> None:
 
 
 def _prepare_database(command: str = "", *arguments: str) -> None:
-    if command == "dev" or {"-h", "--help"} & {*arguments}:
+    if command in ("dev", "arena") or {"-h", "--help"} & {*arguments}:
         return
     database = settings.DATABASES["default"]
     if database["ENGINE"] == "core.db.sqlite":

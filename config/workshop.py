@@ -1,4 +1,4 @@
-"""The settings of `parlour dev`. They have no database, no data folder and no lasting secret."""
+"""The settings of `parlour dev` and `arena`: no database, no data folder and no lasting secret."""
 
 import os
 import secrets

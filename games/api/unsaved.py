@@ -25,16 +25,23 @@ def present_table(
     match: Match, options: Options, log: Sequence[Json], seat: int | None
 ) -> tuple[Raw, list[EntryShape]]:
     """The game's JSON and its log, for a seat or a spectator. `log` is a `Table`'s."""
-    game = _unsaved(match, options, log)
+    movers = [e["seat"] for e in log if e["action"] or is_undo(e["action"], e["events"])]
+    game = _unsaved(match, options, [movers.count(s) for s in range(match.seats)], len(log) - 1)
     entries = [present_entry(Entry(**e, at=TIME), seat, opened=game.log_is_open) for e in log]
     return Raw(render_game(game, seat, get_language())), entries
 
 
-def _unsaved(match: Match, options: Options, log: Sequence[Json]) -> Game:
+def render_position(
+    match: Match, options: Options, moves: Sequence[int], seq: int, seat: int
+) -> bytes:
+    """The game's JSON for a seat, from each seat's count of moves and the log's last `seq`."""
+    return render_game(_unsaved(match, options, moves, seq), seat, get_language())
+
+
+def _unsaved(match: Match, options: Options, moves: Sequence[int], seq: int) -> Game:
     users = [User(id=UUID(int=seat + 1), username=f"Seat {seat}") for seat in range(match.seats)]
-    movers = [e["seat"] for e in log if e["action"] or is_undo(e["action"], e["events"])]
     places = [
-        Place(user.pk, None, "", movers.count(seat), since=0 if seat in match.awaited else None)
+        Place(user.pk, None, "", moves[seat], since=0 if seat in match.awaited else None)
         for seat, user in enumerate(users)
     ]
     game = Game(
@@ -48,7 +55,7 @@ def _unsaved(match: Match, options: Options, log: Sequence[Json]) -> Game:
         commitment=commitment_to(SECRET),
         status=Game.Status.FINISHED if match.over else Game.Status.ACTIVE,
         end_reason=match.end_reason,
-        seq=len(log) - 1,
+        seq=seq,
         created_at=TIME,
         updated_at=TIME,
     )

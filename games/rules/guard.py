@@ -7,6 +7,7 @@ import ctypes
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -102,6 +103,22 @@ def tick() -> dict[int, Call]:
         if late >= GRACE_SECONDS:
             stuck[thread] = call
     return stuck
+
+
+def stop_overruns() -> None:
+    """From now on, stops each call at its time limit. It is for a process that is no server."""
+
+    def wake(*args: object) -> NoReturn:
+        raise SystemExit
+
+    def watch() -> NoReturn:
+        while True:
+            time.sleep(TICK_SECONDS)
+            for thread in tick():
+                signal.pthread_kill(thread, signal.SIGALRM)  # It sleeps, or waits for something.
+
+    signal.signal(signal.SIGALRM, wake)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _stop(thread: int, call: Call) -> None:

@@ -7,7 +7,7 @@ import msgspec
 from core.api.codec import dumps
 from games.api.presenters import present_rules
 from games.api.unsaved import present_table
-from games.rules import Game, registry, wire
+from games.rules import Game, guard, registry, wire
 from games.rules.engine import PLAIN_GUARD
 from games.rules.interface import AnyGame
 from games.rules.sources import Source
@@ -20,7 +20,7 @@ IMPORT_SECONDS = 8
 
 
 def answer(source: Source, body: bytes, saving: bool) -> bytes:
-    problems.stop_overruns()
+    guard.stop_overruns()
     so_far = Answer()
     try:
         question, game = _read(body), PLAIN_GUARD.run(_load, source, seconds=IMPORT_SECONDS)

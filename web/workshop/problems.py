@@ -1,15 +1,12 @@
 """Turns whatever goes wrong in the author's code into a `Problem`, with its file and line."""
 
 import linecache
-import signal
-import threading
-import time
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from types import CodeType
-from typing import Any, NoReturn
+from typing import Any
 
 from games.rules import Data, Outcome, Step, guard
 from games.rules.interface import AnyGame
@@ -33,22 +30,6 @@ class WrongResult(TypeError):
     def __init__(self, message: str, code: CodeType | None) -> None:
         super().__init__(message)
         self.code = code
-
-
-def stop_overruns() -> None:
-    """From now on, a call through a guard is stopped at its time limit, as on a server."""
-
-    def wake(*args: object) -> NoReturn:
-        raise SystemExit
-
-    def watch() -> NoReturn:
-        while True:
-            time.sleep(guard.TICK_SECONDS)
-            for thread in guard.tick():
-                signal.pthread_kill(thread, signal.SIGALRM)  # It sleeps, or waits for something.
-
-    signal.signal(signal.SIGALRM, wake)
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def with_checked_results(game: AnyGame) -> AnyGame:
