@@ -49,10 +49,13 @@ def _table(first: str, *figures: str) -> Table:
 def _players(report: Report) -> Table:
     table = _table("Player", "Wins", "95% interval", "Mean score", "A move", "Slowest")
     for index, player in enumerate(report.players):
-        times = map(_time, (player.seconds_per_move, player.slowest_move))
-        wins = _share(player.wins, player.interval)
-        table.add_row(_label(report, index), *wins, score(player), *times)
+        table.add_row(_label(report, index), *figures_of(player))
     return table
+
+
+def figures_of(player: PlayerReport) -> list[str]:
+    times = map(_time, (player.seconds_per_move, player.slowest_move))
+    return [*_share(player.wins, player.interval), _score(player), *times]
 
 
 def _seats(report: Report) -> Table:
@@ -82,10 +85,13 @@ def _troubles(report: Report, replay: Callable[[int], str]) -> Iterator[str]:
 
 def _facts(report: Report) -> Iterator[str]:
     yield from filter(None, (report.seat_verdict, report.first_mover_verdict))
+    if report.seat_verdict and len({player.name for player in report.players}) > 1:
+        yield "A stronger bot can hide a seat's advantage. To see it, give one bot every seat."
     if report.ties is not None and len(set(report.sides)) > 1:
         yield f"Ties: {report.ties:.1%} of the games."
     if length := report.length:
-        yield f"Length: {length.mean:.1f} moves on average, from {length.shortest} to {length.longest}."
+        span = f" on average, from {length.shortest} to {length.longest}"
+        yield f"Length: {length.mean:.1f} moves{span if length.histogram[1:] else ''}."
     unused = [words for action in report.actions if (words := _unused(action))]
     yield f"Never chosen: {'; '.join(unused)}." if unused else "Every type of action was chosen."
 
@@ -114,7 +120,7 @@ def _share(share: float, interval: Interval) -> tuple[str, str]:
     return f"{share:.1%}", f"{100 * interval[0]:.1f} to {interval[1]:.1%}"
 
 
-def score(player: PlayerReport) -> str:
+def _score(player: PlayerReport) -> str:
     if player.mean_score is None:
         return "-"
     error = (

@@ -46,9 +46,8 @@ def set_up() -> Setup:
 
 def play_deal(seed: int) -> tuple[Deal, Usage]:
     with _blaming(f"The rules failed in the deal with the seed {seed}"):
-        referee, usage = _referee(), Usage()
-        tables = enumerate(seatings(referee.sides, seed))
-        return [referee.play(seed, turn, seating, usage) for turn, seating in tables], usage
+        usage = Usage()
+        return _referee().play_deal(seed, usage), usage
 
 
 @cache
@@ -81,7 +80,11 @@ class Referee:
         self.sides = game.sides_of(self.options, count)
         self.players = players_of(plan, game, self.options)
 
-    def play(self, seed: int, turn: int, seating: list[int], usage: Usage) -> Played:
+    def play_deal(self, seed: int, usage: Usage) -> Deal:
+        games = enumerate(seatings(self.sides, seed))
+        return [self._play(seed, turn, seating, usage) for turn, seating in games]
+
+    def _play(self, seed: int, turn: int, seating: list[int], usage: Usage) -> Played:
         table = Table(self.game, len(seating), self.options, seed=seed)
         first_mover = table.awaited[0] if len(table.awaited) == 1 else None
         moves, timings, forfeits = [0] * table.seats, [Timing() for _ in seating], []

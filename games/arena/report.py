@@ -79,7 +79,8 @@ class Report(Struct, kw_only=True):
 
 def report_on(results: Results) -> Report:
     """It needs at least one deal."""
-    plan, setup, deals, usage = results.plan, results.setup, results.deals, results.usage
+    plan, setup, usage = results.plan, results.setup, results.usage
+    deals = results.deals.copy()  # The run may go on, in another thread.
     games = [game for deal in deals for game in deal]
     # Whole deals, so that each player still has each seat equally often.
     whole = [deal for deal in deals if all(game.finished and not game.forfeits for game in deal)]

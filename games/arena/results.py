@@ -82,8 +82,8 @@ class Usage:
                 _keep(forms[type_of(action)], [msgspec.json.encode(action.canonical())])
 
     def add(self, other: "Usage") -> None:
-        self.offered += other.offered
-        self.chosen += other.chosen
+        self.offered.update(other.offered)
+        self.chosen.update(other.chosen)
         for name in other.offered_forms:
             _keep(self.offered_forms[name], other.offered_forms[name])
             _keep(self.chosen_forms[name], other.chosen_forms[name])

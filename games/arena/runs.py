@@ -41,8 +41,8 @@ def running(
         while futures:
             yield from _until_done(futures[0], results)
             deal, usage = futures.popleft().result()
-            results.deals.append(deal)
             results.usage.add(usage)
+            results.deals.append(deal)
             yield results
     except pebble.ProcessExpired as ending:
         problem = f"The game's code ended its process, with status {ending.exitcode}."

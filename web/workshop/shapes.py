@@ -7,12 +7,14 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Raw, Struct
 
+from games.arena.report import Report
 from games.rules.chance import NONCE_PATTERN
 from games.rules.engine import Departure, Halt
 from games.rules.record import Hex32
 from games.rules.wire import Json
 
 MAX_STEPS = 100_000
+MAX_GAMES = 5000
 
 Dice = Annotated[list[Annotated[int, Meta(ge=1, le=6)]], Meta(max_length=1000)]
 
@@ -162,6 +164,24 @@ class Answer(Struct):
     problem: Problem | None = None
     saved: str | None = None
     """The path of the test that was written."""
+
+
+class BalanceQuestion(Struct):
+    """Asks for the arena's report on games in which one bot has every seat."""
+
+    bot: Literal["random", "easy", "expert", "search"]
+    seats: Annotated[int, Meta(ge=1, le=1000)]
+    games: Annotated[int, Meta(ge=1, le=MAX_GAMES)]
+    options: Json = {}
+    stamp: str = ""
+    """The rules' stamp, so that a save makes it a new question."""
+
+
+class Balance(Struct):
+    running: bool
+    report: Report | None = None
+    """On the games so far."""
+    problem: str | None = None
 
 
 class Stamps(Struct):

@@ -14,12 +14,17 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path, re_path
 from django.views.decorators.cache import cache_control
-from django.views.decorators.http import conditional_page, require_POST, require_safe
+from django.views.decorators.http import (
+    conditional_page,
+    require_http_methods,
+    require_POST,
+    require_safe,
+)
 from django.views.generic import RedirectView
 
 from games.rules.sources import Source
-from web.workshop import children, files
-from web.workshop.shapes import Answer, Problem
+from web.workshop import balance, children, files
+from web.workshop.shapes import Answer, Balance, BalanceQuestion, Problem
 
 # This package is not a Django app, so `parlour serve` finds neither these nor the templates.
 STATIC = Path(__file__).with_name("static")
@@ -97,6 +102,20 @@ def ask(request: HttpRequest, saving: bool) -> HttpResponse:
         return HttpResponse(msgspec.json.encode(Answer(problem=problem)), JSON)
 
 
+@require_http_methods(["POST", "DELETE"])
+def balance_report(request: HttpRequest, tab: str) -> HttpResponse:
+    if request.method == "DELETE":
+        balance.stop(tab)
+        return HttpResponse(status=204)
+    try:
+        question = msgspec.json.decode(request.body, type=BalanceQuestion)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        answer = Balance(running=False, problem=f"The workshop cannot use this: {error}.")
+    else:
+        answer = balance.ask(_source(request), tab, question)
+    return HttpResponse(msgspec.json.encode(answer), JSON)
+
+
 def _source(request: HttpRequest) -> Source:
     source: Source = request.META[SOURCE]
     return source
@@ -113,6 +132,7 @@ urlpatterns = [
     path("workshop/stamps", stamps),
     path("workshop/show", ask, {"saving": False}),
     path("workshop/test", ask, {"saving": True}),
+    path("workshop/balance/<slug:tab>", balance_report),
     path("static/workshop/<path:name>", own_file, {"folder": STATIC}),
     path("static/client/<path:name>", own_file, {"folder": CLIENT}),
     re_path(r"^static/games/[^/]+?(?:\.(?P<version>v\d+))?/(?P<name>.+)$", board_file),

@@ -126,3 +126,21 @@ def test_each_viewer_is_shown_its_own_hand_and_a_leak_is_named(workshop, tmp_pat
     expect(page.get_by_role("alert")).to_contain_text("The view shows a secret in played.")
     for viewer, leaks in {"Seat 0": 0, "Seat 1": 1, "Spectator": 1}.items():
         expect(region(page, viewer).locator(".leaked")).to_have_count(leaks)
+
+
+def test_the_balance_follows_the_rules_while_the_author_plays(workshop, tmp_path):
+    write_package(tmp_path / "race", "race", "Race")
+    rules = tmp_path / "race/parlour_race/rules.py"
+    edit(rules, 'chance.draw("first").below(seats)', "0")
+    page = workshop(tmp_path / "race")
+    press(page, "Balance")
+    panel = region(page, "Balance")
+    press(board(page, "Seat 0"), "Climb")
+    expect_moves(page, "1 of 1")
+    expect(panel).to_contain_text("200 games played", timeout=60_000)
+    seat_0, _, first, _ = region(page, "Wins").get_by_role("listitem").all_inner_texts()
+    assert seat_0.removeprefix("Seat 0") == first.removeprefix("First to move")
+
+    line = edit(rules, "(die or 2)", "(die or 2) // 0")
+    failure = re.compile(rf"seed 0: ZeroDivisionError.* line {line} of rules.py")
+    expect(panel.get_by_role("alert")).to_have_text(failure, timeout=60_000)

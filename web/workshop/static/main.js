@@ -6,6 +6,7 @@ import { h } from "../../static/client/ui/h.js";
 import { useStore } from "../../static/client/ui/hooks.js";
 import { useLayoutEffect, useRef, useState } from "../../static/client/vendor/hooks.js";
 import { render } from "../../static/client/vendor/preact.js";
+import { Balance } from "./balance.js";
 import { Bench } from "./bench.js";
 import { newGame, saveTest } from "./dialogs.js";
 import { Notices } from "./notices.js";
@@ -31,8 +32,10 @@ function RecordButton() {
   return [h(Button, { action: () => input.current?.click() }, "Open a record…"), h("input", { type: "file", hidden: true, ref: input, onChange })];
 }
 
-/** @param {{ teaching: boolean, teach(on: boolean): void }} props */
-function Header({ teaching, teach }) {
+/** @param {{ panel: string, show(panel: string): void }} props `panel` is the one beside the boards, or empty. */
+function Header({ panel, show }) {
+  /** @param {string} name */
+  const toggle = (name) => h("button", { type: "button", "aria-pressed": panel === name, onClick: () => show(panel === name ? "" : name) }, name);
   const { rules, source, editedAt, online } = bench;
   const watching = `Watching ${source.split("/").at(-1)}${editedAt ? ` · last saved at ${editedAt.toLocaleTimeString("en-GB")}` : ""}`;
   return h(
@@ -41,7 +44,8 @@ function Header({ teaching, teach }) {
     h("img", { src: "/static/client/icon.svg", alt: "", width: 28, height: 28 }),
     h("h1", null, rules?.name ?? "Workshop"),
     h("small.watching.grow", { class: { online, busy: bench.pending }, title: source }, online ? watching : "Stopped"),
-    h("button", { type: "button", "aria-pressed": teaching, onClick: () => teach(!teaching) }, "How to play"),
+    toggle("How to play"),
+    toggle("Balance"),
     h(RecordButton),
     h(Button, { action: rules && (() => newGame(bench, rules)) }, "New game…"),
     h(Button, { look: ".primary", action: bench.position && (() => saveTest(bench)) }, "Save as a test…"),
@@ -65,7 +69,7 @@ function Message() {
 function Page() {
   useStore(bench.changes);
   const { rules, position } = bench;
-  const [teaching, teach] = useState(false);
+  const [panel, show] = useState("");
   const [boardFaults, setBoardFaults] = useState(/** @type {Map<number | null, Workshop.Fault>} */ (new Map()));
   useLayoutEffect(() => void Object.assign(document, { title: rules ? `${rules.name} · Workshop` : "Workshop" }), [rules?.name]);
 
@@ -77,7 +81,7 @@ function Page() {
     });
 
   return [
-    h(Header, { teaching, teach }),
+    h(Header, { panel, show }),
     h(Sidebar, { bench }),
     h(
       "main",
@@ -86,7 +90,8 @@ function Page() {
         "div.floor",
         null,
         h("div.tables", null, rules && position && h(Seats, { bench, viewers: position.viewers, onFault })),
-        teaching && rules && h(HowToPlay, { rules }),
+        panel === "How to play" && rules && h(HowToPlay, { rules }),
+        panel === "Balance" && h(Balance, { bench }),
       ),
       h("footer", null, h(Notices, { bench, boardFaults }), h(Message)),
     ),

@@ -38,6 +38,26 @@ declare namespace Workshop {
   };
   type Stamps = { rules: string; board: string; source: string };
 
+  type Balance = { running: boolean; report: Report | null; problem: string | null };
+  /** The arena's report on the game itself, from games/arena/report.py. */
+  type Report = {
+    games: number;
+    played_out: number;
+    sides: number[];
+    forfeits: { seed: number; reason: string }[];
+    unfinished: number[];
+    seats: number[];
+    seat_intervals: number[][];
+    seat_verdict: string | null;
+    first_mover: number | null;
+    first_mover_interval: number[] | null;
+    first_mover_verdict: string | null;
+    ties: number | null;
+    length: Length | null;
+    actions: { type: string; offered: number; chosen: number; never_chosen: Api.Action[] }[];
+  };
+  type Length = { mean: number; shortest: number; median: number; longest: number; histogram: { low: number; high: number; games: number }[] };
+
   /** A script, and the entry of it that is shown. Null is the last. */
   type Place = { script: Script; at: number | null };
   type Values = Record<string, unknown>;
