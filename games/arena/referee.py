@@ -8,6 +8,7 @@ import textwrap
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from importlib import import_module
 
 from games.arena.plan import MAX_MOVES, CannotPlay, Plan, seatings
 from games.arena.players import Mover, players_of
@@ -52,7 +53,11 @@ def play_deal(seed: int) -> tuple[Deal, Usage]:
 
 @cache
 def _referee() -> "Referee":
-    game = guard.Guard().run(registry.use_only, _plan.source.module, seconds=IMPORT_SECONDS)
+    guard.Guard().run(import_module, _plan.source.module, seconds=IMPORT_SECONDS)
+    try:
+        game = registry.use_only(_plan.source.module)
+    except ValueError as error:
+        raise CannotPlay(str(error)) from None
     return Referee(_plan, game)
 
 

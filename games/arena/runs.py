@@ -48,7 +48,7 @@ def running(
         problem = f"The game's code ended its process, with status {ending.exitcode}."
         raise CannotPlay(problem) from None
     finally:
-        pool.stop()
+        pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
 
 

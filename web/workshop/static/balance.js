@@ -11,7 +11,7 @@ const ROUTE = `/workshop/balance/${crypto.randomUUID()}`;
 const POLL_MS = 500;
 const GAMES = ["200", "1000", "5000"];
 
-/** The latest answer to a question. Its report is `stale` while it is still an earlier question's. @param {object | null} question */
+/** The latest answer to a question. Its report is `stale` while it is still an earlier question's. @param {object | undefined} question */
 function useAnswer(question) {
   const [answer, setAnswer] = useState(/** @type {Workshop.Balance & { stale: boolean }} */ ({ running: true, report: null, problem: null, stale: false }));
   useLayoutEffect(() => {
@@ -41,7 +41,7 @@ function useAnswer(question) {
 export function Balance({ bench: { script, levels, stamps } }) {
   const [{ bot, games }, choose] = useState(/** @type {Fields} */ ({ bot: "easy", games: GAMES[0] }));
   const { seats, options } = script;
-  const { running, report, problem, stale } = useAnswer(seats ? { bot, games: Number(games), seats, options, stamp: stamps?.rules } : null);
+  const { running, report, problem, stale } = useAnswer(seats ? { bot, games: Number(games), seats, options, stamp: stamps?.rules } : undefined);
   const played = stale ? 0 : (report?.games ?? 0);
   /** @param {string} label @param {string} name @param {string[]} values @param {string} chosen */
   const select = (label, name, values, chosen) => h(Field, { label }, h(Select, { name, choices: values.map((value) => [value, value]), chosen }));

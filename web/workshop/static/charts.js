@@ -89,7 +89,8 @@ function Actions({ actions }) {
 export function Charts({ report }) {
   const { forfeits, unfinished, length, actions } = report;
   return [
-    forfeits.length > 0 && h("p.error", null, `The bot failed ${plural(forfeits.length, "time")}, first with the seed ${forfeits[0].seed}. ${forfeits[0].reason}`),
+    forfeits.length > 0 &&
+      h("p.error", null, `The bot failed ${plural(forfeits.length, "time")}, first with the seed ${forfeits[0].seed}. ${forfeits[0].reason}`),
     unfinished.length > 0 && h("p.error", null, `${plural(unfinished.length, "game")} did not end, the first with the seed ${unfinished[0]}.`),
     report.played_out < report.games && h("small", null, `Wins and lengths count only the deals that were played out: ${plural(report.played_out, "game")}.`),
     length && [h(Wins, { report }), h(Length, { length })],
