@@ -11,7 +11,7 @@ from importlib import import_module
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import CommandError, execute_from_command_line
+from django.core.management import CommandError, execute_from_command_line, load_command_class
 from django.db import DatabaseError
 
 from config import __version__
@@ -36,11 +36,14 @@ def main() -> None:
     if sys.argv[1:] in (["--version"], ["version"]):
         print(f"Parlour {__version__}")
         return
+    # The bots' arrays are small, and a team of threads only takes cores from the players.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.argv[1:2] == ["connect"]:
+        _connect(sys.argv[2:])
+        return
     # Not setdefault: a shell that was set up for another Django project must not redirect us.
     no_data = sys.argv[1:2] in (["dev"], ["arena"])
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.workshop" if no_data else "config.settings"
-    # The bots' arrays are small, and a team of threads only takes cores from the players.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.argv[1:2] == ["serve"]:
         _prepare_to_serve(sys.argv[2:])
     try:
@@ -49,6 +52,12 @@ def main() -> None:
         execute_from_command_line(sys.argv)
     except (SettingError, ImproperlyConfigured, CommandError) as error:
         sys.exit(f"Error: {error}")
+
+
+def _connect(arguments: list[str]) -> None:
+    """A client needs no settings, so none are loaded, and none can stop it."""
+    os.environ.pop("DJANGO_SETTINGS_MODULE", None)
+    load_command_class("games", "connect").run_from_argv(["parlour", "connect", *arguments])
 
 
 def _prepare_to_serve(arguments: list[str]) -> None:

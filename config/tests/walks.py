@@ -16,7 +16,7 @@ def program_in(page, number=0):
 
 
 def start_the_guides_bot(site, url, token):
-    command = [sys.executable, "-c", program_in("docs/write-a-bot.md"), url]
+    command = [sys.executable, "-c", program_in("docs/write-a-bot.md", 1), url]
     return site.start(command, PARLOUR_TOKEN=token, no_proxy="*")
 
 

@@ -20,7 +20,7 @@ def test_the_guides_webhook_bot_catches_up_and_plays_only_for_the_server(site):
     invite = ana.send_json("/invites", 201, **terms)["id"]
     eventually(lambda: deliveries()[0]["last_error"], 60)
     site.start(
-        [sys.executable, "-c", program_in("docs/write-a-bot.md", 1), url, port],
+        [sys.executable, "-c", program_in("docs/write-a-bot.md", 2), url, port],
         PARLOUR_TOKEN=owner.program("play").token,
         PARLOUR_WEBHOOK_SECRET=hook["secret"],
         no_proxy="*",
