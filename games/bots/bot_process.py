@@ -33,14 +33,14 @@ class BotProcess:
         """Raises BadBot if there is no such file, or it has no `choose`."""
         self.path, self.seconds, self.load_seconds = path, seconds, load_seconds
         self._process: subprocess.Popen[bytes] | None = None
-        self._load_fault = ""
+        self.load_fault = ""
         self._start()
 
     @contextmanager
     def game(self, seed: int) -> Iterator[None]:
         """Begins a game, with `random` and `numpy.random` seeded."""
         # A file that failed to load is not tried again, since that may take long each time.
-        if not self._process and not self._load_fault:
+        if not self._process and not self.load_fault:
             self._start()
         self._send(b"%d" % seed)
         yield
@@ -52,8 +52,8 @@ class BotProcess:
 
     def choose(self, game: bytes) -> tuple[object, float]:
         """What the bot returns for a game's JSON, and the seconds that it took. Raises Fault."""
-        if self._load_fault:
-            raise Fault(self._load_fault)
+        if self.load_fault:
+            raise Fault(self.load_fault)
         self._send(game)
         reply = self._receive(self.seconds)
         if "action" in reply:
@@ -92,7 +92,7 @@ class BotProcess:
             self.close()
             if not reply.get("is_a_bot", True):
                 raise BadBot(reply["fault"])
-            self._load_fault = reply["fault"]
+            self.load_fault = reply["fault"]
 
     def _send(self, message: bytes) -> None:
         with suppress(OSError):  # The process has gone, which the next `_receive` reports.

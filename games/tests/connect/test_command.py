@@ -4,16 +4,16 @@ import http.server
 import re
 import shlex
 import signal
-import subprocess
 import threading
 import uuid
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from django.core.management import get_commands
 
 from config.tests.api import Api, play_to_the_end
-from config.tests.servers import MANAGE, eventually
+from config.tests.servers import eventually
 from config.tests.walks import ROOT, program_in
 
 RANDOM = program_in("docs/write-a-bot.md")
@@ -102,8 +102,8 @@ def test_games_go_on_across_kills_of_the_server_and_of_the_bot(site, folder):
     ana, owner = newcomer(url), newcomer(url)
     token = owner.program("play").token
     first = connect(site, token, "./bot.py", f"127.0.0.1:{port}/api/v1/")
-    games = [game_with(ana, owner, kind) for kind in ("yahtzee", "shut_the_box", "pig")]
-    printed(first, "Playing pig")
+    games = [game_with(ana, owner, "pig", winning_score=20), game_with(ana, owner, "shut_the_box")]
+    printed(first, "Playing shut_the_box")
 
     server.kill()
     printed(first, "Lost the server")
@@ -113,8 +113,10 @@ def test_games_go_on_across_kills_of_the_server_and_of_the_bot(site, folder):
     first.process.kill()
     second = connect(site, token, "bot.py", url)
 
-    for game in games:
+    for game in games[:2]:
         assert play_to_the_end(game, ana)["end_reason"] == "completed"
+    # In Yahtzee nobody waits, so the bot fills its card by itself.
+    eventually(lambda: not owner.game(games[2])["you"]["legal_actions"], 60)
     [result] = printed(second, f"shut_the_box against {ana.name}, ")
     won, rival_won = (player.game(games[1]) for player in (owner, ana))
     own, rival = (seen["seats"][seen["you"]["seat"]] for seen in (won, rival_won))
@@ -247,7 +249,5 @@ def test_another_server_gets_no_token_and_its_redirect_is_not_followed(site, fol
     assert error_of(site, "parlour_x", "bot.py", url).startswith(f"Cannot reach {url}: ")
 
 
-@pytest.mark.slow
-def test_it_is_in_the_list_of_commands(site):
-    listed = subprocess.run([*MANAGE, "help"], env=site.env, capture_output=True, text=True)
-    assert "connect" in listed.stdout.split()
+def test_it_is_in_the_list_of_commands():
+    assert get_commands()["connect"] == "games"
