@@ -161,6 +161,8 @@ class Player:
         """Gives the game as it is afterwards. Raises Fault."""
         link, you = f"/games/{game['id']}", game["you"]
         action = await self._runners.choose(game)
+        if not isinstance(action, dict):
+            raise Fault(f"It returned {lines.shortened(action)}, and an action is a dict")
         # With its number, a move can be sent again and is still played once.
         move = {"action": action, "move": you["moves"]}
         try:

@@ -26,9 +26,16 @@ def choose(game):
             while True: pass
         case 3: sys.exit()
         case 4: return {"type": "end"}
-        case 5: return float("nan")
+        case 5: return
         case 6: raise ValueError(os.environ.get("PARLOUR_TOKEN"))
     return random.choice(game["you"]["legal_actions"])
+"""
+PATIENT = """import os, time
+def choose(game):
+    print("Thinking")
+    while not os.path.exists("go"):
+        time.sleep(0.02)
+    return {"type": "roll"}
 """
 
 
@@ -46,14 +53,13 @@ def newcomer(url):
     return Api.register(url, uuid.uuid4().hex[:8], checked=False)
 
 
-def connect(site, token, *arguments):
-    unusable = {"DATABASE_URL": "nonsense", "DJANGO_SETTINGS_MODULE": "another.project"}
-    unusable |= {"PARLOUR_DATA_DIR": "data", "http_proxy": "http://127.0.0.1:1", "no_proxy": ""}
-    return site.spawn("connect", *arguments, PARLOUR_TOKEN=token, **unusable)
+def connect(site, token, *arguments, **env):
+    env |= {"DATABASE_URL": "nonsense", "DJANGO_SETTINGS_MODULE": "another.project"}
+    return site.spawn("connect", *arguments, PARLOUR_TOKEN=token, PARLOUR_DATA_DIR="data", **env)
 
 
-def error_of(site, token, *arguments):
-    process = connect(site, token, *arguments)
+def error_of(site, token, *arguments, **env):
+    process = connect(site, token, *arguments, **env)
     assert process.process.wait(60) == 1
     [line] = process.output.splitlines()
     return line.removeprefix("CommandError: ")
@@ -142,7 +148,7 @@ def test_a_bot_that_goes_wrong_loses_only_that_game(server, site, folder):
         r"It took more than 2 s for a move \(line 6\)",
         r"It raised SystemExit \(line 7\)",
         r"It returned \{'type': 'end'\}\. .+",
-        r"It returned nan\. .+",
+        r"It returned None, and an action is a dict",
         r"It raised ValueError: None \(line 10\)",
     ]
     games = [game_with(ana, owner, "pig", winning_score=n + 1) for n in range(len(reasons))]
@@ -160,6 +166,20 @@ def test_a_bot_that_goes_wrong_loses_only_that_game(server, site, folder):
     owner.delete(f"/me/tokens/{program.token_id}")
     assert bot.process.wait(60) == 1
     assert bot.output.endswith("does not accept PARLOUR_TOKEN. It is wrong, expired or revoked.\n")
+
+
+def test_a_game_that_ends_while_the_bot_thinks_is_no_forfeit(server, site, folder):
+    (folder / "bot.py").write_text(PATIENT)
+    ana, owner = newcomer(server.url), newcomer(server.url)
+    bot = connect(site, owner.program("play").token, "bot.py", server.url, "--seconds", "60")
+    game = game_with(ana, owner, "yahtzee")
+    printed(bot, "Thinking")
+    ana.resign(game)
+    (folder / "go").touch()
+    assert printed(bot, "Won") == [
+        f"Won yahtzee against {ana.name} (resigned): {server.url}/games/{game}"
+    ]
+    assert "forfeits" not in bot.output
 
 
 def test_the_contest_page_reaches_the_standings(site, folder):
@@ -236,12 +256,13 @@ def test_a_token_or_a_tournament_that_will_not_do_gets_one_line(server, site, fo
 def test_a_file_that_cannot_play_gets_one_line(site, folder, source, error):
     if source:
         Path("mine.py").write_text(source)
-    assert re.fullmatch(error, error_of(site, "parlour_x", "mine.py", "127.0.0.1:1"))
+    with other_server(200) as (url, _):
+        assert re.fullmatch(error, error_of(site, "parlour_x", "mine.py", url))
 
 
-def test_another_server_gets_no_token_and_its_redirect_is_not_followed(site, folder):
+def test_another_server_gets_no_token_and_no_redirect_or_proxy_is_used(site, folder):
     with other_server(200) as (url, heard), other_server(307, Location=url) as (moved, _):
-        redirected = error_of(site, "parlour_x", "bot.py", moved)
+        redirected = error_of(site, "parlour_x", "bot.py", moved, http_proxy=url, no_proxy="")
         assert redirected == f"{moved} redirects to {url}/. Give the server's own address."
         assert heard == []
         assert error_of(site, "parlour_x", "bot.py", url) == f"{url} is not a Parlour server."
