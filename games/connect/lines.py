@@ -22,9 +22,8 @@ def result(game: Json) -> str:
     if own["rank"] is None:
         return f"No result in {title(game)} ({game['end_reason']})"
     rivals = [seat for seat in game["seats"] if seat["side"] != own["side"]]
-    if not own["won"]:
-        outcome = "Lost"
-    else:
+    outcome = "Lost"
+    if own["won"]:
         outcome = "Tied" if any(seat["won"] for seat in rivals) else "Won"
     if game["end_reason"] != "completed":
         return f"{outcome} {title(game)} ({game['end_reason'].replace('_', ' ')})"

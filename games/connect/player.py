@@ -71,7 +71,8 @@ class Player:
                 self._invites.add(invite["id"])
                 self._tasks.create_task(self._accept(invite))
             case {"type": "game_started" | "your_turn" | "game_over", "game": key}:
-                if (tournament := notice.get("tournament")) not in (None, *self._tournaments):
+                tournament = notice.get("tournament")
+                if tournament and tournament not in self._tournaments:
                     self._tournaments.append(tournament)
                 if key in self._games:
                     self._games[key].set()

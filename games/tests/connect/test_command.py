@@ -108,28 +108,29 @@ def test_games_go_on_across_kills_of_the_server_and_of_the_bot(site, folder):
     ana, owner = newcomer(url), newcomer(url)
     token = owner.program("play").token
     first = connect(site, token, "./bot.py", f"127.0.0.1:{port}/api/v1/")
-    games = [game_with(ana, owner, "pig", winning_score=20), game_with(ana, owner, "shut_the_box")]
+    box = game_with(ana, owner, "shut_the_box")
     printed(first, "Playing shut_the_box")
 
     server.kill()
     printed(first, "Lost the server")
     assert site.serve(PORT=port, **only_there).url == url
-    games.append(game_with(ana, owner, "yahtzee"))
-    eventually(lambda: owner.game(games[-1])["you"]["moves"])
+    yahtzee = game_with(ana, owner, "yahtzee")
+    eventually(lambda: owner.game(yahtzee)["you"]["moves"])
     first.process.kill()
     second = connect(site, token, "bot.py", url)
+    pig = game_with(ana, owner, "pig", winning_score=10)
 
-    for game in games[:2]:
+    for game in (box, pig):
         assert play_to_the_end(game, ana)["end_reason"] == "completed"
     # In Yahtzee nobody waits, so the bot fills its card by itself.
-    eventually(lambda: not owner.game(games[2])["you"]["legal_actions"], 60)
+    eventually(lambda: not owner.game(yahtzee)["you"]["legal_actions"], 60)
     [result] = printed(second, f"shut_the_box against {ana.name}, ")
-    won, rival_won = (player.game(games[1]) for player in (owner, ana))
+    won, rival_won = (player.game(box) for player in (owner, ana))
     own, rival = (seen["seats"][seen["you"]["seat"]] for seen in (won, rival_won))
     outcome = "Lost" if not own["won"] else "Tied" if rival["won"] else "Won"
     assert result == (
         f"{outcome} shut_the_box against {ana.name}, {own['score']} to {rival['score']}: "
-        f"{url}/games/{games[1]}"
+        f"{url}/games/{box}"
     )
     second.process.send_signal(signal.SIGINT)
     assert second.process.wait(60) == 0
@@ -198,19 +199,21 @@ def test_the_contest_page_reaches_the_standings(site, folder):
 
     def member(name):
         body = {"username": name, "password": "a long phrase", "join_code": code}
-        return Api(url, token=Api(url).send_json("/auth/register", 201, **body)["access"])
+        made = Api(url, checked=False).send_json("/auth/register", 201, **body)
+        client = Api(url, token=made["access"], checked=False)
+        client.name = name
+        return client
 
     teacher, bots = member("teacher"), {}
     terms = {"kind": "pig", "format": "round_robin", "games": 3, "turn_seconds": 60}
     options = {"bust": "any_one", "winning_score": 20}
     cup = teacher.send_json("/tournaments", 201, name="Cup", options=options, **terms)["id"]
+    typed = (word.replace("http://192.168.1.20:8000", url) for word in shown("connect")[1:])
+    arguments = [word.replace("…", cup) for word in typed]
     for name in ("ada", "bob", "cy"):
         pupil = member(name)
         pupil.send_json("/me/bot", password="a long phrase")
-        words = (word.replace("http://192.168.1.20:8000", url) for word in shown("connect")[1:])
-        bots[name] = connect(
-            site, pupil.program("play").token, *(w.replace("…", cup) for w in words)
-        )
+        bots[name] = connect(site, pupil.program("play").token, *arguments)
     for bot in bots.values():
         printed(bot, "Joined Cup")
     teacher.send_json(f"/tournaments/{cup}/start")
