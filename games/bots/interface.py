@@ -1,6 +1,6 @@
 """What a game's bots provide."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
@@ -59,6 +59,8 @@ class Bots:
     """How the expert plays where there is no solution."""
     unit: str = ""
     """What the solution's values measure: "chance_to_win", or "points" that no rival affects."""
+    choices: Callable[[Situation], Iterable[Action]] | None = None
+    """Every action that the search should consider, where `legal_actions` lists only a template."""
 
 
 def at_random(situation: Situation, rng: np.random.Generator) -> Action:

@@ -2,7 +2,7 @@
 
 import threading
 
-from games.bots import processes, search
+from games.bots import processes, roster, search
 from games.rules import Action, registry, wire
 from games.rules.engine import Match
 from games.rules.wire import Json
@@ -19,11 +19,11 @@ class NoAnswer(Exception):
 
 def answer(question: search.Question) -> Action:
     """What `search.answer` gives."""
-    guess, seat, seed = question
-    if len(actions := guess.legal_actions(seat)) == 1:
+    guess, options, seat, seed = question
+    game, actions = guess.game, guess.legal_actions(seat)
+    if len(actions) == 1 and not roster.bots_of(game.kind, game.version).choices:
         return actions[0].canonical()
-    game = guess.game
-    asked = (game.kind, game.version, guess.dump(), seat, seed)
+    asked = (game.kind, game.version, guess.dump(), wire.dump(options), seat, seed)
     try:
         with _one_at_a_time:
             found = processes.run(f"{__name__}:_search", *asked, seconds=PATIENCE_SECONDS)
@@ -32,6 +32,7 @@ def answer(question: search.Question) -> Action:
         raise NoAnswer(f"The search of {game.kind} gave no move.") from error
 
 
-def _search(kind: str, version: int, stored: Json, seat: int, seed: int) -> Json:
-    guess = Match.load(registry.get(kind, version), stored)
-    return wire.dump(search.answer(search.Question(guess, seat, seed)))
+def _search(kind: str, version: int, stored: Json, options: Json, seat: int, seed: int) -> Json:
+    game = registry.get(kind, version)
+    question = search.Question(Match.load(game, stored), wire.parse_options(game, options), seat, seed)
+    return wire.dump(search.answer(question, roster.bots_of(kind, version)))

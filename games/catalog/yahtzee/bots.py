@@ -81,4 +81,14 @@ def easy(situation: Situation, rng: np.random.Generator) -> Action:
     return Roll(tuple(position for position, die in enumerate(card.dice) if die == face))
 
 
-BOTS = Bots(easy=easy, solution=Solved(), unit="points")
+def choices(situation: Situation) -> list[Action]:
+    """The boxes, and in place of the one listed roll, each different set of dice to keep."""
+    dice = _card(situation).dice
+    if not dice or Roll() not in situation.legal_actions:
+        return situation.legal_actions
+    keeps = {tuple(sorted(dice[position] for position in keep)): keep for keep in KEEPS}
+    boxes = [action for action in situation.legal_actions if isinstance(action, Score)]
+    return [*boxes, *map(Roll, keeps.values())]
+
+
+BOTS = Bots(easy=easy, solution=Solved(), unit="points", choices=choices)
