@@ -81,9 +81,10 @@ class BuiltInPlayer:
     def choose(self, table: Table, situation: Situation, rng: np.random.Generator) -> Action:
         if self.name == "random":
             return at_random(situation, rng)
-        if self.name == "search" and (question := search.pose(table.match, situation.seat, rng)):
+        asked = (table.match, table.options, situation.seat, rng)
+        if self.name == "search" and (question := search.pose(*asked)):
             # Only its steps limit it, or a seed would not repeat.
-            return search.answer(question, self.steps, math.inf)
+            return search.answer(question, roster.bots_of(table.game.kind), self.steps, math.inf)
         # As on a server, a search that would see a secret gives way to `easy`.
         level = "expert" if self.name == "expert" else "easy"
         return roster.choose(table.game.kind, level, situation, self.tables, rng)

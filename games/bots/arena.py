@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from games.bots import search
+from games.bots import roster, search
 from games.bots.interface import Situation, Strategy
 from games.rules import Action, Options
 from games.rules.engine import Match
@@ -29,10 +29,11 @@ class Searcher:
 
     steps: int = search.STEPS
 
-    def move(self, match: Match, seat: int, rng: np.random.Generator) -> Action:
-        if (question := search.pose(match, seat, rng)) is None:
+    def move(self, match: Match, options: Options, seat: int, rng: np.random.Generator) -> Action:
+        if (question := search.pose(match, options, seat, rng)) is None:
             raise ValueError(f"{match.game.name} hides something, and has no `disguise`.")
-        return search.answer(question, self.steps)
+        bots = roster.bots_of(match.game.kind, match.game.version)
+        return search.answer(question, bots, self.steps)
 
 
 def contest(
@@ -50,7 +51,7 @@ def contest(
             seat = match.awaited[0]
             situation, began = Situation.of(match, options, seat), time.process_time()
             if isinstance(player := strategies[seat], Searcher):
-                action = player.move(match, seat, rng)
+                action = player.move(match, options, seat, rng)
             else:
                 action = player(situation, rng)
             if seat == 0:

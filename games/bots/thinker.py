@@ -34,5 +34,7 @@ def answer(question: search.Question) -> Action:
 
 def _search(kind: str, version: int, stored: Json, options: Json, seat: int, seed: int) -> Json:
     game = registry.get(kind, version)
-    question = search.Question(Match.load(game, stored), wire.parse_options(game, options), seat, seed)
+    question = search.Question(
+        Match.load(game, stored), wire.parse_options(game, options), seat, seed
+    )
     return wire.dump(search.answer(question, roster.bots_of(kind, version)))

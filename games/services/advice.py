@@ -45,7 +45,7 @@ def tables() -> Tables:
 
 def searched(game: Game, seat: int, rng: np.random.Generator) -> Action | None:
     """The search's move, or None if a search would see a secret. Raises NoAnswer."""
-    question = game.guard.run(search.pose, game.match, seat, rng)
+    question = game.guard.run(search.pose, game.match, game.parsed_options, seat, rng)
     return thinker.answer(question) if question else None
 
 

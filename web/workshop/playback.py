@@ -121,9 +121,9 @@ def _bots_choice(table: Table, seat: int, level: str) -> Action:
     match, rng = table.match, np.random.default_rng()
     if seat not in match.awaited:
         raise IllegalAction(f"Seat {seat} has no move to make.")
-    if level == "search" and (question := search.pose(match, seat, rng)):
-        return match.guard.run(search.answer, question)
     bots = roster.bots_of(table.game.kind, table.game.version)
+    if level == "search" and (question := search.pose(match, table.options, seat, rng)):
+        return match.guard.run(search.answer, question, bots)
     strategy = {"easy": bots.easy, "expert": bots.estimate, "search": at_random}.get(level)
     if strategy is None:
         raise BadInput(f"{table.game.name} has no bot named {level!r}.")

@@ -1,23 +1,33 @@
 """The expert that a game gets when it has none of its own."""
 
 import math
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from benchmarks import four_in_a_row as four
-from games.bots import arena, search
+from games.bots import arena, roster, search
+from games.bots.interface import Bots, at_random
+from games.bots.search.traits import SAMPLE_MOVES, traits_of
+from games.bots.search.worlds import Luck, World
+from games.catalog.yahtzee import rules as yahtzee
 from games.rules import Data, IllegalAction, Outcome, Step, registry
 from games.rules.engine import Match
-from games.rules.samples import SeededChance
+from games.rules.samples import SeededChance, samples
 from games.tests.rules import auction
 from games.tests.rules.auction import Bid
 
+NO_BOTS = Bots(easy=at_random)
 
-def move(match, seat, seed=0, steps=300):
-    question = search.pose(match, seat, np.random.default_rng(seed))
-    return search.answer(question, steps, math.inf)
+
+def pose(match, seat=0, seed=0):
+    return search.pose(match, match.game.options(), seat, np.random.default_rng(seed))
+
+
+def move(match, seat, seed=0, steps=300, bots=NO_BOTS):
+    return search.answer(pose(match, seat, seed), bots, steps, math.inf)
 
 
 def begin(game, seats=2, secret=0):
@@ -50,9 +60,7 @@ def test_hidden_cards_do_not_change_its_move():
 
 def test_the_search_is_handed_no_sealed_bid_and_nothing_that_is_hidden_from_all():
     states = auction.State((None, 0, 1, 0), 5), auction.State((None, 3, 3, 2), 900)
-    first, second = (
-        search.pose(Match(auction.GAME, 4, state), 0, np.random.default_rng(1)) for state in states
-    )
+    first, second = (pose(Match(auction.GAME, 4, state)) for state in states)
     assert first == second
 
 
@@ -108,7 +116,7 @@ def test_a_secret_that_the_samples_missed_stops_the_search():
 
     game = replace(four.GAME, view=view)
     assert search.suits(game)
-    assert search.pose(replace(after(*[0] * 6), game=game), 0, np.random.default_rng()) is None
+    assert pose(replace(after(*[0] * 6), game=game)) is None
 
 
 def test_steps_and_time_each_bound_a_game_that_never_ends():
@@ -118,10 +126,11 @@ def test_steps_and_time_each_bound_a_game_that_never_ends():
         applied.append(action)
         return Step(state)
 
-    question = search.pose(begin(replace(CALL_THE_DIE, apply=apply)), 0, np.random.default_rng())
-    assert search.answer(question, 10**9, 0) in four.DROPS
-    assert not applied
-    search.answer(question, 1000, math.inf)
+    question = pose(begin(replace(CALL_THE_DIE, apply=apply)))
+    assert search.answer(question, NO_BOTS, 10**9, 0) in four.DROPS
+    assert len(applied) == SAMPLE_MOVES, "Only the first decision plays the sample games."
+    applied.clear()
+    search.answer(question, NO_BOTS, 1000, math.inf)
     assert len(applied) == 1000
 
 
@@ -132,3 +141,72 @@ def test_it_avoids_a_listed_action_that_is_refused():
         return Step(Call(False))
 
     assert move(begin(replace(CALL_THE_DIE, apply=apply)), 0) == four.Drop(4)
+
+
+@pytest.mark.parametrize("kind", ["cucumbers", "pig", "yahtzee"])
+def test_an_imagined_game_ends_where_and_as_the_engine_says(kind):
+    for sample in samples(registry.get(kind), seeds=1)[-3:]:
+        start, *moments = sample.moments
+        world = World(start.match, sample.options, 0, SeededChance(sample.seed))
+        for seat, action, match, _ in moments:
+            assert world.actions == start.match.legal_actions(world.mover) != []
+            world.mover = seat
+            world.play(action)
+            start = start._replace(match=match)
+        assert (world.over, world.state) == (True, match.state)
+        by_result = [sum(other > own for other in world.results()) + 1 for own in world.results()]
+        assert by_result == [placing.rank for placing in match.placings]
+
+
+def test_imagined_luck_repeats_by_its_label_and_is_fair():
+    assert Luck(1).draw("a").dice(9) == Luck(1).draw("a").dice(9) != Luck(1).draw("b").dice(9)
+    faces = Counter(Luck(1).draw("dice").dice(6000))
+    orders = Counter(tuple(Luck(seed).draw("deck").shuffled("abc")) for seed in range(6000))
+    assert sorted(faces) == [1, 2, 3, 4, 5, 6]
+    assert all(900 < count < 1100 for count in (*faces.values(), *orders.values()))
+
+
+def test_it_learns_what_a_game_is_like():
+    def like(game, seats=2):
+        traits = traits_of(game, game.options(), seats, NO_BOTS)
+        return traits.suits_a_tree, np.sign(traits.point_worth), traits.scoring_actions
+
+    assert like(four.GAME) == (True, 1, set())
+    assert like(registry.get("cucumbers")) == (False, -1, set())
+    assert like(yahtzee.GAME, 1) == (False, 1, {yahtzee.Score})
+    assert not like(auction.GAME, 4)[0]
+    assert not like(CALL_THE_DIE)[0]
+
+
+def with_dice(dice, rolls, open_boxes=yahtzee.BOXES):
+    boxes = {box: None if box in open_boxes else 0 for box in yahtzee.BOXES}
+    return Match(yahtzee.GAME, 1, yahtzee.State("any_box", (yahtzee.Card(boxes, 0, dice, rolls),)))
+
+
+def test_it_considers_what_a_template_stands_for():
+    match = with_dice((6, 6, 2, 6, 6), 2, ["sixes"])
+    assert move(match, 0, steps=2000, bots=roster.bots_of("yahtzee")) == yahtzee.Roll((0, 1, 3, 4))
+
+
+def test_it_does_not_take_a_zero_for_a_free_new_turn():
+    match = with_dice((1, 2, 2, 4, 6), 3, ["sixes", "large_straight", "full_house"])
+    moves = {move(match, 0, seed, steps=400) for seed in range(3)}
+    assert moves == {yahtzee.Score("sixes")}
+
+
+def test_it_imagines_the_others_playing_as_the_games_easy_bot():
+    def outcome(state):
+        return Outcome([int(state.bids[0] == state.bids[1] is not None), 0] * 2)
+
+    match = Match(replace(auction.GAME, outcome=outcome), 4, auction.State((None,) * 4, 0))
+    for amount in range(4):
+        assert move(match, 0, bots=Bots(easy=lambda *_, amount=amount: Bid(amount))) == Bid(amount)
+
+
+def test_with_more_actions_than_steps_it_takes_the_best_that_it_tried():
+    game = replace(
+        auction.GAME,
+        legal_actions=lambda state, seat: map(Bid, range(5000 * (state.bids[0] is None))),
+        apply=lambda state, seat, bid, chance: Step(state.but(bids=(bid.amount, 0, 0, 0))),
+    )
+    assert move(begin(game, 4), 0, steps=200).amount > 4500

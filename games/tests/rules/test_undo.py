@@ -162,7 +162,7 @@ def test_the_analysis_judges_only_the_steps_that_stand(table):
 def test_the_search_is_handed_no_earlier_state_and_keeps_none():
     table = Table(sorter.GAME)
     table.play(0, table.legal_actions(0)[0])
-    guess = search.pose(table.match, 1, np.random.default_rng(0)).guess
+    guess = search.pose(table.match, table.options, 1, np.random.default_rng(0)).guess
     after = guess.play(1, guess.legal_actions(1)[0], SeededChance(0)).match
     assert (guess.trail, after.trail) == (None, None)
 
