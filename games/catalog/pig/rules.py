@@ -178,5 +178,6 @@ GAME = Game(
     outcome=outcome,
     rankable=lambda options: options.winning_score == 100 and not options.casual,
     high_scores=True,
+    disguise=lambda state, viewer, chance: state,  # Nothing is secret.
     playthrough="0848aaf7b5cdf4ed",
 )

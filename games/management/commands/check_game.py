@@ -10,6 +10,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError, connection
 
 from games import translations
+from games.arena import easy_check
+from games.arena.plan import CannotPlay
 from games.models import Game
 from games.replays import Hold, Verdict
 from games.rules import conformance, registry, sources
@@ -47,9 +49,13 @@ class Command(BaseCommand):
         named = [registry.get(kind) for kind in kinds if kind not in others]
         for game in named if kinds else registry.every_version():
             self.check_rules(game)
+            if game is registry.get(game.kind) and easy_check.applies_to(game):
+                self.check_bots(game, sources.find(game.kind, settings.PARLOUR_GAMES))
         # These come last, since loading one makes it the registry's only game.
         for source in found:
-            self.check_rules(_load(source))
+            self.check_rules(game := _load(source))
+            if easy_check.applies_to(game):
+                self.check_bots(game, source)
 
     def check_rules(self, game: AnyGame) -> None:
         try:
@@ -59,6 +65,18 @@ class Command(BaseCommand):
         for warning in [*conformance.warnings(game), *translations.faults(game.kind)]:
             self.stderr.write(f"{game.kind}: warning: {warning}")
         self.stdout.write(f"{game.kind}, version {game.version}: conforms")
+
+    def check_bots(self, game: AnyGame, source: sources.Source) -> None:
+        self.stdout.write(f"{game.kind}: comparing `easy` with the search, for a minute at most")
+        try:
+            if warning := easy_check.warning(game, source):
+                self.stderr.write(f"{game.kind}: warning: {warning}")
+            else:
+                self.stdout.write(f"{game.kind}: the search holds its own against `easy`")
+        except easy_check.CannotTell as reason:
+            self.stdout.write(f"{game.kind}: they were not compared, because {reason}")
+        except CannotPlay as error:
+            raise CommandError(f"{game.kind}: {error}") from None
 
     def check_stored(self, kinds: list[str]) -> None:
         try:
