@@ -3,7 +3,7 @@ BIN := .venv/bin
 # numpy's thread teams only slow the bots' small arrays.
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: run test test-quick test-generated bench bench-growth bench-neighbours bench-processes bench-tournaments bench-bots soak lint lint-client lint-types types messages vendor pins
+.PHONY: run test test-quick test-generated bench bench-growth bench-neighbours bench-processes bench-tournaments bench-bots bench-search soak lint lint-client lint-types types messages vendor pins
 
 run: .venv/requirements.done
 	$(BIN)/python manage.py serve
@@ -41,7 +41,10 @@ node_modules benchmarks/peer/node_modules: %node_modules: %package.json
 	@touch $@
 
 bench-bots: .venv/requirements.done
-	$(BIN)/python -m benchmarks.bots
+	$(BIN)/python -m benchmarks.bots $(ARGS)
+
+bench-search: .venv/requirements.done
+	PYTHONPATH=examples/spades $(BIN)/python -m benchmarks.search $(ARGS)
 
 lint: .venv/requirements-test.done .venv/requirements-lint.done lint-types lint-client
 	$(BIN)/ruff check .

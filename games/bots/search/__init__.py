@@ -31,5 +31,5 @@ def answer(question: Question, bots: Bots, steps: int = STEPS, seconds: float = 
     # So that a tie, or a list too long to try, does not favour what the game lists first.
     random.Random(seed).shuffle(actions)
     traits = traits_of(guess.game, options, guess.seats, bots)
-    method = tree if traits.suits_a_tree else halving
-    return method.best(question, actions, bots, traits, Budget(steps, seconds))
+    best = tree.best if traits.suits_a_tree else halving.best
+    return best(question, actions, bots, traits, Budget(steps, seconds))
