@@ -18,7 +18,7 @@ import numpy as np
 from games.arena import intervals
 from games.bots import arena, roster, search
 from games.bots.interface import Strategy, at_random
-from games.rules import Action, Options, registry, wire
+from games.rules import Action, registry, wire
 from games.rules.engine import Match
 from games.rules.wire import Json
 
@@ -47,16 +47,16 @@ ROWS = {
 
 @dataclass(frozen=True)
 class Unaided(arena.Searcher):
-    def move(self, match: Match, options: Options, seat: int, rng: np.random.Generator) -> Action:
+    def move(self, match: Match, seat: int, rng: np.random.Generator) -> Action:
         bots = replace(roster.bots_of(match.game.kind), easy=at_random)
-        question = search.pose(match, options, seat, rng)
+        question = search.pose(match, self.options or match.game.options(), seat, rng)
         assert question
         return search.answer(question, bots)
 
 
 @dataclass(frozen=True)
 class Released(arena.Searcher):
-    def move(self, match: Match, options: Options, seat: int, rng: np.random.Generator) -> Action:
+    def move(self, match: Match, seat: int, rng: np.random.Generator) -> Action:
         action: Action = _released().answer(_released().pose(match, seat, rng))
         return action
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -28,8 +28,11 @@ class Searcher:
     """Takes a seat in place of a strategy, and plays by search."""
 
     steps: int = search.STEPS
+    options: Options | None = None
+    """Of the game that it plays, unless they are the defaults. `contest` sets them."""
 
-    def move(self, match: Match, options: Options, seat: int, rng: np.random.Generator) -> Action:
+    def move(self, match: Match, seat: int, rng: np.random.Generator) -> Action:
+        options = self.options or match.game.options()
         if (question := search.pose(match, options, seat, rng)) is None:
             raise ValueError(f"{match.game.name} hides something, and has no `disguise`.")
         bots = roster.bots_of(match.game.kind, match.game.version)
@@ -51,7 +54,7 @@ def contest(
             seat = match.awaited[0]
             situation, began = Situation.of(match, options, seat), time.process_time()
             if isinstance(player := strategies[seat], Searcher):
-                action = player.move(match, options, seat, rng)
+                action = replace(player, options=options).move(match, seat, rng)
             else:
                 action = player(situation, rng)
             if seat == 0:
