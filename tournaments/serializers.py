@@ -96,7 +96,7 @@ class LeaveSerializer(Serializer):
     )
 
 
-@examples(example("Let a player back", {"username": "ana"}, after=_MADE))
+@examples(example("Let a player back", {"username": "ben"}, after=_MADE))
 class ReadmitSerializer(Serializer):
     username = f.CharField(max_length=200)
 

@@ -3,7 +3,6 @@ from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
-from django.contrib import admin
 
 from accounts import services
 from accounts.models import Report, User
@@ -52,13 +51,16 @@ def test_the_username_comes_and_goes_with_the_namesake(transactional_db):
 
 
 @pytest.mark.parametrize(("text", "name"), [("öz", "Özge"), ("STRASSE", "Straße"), ("ир", "Ира")])
-def test_search_ignores_case_in_any_script(ana, rf, text, name):
-    shown, named = UserFactory(username="x", display_name=name), UserFactory(username=f"{name}2")
+def test_search_ignores_case_in_any_script(ana, staff, text, name):
+    shown, named = (
+        UserFactory(username="x", display_name=f"{name}1"),
+        UserFactory(username=f"{name}2"),
+    )
     assert {u["username"] for u in ana.everything("/users", search=text)} == {"x", f"{name}2"}
     report = Report.objects.create(user=named, reporter=ana.user)
-    for model, rows in {User: {shown, named}, Report: {report}}.items():
-        page = admin.site.get_model_admin(model)
-        assert set(page.get_search_results(rf.get("/"), model.objects.all(), text)[0]) == rows
+    for model, rows in {"user": {shown, named}, "report": {report}}.items():
+        page = staff.get(f"/admin/accounts/{model}/", {"q": text}, follow=True)
+        assert set(page.context["cl"].result_list) == rows
 
 
 def test_stored_names_are_brought_under_the_rules(db):

@@ -161,7 +161,7 @@ def test_each_figure_on_the_front_page_is_the_length_of_its_list(moderator, ana,
     ana.send_json("/reports", 201, username="ben", reason="x")
     figures = re.findall(r'<a href="([^"]+)"><b>(\d+)</b>', moderator.get("/admin/").text)
     listed = [moderator.get(html.unescape(url)).context["cl"].result_count for url, _ in figures]
-    assert [int(count) for _, count in figures] == listed == [2, 3, 3, 1, 1, 0, 0, 0]
+    assert [int(count) for _, count in figures] == listed == [2, 3, 3, 1, 1, 0, 0, 0, 0]
 
 
 def test_a_users_page_shows_whom_they_beat(moderator, ana, ben, cleo):

@@ -190,4 +190,4 @@ def test_a_dry_run_only_reads_and_gives_the_real_counts(anyone, ana, ben):
         assert all(q["sql"].startswith("SELECT") and " FOR " not in q["sql"] for q in queries)
         assert foretold.replace("to be ", "") == run("cleanup")
         assert foretold.count(": 1 ") == 6
-        assert run("cleanup").count(": 0 ") == 15
+        assert run("cleanup").count(": 0 ") == 16

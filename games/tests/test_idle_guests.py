@@ -9,7 +9,7 @@ from accounts.models import User
 from config.tests.api import Api, expect, start_game
 from games.models import Game
 from server.ops import cleanup
-from tournaments.tests.helpers import organise, play_out, scores
+from tournaments.tests.helpers import organise, organise_in_order, play_out, scores
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_a_guest_who_played_keeps_their_name(ana, gus):
 
 
 def test_a_champion_by_forfeit_keeps_their_name(ana, ben, gus):
-    path = organise(ana, gus, ana, ben)
+    path = organise_in_order(ana, gus, ana, ben)
     for player in (ana, ben):
         player.send_json(f"{path}/leave")
     play_out(path, ana)

@@ -87,8 +87,10 @@ def test_a_push_says_how_long_there_is(ana, ben, heard, push_service, wait, seco
     assert told["body"] == f"Yahtzee with ben has started. It is your turn. {said}"
 
 
-def test_a_tournaments_game_is_pushed_as_one(ana, ben, heard, push_service, wait):
-    path = organise(ben, ben, ana, options={"casual": True})
+def test_a_tournaments_game_is_pushed_as_one(ana, ben, heard, push_service, wait, monkeypatch):
+    # With this secret Ben moves first, so Ana hears of the start and not of a turn.
+    monkeypatch.setattr("tournaments.services.new_secret", lambda: "1" * 64)
+    path = organise(ben, ben, ana)
     wait()
     lose(ben, path)
     wait()

@@ -51,7 +51,7 @@ def test_a_stranger_learns_no_name_by_any_route(transactional_db, lobby):  # noq
     strangers = [Api(), Api(token="made-up"), banned, seated(lobby, started(lobby), "p1")]
     ids = {
         "identities": public_id(Identity.objects.first()),
-        "tournaments": Tournament.objects.filter(status="finished").get().pk,
+        "tournaments": Tournament.objects.filter(status="finished").first().pk,
         "invites": Invite.objects.waiting().first().pk,
         "games": Game.objects.filter(public=True, status="finished").first().pk,
     }
