@@ -73,7 +73,8 @@ def _worth(
             return -math.inf
         before, scores = scores, world.scores()
         scorings -= scores != before or type(action) in traits.scoring_actions
-        if world.over or not scorings:
+        if world.over:
             break
-    result = world.results()[seat] - traits.par if world.over else 0
-    return result + traits.point_worth * world.lead(seat)
+        if not scorings:
+            return traits.point_worth * world.lead(seat)
+    return traits.point_worth * world.lead(seat) + world.results()[seat] - traits.par

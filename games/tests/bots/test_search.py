@@ -210,3 +210,17 @@ def test_with_more_actions_than_steps_it_takes_the_best_that_it_tried():
         apply=lambda state, seat, bid, chance: Step(state.but(bids=(bid.amount, 0, 0, 0))),
     )
     assert move(begin(game, 4), 0, steps=200).amount > 4500
+
+
+def test_a_game_too_long_to_finish_is_judged_as_it_stands():
+    def apply(state, seat, bid, chance):
+        first = bid.amount if state.bids[0] is None else state.bids[0]
+        return Step(state.but(bids=(first, 2, 0, 2)))
+
+    endless = replace(
+        auction.GAME,
+        legal_actions=lambda state, seat: map(Bid, range(4)),
+        apply=apply,
+        outcome=lambda state: Outcome([0] * 4, merits=[bid or 0 for bid in state.bids]),
+    )
+    assert {move(begin(endless, 4), 0, seed, steps=2000) for seed in range(3)} == {Bid(3)}
