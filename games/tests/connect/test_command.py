@@ -117,6 +117,8 @@ def test_games_go_on_across_kills_of_the_server_and_of_the_bot(site, folder):
     yahtzee = game_with(ana, owner, "yahtzee")
     eventually(lambda: owner.game(yahtzee)["you"]["moves"])
     first.process.kill()
+    # A job in the background ignores Ctrl+C, and its children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     second = connect(site, token, "bot.py", url)
     pig = game_with(ana, owner, "pig", winning_score=10)
 
