@@ -82,7 +82,7 @@ def test_live_games_and_a_tournament_finish_by_their_own_rules_and_verify(old):
     assert eventually(lambda: ben.fetch(outdated)["end_reason"]) == "rules_changed"
 
     with closing(Stream(ben, "/me/stream")) as stream:
-        told = (n["end_reason"] for n in stream if n["type"] == "tournament")
+        told = (n["end_reason"] for n in stream if n.get("event") == "cancelled")
         assert next(told) == "rules_changed"
         expect(204, ana.delete(fitting))
         assert next(told) == "called_off"
