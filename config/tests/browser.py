@@ -127,6 +127,8 @@ def screen(page, name):
     before, folder = page.viewport_size, os.environ.get("PARLOUR_SCREENSHOTS")
     for width, height, scheme in [(320, 568, "light"), (390, 720, "dark"), (1280, 720, "light")]:
         page.set_viewport_size({"width": width, "height": height})
+        if page.evaluate(TOO_WIDE):
+            page.wait_for_timeout(1500)  # A card may still be flying across the wider layout.
         assert page.evaluate(TOO_WIDE) == [], f"{name} at {width}"
         assert (found := covered(page)) == [], f"{name} at {width}: {found}"
         if folder:

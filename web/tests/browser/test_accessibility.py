@@ -88,6 +88,7 @@ def test_axe_finds_nothing_on_any_page_in_light_or_dark(browser, server):
     rival = Api.register(server.url, "rival")
     rival.send_json(f"{cup}/join")
     visit(page, cup)
+    page.goto("/health")  # The tournament's page would go to the game by itself.
     ana.send_json(f"{cup}/join")
     game = ana.send_json(f"{cup}/start")["you"]["game"]
     visit(page, f"/games/{game}")
