@@ -65,9 +65,8 @@ def _shares(plan: Plan) -> dict[str, list[float]]:
             if results and results.deals:
                 shares = {name: wins_of(own, results.deals) for name, own in seats.items()}
                 holds_its_own = sum(shares["search"]) >= sum(shares["easy"])
-                if intervals.lead(shares)[1] or (
-                    holds_its_own and len(results.deals) >= ENOUGH_DEALS
-                ):
+                _, beaten = intervals.lead(shares)
+                if beaten or (holds_its_own and len(results.deals) >= ENOUGH_DEALS):
                     break
             if time.monotonic() > until:
                 break

@@ -1,4 +1,4 @@
-"""Imagined games. They call the rules directly, which is twice as fast as through a `Match`."""
+"""Imagined games. They call the rules directly, to skip the checks and the log of a `Match`."""
 
 import random
 import time
@@ -77,7 +77,7 @@ class World:
 
     def __init__(self, match: Match, options: Options, mover: int, luck: Luck) -> None:
         self.game, self.options, self.luck, self._match = match.game, options, luck, match
-        self.state, self.left, self.sides = match.state, match.left, match.sides
+        self.state, self.sides = match.state, match.sides
         self.mover, self.actions = self._next_to_move(mover)
 
     @classmethod
@@ -104,8 +104,8 @@ class World:
         step = self.game.apply(self.state, self.mover, action, self.luck)
         self.state, ended = step.state, step.ended_early
         if step.out:
-            self.left += tuple((seat,) for seat in step.out)
-            self._match = match = replace(self._match, left=self.left)
+            left = (*self._match.left, *((seat,) for seat in step.out))
+            self._match = match = replace(self._match, left=left)
             sides_in = {self.sides[seat] for seat in match.still_in}
             ended |= len(sides_in) <= 1 and not match.cooperative
         self.mover, self.actions = (self.mover, []) if ended else self._next_to_move(self.mover)
