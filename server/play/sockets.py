@@ -282,9 +282,11 @@ class Socket:
             raise LimitReached(
                 _("This socket watches {cap} games, which is the limit.", cap=MAX_WATCHES)
             )
-        self._unwatch(key)
+        self._out.drop(topic_of(key))
         for feed in feeds:
-            self._out.follow(feed)
+            # One that is running stays, since it may have a change still to push.
+            if not isinstance(self._out.feeds.get(feed.topic), ChangeFeed):
+                self._out.follow(feed)
         return reply
 
     def _unwatch(self, key: UUID) -> None:

@@ -1,9 +1,11 @@
 """Watching tournaments and invites on a real server, whose site and worker make the changes."""
 
+import time
 import uuid
 
 from config.tests.api import Api, expect
 from config.tests.sockets import Socket
+from core.live.changes import MIN_GAP_SECONDS
 from tournaments.tests.helpers import organise
 
 
@@ -48,6 +50,19 @@ def test_a_tournament_is_followed_to_its_end_and_its_organiser_watches_a_game(se
         assert organiser.entries_to_the_end()[-1]["game"]["end_reason"] == "resigned"
         read_when_told(visitor, ana, path, lambda shown: shown["status"] == "finished")
         assert organiser.notice()["event"] == "finished"
+
+
+def test_watching_again_loses_no_change_that_was_waiting_to_be_pushed(server):
+    ana, ben, cleo, dan = people(server, 4)
+    path = organise(ana, ben, start=False)
+    with connect(server, ana) as socket:
+        socket.ok("watch", tournament=path.rpartition("/")[2])
+        cleo.send_json(f"{path}/join")
+        read_when_told(socket, ana, path, lambda shown: shown["players"] == 2)
+        dan.send_json(f"{path}/join")
+        time.sleep(MIN_GAP_SECONDS / 2)  # The change has come, and its push is held back.
+        socket.ok("watch", tournament=path.rpartition("/")[2], chat_after=0)
+        read_when_told(socket, ana, path, lambda shown: shown["players"] == 3)
 
 
 def test_a_visitor_follows_an_open_table_but_not_a_private_one(server):

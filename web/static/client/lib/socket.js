@@ -99,8 +99,7 @@ export class Socket {
     this.#chats.set(id, chat);
     // A watch replaces the one before it, so a game's chat is asked for together with its log.
     if (subject === "game") return this.#rewatch.get(id)?.();
-    // The watch that this replaces may have had a change still to push.
-    this.#watchChanges(subject, id).then(() => this.#changes.get(id)?.(), complain);
+    this.#watchChanges(subject, id).catch(complain);
   }
 
   /** @param {ChangeListener} listener */
