@@ -151,7 +151,8 @@ def test_a_rematch_starts_when_both_players_ask_at_once(browser, server):
     page.wait_for_url(lambda url: "/games/" in url and first not in url)
     [second] = ana.everything("/games", status="active")
     assert page.url.endswith(second["id"])
-    noted = page.evaluate("JSON.parse(localStorage['parlour.notes'])")[second["invite"]]
+    notes = page.evaluate("JSON.parse(localStorage['parlour.notes'])")
+    noted = notes[f"{second['invite']}/{ana.fetch('/me')['id']}"]
     fairness = second["fairness"]
     assert noted == {"commitment": fairness["commitment"], "nonce": fairness["nonces"][1]}
 
