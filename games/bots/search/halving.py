@@ -6,8 +6,9 @@ After each share of the budget, the worse half of the actions is dropped.
 import math
 from contextlib import suppress
 from itertools import count
+from statistics import fmean
 
-from games.bots.interface import Bots
+from games.bots.interface import Bots, at_random
 from games.bots.search.questions import Question
 from games.bots.search.traits import Traits
 from games.bots.search.worlds import HORIZON, Budget, Policy, Spent, World
@@ -17,6 +18,11 @@ ROUND = 10
 """Scorings that are this many moves apart end rounds, which have little to do with each other."""
 WORLDS = 20
 """How many worlds each action is tried in, before any of the budget goes on looking further."""
+HEAD_START = 3
+"""What the easy bot's choice is given, in usual gaps between it and another action in one world."""
+
+Trial = dict[int, float]
+"""What each action was worth in one world."""
 
 
 def best(
@@ -24,25 +30,50 @@ def best(
 ) -> Action:
     reach = _reach(len(actions) * Policy(bots, 0).cost, traits, budget)
     shares, shares_done = (len(actions) - 1).bit_length(), 0
-    # By an action's place in the list, since an action need not be hashable.
-    totals: dict[int, float] = {}
+    favourite = _easy_choice(question, actions, bots)
+    # Actions go by their place in the list, since they need not be hashable.
+    left = sorted(range(len(actions)), key=lambda index: index != favourite)
+    trials: list[Trial] = []
     with suppress(Spent):
         for number in count():
             world = World.guessed(question, number)
             # Varying this keeps it from mattering who has the last word.
             scorings = reach - number % (reach // 2 + 1)
-            # Only whole worlds can be compared, but a part of the first is better than nothing.
-            updated = dict(totals) if number else totals
-            for index in list(totals) or range(len(actions)):
+            trials.append(trial := {})
+            for index in left:
                 policy = Policy(bots, question.seed + number)
-                worth = _worth(actions[index], world.fork(), scorings, policy, traits, budget)
-                updated[index] = totals.get(index, 0) + worth
-            totals = updated
-            while len(totals) > 2 and budget.share_used * shares >= shares_done + 1:
-                ranked = sorted(totals, key=totals.__getitem__, reverse=True)
-                totals = {index: totals[index] for index in ranked[: (len(ranked) + 1) // 2]}
+                trial[index] = _worth(
+                    actions[index], world.fork(), scorings, policy, traits, budget
+                )
+            while len(left) > 2 and budget.share_used * shares >= shares_done + 1:
+                left = _ranked(left, trials, favourite)[: (len(left) + 1) // 2]
                 shares_done += 1
-    return actions[max(totals, key=totals.__getitem__, default=0)]
+    # The last trial was cut short, and only counts if there is no other.
+    trials = trials[:-1] or trials
+    tried = [index for index in left if index in trials[0]]
+    return actions[(_ranked(tried, trials, favourite) or left)[0]]
+
+
+def _easy_choice(question: Question, actions: list[Action], bots: Bots) -> int | None:
+    if bots.easy is at_random:
+        return None
+    choice = Policy(bots, question.seed).choose(World.guessed(question, 0))
+    return actions.index(choice) if choice in actions else None
+
+
+def _ranked(indexes: list[int], trials: list[Trial], favourite: int | None) -> list[int]:
+    """The best first.
+
+    After a few worlds, the action that leads is often just the luckiest. The favourite therefore
+    has a head start, which matters less with every world that is added.
+    """
+    totals = {index: sum(trial[index] for trial in trials) for index in indexes}
+    if favourite in totals:
+        rivals = [index for index in indexes if index != favourite]
+        gaps = [trial[index] - trial[favourite] for trial in trials for index in rivals]
+        squares = [gap**2 for gap in gaps if math.isfinite(gap)]
+        totals[favourite] += HEAD_START * math.sqrt(fmean(squares or [0]))
+    return sorted(indexes, key=lambda index: (totals[index], index == favourite), reverse=True)
 
 
 def _reach(cost: int, traits: Traits, budget: Budget) -> int:

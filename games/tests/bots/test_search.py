@@ -203,6 +203,29 @@ def test_it_imagines_the_others_playing_as_the_games_easy_bot():
         assert move(match, 0, bots=Bots(easy=lambda *_, amount=amount: Bid(amount))) == Bid(amount)
 
 
+def lottery(edges):
+    """Each bid wins its edge, and a prize of its own that is mostly luck."""
+
+    def apply(state, seat, bid, chance):
+        prize = edges[bid.amount] + chance.draw(f"prize/{bid.amount}").below(100)
+        return Step(state.but(bids=(prize, 50, 0, 50)))
+
+    game = replace(
+        auction.GAME,
+        legal_actions=lambda state, seat: map(Bid, range(len(edges) * (state.bids[0] is None))),
+        apply=apply,
+    )
+    return begin(game, 4)
+
+
+@pytest.mark.parametrize(("best", "edge"), [(0, 10), (5, 90)])
+def test_it_leaves_the_easy_bots_choice_for_a_clear_gain_and_not_for_luck(best, edge):
+    match = lottery([edge * (amount == best) for amount in range(8)])
+    bots = Bots(easy=lambda *_: Bid(0))
+    moves = Counter(move(match, 0, seed, steps=150, bots=bots) for seed in range(40))
+    assert moves[Bid(best)] >= 28
+
+
 def test_with_more_actions_than_steps_it_takes_the_best_that_it_tried():
     game = replace(
         auction.GAME,
