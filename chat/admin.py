@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from accounts.admin import stake_in_report
+from accounts.admin.conflicts import stake_in_report
 from accounts.admin_search import PeopleSearch
 from accounts.models import User
 from chat import reports

@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from django.contrib import admin
 from django.db.models import Q
 
-from accounts.admin import stake_in_user
+from accounts.admin.conflicts import stake_in_user
 from accounts.admin_search import PeopleSearch
 from accounts.models import User
 from core.staff.admin import Act, ReadOnly

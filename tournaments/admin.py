@@ -11,7 +11,7 @@ from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from accounts.admin import is_banned
+from accounts.admin.users import is_banned
 from accounts.admin_search import ID, BadSearch, PeopleSearch
 from accounts.models import User
 from core.staff.admin import Act, ReadOnly, ReasonForm

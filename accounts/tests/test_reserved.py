@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from accounts import reserved
-from accounts.admin import RenameForm
+from accounts.admin.users import RenameForm
 from accounts.tests.factories import PASSWORD
 from config.tests.api import Api, expect, faulty_fields
 
