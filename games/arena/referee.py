@@ -124,6 +124,7 @@ class Referee:
 def _move(table: Table, seat: int, mover: Mover, moves: list[int], usage: Usage) -> float:
     """Has the seat make one move, and gives the seconds that it thought for. Raises Fault."""
     legal, action = table.legal_actions(seat), None
+    usage.note_legal(legal)
     given, seconds = mover(table, moves)
     try:
         action = wire.parse_action(table.game, given)
@@ -135,7 +136,7 @@ def _move(table: Table, seat: int, mover: Mover, moves: list[int], usage: Usage)
         why = str(error) if isinstance(error, IllegalAction | wire.Malformed) else repr(error)
         shown = "None" if given is None else json.dumps(given, ensure_ascii=False)
         raise Fault(f"It returned {shown[: MAX_REASON // 3]}, which is not legal. {why}") from None
-    usage.note(legal, action)
+    usage.note_chosen(action)
     return seconds
 
 

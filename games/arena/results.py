@@ -74,12 +74,14 @@ class Usage:
     offered_forms: dict[str, set[bytes]] = field(default_factory=lambda: defaultdict(set))
     chosen_forms: dict[str, set[bytes]] = field(default_factory=lambda: defaultdict(set))
 
-    def note(self, legal: Sequence[Action], chosen: Action) -> None:
-        self.offered.update({type_of(action) for action in legal})
-        self.chosen[type_of(chosen)] += 1
-        for forms, actions in ((self.offered_forms, legal), (self.chosen_forms, [chosen])):
-            for action in actions:
-                _keep(forms[type_of(action)], [msgspec.json.encode(action.canonical())])
+    def note_legal(self, actions: Sequence[Action]) -> None:
+        self.offered.update({type_of(action) for action in actions})
+        for action in actions:
+            _keep(self.offered_forms[type_of(action)], [_form_of(action)])
+
+    def note_chosen(self, action: Action) -> None:
+        self.chosen[type_of(action)] += 1
+        _keep(self.chosen_forms[type_of(action)], [_form_of(action)])
 
     def add(self, other: "Usage") -> None:
         self.offered.update(other.offered)
@@ -99,6 +101,10 @@ class Usage:
 def _keep(forms: set[bytes], more: Iterable[bytes]) -> None:
     if len(forms) <= MAX_FORMS:
         forms.update(more)
+
+
+def _form_of(action: Action) -> bytes:
+    return msgspec.json.encode(action.canonical())
 
 
 def type_of(action: Action | type[Action]) -> str:

@@ -204,3 +204,9 @@ def test_a_file_is_given_what_the_api_gives_its_seat(ana, ben, file, tmp_path):
         table.play(seat, action)
         moves[seat] += 1
     echo.process.close()
+
+
+def test_a_turn_that_is_forfeited_still_shows_what_was_legal(arena, file):
+    broken = file("broken.py", "1 / 0")
+    counts = [(each.type, each.offered, each.chosen) for each in arena(PIG, broken, broken).actions]
+    assert counts == [("roll", 2, 0), ("hold", 2, 0), ("end", 0, 0)]
