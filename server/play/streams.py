@@ -31,6 +31,7 @@ async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         return
     try:
         await send({"type": "http.response.start", "status": 200, "headers": headers_of(response)})
+        del response  # It would keep its whole request in memory for as long as the stream is open.
         with counted_stream():
             await _run(feed, receive, send)
     finally:
