@@ -41,8 +41,8 @@ def fill(user_count: int, result_count: int) -> None:
     users: Any = apps.get_model("accounts.User").objects
     users.update(is_staff=True, is_superuser=True)
     visitor, rival, rng = users.get(), users.create_user("rival"), random.Random(1)
-    # The visitor has the same 20 real games at any size.
-    for number in range(20):
+    # The visitor has the same real games at any size. Any more with one rival would be unranked.
+    for number in range(10):
         sitters = [starting.Sitter(visitor), starting.Sitter(rival)]
         game = starting.start(rules=rules, options=rules.options(), sitters=sitters)
         playing.withdraw(game, [number % 2], "resigned")
