@@ -27,6 +27,8 @@ def test_a_turn_by_keys_with_a_confirmed_zero_shows_one_turn_of_the_bot(browser,
     page.locator(".offer.zero").first.press("Enter")
     expect(page.locator(".advice")).to_contain_text("with 1 roll left? Press the box again")
     expect(page.locator(".filled")).to_have_count(0)
+    # By the page's own hurried clock. Any sooner would be a double tap, which confirms nothing.
+    page.evaluate("new Promise((done) => setTimeout(done, 400))")
     page.keyboard.press("Enter")
     expect(rolls_left(page, 3)).to_be_focused()
     expect(page.locator(".filled")).to_have_count(2)
