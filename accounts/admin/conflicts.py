@@ -13,15 +13,8 @@ def opposes(actor: Any, user: User) -> bool:
     return actor != user and shared.exists()
 
 
-def gains_by_banning(actor: User, user: User) -> bool:
-    """Whether the ban is the actor's own, or would win them a ranked game."""
-    return actor == user or opposes(actor, user)
-
-
 def stake_in_ban(actor: User, user: User) -> str:
-    if not gains_by_banning(actor, user):
-        return ""
-    return "You cannot ban yourself." if actor == user else IS_OPPONENT
+    return "You cannot ban yourself." if actor == user else stake_in_user(actor, user)
 
 
 def stake_in_user(actor: User, user: User) -> str:

@@ -7,9 +7,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from accounts import programs
-from accounts.admin.conflicts import (
-    stake_in_user,
-)
+from accounts.admin.conflicts import stake_in_user
 from accounts.admin_search import PeopleSearch
 from accounts.models import PersonalToken, User
 from core.staff.admin import Act, ReadOnly

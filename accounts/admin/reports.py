@@ -12,9 +12,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from accounts import names, reports, reserved
-from accounts.admin.conflicts import (
-    stake_in_report,
-)
+from accounts.admin.conflicts import stake_in_report
 from accounts.admin.users import BanForm
 from accounts.admin_search import PeopleSearch
 from accounts.models import Report, User
